@@ -1,0 +1,175 @@
+//! The cells as one of the three engines holds them, and all that can be asked between steps.
+
+use std::borrow::Cow;
+
+use num_bigint::BigUint;
+
+use super::hashlife::HashLife;
+use super::tiles::Tiles;
+use crate::error::{Error, Limit, Result};
+use crate::geometry::{BigRect, Cell, Rect};
+use crate::memory::Budget;
+use crate::pattern::Pattern;
+use crate::quadtree::{Canvas, Patch, Tree, Window};
+
+#[derive(Clone)]
+pub(crate) enum Board {
+    Sparse(Pattern),
+    Tiles(Box<Tiles>),
+    Tree(Box<HashLife>),
+}
+
+fn single(cell: Cell) -> Patch<'static> {
+    Patch { x: cell.x.into(), y: cell.y.into(), rows: &[1] }
+}
+
+impl Board {
+    pub(crate) fn population(&self) -> BigUint {
+        match self {
+            Self::Sparse(pattern) => pattern.population().into(),
+            Self::Tiles(tiles) => tiles.population().into(),
+            Self::Tree(life) => life.tree().population(),
+        }
+    }
+
+    pub(crate) fn bounds(&self) -> Option<BigRect> {
+        match self {
+            Self::Sparse(pattern) => pattern.bounds().map(BigRect::from),
+            Self::Tiles(tiles) => tiles.bounds().map(BigRect::from),
+            Self::Tree(life) => life.tree().bounds(),
+        }
+    }
+
+    pub(crate) fn memory_used(&self) -> u64 {
+        match self {
+            Self::Sparse(pattern) => pattern.memory_used(),
+            Self::Tiles(tiles) => tiles.memory_used(),
+            Self::Tree(life) => life.memory_used(),
+        }
+    }
+
+    pub(crate) fn get(&self, cell: Cell) -> bool {
+        match self {
+            Self::Sparse(pattern) => pattern.contains(cell),
+            Self::Tiles(tiles) => tiles.get(cell),
+            Self::Tree(life) => life.tree().get(cell),
+        }
+    }
+
+    pub(crate) fn kill(&mut self, cell: Cell) -> Result<()> {
+        match self {
+            Self::Sparse(pattern) => _ = pattern.remove(cell),
+            Self::Tiles(tiles) if tiles.get(cell) => tiles.erase(single(cell))?,
+            Self::Tiles(_) => {}
+            Self::Tree(life) => life.edit(|tree| tree.kill(cell))?,
+        }
+        Ok(())
+    }
+
+    /// Brings cells to life: all of them, or on failure none.
+    pub(crate) fn paste(
+        &mut self,
+        cells: impl ExactSizeIterator<Item = Cell> + Clone,
+        budget: Budget,
+    ) -> Result<()> {
+        match self {
+            Self::Sparse(pattern) => {
+                budget.check(Pattern::bytes_for((pattern.population() + cells.len()) as u64))?;
+                pattern.extend(cells);
+                Ok(())
+            }
+            Self::Tiles(tiles) => {
+                cells.clone().try_for_each(|cell| tiles.reserve(single(cell)))?;
+                cells.map(single).try_for_each(|cell| tiles.draw(cell))
+            }
+            Self::Tree(life) => {
+                let canvas = Canvas::of_cells(cells, budget)?;
+                life.edit(|tree| tree.paste(&canvas))
+            }
+        }
+    }
+
+    pub(crate) fn check_within_i64(&self) -> Result<()> {
+        match self {
+            Self::Tree(life) if life.tree().level.0 >= i64::BITS => {
+                let beyond = life.tree().bounds().is_some_and(|bounds| bounds.to_rect().is_none());
+                if beyond { Err(Error::CoordinateOverflow) } else { Ok(()) }
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Visits the live cells within the range of `i64`.
+    pub(crate) fn for_each_patch(
+        &self,
+        mut visit: impl FnMut(Patch<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let corner = i128::from(i64::MIN);
+        self.for_each_patch_in(&Rect::EVERYTHING.into(), |patch| visit(patch.moved(corner, corner)))
+    }
+
+    /// Visits the live cells in a window, placed from its corner, and perhaps some others.
+    pub(crate) fn for_each_patch_in(
+        &self,
+        window: &Window,
+        mut visit: impl FnMut(Patch<'_>) -> Result<()>,
+    ) -> Result<()> {
+        match (self, window.part_within_i64()) {
+            (Self::Tree(life), _) => life.tree().for_each_patch(window, visit),
+            (_, None) => Ok(()),
+            (Self::Tiles(tiles), Some((part, x, y))) => {
+                tiles.for_each_patch(Some(part), |patch| visit(patch.moved(-x, -y)))
+            }
+            (Self::Sparse(pattern), Some((part, x, y))) => {
+                let visit = |cell| visit(single(cell).moved(-x, -y));
+                if part.width().saturating_mul(part.height()) < pattern.population() as u128 {
+                    part.cells().filter(|&cell| pattern.contains(cell)).try_for_each(visit)
+                } else {
+                    pattern.iter().try_for_each(visit)
+                }
+            }
+        }
+    }
+
+    /// The live cells in `window`.
+    pub(crate) fn to_pattern(&self, window: Rect, budget: Budget) -> Result<Pattern> {
+        self.crop(&window.into(), window.top_left(), budget)
+    }
+
+    /// The live cells in `window`, moved so that its corner is at `corner`.
+    pub(crate) fn crop(&self, window: &Window, corner: Cell, budget: Budget) -> Result<Pattern> {
+        let most = budget.bytes() / Pattern::bytes_for(1);
+        if let Self::Tree(life) = self
+            && window.width.saturating_mul(window.height) > most.into()
+            && life.tree().population_exceeds(window, most)
+        {
+            return Err(Limit::OutputSize.into());
+        }
+        let mut pattern = Pattern::new();
+        self.for_each_patch_in(window, |patch| {
+            patch.for_each_cell(|x, y| {
+                if (0..window.width).contains(&x) && (0..window.height).contains(&y) {
+                    pattern
+                        .extend(Cell::narrowed(x + i128::from(corner.x), y + i128::from(corner.y)));
+                }
+            });
+            if pattern.population() as u64 > most { Err(Limit::OutputSize.into()) } else { Ok(()) }
+        })?;
+        Ok(pattern)
+    }
+
+    /// The cells within the range of `i64`.
+    pub(crate) fn to_canvas(&self, budget: Budget) -> Result<Canvas> {
+        let mut canvas = Canvas::new(budget);
+        self.for_each_patch(|patch| canvas.draw(patch))?;
+        Ok(canvas)
+    }
+
+    /// The cells as a tree. The other engines leave room in their budgets for this.
+    pub(crate) fn as_tree(&self) -> Result<Cow<'_, Tree>> {
+        match self {
+            Self::Tree(life) => Ok(Cow::Borrowed(life.tree())),
+            _ => self.to_canvas(Budget::UNLIMITED)?.into_tree().map(Cow::Owned),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The bit-sliced kernel that both fast engines run: one generation of 32×32 cells.
+//!
+//! It is written once, over [`Bits`], and compiled for each instruction set. Callers dispatch
+//! outside their hot loops. Each generation spoils one more cell round the border of the block,
+//! so after `n` generations only the middle `32 - 2n` square is right.
+
+mod block;
+mod circuit;
+mod synthesis;
+
+use fearless_simd::Simd;
+
+pub(crate) use self::block::{Bits, Block, SIDE};
+use self::circuit::Circuit;
+use crate::rule::{Rule, Table};
+
+/// A rule, compiled.
+#[derive(Clone)]
+pub(crate) enum Kernel {
+    Life(Life),
+    Circuit(Circuit),
+}
+
+impl Kernel {
+    pub(crate) fn new(rule: &Rule) -> Self {
+        if *rule.table() == Table::LIFE {
+            Self::Life(Life)
+        } else {
+            Self::Circuit(Circuit::new(rule.table()))
+        }
+    }
+}
+
+/// One generation of a block.
+pub(crate) trait Evolve {
+    fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>) -> Bits<S>;
+
+    #[inline(always)]
+    fn advance<S: Simd>(&mut self, simd: S, mut cells: Bits<S>, generations: u32) -> Bits<S> {
+        for _ in 0..generations {
+            cells = self.next(simd, cells);
+        }
+        cells
+    }
+}
+
+/// B3/S23.
+#[derive(Clone, Copy)]
+pub(crate) struct Life;
+
+impl Evolve for Life {
+    /// A cell lives if its 3×3 square holds three live cells, or four with itself among them.
+    #[inline(always)]
+    fn next<S: Simd>(&mut self, _: S, cells: Bits<S>) -> Bits<S> {
+        let Total { ones, twos: [first, second], fours } = Total::of(cells);
+        let from_two_to_five = fours ^ (first | second);
+        let neither_two_nor_five = !Bits::parity(first, second, ones);
+        (ones | cells) & from_two_to_five & neither_two_nor_five
+    }
+}
+
+/// The number of live cells in each 3×3 square, with one carry still to be made.
+struct Total<S: Simd> {
+    ones: Bits<S>,
+    twos: [Bits<S>; 2],
+    fours: Bits<S>,
+}
+
+impl<S: Simd> Total<S> {
+    /// Sums each row of three once, and then three such sums.
+    #[inline(always)]
+    fn of(cells: Bits<S>) -> Self {
+        let (row_ones, row_twos) = full_adder(cells.west(), cells.east(), cells);
+        let (ones, carried_twos) = add_rows(row_ones);
+        let (twos, fours) = add_rows(row_twos);
+        Self { ones, twos: [carried_twos, twos], fours }
+    }
+}
+
+/// The sum and the carry.
+#[inline(always)]
+fn full_adder<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> (Bits<S>, Bits<S>) {
+    (Bits::parity(a, b, c), Bits::majority(a, b, c))
+}
+
+/// Adds each row to those above and below. Partners come first, so that a pair of rows shares
+/// the first half of the adder.
+#[inline(always)]
+fn add_rows<S: Simd>(rows: Bits<S>) -> (Bits<S>, Bits<S>) {
+    let (partner, outsider) = rows.vertical_neighbours();
+    full_adder(rows, partner, outsider)
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+    use crate::rule::Neighbourhood;
+
+    /// Every instruction set that this machine can run, down to the portable fallback.
+    pub(crate) fn simd_levels() -> Vec<Level> {
+        let mut levels = vec![Level::new(), Level::fallback()];
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        {
+            levels.extend(levels[0].as_avx512().and(levels[0].as_avx2()).map(Level::Avx2));
+            levels.extend(levels[0].as_avx2().and(levels[0].as_sse4_2()).map(Level::Sse4_2));
+            levels.extend(levels[0].as_sse4_2().and(levels[0].as_sse2()).map(Level::Sse2));
+        }
+        levels
+    }
+
+    fn assert_follows_table(table: &Table, kernel: &mut impl Evolve, rng: &mut fastrand::Rng) {
+        for level in simd_levels() {
+            for _ in 0..8 {
+                let mut before = Block::EMPTY;
+                (0..SIDE).for_each(|y| *before.row_mut(y) = rng.u32(..));
+                let after =
+                    dispatch!(level, simd => kernel.next(simd, Bits::load(simd, &before)).store());
+                for (x, y) in (1..31).flat_map(|x| (1..31).map(move |y| (x, y))) {
+                    let live = Neighbourhood::OFFSETS
+                        .into_iter()
+                        .filter(|(dx, dy)| before.row((y + dy) as usize) >> (x + dx) & 1 == 1);
+                    let cells =
+                        Neighbourhood(live.map(|(dx, dy)| Neighbourhood::only(dx, dy).0).sum());
+                    assert_eq!(
+                        after.row(y as usize) >> x & 1 == 1,
+                        table.lives(cells),
+                        "{level:?}"
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn every_instruction_set_follows_the_rule_table() {
+        println!("instruction sets tested: {:?}", simd_levels());
+        let mut rng = fastrand::Rng::with_seed(1);
+        assert_follows_table(&Table::LIFE, &mut Life, &mut rng);
+        let named = ["B/S", "B/S012345678", "B3678/S34678", "B2/S34H", "B13/S012V", "B3/S2-i34q"];
+        let mut tables = named.map(|rule| *rule.parse::<Rule>().unwrap().table()).to_vec();
+        tables.extend((1..12).map(|density| Table::from_fn(|_| rng.u8(..12) < density)));
+        for table in tables {
+            assert_follows_table(&table, &mut Circuit::new(&table), &mut rng);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The fast engines against the sparse one, on every instruction set that this machine has.
+
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use super::kernel::tests::simd_levels;
+use super::{Engine, Simulation};
+use crate::geometry::Rect;
+use crate::memory::Budget;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+fn advance(simulation: &mut Simulation, generations: u64, pause: Duration) {
+    let mut remaining = BigUint::from(generations);
+    while !remaining.is_zero() {
+        simulation.advance(&mut remaining, Instant::now() + pause).unwrap();
+    }
+}
+
+fn cells(simulation: &Simulation) -> Pattern {
+    simulation.board.to_pattern(Rect::EVERYTHING, Budget::UNLIMITED).unwrap()
+}
+
+fn soup(rng: &mut fastrand::Rng, side: i64) -> Pattern {
+    let (x, y) = (rng.i64(-40..10), rng.i64(-40..10));
+    (0..side * side).filter(|_| rng.bool()).map(|i| (x + i % side, y + i / side)).collect()
+}
+
+#[test]
+fn every_instruction_set_gives_the_sparse_engines_cells() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    for level in simd_levels() {
+        for rule in ["B3/S23", "B3/S2-i34q", "B3/S23:T53,29", "B36/S23:P61,0"] {
+            let rule: Rule = rule.parse().unwrap();
+            for engine in [Engine::Tiles, Engine::HashLife] {
+                let mut expected = soup(&mut rng, 40);
+                let mut simulation =
+                    Simulation::new(expected.clone(), rule, Budget::UNLIMITED, None);
+                simulation.simd = level;
+                if simulation.choose(engine).is_err() {
+                    continue;
+                }
+                for generations in [1, 8, 3, 64, 21] {
+                    advance(&mut simulation, generations, Duration::from_secs(1));
+                    (0..generations).for_each(|_| expected.step_with(&rule).unwrap());
+                    assert_eq!(cells(&simulation), expected, "{engine} under {rule} on {level:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_jump_that_is_paused_at_every_chance_lands_on_the_same_cells() {
+    let start = soup(&mut fastrand::Rng::with_seed(3), 100);
+    let [paused, unbroken] =
+        [(Engine::HashLife, 0), (Engine::Tiles, 9)].map(|(engine, seconds)| {
+            let mut simulation =
+                Simulation::new(start.clone(), Rule::LIFE, Budget::new(1 << 20), None);
+            simulation.choose(engine).unwrap();
+            advance(&mut simulation, 1_999, Duration::from_secs(seconds));
+            cells(&simulation)
+        });
+    assert_eq!(paused, unbroken);
+}

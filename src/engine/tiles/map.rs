@@ -1,0 +1,176 @@
+//! The hash map of tiles, their bitmaps, and the links that spare a step from looking them up.
+
+use hashbrown::HashMap;
+use rustc_hash::FxBuildHasher;
+
+use super::Phase;
+use super::axis::{Axis, TileIndex};
+use crate::engine::kernel::Block;
+use crate::error::Result;
+use crate::memory::{Budget, Buffer};
+use crate::rule::Topology;
+
+/// The slot that a tile occupies in the arrays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct TileId(pub(super) u32);
+
+impl TileId {
+    /// A slot that is always empty, and stands in for every missing tile.
+    pub(super) const ABSENT: Self = Self(0);
+
+    #[inline(always)]
+    pub(super) fn slot(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Position {
+    pub(super) x: TileIndex,
+    pub(super) y: TileIndex,
+}
+
+/// A set of a tile's three neighbours in one phase: across, down or up, and diagonal.
+pub(super) type Sides = u8;
+
+/// What a tile needs in order to step from one phase.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Links {
+    /// The tiles that it reads, which are also those that read its result.
+    pub(super) neighbours: [TileId; 3],
+    pub(super) absent: Sides,
+    /// Whether a wall or a seam is near.
+    pub(super) special: bool,
+}
+
+impl Links {
+    fn set(&mut self, side: usize, tile: TileId) {
+        self.neighbours[side] = tile;
+        self.absent = self.absent & !(1 << side) | u8::from(tile == TileId::ABSENT) << side;
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct TileMap {
+    pub(super) x: Axis,
+    pub(super) y: Axis,
+    /// The cells of every slot, in the even and in the odd phase.
+    pub(super) planes: [Buffer<Block>; 2],
+    pub(super) links: [Vec<Links>; 2],
+    /// Where the tile in each slot is. A free slot has none.
+    pub(super) positions: Vec<Option<Position>>,
+    ids: HashMap<Position, TileId, FxBuildHasher>,
+    free: Vec<TileId>,
+    pub(super) budget: Budget,
+}
+
+impl TileMap {
+    /// Two blocks, two links, a position and a generous share of the hash map.
+    pub(super) const BYTES_PER_TILE: u64 = 384;
+
+    pub(super) fn new(topology: Topology, budget: Budget) -> Self {
+        Self {
+            x: Axis::new(topology.x),
+            y: Axis::new(topology.y),
+            planes: [(); 2].map(|()| Buffer::Heap(vec![Block::EMPTY])),
+            links: [(); 2].map(|()| vec![Links::default()]),
+            positions: vec![None],
+            ids: HashMap::default(),
+            free: Vec::new(),
+            budget,
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    pub(super) fn memory_used(&self) -> u64 {
+        self.positions.len() as u64 * Self::BYTES_PER_TILE
+    }
+
+    pub(super) fn get(&self, position: Position) -> Option<TileId> {
+        self.ids.get(&position).copied()
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (TileId, Position)> {
+        (0..).zip(&self.positions).filter_map(|(slot, position)| Some((TileId(slot), (*position)?)))
+    }
+
+    pub(super) fn neighbours(&self, tile: Position, phase: Phase) -> [Position; 3] {
+        let (x, y) = (self.x.neighbour(tile.x, phase), self.y.neighbour(tile.y, phase));
+        [Position { x, ..tile }, Position { y, ..tile }, Position { x, y }]
+    }
+
+    /// The positions on some sides of a tile.
+    pub(super) fn beside(
+        &self,
+        tile: TileId,
+        sides: Sides,
+        phase: Phase,
+    ) -> impl Iterator<Item = Position> {
+        let all = self.positions[tile.slot()].map(|position| self.neighbours(position, phase));
+        (0..)
+            .zip(all.into_iter().flatten())
+            .filter(move |(side, _)| sides >> side & 1 == 1)
+            .map(|(_, at)| at)
+    }
+
+    /// Adds an empty tile where there is none.
+    pub(super) fn insert(&mut self, position: Position) -> Result<TileId> {
+        let tile = match self.free.pop() {
+            Some(tile) => tile,
+            None => self.new_slot()?,
+        };
+        self.ids.insert(position, tile);
+        self.positions[tile.slot()] = Some(position);
+        for phase in [Phase::Even, Phase::Odd] {
+            let ordinary =
+                self.x.is_ordinary(position.x, phase) && self.y.is_ordinary(position.y, phase);
+            self.links[phase as usize][tile.slot()].special = !ordinary;
+            for (side, beside) in self.neighbours(position, phase).into_iter().enumerate() {
+                let neighbour = self.get(beside).unwrap_or(TileId::ABSENT);
+                self.links[phase as usize][tile.slot()].set(side, neighbour);
+                self.links[phase.other() as usize][neighbour.slot()].set(side, tile);
+            }
+        }
+        Ok(tile)
+    }
+
+    fn new_slot(&mut self) -> Result<TileId> {
+        let slot = self.positions.len();
+        let most = (self.budget.bytes() / Self::BYTES_PER_TILE).min(u32::MAX.into()) as usize;
+        if slot >= most {
+            return Err(self.budget.exceeded());
+        }
+        for plane in &mut self.planes {
+            if slot == plane.len() {
+                plane.resize((2 * slot).max(32).min(most)).map_err(|_| self.budget.exceeded())?;
+            }
+            plane[slot] = Block::EMPTY;
+        }
+        self.links.iter_mut().for_each(|links| links.push(Links::default()));
+        self.positions.push(None);
+        Ok(TileId(slot as u32))
+    }
+
+    /// Frees the tiles that are empty in both phases, except those that are `needed`.
+    pub(super) fn sweep(&mut self, needed: impl Fn(TileId) -> bool) {
+        for tile in (1..self.positions.len() as u32).rev().map(TileId) {
+            if self.planes.iter().all(|plane| plane[tile.slot()].is_empty())
+                && !needed(tile)
+                && let Some(position) = self.positions[tile.slot()].take()
+            {
+                self.ids.remove(&position);
+                self.free.push(tile);
+                for phase in [Phase::Even, Phase::Odd] {
+                    let neighbours = self.links[phase as usize][tile.slot()].neighbours;
+                    for (side, neighbour) in neighbours.into_iter().enumerate() {
+                        self.links[phase.other() as usize][neighbour.slot()]
+                            .set(side, TileId::ABSENT);
+                    }
+                }
+            }
+        }
+    }
+}

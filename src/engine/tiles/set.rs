@@ -1,0 +1,55 @@
+//! Sets of tiles, as bits, which keeps them in memory order.
+
+use super::map::TileId;
+
+/// A bit for each slot.
+#[derive(Clone, Default)]
+pub(super) struct TileSet(pub(super) Vec<u64>);
+
+impl TileSet {
+    pub(super) fn fit(&mut self, slots: usize) {
+        self.0.resize(slots.div_ceil(64), 0);
+    }
+
+    pub(super) fn insert(&mut self, tile: TileId) {
+        self.0[tile.slot() / 64] |= 1 << (tile.slot() % 64);
+    }
+
+    pub(super) fn contains(&self, tile: TileId) -> bool {
+        self.0[tile.slot() / 64] >> (tile.slot() % 64) & 1 == 1
+    }
+
+    /// Moves the members of `other` into this set.
+    pub(super) fn absorb(&mut self, other: &mut Self) {
+        self.0.iter_mut().zip(&mut other.0).for_each(|(word, more)| *word |= std::mem::take(more));
+    }
+
+    /// Moves the members into `groups`, and returns how many there are.
+    pub(super) fn drain_into(&mut self, groups: &mut Vec<Group>) -> usize {
+        groups.clear();
+        for (first, words) in (0..).step_by(8 * 64).zip(self.0.chunks_mut(8)) {
+            if words.iter().fold(0, |any, word| any | word) != 0 {
+                let taken = (first..).step_by(64).zip(words.iter_mut().map(std::mem::take));
+                groups.extend(
+                    taken
+                        .filter(|&(_, members)| members != 0)
+                        .map(|(first, members)| Group { first, members }),
+                );
+            }
+        }
+        groups.iter().map(Group::len).sum()
+    }
+}
+
+/// Some of 64 consecutive slots.
+#[derive(Clone, Copy)]
+pub(super) struct Group {
+    pub(super) first: usize,
+    pub(super) members: u64,
+}
+
+impl Group {
+    pub(super) fn len(&self) -> usize {
+        self.members.count_ones() as usize
+    }
+}

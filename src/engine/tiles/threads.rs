@@ -1,0 +1,89 @@
+//! Sharing a step between threads.
+//!
+//! Each thread takes a range of slots, so it writes to its own part of the plane and to its own
+//! set of woken tiles. The result cannot depend on how the work was shared.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::visit::{Share, Step, Worker};
+
+/// With fewer tiles than this, a thread costs more to hand work to than it saves.
+const TILES_PER_THREAD: usize = 256;
+
+/// A pool that is started only when there is work for it.
+#[derive(Clone)]
+pub(crate) enum Threads {
+    NotStarted(Option<NonZeroUsize>),
+    Pool(Arc<ThreadPool>),
+    One,
+}
+
+impl Threads {
+    /// At most `limit` threads, and never more than the machine has cores.
+    pub(crate) fn new(limit: Option<NonZeroUsize>) -> Self {
+        Self::NotStarted(limit)
+    }
+
+    /// The pool, if it pays for `generations` with so many tiles awake.
+    pub(super) fn pool_for(&mut self, tiles: usize, generations: u64) -> Option<Arc<ThreadPool>> {
+        const LEAST_WORK: u64 = 32_768;
+        if tiles < 2 * TILES_PER_THREAD || generations.saturating_mul(tiles as u64) < LEAST_WORK {
+            return None;
+        }
+        if let Self::NotStarted(limit) = *self {
+            let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+            let count = limit.map_or(cores, |limit| limit.min(cores)).get();
+            let pool = (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build());
+            *self = pool.and_then(Result::ok).map_or(Self::One, |pool| Self::Pool(pool.into()));
+        }
+        if let Self::Pool(pool) = self { Some(pool.clone()) } else { None }
+    }
+}
+
+/// How many of the present pool's threads should share a step.
+pub(super) fn sharers(tiles: usize) -> usize {
+    (tiles / TILES_PER_THREAD).clamp(1, rayon::current_num_threads())
+}
+
+/// Visits the tiles of `whole`, and leaves all that they wake with the first worker.
+pub(super) fn run(
+    step: &Step<'_>,
+    whole: Share<'_>,
+    tiles: usize,
+    workers: &mut Vec<Worker>,
+    sharers: usize,
+) {
+    while workers.len() < sharers {
+        workers.push(Worker::new(workers[0].kernel.clone()));
+    }
+    divide(step, whole, tiles, &mut workers[..sharers]);
+}
+
+fn divide(step: &Step<'_>, share: Share<'_>, tiles: usize, workers: &mut [Worker]) {
+    if let [worker] = workers {
+        worker.woken.fit(step.links.len());
+        return worker.run(step, share);
+    }
+    let fair = tiles * (workers.len() / 2) / workers.len();
+    let (mut groups_taken, mut tiles_taken) = (0, 0);
+    while tiles_taken < fair {
+        tiles_taken += share.groups[groups_taken].len();
+        groups_taken += 1;
+    }
+    let (groups, later_groups) = share.groups.split_at(groups_taken);
+    let boundary =
+        later_groups.first().map_or(share.first + share.target.len(), |group| group.first);
+    let (target, later_target) = share.target.split_at_mut(boundary - share.first);
+    let earlier = Share { groups, target, first: share.first };
+    let later = Share { groups: later_groups, target: later_target, first: boundary };
+
+    let (ours, theirs) = workers.split_at_mut(workers.len() / 2);
+    rayon::join(
+        || divide(step, earlier, tiles_taken, ours),
+        || divide(step, later, tiles - tiles_taken, theirs),
+    );
+    ours[0].woken.absorb(&mut theirs[0].woken);
+}

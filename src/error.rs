@@ -1,0 +1,224 @@
+//! What can go wrong, and the limits past which a request is refused.
+
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::geometry::Cell;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed. The value that it was called on is still valid.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The rows of an array differ in length.
+    #[error(
+        "row {row} has {found} columns but row 0 has {expected}: they part at column {}",
+        .found.min(.expected)
+    )]
+    #[non_exhaustive]
+    RaggedRow {
+        /// The first row that differs from row 0, counted from 0.
+        row: usize,
+        /// Its length.
+        found: usize,
+        /// The length of row 0.
+        expected: usize,
+    },
+
+    /// An array holds something other than 0 or 1.
+    #[error("row {row}, column {column} holds {value}, but a cell must be 0 or 1")]
+    #[non_exhaustive]
+    InvalidCell {
+        /// The row, counted from 0.
+        row: usize,
+        /// The column, counted from 0.
+        column: usize,
+        /// What was found there.
+        value: i128,
+    },
+
+    /// A rule string is malformed, or names a kind of rule that is not supported.
+    #[error("cannot use the rule \"{}\": {reason}", excerpt(.rule, 120))]
+    #[non_exhaustive]
+    Rule {
+        /// The rule as it was given.
+        rule: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+
+    /// A pattern file is malformed.
+    #[error(transparent)]
+    Parse(#[from] Box<ParseError>),
+
+    /// Reading or writing failed.
+    #[error("{}{cause}", file_prefix(.path.as_deref()))]
+    #[non_exhaustive]
+    Io {
+        /// The file, if it is known.
+        path: Option<PathBuf>,
+        /// What the system said.
+        cause: io::Error,
+    },
+
+    /// A file name does not say which format to write.
+    #[error(
+        "cannot tell a format from \"{}\": use rle, cells, lif, mc or json, with an optional .gz",
+        excerpt(.0, 200)
+    )]
+    UnknownFormat(String),
+
+    /// The pattern does not fit in the memory budget.
+    #[error(
+        "the pattern does not fit in the memory limit of {}; raise it with --memory \
+         (Options::memory in the library)",
+        in_units(*.budget)
+    )]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// The budget, in bytes.
+        budget: u64,
+    },
+
+    /// A cell would lie beyond the range of `i64`.
+    #[error(
+        "a cell would lie beyond the limit of 64-bit coordinates; only the hashlife and auto \
+         engines go further"
+    )]
+    CoordinateOverflow,
+
+    /// A cell lies outside the rule's bounded grid.
+    #[error("the cell {0} lies outside the rule's bounded grid")]
+    OutsideGrid(Cell),
+
+    /// HashLife was asked to run on a bounded plane or a torus.
+    #[error("the hashlife engine cannot run on a bounded grid; use auto, tiles or sparse")]
+    BoundedHashLife,
+
+    /// A run was asked to end at a generation that has already passed.
+    #[error("generation {target} has already passed: the pattern is at generation {current}")]
+    #[non_exhaustive]
+    PastGeneration {
+        /// The generation asked for.
+        target: num_bigint::BigUint,
+        /// The generation of the universe.
+        current: num_bigint::BigUint,
+    },
+
+    /// A request goes past one of the fixed limits.
+    #[error("{0}")]
+    Limit(Limit),
+}
+
+impl Error {
+    /// Names the file in an error that came from reading or writing it.
+    pub(crate) fn in_file(mut self, file: &Path) -> Self {
+        match &mut self {
+            Self::Parse(error) => error.path = Some(file.into()),
+            Self::Io { path, .. } => *path = Some(file.into()),
+            _ => {}
+        }
+        self
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        Self::Io { path: None, cause }
+    }
+}
+
+impl From<Limit> for Error {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+/// A fixed limit that a request went past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Limit {
+    /// No universe goes past generation 10^1000.
+    Generations,
+    /// No pattern is more than 4,096 levels deep, or 2^4096 cells across.
+    Depth,
+    /// Input ends at 4 GiB, after decompression.
+    InputSize,
+    /// Output that lists cells one by one would be absurdly large.
+    OutputSize,
+    /// A picture has at least 1 and at most 16,384 pixels on a side.
+    PictureSize,
+    /// An animation has at least one frame, and at most 2^32 pixels in all.
+    AnimationSize,
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Generations => "the generation would pass the limit of 10^1000",
+            Self::Depth => "the pattern would pass the depth limit of 4,096 levels",
+            Self::InputSize => "the input is larger than the limit of 4 GiB after decompression",
+            Self::OutputSize => {
+                "the pattern is too large to list cell by cell; save it as macrocell (.mc), or \
+                 take a window of it"
+            }
+            Self::PictureSize => "a picture must be between 1 and 16,384 pixels on a side",
+            Self::AnimationSize => {
+                "an animation must have at least one frame, and at most 2^32 pixels in all"
+            }
+        })
+    }
+}
+
+/// A fault in a pattern file, and its place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ParseError {
+    /// The file, if it is known.
+    pub path: Option<PathBuf>,
+    /// The line, counted from 1.
+    pub line: u64,
+    /// The column, counted from 1.
+    pub column: u64,
+    /// What is wrong, and what was expected.
+    pub message: String,
+    /// The text at that place, shortened and with control characters escaped.
+    pub found: String,
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { path, line, column, message, found } = self;
+        write!(f, "{}line {line}, column {column}: {message}", file_prefix(path.as_deref()))?;
+        if found.is_empty() { Ok(()) } else { write!(f, " (at \"{found}\")") }
+    }
+}
+
+impl std::error::Error for ParseError {}
+
+/// The start of someone else's text, made safe to show on a terminal.
+pub(crate) fn excerpt(text: &str, length: usize) -> String {
+    let mut shown = String::new();
+    for (index, character) in text.chars().enumerate() {
+        match character {
+            _ if index == length => return shown + "…",
+            '"' | '\'' | '\\' => shown.push(character),
+            _ => shown.extend(character.escape_debug()),
+        }
+    }
+    shown
+}
+
+fn file_prefix(path: Option<&Path>) -> String {
+    path.map(|path| excerpt(&path.to_string_lossy(), usize::MAX) + ": ").unwrap_or_default()
+}
+
+fn in_units(bytes: u64) -> String {
+    let units = [("GiB", 30), ("MiB", 20), ("KiB", 10)];
+    match units.into_iter().find(|(_, shift)| bytes >> shift > 0) {
+        Some((unit, shift)) => format!("{:.1} {unit}", bytes as f64 / (1u64 << shift) as f64),
+        None => format!("{bytes} bytes"),
+    }
+}

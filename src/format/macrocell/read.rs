@@ -1,0 +1,181 @@
+//! Reading macrocell straight into a tree.
+
+use super::{Small, join, quarters};
+use crate::error::{Limit, Result};
+use crate::format::detect::Preamble;
+use crate::format::metadata::HASH_MARKERS;
+use crate::format::reader::Reader;
+use crate::format::source::LONGEST_LINE;
+use crate::quadtree::{Canvas, FIRST_ROW, Level, Node, Patch, Tree};
+
+/// The level of the file's own leaves.
+const SMALL: Level = Level(3);
+
+/// A node of the file. Below [`Level::LEAF`] it is just its cells.
+#[derive(Clone, Copy)]
+enum Square {
+    Small(u8, Small),
+    Large(u16, Node),
+}
+
+impl Square {
+    fn level(self) -> Level {
+        Level(match self {
+            Self::Small(level, _) => level.into(),
+            Self::Large(level, _) => level.into(),
+        })
+    }
+}
+
+/// What is wrong with a line, and how many bytes into it.
+type Fault = (usize, String);
+
+pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree> {
+    preamble.lines.iter().for_each(|line| reader.header.metadata.read(&line.text, HASH_MARKERS));
+    reader.line()?;
+    let mut tree = Tree::new(reader.budget);
+    let mut squares: Vec<Square> = Vec::new();
+    while let Some(first) = reader.source.skip_space()? {
+        if first == b'#' {
+            directive(reader)?;
+            continue;
+        }
+        if squares.len() == squares.capacity() {
+            squares.reserve_exact(squares.len() / 2 + 64);
+            let bytes = (squares.capacity() * size_of::<Square>()) as u64;
+            reader.budget.check(bytes + tree.store.memory_used())?;
+            tree.store.set_budget(reader.budget.less(bytes));
+        }
+        let line = reader.source.peek_line()?;
+        let length = line.len();
+        let square = if length == LONGEST_LINE {
+            Err((0, "this line is too long to be a node".into()))
+        } else if first.is_ascii_digit() {
+            match numbers(line) {
+                Ok(numbers) => branch(numbers, &squares, &mut tree, reader)?,
+                Err(fault) => Err(fault),
+            }
+        } else {
+            leaf(line)
+        };
+        squares.push(square.map_err(|(at, fault)| reader.source.error_at(at, fault))?);
+        reader.source.consume(length);
+    }
+    tree.store.set_budget(reader.budget);
+
+    let (level, rows) = match squares.pop() {
+        None => return Ok(tree),
+        Some(Square::Large(level, root)) if Level(level.into()) > Level::LEAF => {
+            return Ok(Tree { root, level: Level(level.into()), ..tree });
+        }
+        Some(Square::Large(_, leaf)) => {
+            (Level::LEAF.0, tree.store.cells(leaf).0.map(u32::from).to_vec())
+        }
+        Some(Square::Small(level, cells)) => (level.into(), cells.map(u32::from).to_vec()),
+    };
+    let (mut canvas, half) = (Canvas::new(reader.budget), 1 << (level - 1));
+    canvas.draw(Patch { x: -half, y: i128::from(FIRST_ROW) - half, rows: &rows })?;
+    canvas.into_tree()
+}
+
+fn directive(reader: &mut Reader<'_>) -> Result<()> {
+    let line = reader.line()?;
+    if let Some(rule) = line.after("#R") {
+        reader.set_rule_from(&line, rule)?;
+    } else if let Some(generation) = line.after("#G") {
+        reader.header.generation = line.generation(generation)?;
+    } else if !line.text.starts_with("#FRAME") {
+        reader.header.metadata.read(&line.text, HASH_MARKERS);
+    }
+    Ok(())
+}
+
+fn leaf(line: &[u8]) -> Result<Square, Fault> {
+    let (mut cells, mut x, mut y) = (Small::default(), 0, 0);
+    for (at, &byte) in line.trim_ascii_end().iter().enumerate() {
+        match byte {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' | b'*' if x < 8 && y < 8 => {
+                cells[y] |= u8::from(byte == b'*') << x;
+                x += 1;
+            }
+            b'.' | b'*' => return Err((at, "a leaf node has only 8 rows and 8 columns".into())),
+            _ => {
+                return Err((
+                    at,
+                    "expected a leaf of ., * and $, or a node's level and four children".into(),
+                ));
+            }
+        }
+    }
+    Ok(Square::Small(SMALL.0 as u8, cells))
+}
+
+/// A level and four children, each with its place in the line.
+fn numbers(line: &[u8]) -> Result<[(usize, u64); 5], Fault> {
+    let fault = |at| (at, "expected a node: a level and four children, as whole numbers".into());
+    let (mut numbers, mut at) = ([(0, 0u64); 5], 0);
+    for (start, value) in &mut numbers {
+        *start = at;
+        while let Some(digit @ b'0'..=b'9') = line.get(at) {
+            *value = value.saturating_mul(10).saturating_add((digit - b'0').into());
+            at += 1;
+        }
+        if at == *start {
+            return Err(fault(at));
+        }
+        while line.get(at).is_some_and(u8::is_ascii_whitespace) {
+            at += 1;
+        }
+    }
+    if at == line.len() { Ok(numbers) } else { Err(fault(at)) }
+}
+
+fn branch(
+    [(_, level), children @ ..]: [(usize, u64); 5],
+    squares: &[Square],
+    tree: &mut Tree,
+    reader: &mut Reader<'_>,
+) -> Result<Result<Square, Fault>> {
+    let level = match level {
+        0 => return Ok(Err((0, "a node's level is at least 1".into()))),
+        _ if level > Level::MAX.0.into() => return Ok(Err((0, Limit::Depth.to_string()))),
+        _ => Level(level as u32),
+    };
+    let (mut small, mut large) = ([Small::default(); 4], [Node::EMPTY; 4]);
+    for (quadrant, (at, number)) in
+        children.into_iter().enumerate().filter(|(_, child)| child.1 != 0)
+    {
+        if level.0 == 1 {
+            match reader.is_alive(number) {
+                Ok(alive) => small[quadrant][0] = alive.into(),
+                Err(fault) => return Ok(Err((at, fault))),
+            }
+            continue;
+        }
+        match usize::try_from(number - 1).ok().and_then(|index| squares.get(index)) {
+            None => {
+                return Ok(Err((
+                    at,
+                    format!("node {number} is not defined yet: children must come first"),
+                )));
+            }
+            Some(child) if child.level() != level.down() => {
+                let (found, expected) = (child.level().0, level.down().0);
+                return Ok(Err((
+                    at,
+                    format!("node {number} has level {found}, but expected level {expected}"),
+                )));
+            }
+            Some(&Square::Small(_, cells)) => small[quadrant] = cells,
+            Some(&Square::Large(_, node)) => large[quadrant] = node,
+        }
+    }
+    Ok(Ok(if level <= SMALL {
+        Square::Small(level.0 as u8, quarters(&join(small, 1 << level.down().0))[0])
+    } else if level == Level::LEAF {
+        Square::Large(level.0 as u16, tree.store.leaf(&join(small, 8))?)
+    } else {
+        Square::Large(level.0 as u16, tree.store.branch(large)?)
+    }))
+}

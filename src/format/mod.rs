@@ -1,0 +1,199 @@
+//! Pattern files: bytes to cells and back. Nothing here knows of engines.
+//!
+//! Input is a stream. It passes through `decode` (gzip and UTF-16) and `clean` (line ends and
+//! pasted-in clutter), `detect` tells its format, and that format's reader draws it into a tree.
+
+pub(crate) mod apgcode;
+mod clean;
+mod decode;
+mod detect;
+mod json;
+mod lif;
+mod listing;
+mod macrocell;
+mod mcell;
+mod metadata;
+mod plaintext;
+mod reader;
+mod rle;
+mod source;
+
+use std::fmt;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::str::FromStr;
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use self::detect::Kind;
+pub use self::metadata::Metadata;
+use self::reader::Reader;
+use crate::error::{Error, Result};
+use crate::memory::Budget;
+use crate::quadtree::Tree;
+use crate::rule::Rule;
+
+/// The most bytes that are read, after decompression, and so also the most that are written.
+const MAX_FILE_BYTES: u64 = 4 << 30;
+
+/// A file format that can be written. More can be read, and those are told apart by content.
+///
+/// It parses from a name or an extension, such as `"macrocell"` or `"mc"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Run-length encoding (`.rle`), with rule, position and generation.
+    Rle,
+    /// A picture of `.` and `O` (`.cells`).
+    Plaintext,
+    /// Life 1.06 (`.lif`): the coordinates of each cell.
+    Life106,
+    /// Golly's quadtree format (`.mc`), which holds any universe whole.
+    Macrocell,
+    /// A matrix of 0 and 1 (`.json`).
+    Json,
+}
+
+impl Format {
+    /// The format that a file's extension names, looking past a final `.gz`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownFormat`].
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let plain = if is_gzip_name(path) { path.with_extension("") } else { path.into() };
+        let format = plain.extension().and_then(|extension| extension.to_str()?.parse().ok());
+        format.ok_or_else(|| Error::UnknownFormat(path.display().to_string()))
+    }
+}
+
+pub(crate) fn is_gzip_name(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match &*name.to_ascii_lowercase() {
+            "rle" => Ok(Self::Rle),
+            "cells" | "plaintext" => Ok(Self::Plaintext),
+            "lif" | "life" | "life106" | "life 1.06" => Ok(Self::Life106),
+            "mc" | "macrocell" => Ok(Self::Macrocell),
+            "json" => Ok(Self::Json),
+            _ => Err(Error::UnknownFormat(name.into())),
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Rle => "RLE",
+            Self::Plaintext => "plaintext",
+            Self::Life106 => "Life 1.06",
+            Self::Macrocell => "macrocell",
+            Self::Json => "JSON",
+        })
+    }
+}
+
+/// Something that was lost, or will be, in reading or writing a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Warning {
+    /// Cells in state 6 of a History or Super rule were read as dead.
+    WallsLost,
+    /// Some cells lie outside the rule's bounded grid, where nothing lives.
+    CellsOutsideGrid,
+    /// The format cannot hold the rule.
+    RuleNotSaved,
+    /// The format cannot hold the position.
+    PositionNotSaved,
+    /// The format cannot hold the generation.
+    GenerationNotSaved,
+    /// The format cannot hold the name, author or comments.
+    MetadataNotSaved,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let what = match self {
+            Self::WallsLost => {
+                return f.write_str(
+                    "cells in state 6 (walls) were read as dead, which can change the evolution",
+                );
+            }
+            Self::CellsOutsideGrid => {
+                return f.write_str("cells outside the rule's bounded grid are dropped");
+            }
+            Self::RuleNotSaved => "rule",
+            Self::PositionNotSaved => "position",
+            Self::GenerationNotSaved => "generation",
+            Self::MetadataNotSaved => "name, author or comments",
+        };
+        write!(f, "this format cannot hold the {what}; RLE and macrocell can")
+    }
+}
+
+/// All that a file says besides its cells.
+#[derive(Clone, Default)]
+pub(crate) struct Header {
+    pub(crate) rule: Rule,
+    pub(crate) generation: BigUint,
+    pub(crate) metadata: Metadata,
+}
+
+/// A file that has been read.
+pub(crate) struct Document {
+    pub(crate) tree: Tree,
+    pub(crate) header: Header,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+/// Reads a pattern in any format. `rule`, if given, replaces the file's own.
+pub(crate) fn read(input: &mut dyn Read, rule: Option<Rule>, budget: Budget) -> Result<Document> {
+    let mut reader = Reader::new(decode::decode(input)?, rule, budget);
+    let (kind, preamble) = detect::detect(&mut reader)?;
+    let tree = match kind {
+        Kind::Rle => rle::read(&mut reader, &preamble),
+        Kind::Plaintext => plaintext::read(&mut reader, &preamble),
+        Kind::Lif => lif::read(&mut reader, &preamble),
+        Kind::Macrocell => macrocell::read(&mut reader, &preamble),
+        Kind::MCell => mcell::read(&mut reader, &preamble),
+        Kind::Apgcode => apgcode::read(&mut reader, &preamble),
+        Kind::Json => json::read(&mut reader, &preamble),
+    }?;
+    Ok(reader.finish(tree))
+}
+
+/// Writes a pattern, and returns what the format could not hold. A pattern that is too large is
+/// refused before anything is written.
+pub(crate) fn write(
+    out: &mut dyn Write,
+    format: Format,
+    tree: &Tree,
+    header: &Header,
+) -> Result<Vec<Warning>> {
+    match format {
+        Format::Rle => return rle::write(out, tree, header).map(|()| Vec::new()),
+        Format::Macrocell => return macrocell::write(out, tree, header).map(|()| Vec::new()),
+        Format::Plaintext => plaintext::write(out, tree, header)?,
+        Format::Life106 => lif::write(out, tree, header)?,
+        Format::Json => json::write(out, tree)?,
+    }
+    let displaced =
+        || tree.bounds().is_some_and(|bounds| !bounds.x.is_zero() || !bounds.y.is_zero());
+    let losses = [
+        (header.rule != Rule::LIFE, Warning::RuleNotSaved),
+        (format != Format::Life106 && displaced(), Warning::PositionNotSaved),
+        (!header.generation.is_zero(), Warning::GenerationNotSaved),
+        (
+            format == Format::Json && header.metadata != Metadata::default(),
+            Warning::MetadataNotSaved,
+        ),
+    ];
+    Ok(losses.into_iter().filter_map(|(lost, warning)| lost.then_some(warning)).collect())
+}

@@ -1,0 +1,205 @@
+//! What the readers of all formats share: the text, the header so far, and the limits.
+
+use std::io::Read;
+use std::ops::Range;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::source::{Place, Source, first_line, to_text};
+use super::{Document, Header, Warning};
+use crate::error::{Error, Limit, Result};
+use crate::geometry::{BigRect, Cell};
+use crate::limits;
+use crate::memory::Budget;
+use crate::quadtree::{Canvas, Tree};
+use crate::rule::{Extent, Rule};
+
+/// A whole line of a file, without the blanks round it.
+pub(super) struct Line {
+    pub(super) place: Place,
+    pub(super) text: String,
+}
+
+impl Line {
+    /// What follows a keyword such as `#R`, if the line starts with it.
+    pub(super) fn after(&self, keyword: &str) -> Option<&str> {
+        let rest = self.text.strip_prefix(keyword)?;
+        (!rest.starts_with(char::is_alphabetic)).then(|| rest.trim())
+    }
+
+    /// An error about `part`, which is some of this line's text.
+    pub(super) fn error(&self, part: &str, message: impl ToString) -> Error {
+        let offset = (part.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize);
+        let before = self.text.as_bytes().get(..offset).unwrap_or_default();
+        self.place.after(before).error(part.as_bytes(), message)
+    }
+
+    /// Reads `part` as a generation.
+    pub(super) fn generation(&self, part: &str) -> Result<BigUint> {
+        let digits = part.replace(',', "");
+        if digits.len() > limits::MOST_DIGITS {
+            return Err(self.error(part, Limit::Generations));
+        }
+        let generation = digits
+            .parse()
+            .map_err(|_| self.error(part, "expected a generation, as a whole number"))?;
+        limits::check_generation(&generation).map_err(|limit| self.error(part, limit))?;
+        Ok(generation)
+    }
+
+    /// Reads `part` as two whole numbers, parted by blanks or a comma.
+    pub(super) fn pair(&self, part: &str) -> Result<(BigInt, BigInt)> {
+        let words =
+            part.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+        let number = |word: &str| {
+            if word.len() > limits::MOST_DIGITS {
+                return Err(self.error(word, Limit::Depth));
+            }
+            word.parse().map_err(|_| self.error(word, "expected a whole number"))
+        };
+        match words.take(3).collect::<Vec<_>>()[..] {
+            [x, y] => Ok((number(x)?, number(y)?)),
+            _ => Err(self.error(part, "expected two whole numbers, x and y")),
+        }
+    }
+}
+
+pub(super) struct Reader<'a> {
+    pub(super) source: Source<'a>,
+    pub(super) header: Header,
+    /// What the comments have left of the budget.
+    pub(super) budget: Budget,
+    rule_is_forced: bool,
+    /// 1, or more under a History or Super rule.
+    last_state: u32,
+    warnings: Vec<Warning>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(input: Box<dyn Read + 'a>, rule: Option<Rule>, budget: Budget) -> Self {
+        Self {
+            source: Source::new(input),
+            header: Header { rule: rule.unwrap_or_default(), ..Header::default() },
+            budget,
+            rule_is_forced: rule.is_some(),
+            last_state: 1,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Consumes the rest of the line, however long, and charges it to the budget.
+    pub(super) fn line(&mut self) -> Result<Line> {
+        const OVERHEAD: usize = 160;
+        let (place, mut bytes) = (self.source.place(), Vec::new());
+        loop {
+            let text = self.source.peek(1)?;
+            let part = first_line(text);
+            let (length, ended) = (part.len(), part.len() < text.len());
+            bytes.extend_from_slice(part);
+            self.source.consume(length + usize::from(ended));
+            // Decoded and copied into the header, the line exists several times over.
+            let cost = (6 * bytes.len() + OVERHEAD) as u64;
+            self.budget.check(cost)?;
+            if ended || length == 0 {
+                self.budget = self.budget.less(cost / 2);
+                return Ok(Line { place, text: to_text(bytes.trim_ascii_end()) });
+            }
+        }
+    }
+
+    /// Takes the file's rule, flattening a History or Super one.
+    pub(super) fn set_rule(&mut self, text: &str) -> Result<()> {
+        match parse_rule(text) {
+            Ok((_, last_state)) if self.rule_is_forced => self.last_state = last_state,
+            Ok((rule, last_state)) => (self.header.rule, self.last_state) = (rule, last_state),
+            Err(_) if self.rule_is_forced => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// Takes the rule from `part` of a line.
+    pub(super) fn set_rule_from(&mut self, line: &Line, part: &str) -> Result<()> {
+        self.set_rule(part).map_err(|error| line.error(part, error))
+    }
+
+    /// Whether a cell in this state is alive, or what is wrong with the state.
+    pub(super) fn is_alive(&mut self, state: u64) -> Result<bool, String> {
+        const WALL: u64 = 6;
+        if state > self.last_state.into() {
+            return Err(format!(
+                "unexpected state {state}: the rule has states 0 to {}",
+                self.last_state
+            ));
+        }
+        if state == WALL {
+            self.warn(Warning::WallsLost);
+        }
+        Ok(state % 2 == 1)
+    }
+
+    pub(super) fn warn(&mut self, warning: Warning) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// The tree for cells that came with no position. On a bounded grid they are centred.
+    pub(super) fn place_unpositioned(&self, canvas: Canvas) -> Result<Tree> {
+        let grid = self.header.rule.topology();
+        if !self.header.rule.is_bounded() {
+            return canvas.into_tree();
+        }
+        let mut bounds = None::<(Cell, Cell)>;
+        canvas.for_each_patch(|patch| {
+            patch.for_each_cell(|x, y| {
+                let cell = Cell::narrowed(x, y).unwrap_or_default();
+                let (min, max) = bounds.unwrap_or((cell, cell));
+                bounds = Some((
+                    Cell::new(min.x.min(cell.x), min.y.min(cell.y)),
+                    Cell::new(max.x.max(cell.x), max.y.max(cell.y)),
+                ));
+            });
+            Ok(())
+        })?;
+        let (min, max) = bounds.unwrap_or_default();
+        let shift = |extent: Extent, cells: i128| {
+            extent.range().map_or(0, |Range { start, end }| {
+                i128::from(start) + (i128::from(end - start) + 1 - cells) / 2
+            })
+        };
+        let dx = shift(grid.x, i128::from(max.x) - i128::from(min.x) + 1);
+        let dy = shift(grid.y, i128::from(max.y) - i128::from(min.y) + 1);
+        let mut centred = Canvas::new(self.budget.divided_by(2));
+        canvas.for_each_patch(|patch| centred.draw(patch.moved(dx, dy)))?;
+        centred.into_tree()
+    }
+
+    pub(super) fn finish(mut self, tree: Tree) -> Document {
+        let grid = self.header.rule.topology();
+        let overhangs = |extent: Extent, start: BigInt, length: BigUint| {
+            extent.range().is_some_and(|grid| {
+                start < grid.start.into() || start + BigInt::from(length) > grid.end.into()
+            })
+        };
+        if self.header.rule.is_bounded()
+            && let Some(BigRect { x, y, width, height }) = tree.bounds()
+            && (overhangs(grid.x, x, width) || overhangs(grid.y, y, height))
+        {
+            self.warn(Warning::CellsOutsideGrid);
+        }
+        Document { tree, header: self.header, warnings: self.warnings }
+    }
+}
+
+/// A two-state rule, and the last state that the file may use.
+pub(super) fn parse_rule(text: &str) -> Result<(Rule, u32)> {
+    let (name, grid) = text.split_at(text.find(':').unwrap_or(text.len()));
+    let annotated = [("history", 6), ("super", 25)].into_iter().find_map(|(suffix, last_state)| {
+        let (base, end) = name.split_at_checked(name.len().checked_sub(suffix.len())?)?;
+        let rule =
+            end.eq_ignore_ascii_case(suffix).then(|| format!("{base}{grid}").parse().ok())??;
+        Some((rule, last_state))
+    });
+    annotated.map_or_else(|| Ok((text.parse()?, 1)), Ok)
+}

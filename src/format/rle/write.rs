@@ -1,0 +1,55 @@
+//! Writing RLE.
+
+use std::io::Write;
+
+use crate::error::Result;
+use crate::format::Header;
+use crate::format::listing::Listing;
+use crate::format::metadata::HASH_MARKERS;
+use crate::quadtree::{Tree, Window};
+
+const LINE_LENGTH: usize = 70;
+
+pub(in crate::format) fn write(out: &mut dyn Write, tree: &Tree, header: &Header) -> Result<()> {
+    // At worst each cell is a run of its own, after a gap with a count.
+    let listing = Listing::new(tree, |bounds, population| {
+        let (width, height) = (bounds.width as f64, bounds.height as f64);
+        let count_length = |cells: f64, gaps: f64| (cells / gaps.max(1.0)).max(1.0).log10() + 2.1;
+        let rows = height.min(population);
+        population * (1.0 + count_length(width * rows, population))
+            + rows * count_length(height, rows)
+    })?;
+    let Window { x, y, width, height } = &listing.window;
+    writeln!(out, "#CXRLE Pos={x},{y} Gen={}", header.generation)?;
+    header.metadata.write(out, HASH_MARKERS)?;
+    writeln!(out, "x = {width}, y = {height}, rule = {}", header.rule)?;
+
+    let mut line = Vec::with_capacity(2 * LINE_LENGTH);
+    let mut item = |count: u64, tag: u8| -> Result<()> {
+        let start = line.len();
+        match count {
+            0 => return Ok(()),
+            1 => {}
+            2..10 => line.push(b'0' + count as u8),
+            _ => write!(line, "{count}")?,
+        }
+        line.push(tag);
+        if line.len() > LINE_LENGTH {
+            line.insert(start, b'\n');
+            out.write_all(line.drain(..=start).as_slice())?;
+        }
+        if tag == b'!' {
+            line.push(b'\n');
+            out.write_all(&line)?;
+        }
+        Ok(())
+    };
+    let (mut column, mut row) = (0, 0);
+    listing.for_each_run(|run| {
+        item(run.y - row, b'$')?;
+        item(if run.y == row { run.x - column } else { run.x }, b'b')?;
+        (column, row) = (run.x + run.length, run.y);
+        item(run.length, b'o')
+    })?;
+    item(1, b'!')
+}

@@ -1,0 +1,7 @@
+//! Memory: how much a universe may take, and the storage for its large tables.
+
+mod budget;
+mod buffer;
+
+pub(crate) use self::budget::Budget;
+pub(crate) use self::buffer::{Buffer, prefetch};

@@ -1,0 +1,125 @@
+//! The sparse engine: one generation of a hash set of cells. This is the definition of truth
+//! that the faster engines are tested against.
+
+use hashbrown::HashMap;
+use rustc_hash::FxBuildHasher;
+
+use super::Pattern;
+use crate::error::{Error, Result};
+use crate::geometry::Cell;
+use crate::memory::Budget;
+use crate::rule::{Neighbourhood, Rule, Topology};
+
+/// For every cell next to a live one, the tally of its live neighbours.
+///
+/// Each neighbour adds a different power of two. The tally so tells how many there are, which is
+/// all that Life asks, and also where they are, which other rules may ask.
+pub(super) type NeighbourCounts<Place = Cell> = HashMap<Place, Neighbourhood, FxBuildHasher>;
+
+impl Pattern {
+    /// Advances one generation of Conway's Life.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::CoordinateOverflow`] if a cell would be born beyond the range of `i64`. The
+    /// pattern is then unchanged.
+    pub fn step(&mut self) -> Result<()> {
+        self.step_with(&Rule::LIFE)
+    }
+
+    /// Advances one generation of any rule. On a bounded grid, cells outside it count as dead.
+    ///
+    /// # Errors
+    ///
+    /// As for [`step`](Self::step).
+    pub fn step_with(&mut self, rule: &Rule) -> Result<()> {
+        self.step_within(rule, Budget::UNLIMITED)
+    }
+
+    pub(crate) fn step_within(&mut self, rule: &Rule, budget: Budget) -> Result<()> {
+        self.count_neighbours(rule, budget)?;
+        self.cells.clear();
+        let living = self.counts.iter().filter(|&(_, &tally)| rule.table().lives(tally));
+        self.cells.extend(living.map(|(&cell, _)| cell));
+        self.release_spare_storage();
+        Ok(())
+    }
+
+    fn count_neighbours(&mut self, rule: &Rule, budget: Budget) -> Result<()> {
+        self.counts.clear();
+        let mut beyond_i64 = HashMap::default();
+        let bounded = rule.is_bounded();
+        for &cell in &self.cells {
+            if self.counts.len() + 9 > self.counts.capacity() {
+                // The map is about to double, and the next set may be nearly as large.
+                budget.check(4 * self.counts.allocation_size() as u64)?;
+            }
+            if bounded || cell.offset(-1, -1).and(cell.offset(1, 1)).is_none() {
+                count_at_an_edge(cell, rule.topology(), &mut self.counts, &mut beyond_i64);
+                continue;
+            }
+            for (dx, dy) in Neighbourhood::OFFSETS {
+                let neighbour = Cell::new(cell.x + dx, cell.y + dy);
+                self.counts.entry(neighbour).or_default().0 += Neighbourhood::only(-dx, -dy).0;
+            }
+        }
+        let overflows = beyond_i64.values().any(|&tally| rule.table().lives(tally));
+        if overflows { Err(Error::CoordinateOverflow) } else { Ok(()) }
+    }
+
+    /// Walking a table costs its capacity, so a pattern that has died down must let go of it.
+    /// The wide margin keeps oscillators from shrinking and growing by turns.
+    fn release_spare_storage(&mut self) {
+        let population = self.cells.len().max(16);
+        if self.cells.capacity() > 8 * population {
+            self.cells.shrink_to(2 * population);
+        }
+        if self.counts.capacity() > 64 * population {
+            self.counts = NeighbourCounts::default();
+        }
+    }
+
+    /// The most that a set of this many cells takes, with slack and while it grows.
+    pub(crate) fn bytes_for(population: u64) -> u64 {
+        population.saturating_mul(60)
+    }
+
+    /// The bytes that the set and its neighbour counts occupy.
+    pub(crate) fn memory_used(&self) -> u64 {
+        (self.cells.allocation_size() + self.counts.allocation_size()) as u64
+    }
+}
+
+/// The same count, for a cell whose neighbours may wrap round, or lie behind a wall or beyond
+/// `i64`.
+#[inline(never)]
+fn count_at_an_edge(
+    cell: Cell,
+    grid: Topology,
+    counts: &mut NeighbourCounts,
+    beyond_i64: &mut NeighbourCounts<(i128, i128)>,
+) {
+    for (dx, dy) in Neighbourhood::OFFSETS.into_iter().filter(|_| grid.contains(cell)) {
+        let Some((x, y)) = grid.neighbour(cell, dx, dy) else { continue };
+        let tally = match Cell::narrowed(x, y) {
+            Some(neighbour) => counts.entry(neighbour).or_default(),
+            None => beyond_i64.entry((x, y)).or_default(),
+        };
+        tally.0 += Neighbourhood::only(-dx, -dy).0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn storage_follows_a_population_that_dies_down() {
+        let mut pattern: Pattern = (0..20_000).map(|i| (i * 5, 100)).collect();
+        pattern.extend([(0, 0), (1, 0), (2, 0)]);
+        pattern.step().unwrap();
+        pattern.step().unwrap();
+        assert_eq!(pattern.population(), 3);
+        assert!(pattern.memory_used() < 4096, "{} bytes", pattern.memory_used());
+    }
+}

@@ -1,0 +1,200 @@
+//! Cells on their way into a tree, as loose leaves that can be drawn on in any order.
+
+use hashbrown::HashMap;
+use num_bigint::BigInt;
+use num_traits::{One, Zero};
+use rustc_hash::FxBuildHasher;
+
+use super::{FIRST_ROW, Leaf, Level, Node, Quad, Tree};
+use crate::error::{Limit, Result};
+use crate::geometry::Cell;
+use crate::memory::Budget;
+
+/// A small bitmap and the place of its top left corner: the form in which cells travel in bulk.
+/// Bit `i` of a row is column `x + i`.
+#[derive(Clone, Copy)]
+pub(crate) struct Patch<'a> {
+    pub(crate) x: i128,
+    pub(crate) y: i128,
+    pub(crate) rows: &'a [u32],
+}
+
+impl Patch<'_> {
+    pub(crate) fn moved(self, dx: i128, dy: i128) -> Self {
+        Self { x: self.x + dx, y: self.y + dy, ..self }
+    }
+
+    pub(crate) fn for_each_cell(self, mut visit: impl FnMut(i128, i128)) {
+        for (y, &row) in (self.y..).zip(self.rows) {
+            let mut rest = row;
+            while rest != 0 {
+                visit(self.x + i128::from(rest.trailing_zeros()), y);
+                rest &= rest - 1;
+            }
+        }
+    }
+}
+
+/// The place of a node among those of its level.
+pub(super) type Square = (i64, i64);
+
+pub(crate) struct Canvas {
+    pub(super) leaves: HashMap<Square, Leaf, FxBuildHasher>,
+    budget: Budget,
+}
+
+impl Canvas {
+    /// The most that a leaf costs while the map grows or turns into a tree.
+    const BYTES_PER_LEAF: u64 = 128;
+
+    pub(crate) fn new(budget: Budget) -> Self {
+        Self { leaves: HashMap::default(), budget }
+    }
+
+    pub(crate) fn of_cells(cells: impl IntoIterator<Item = Cell>, budget: Budget) -> Result<Self> {
+        let mut canvas = Self::new(budget);
+        for cell in cells {
+            canvas.draw_bits(cell.x.into(), cell.y.into(), 1)?;
+        }
+        Ok(canvas)
+    }
+
+    #[inline]
+    fn leaf_mut(&mut self, square: Square) -> Result<&mut Leaf> {
+        if self.leaves.len() == self.leaves.capacity() {
+            // The old table and the new one, of twice the size, exist side by side.
+            self.budget.check(3 * self.leaves.allocation_size() as u64)?;
+        }
+        Ok(self.leaves.entry(square).or_default())
+    }
+
+    /// Draws up to 64 cells of one row. Coordinates must be below 2^66 in size.
+    #[inline]
+    pub(crate) fn draw_bits(&mut self, x: i128, y: i128, bits: u64) -> Result<()> {
+        let y = y - i128::from(FIRST_ROW);
+        let (mut column, mut rest) = ((x >> 4) as i64, u128::from(bits) << (x & 15));
+        while rest != 0 {
+            if rest as u16 != 0 {
+                self.leaf_mut((column, (y >> 4) as i64))?.0[(y & 15) as usize] |= rest as u16;
+            }
+            (column, rest) = (column + 1, rest >> 16);
+        }
+        Ok(())
+    }
+
+    /// Draws `length` live cells in a row, or refuses at once if they cannot fit.
+    pub(crate) fn draw_run(&mut self, x: i128, y: i128, length: u64) -> Result<()> {
+        self.budget.check((length / Leaf::SIDE as u64).saturating_mul(Self::BYTES_PER_LEAF))?;
+        for done in (0..length).step_by(64) {
+            let bits = u64::MAX >> (64 - (length - done).min(64));
+            self.draw_bits(x + i128::from(done), y, bits)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn draw(&mut self, patch: Patch<'_>) -> Result<()> {
+        let (mut y, mut rows) = (patch.y - i128::from(FIRST_ROW), patch.rows);
+        let shift = (patch.x & 15) as u32;
+        while !rows.is_empty() {
+            let top = (y & 15) as usize;
+            let (band, rest) = rows.split_at(rows.len().min(Leaf::SIDE - top));
+            let occupied = u64::from(band.iter().fold(0, |any, row| any | row)) << shift;
+            for part in (0..3).filter(|part| (occupied >> (16 * part)) as u16 != 0) {
+                let leaf = self.leaf_mut(((patch.x >> 4) as i64 + part, (y >> 4) as i64))?;
+                for (cells, &row) in leaf.0[top..].iter_mut().zip(band) {
+                    *cells |= (u64::from(row) << shift >> (16 * part)) as u16;
+                }
+            }
+            (y, rows) = (y + band.len() as i128, rest);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn for_each_patch(
+        &self,
+        mut visit: impl FnMut(Patch<'_>) -> Result<()>,
+    ) -> Result<()> {
+        self.leaves.iter().try_for_each(|(&(column, row), leaf)| {
+            let (x, y) = (i128::from(column) << 4, (i128::from(row) << 4) + i128::from(FIRST_ROW));
+            visit(Patch { x, y, rows: &leaf.0.map(u32::from) })
+        })
+    }
+
+    /// How many cells are alive on one canvas and dead on the other.
+    pub(crate) fn distance(&self, other: &Self) -> u64 {
+        let only_in = |a: &Self, b: &Self| -> u64 {
+            let difference = a.leaves.iter().map(|(square, leaf)| {
+                let twin = b.leaves.get(square).copied().unwrap_or_default();
+                Leaf(std::array::from_fn(|y| leaf.0[y] & !twin.0[y])).population()
+            });
+            difference.map(u64::from).sum()
+        };
+        only_in(self, other) + only_in(other, self)
+    }
+
+    pub(crate) fn into_tree(self) -> Result<Tree> {
+        self.into_tree_at(BigInt::ZERO, BigInt::ZERO)
+    }
+
+    /// Builds the tree, moved by so many whole leaves.
+    pub(crate) fn into_tree_at(self, dx: BigInt, dy: BigInt) -> Result<Tree> {
+        let mut tree = Tree::new(self.budget);
+        self.plant(&mut tree, dx, dy)?;
+        Ok(tree)
+    }
+
+    /// Makes these cells, moved by so many whole leaves, the pattern of a tree. On failure the
+    /// tree must be dropped.
+    pub(crate) fn plant(self, tree: &mut Tree, mut dx: BigInt, mut dy: BigInt) -> Result<()> {
+        let mut nodes: Vec<(Square, Node)> = Vec::with_capacity(self.leaves.len());
+        let loose = self.leaves.allocation_size() + nodes.capacity() * size_of::<(Square, Node)>();
+        tree.store.set_budget(self.budget.less(loose as u64));
+        for (square, leaf) in self.leaves {
+            nodes.push((square, tree.store.leaf(&leaf)?));
+        }
+        tree.store.set_budget(self.budget.less(3 * size_of_val(&*nodes) as u64));
+
+        // Each round pairs up rows and columns, and takes one bit of the offset into account.
+        // What is left of the offset ends as 0 or -1.
+        tree.level = Level::LEAF;
+        loop {
+            let rest = |offset: &BigInt| {
+                if offset.is_zero() { Some(0) } else { (-offset).is_one().then_some(-1) }
+            };
+            if let Some((dx, dy)) = rest(&dx).zip(rest(&dy)) {
+                (nodes.iter_mut()).for_each(|((x, y), _)| (*x, *y) = (*x + dx, *y + dy));
+                break;
+            }
+            nodes = tree.join(nodes, dx.bit(0).into(), dy.bit(0).into())?;
+            (dx, dy) = (dx >> 1, dy >> 1);
+        }
+        while nodes.iter().any(|&((x, y), _)| !(-1..=0).contains(&x) || !(-1..=0).contains(&y)) {
+            nodes = tree.join(nodes, 0, 0)?;
+        }
+        tree.root = tree.join(nodes, 1, 1)?.pop().map_or(Node::EMPTY, |(_, root)| root);
+        tree.store.set_budget(self.budget);
+        Ok(())
+    }
+}
+
+impl Tree {
+    /// Moves the nodes of the present level by `(dx, dy)`, and groups them into the next.
+    fn join(
+        &mut self,
+        nodes: Vec<(Square, Node)>,
+        dx: i64,
+        dy: i64,
+    ) -> Result<Vec<(Square, Node)>> {
+        if self.level == Level::MAX {
+            return Err(Limit::Depth.into());
+        }
+        self.level = self.level.up();
+        let mut parents =
+            HashMap::<Square, Quad, _>::with_capacity_and_hasher(nodes.len() / 2, FxBuildHasher);
+        for ((x, y), node) in nodes {
+            let (x, y) = (x + dx, y + dy);
+            parents.entry((x >> 1, y >> 1)).or_default()[((y & 1) * 2 + (x & 1)) as usize] = node;
+        }
+        parents.into_iter().map(|(square, quad)| Ok((square, self.store.branch(quad)?))).collect()
+    }
+}

@@ -1,0 +1,184 @@
+//! Population, bounds and digest of a tree, each at a cost that follows its distinct nodes.
+
+use std::ops::Add;
+
+use hashbrown::HashMap;
+use num_bigint::{BigInt, BigUint};
+use rustc_hash::FxBuildHasher;
+
+use super::{FIRST_ROW, Leaf, Level, Node, Reachable, Store, Tree};
+use crate::geometry::BigRect;
+
+impl Tree {
+    /// Works out a value for each distinct node, children first, and returns that of the root.
+    fn fold<V>(&self, of_leaf: impl Fn(&Leaf) -> V, of_branch: impl Fn([&V; 4]) -> V) -> V {
+        let reachable = Reachable::from(&self.store, [self.root]);
+        let mut values: Vec<V> = Vec::with_capacity(reachable.len());
+        for node in reachable.nodes() {
+            values.push(if node.is_leaf() || node.is_empty() {
+                of_leaf(self.store.cells(node))
+            } else {
+                of_branch(self.store.children(node).map(|child| &values[reachable.rank(child)]))
+            });
+        }
+        values.swap_remove(reachable.rank(self.root))
+    }
+
+    fn count<N: From<u32> + for<'a> Add<&'a N, Output = N>>(&self, of_leaf: fn(&Leaf) -> u32) -> N {
+        self.fold(|leaf| of_leaf(leaf).into(), |parts| parts.into_iter().fold(0.into(), N::add))
+    }
+
+    pub(crate) fn population(&self) -> BigUint {
+        match self.level.0 {
+            ..32 => self.count::<u64>(Leaf::population).into(),
+            32..64 => self.count::<u128>(Leaf::population).into(),
+            _ => self.count(Leaf::population),
+        }
+    }
+
+    /// Roughly how many leaves have live cells, with repeats. It may be infinite.
+    pub(crate) fn occupied_leaves(&self) -> f64 {
+        self.count(|leaf| u32::from(*leaf != Leaf::default()))
+    }
+
+    pub(crate) fn bounds(&self) -> Option<BigRect> {
+        if self.root.is_empty() {
+            return None;
+        }
+        let columns = |leaf: &Leaf| leaf.0.iter().fold(0, |any, row| any | row);
+        let rows =
+            |leaf: &Leaf| leaf.0.iter().rev().fold(0, |any, &row| any << 1 | u16::from(row != 0));
+        let left = self.margin([0, 2], |leaf| columns(leaf).trailing_zeros());
+        let right = self.margin([1, 3], |leaf| columns(leaf).leading_zeros());
+        let top = self.margin([0, 1], |leaf| rows(leaf).trailing_zeros());
+        let bottom = self.margin([2, 3], |leaf| rows(leaf).leading_zeros());
+        let side = BigUint::from(1u8) << self.level.0;
+        let half = BigInt::from(&side >> 1);
+        Some(BigRect {
+            width: &side - &left - right,
+            height: side - &top - bottom,
+            x: BigInt::from(left) - &half,
+            y: BigInt::from(top) - half + FIRST_ROW,
+        })
+    }
+
+    /// The dead space between one side of the root, where the `outer` quadrants lie, and the
+    /// nearest live cell.
+    fn margin(&self, outer: [usize; 2], within_leaf: impl Fn(&Leaf) -> u32) -> BigUint {
+        let (mut margin, mut nearest) = (BigUint::ZERO, vec![self.root]);
+        for level in (Level::LEAF.0..self.level.0).rev() {
+            let children_in = |quadrants: [usize; 2]| -> Vec<Node> {
+                let children = nearest
+                    .iter()
+                    .flat_map(|&node| quadrants.map(|q| self.store.children(node)[q]));
+                children.filter(|child| !child.is_empty()).collect()
+            };
+            let mut next = children_in(outer);
+            if next.is_empty() {
+                margin.set_bit(level.into(), true);
+                next = children_in(outer.map(|quadrant| 3 - quadrant));
+            }
+            next.sort_unstable();
+            next.dedup();
+            nearest = next;
+        }
+        margin + nearest.iter().map(|&leaf| within_leaf(self.store.cells(leaf))).min().unwrap_or(0)
+    }
+
+    /// The sum of `X^x * Y^y` over the live cells, modulo a prime. It depends on where each cell
+    /// is and not on how it is stored. Checkpoints record it, so it must never change.
+    pub(crate) fn digest(&self) -> u64 {
+        const X: Residue = Residue(0x243F_6A88_85A3_08D3);
+        const Y: Residue = Residue(0x1319_8A2E_0370_7344);
+        let doublings = |base: Residue| -> Vec<Residue> {
+            let squares = std::iter::successors(Some(base), |&power| Some(power.times(power)));
+            squares.take(self.level.0 as usize).collect()
+        };
+        let (across, down) = (doublings(X), doublings(Y));
+        let of_leaf = |leaf: &Leaf| {
+            let of_row = |row: u16| {
+                let columns = (0..u16::BITS - row.leading_zeros()).rev();
+                columns.fold(Residue(0), |sum, x| sum.times(X).plus(Residue((row >> x & 1).into())))
+            };
+            let sum =
+                leaf.0.iter().rev().fold(Residue(0), |sum, &row| sum.times(Y).plus(of_row(row)));
+            (sum, Level::LEAF)
+        };
+        let (sum, _) = self.fold(of_leaf, |parts| {
+            // An empty child does not know its level, but a branch always has another.
+            let level = parts.iter().fold(Level::LEAF, |level, part| level.max(part.1));
+            let (x, y) = (across[level.0 as usize], down[level.0 as usize]);
+            let [nw, ne, sw, se] = parts.map(|part| part.0);
+            (nw.plus(ne.times(x)).plus(sw.plus(se.times(x)).times(y)), level.up())
+        });
+        let half = self.level.down().0 as usize;
+        sum.times(across[half].times(down[half]).inverse()).times(Y).0
+    }
+}
+
+/// The populations of some nodes, roughly, each worked out once.
+#[derive(Default)]
+pub(crate) struct Census(HashMap<Node, f64, FxBuildHasher>);
+
+impl Census {
+    pub(crate) fn population(&mut self, store: &Store, node: Node) -> f64 {
+        let mut path = Vec::new();
+        let mut next = node;
+        loop {
+            let population = self.known(store, next).or_else(|| {
+                let children = store.children(next);
+                let unknown =
+                    children.into_iter().find(|&child| self.known(store, child).is_none());
+                if let Some(child) = unknown {
+                    path.push(std::mem::replace(&mut next, child));
+                    return None;
+                }
+                let sum = children.into_iter().filter_map(|child| self.known(store, child)).sum();
+                self.0.insert(next, sum);
+                Some(sum)
+            });
+            if let Some(population) = population {
+                match path.pop() {
+                    Some(parent) => next = parent,
+                    None => return population,
+                }
+            }
+        }
+    }
+
+    fn known(&self, store: &Store, node: Node) -> Option<f64> {
+        if node.is_leaf() || node.is_empty() {
+            Some(store.cells(node).population().into())
+        } else {
+            self.0.get(&node).copied()
+        }
+    }
+}
+
+/// A number modulo the largest 64-bit prime.
+#[derive(Clone, Copy)]
+struct Residue(u64);
+
+impl Residue {
+    const PRIME: u64 = u64::MAX - 58;
+
+    fn reduced(value: u128) -> Self {
+        Self((value % u128::from(Self::PRIME)) as u64)
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self::reduced(u128::from(self.0) + u128::from(other.0))
+    }
+
+    fn times(self, other: Self) -> Self {
+        Self::reduced(u128::from(self.0) * u128::from(other.0))
+    }
+
+    /// By Fermat's little theorem.
+    fn inverse(self) -> Self {
+        (0..u64::BITS).rev().fold(Self(1), |power, bit| {
+            let square = power.times(power);
+            if (Self::PRIME - 2) >> bit & 1 == 1 { square.times(self) } else { square }
+        })
+    }
+}

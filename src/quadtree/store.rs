@@ -1,0 +1,205 @@
+//! The two tables of nodes, and how they share a memory budget.
+
+use fearless_simd::{Level as SimdLevel, Simd, dispatch};
+
+use super::node::{Branch, Leaf, Node, Quad};
+use super::table::{Entry, Table};
+use crate::error::Result;
+use crate::memory::{Budget, prefetch};
+
+/// Every distinct square, once.
+pub(crate) struct Store {
+    pub(super) branches: Table<Branch>,
+    pub(super) leaves: Table<Leaf>,
+    pub(super) budget: Budget,
+    pub(super) simd: SimdLevel,
+}
+
+impl Store {
+    const BRANCH_BYTES: u64 = Table::<Branch>::BYTES_PER_ENTRY as u64;
+    const LEAF_BYTES: u64 = Table::<Leaf>::BYTES_PER_ENTRY as u64;
+
+    pub(crate) fn new(budget: Budget) -> Self {
+        Self { branches: Table::new(), leaves: Table::new(), budget, simd: SimdLevel::new() }
+    }
+
+    pub(crate) fn simd(&self) -> SimdLevel {
+        self.simd
+    }
+
+    pub(crate) fn set_simd(&mut self, simd: SimdLevel) {
+        self.simd = simd;
+    }
+
+    pub(crate) fn budget(&self) -> Budget {
+        self.budget
+    }
+
+    pub(crate) fn set_budget(&mut self, budget: Budget) {
+        self.budget = budget;
+    }
+
+    /// The bytes that the tables may take. The rest is for the marks and counts of a walk.
+    pub(super) fn allowance(&self) -> u64 {
+        self.budget.bytes() / 8 * 7
+    }
+
+    pub(crate) fn memory_used(&self) -> u64 {
+        self.branches.bytes() + self.leaves.bytes()
+    }
+
+    pub(crate) fn node_count(&self) -> usize {
+        self.branches.len() + self.leaves.len()
+    }
+
+    pub(super) fn bytes_for(branches: usize, leaves: usize) -> u64 {
+        branches as u64 * Self::BRANCH_BYTES + leaves as u64 * Self::LEAF_BYTES
+    }
+
+    /// Makes room for so many new nodes, or fails if the budget has none.
+    #[inline(always)]
+    pub(crate) fn reserve(&mut self, branches: usize, leaves: usize) -> Result<()> {
+        if self.branches.room() >= branches && self.leaves.room() >= leaves {
+            return Ok(());
+        }
+        self.grow(branches, leaves)
+    }
+
+    #[cold]
+    fn grow(&mut self, branches: usize, leaves: usize) -> Result<()> {
+        let needed = (self.branches.len() + branches, self.leaves.len() + leaves);
+        let wanted = (roomier(&self.branches, branches), roomier(&self.leaves, leaves));
+        if Self::bytes_for(wanted.0, wanted.1) <= self.allowance() {
+            return self.resize(needed, wanted);
+        }
+        // Near the limit, both tables get shares of all there is. A gain too small to pay for
+        // rebuilding the indexes counts as none.
+        let shares = self.shares(needed.0, needed.1);
+        if shares.0 < needed.0 + needed.0 / 16 {
+            return Err(self.budget.exceeded());
+        }
+        self.resize(needed, shares)
+    }
+
+    /// Capacities that use the whole allowance, in proportion to the given counts.
+    pub(super) fn shares(&self, branches: usize, leaves: usize) -> (usize, usize) {
+        let scale = self.allowance() as f64 / Self::bytes_for(branches, leaves) as f64;
+        ((branches as f64 * scale) as usize, (leaves as f64 * scale) as usize)
+    }
+
+    pub(super) fn resize(&mut self, needed: (usize, usize), wanted: (usize, usize)) -> Result<()> {
+        let (branches, leaves) =
+            (wanted.0.min(Node::MAX_PER_TABLE), wanted.1.min(Node::MAX_PER_TABLE));
+        let resized = branches >= needed.0
+            && leaves >= needed.1
+            && resize(self.simd, &mut self.leaves, leaves)
+            && resize(self.simd, &mut self.branches, branches);
+        if resized { Ok(()) } else { Err(self.budget.exceeded()) }
+    }
+
+    /// The branch with these children.
+    pub(crate) fn branch(&mut self, children: Quad) -> Result<Node> {
+        self.reserve(1, 0)?;
+        Ok(dispatch!(self.simd, simd => self.branches.intern(simd, &children)))
+    }
+
+    /// The leaf with these cells.
+    pub(crate) fn leaf(&mut self, cells: &Leaf) -> Result<Node> {
+        self.reserve(0, 1)?;
+        Ok(dispatch!(self.simd, simd => self.leaves.intern(simd, cells)))
+    }
+
+    /// Replaces `nodes` by the branches with these children. Room must have been reserved.
+    #[inline(always)]
+    pub(crate) fn branches<S: Simd>(&mut self, simd: S, quads: &[Quad], nodes: &mut Vec<Node>) {
+        nodes.resize(quads.len(), Node::EMPTY);
+        simd.vectorize(
+            #[inline(always)]
+            || self.branches.intern_all(simd, quads, nodes),
+        );
+    }
+
+    /// Replaces `nodes` by the leaves with these cells. Room must have been reserved.
+    #[inline(always)]
+    pub(crate) fn leaves<S: Simd>(&mut self, simd: S, cells: &[Leaf], nodes: &mut Vec<Node>) {
+        nodes.resize(cells.len(), Node::EMPTY);
+        self.leaves.intern_all(simd, cells, nodes);
+    }
+
+    #[inline(always)]
+    pub(crate) fn children(&self, branch: Node) -> Quad {
+        self.branches.entries()[branch.index()].children
+    }
+
+    #[inline(always)]
+    pub(crate) fn cells(&self, leaf: Node) -> &Leaf {
+        &self.leaves.entries()[leaf.index()]
+    }
+
+    /// The four grandchildren that meet in the middle of four branches.
+    #[inline(always)]
+    pub(crate) fn centre(&self, [nw, ne, sw, se]: Quad) -> Quad {
+        [self.children(nw)[3], self.children(ne)[2], self.children(sw)[1], self.children(se)[0]]
+    }
+
+    /// The link that the tree's user keeps in a branch. That of the empty node is itself.
+    #[inline(always)]
+    pub(crate) fn memo(&self, branch: Node) -> Node {
+        self.branches.entries()[branch.index()].memo
+    }
+
+    #[inline(always)]
+    pub(crate) fn memo_mut(&mut self, branch: Node) -> &mut Node {
+        &mut self.branches.entries_mut()[branch.index()].memo
+    }
+
+    #[inline(always)]
+    pub(crate) fn append_memos(&self, branches: &[Node], memos: &mut Vec<Node>) {
+        let entries = self.branches.entries();
+        memos.extend(branches.iter().map(|branch| entries[branch.index()].memo));
+    }
+
+    /// Replaces `claimed` by those of `branches` that have no memo, which becomes pending.
+    #[inline(always)]
+    pub(crate) fn claim_unknown_memos(&mut self, branches: &[Node], claimed: &mut Vec<Node>) {
+        let entries = self.branches.entries_mut();
+        claimed.resize(branches.len(), Node::EMPTY);
+        let mut count = 0;
+        for &branch in branches {
+            let memo = &mut entries[branch.index()].memo;
+            claimed[count] = branch;
+            count += usize::from(*memo == Node::UNKNOWN);
+            *memo = Node::PENDING.min(*memo);
+        }
+        claimed.truncate(count);
+    }
+
+    pub(crate) fn forget_memos(&mut self) {
+        self.branches.entries_mut()[1..].iter_mut().for_each(|branch| branch.memo = Node::UNKNOWN);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_branch(&self, branch: Node) {
+        prefetch(self.branches.entries(), branch.index());
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_leaf(&self, leaf: Node) {
+        prefetch(self.leaves.entries(), leaf.index());
+    }
+}
+
+/// The capacity that a table should have in order to take `more` keys.
+fn roomier<E: Entry>(table: &Table<E>, more: usize) -> usize {
+    if table.room() >= more {
+        return table.capacity();
+    }
+    // While a table is small, rebuilding its index matters more than a loose fit.
+    let needed = table.len() + more;
+    if needed < 1 << 18 { (4 * needed).max(64) } else { 2 * needed }
+}
+
+fn resize<E: Entry>(level: SimdLevel, table: &mut Table<E>, capacity: usize) -> bool {
+    let unchanged = capacity == table.capacity() && table.room() > 0;
+    unchanged || dispatch!(level, simd => table.resize(simd, capacity)).is_ok()
+}

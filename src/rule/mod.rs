@@ -1,0 +1,106 @@
+//! Rules: what each of the 512 neighbourhoods becomes, and on what kind of grid.
+
+mod hensel;
+mod neighbourhood;
+mod notation;
+mod topology;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub(crate) use self::neighbourhood::{Neighbourhood, Table};
+use self::notation::Notation;
+pub(crate) use self::topology::{Extent, Topology};
+use crate::error::Error;
+use crate::geometry::Symmetry;
+
+/// A two-state rule, and the grid that it runs on.
+///
+/// A rule is parsed from any usual spelling, and displayed in one canonical form. Two rules are
+/// equal when that form is the same.
+///
+/// ```
+/// use lifeplane::Rule;
+///
+/// assert_eq!("23/3".parse::<Rule>()?, Rule::LIFE);
+/// assert_eq!("HighLife".parse::<Rule>()?.to_string(), "B36/S23");
+/// assert_eq!("b2ceikn_s12:t30".parse::<Rule>()?.to_string(), "B2-a/S12:T30,30");
+/// assert!("B03/S23".parse::<Rule>().is_err());
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Rule {
+    table: Table,
+    notation: Notation,
+    topology: Topology,
+}
+
+impl Rule {
+    /// Conway's Game of Life, `B3/S23`, on the infinite plane.
+    pub const LIFE: Self =
+        Self { table: Table::LIFE, notation: Notation::Moore, topology: Topology::INFINITE };
+
+    /// Whether the grid has an edge or wraps round, in at least one direction.
+    pub fn is_bounded(&self) -> bool {
+        self.topology != Topology::INFINITE
+    }
+
+    pub(crate) fn table(&self) -> &Table {
+        &self.table
+    }
+
+    pub(crate) fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    pub(crate) fn on(self, topology: Topology) -> Self {
+        Self { topology, ..self }
+    }
+
+    /// The rotations and reflections that both the rule and the shape of its grid have.
+    pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
+        let square = self.topology.x == self.topology.y;
+        let respected = |&symmetry: &Symmetry| {
+            (square || !symmetry.swaps_axes())
+                && Neighbourhood::all()
+                    .all(|n| self.table.lives(n) == self.table.lives(n.transformed(symmetry)))
+        };
+        Symmetry::ALL.into_iter().filter(respected).collect()
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::LIFE
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let refuse = |reason: String| Error::Rule { rule: text.trim().into(), reason };
+        let (body, grid) = text.split_once(':').map_or((text, None), |(a, b)| (a, Some(b)));
+        let (table, notation) = notation::parse(body.trim()).map_err(refuse)?;
+        if table.lives(Neighbourhood::EMPTY) {
+            return Err(refuse(
+                "B0 rules, which bring the whole infinite background to life, are not supported"
+                    .into(),
+            ));
+        }
+        let topology = grid.map_or(Ok(Topology::INFINITE), Topology::parse).map_err(refuse)?;
+        Ok(Self { table, notation, topology })
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}{}", notation::canonical(&self.table, self.notation), self.topology))
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rule({self})")
+    }
+}

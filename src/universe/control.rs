@@ -1,0 +1,164 @@
+//! Running a universe, and watching or stopping it while it runs.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use super::Universe;
+use crate::error::{Error, Result};
+use crate::limits::check_generation;
+
+/// How long an engine works before the cancel flag is looked at again.
+const SLICE: Duration = Duration::from_millis(20);
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Why a run ended. In every case the universe is at an exact generation, and can go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use = "a run may have stopped early"]
+#[non_exhaustive]
+pub enum Stop {
+    /// It reached the generation that was asked for.
+    Finished,
+    /// The deadline passed.
+    Deadline,
+    /// The cancel flag was set.
+    Cancelled,
+}
+
+type Callback<'a> = Box<dyn FnMut(&Universe) + 'a>;
+
+/// A deadline, a cancel flag and a progress callback for a long run. All three are optional.
+///
+/// ```
+/// use std::sync::atomic::AtomicBool;
+/// use std::time::{Duration, Instant};
+///
+/// use lifeplane::{Control, Stop, Universe};
+///
+/// let mut acorn: Universe = "bo$3bo$2o2b3o!".parse()?;
+/// let cancel = AtomicBool::new(false);
+/// let mut control = Control::new()
+///     .deadline(Instant::now() + Duration::from_secs(3600))
+///     .cancel_flag(&cancel)
+///     .progress(|universe| eprintln!("at generation {}", universe.generation()));
+/// assert_eq!(acorn.run_to(&1_000_000u32.into(), &mut control)?, Stop::Finished);
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Default)]
+#[must_use]
+pub struct Control<'a> {
+    deadline: Option<Instant>,
+    cancel_flag: Option<&'a AtomicBool>,
+    progress: Option<(Callback<'a>, Instant)>,
+}
+
+impl<'a> Control<'a> {
+    /// Lets a run go on to its end, unwatched.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops the run at this time.
+    pub fn deadline(self, deadline: Instant) -> Self {
+        Self { deadline: Some(deadline), ..self }
+    }
+
+    /// Stops the run when this flag becomes true. Any thread may set it.
+    pub fn cancel_flag(self, flag: &'a AtomicBool) -> Self {
+        Self { cancel_flag: Some(flag), ..self }
+    }
+
+    /// Shows the universe to `callback` about ten times a second, or less often if that would
+    /// take more than a fiftieth of the time.
+    pub fn progress(self, callback: impl FnMut(&Universe) + 'a) -> Self {
+        Self { progress: Some((Box::new(callback), Instant::now() + PROGRESS_INTERVAL)), ..self }
+    }
+
+    /// The same flag, and the earlier of the two deadlines.
+    pub(crate) fn until(&self, deadline: Instant) -> Control<'a> {
+        let deadline = Some(self.deadline.map_or(deadline, |own| own.min(deadline)));
+        Control { deadline, cancel_flag: self.cancel_flag, progress: None }
+    }
+
+    /// Reports progress if that is due, and says why to stop if there is a reason.
+    pub(crate) fn poll(&mut self, universe: &Universe, now: Instant) -> Option<Stop> {
+        if let Some((callback, due)) = &mut self.progress
+            && now >= *due
+        {
+            callback(universe);
+            *due = now + PROGRESS_INTERVAL.max(50 * now.elapsed());
+        }
+        if self.cancel_flag.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Some(Stop::Cancelled);
+        }
+        self.deadline.filter(|&deadline| now >= deadline).map(|_| Stop::Deadline)
+    }
+}
+
+impl fmt::Debug for Control<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Control")
+            .field("deadline", &self.deadline)
+            .field("cancel_flag", &self.cancel_flag)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Universe {
+    /// Advances by so many generations.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfMemory`], [`Error::CoordinateOverflow`] or [`Error::Limit`]. The universe is
+    /// then valid at some generation on the way, which [`generation`](Self::generation) tells.
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        self.advance_big(&generations.into())
+    }
+
+    /// Advances by any number of generations, up to generation 10^1000.
+    ///
+    /// # Errors
+    ///
+    /// As for [`advance`](Self::advance).
+    pub fn advance_big(&mut self, generations: &BigUint) -> Result<()> {
+        self.run_to(&(&self.generation + generations), &mut Control::new()).map(drop)
+    }
+
+    /// Advances to the generation `target`, unless `control` stops the run first.
+    ///
+    /// A jump of HashLife that is stopped half way is not lost: it goes on at the next call.
+    ///
+    /// # Errors
+    ///
+    /// As for [`advance`](Self::advance), or [`Error::PastGeneration`].
+    pub fn run_to(&mut self, target: &BigUint, control: &mut Control<'_>) -> Result<Stop> {
+        let mut remaining = self.distance_to(target)?;
+        while !remaining.is_zero() {
+            let now = Instant::now();
+            if let Some(stop) = control.poll(self, now) {
+                return Ok(stop);
+            }
+            let pause = control.deadline.map_or(now + SLICE, |deadline| deadline.min(now + SLICE));
+            let outcome = self.simulation.advance(&mut remaining, pause);
+            self.generation = target - &remaining;
+            outcome?;
+        }
+        Ok(Stop::Finished)
+    }
+
+    /// How many generations lie ahead, if `target` can be reached.
+    pub(crate) fn distance_to(&self, target: &BigUint) -> Result<BigUint> {
+        check_generation(target)?;
+        if *target < self.generation {
+            return Err(Error::PastGeneration {
+                target: target.clone(),
+                current: self.generation.clone(),
+            });
+        }
+        Ok(target - &self.generation)
+    }
+}

@@ -1,0 +1,249 @@
+//! [`Universe`]: a pattern of any size, with its rule, its generation and an engine.
+
+mod control;
+mod files;
+mod options;
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+pub use self::control::{Control, Stop};
+pub use self::options::Options;
+use crate::engine::{Board, Engine, Simulation};
+use crate::error::{Error, Limit, Result};
+use crate::format::{Metadata, Warning};
+use crate::geometry::{BigRect, Cell, Rect};
+use crate::pattern::Pattern;
+use crate::quadtree::Window;
+use crate::rule::Rule;
+
+/// A pattern of any size, at any distance in time.
+///
+/// A universe runs on the fast engines, loads and saves files, and can be read and edited between
+/// steps. A clone is an independent snapshot.
+///
+/// ```
+/// use lifeplane::{BigUint, Universe, catalog};
+///
+/// let mut gun: Universe = catalog::find("gosper-gun").expect("built in").rle().parse()?;
+/// gun.advance(1_000_000_000_000_000_000)?;
+/// assert_eq!(gun.population(), BigUint::from(166_666_666_666_666_713u64));
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Universe {
+    simulation: Simulation,
+    generation: BigUint,
+    metadata: Metadata,
+    warnings: Vec<Warning>,
+}
+
+impl Universe {
+    /// A universe at generation 0, with the default [`Options`].
+    pub fn new(pattern: Pattern, rule: Rule) -> Self {
+        Self::of(Simulation::new(pattern, rule, Options::new().budget(), None))
+    }
+
+    /// Like [`new`](Self::new), with options.
+    ///
+    /// # Errors
+    ///
+    /// As for [`set_engine`](Self::set_engine).
+    pub fn new_with(pattern: Pattern, rule: Rule, options: Options) -> Result<Self> {
+        let rule = options.rule.unwrap_or(rule);
+        let mut universe =
+            Self::of(Simulation::new(pattern, rule, options.budget(), options.threads));
+        universe.set_engine(options.engine)?;
+        Ok(universe)
+    }
+
+    fn of(simulation: Simulation) -> Self {
+        Self {
+            simulation,
+            generation: BigUint::ZERO,
+            metadata: Metadata::default(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub(crate) fn board(&self) -> &Board {
+        &self.simulation.board
+    }
+
+    /// The present generation.
+    pub fn generation(&self) -> BigUint {
+        self.generation.clone()
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> BigUint {
+        self.board().population()
+    }
+
+    /// The smallest rectangle that holds every live cell, if there is one.
+    pub fn bounds(&self) -> Option<BigRect> {
+        self.board().bounds()
+    }
+
+    /// A 64-bit fingerprint of the live cells and their positions.
+    ///
+    /// It is the same on every engine, on every machine and in every release, and does not depend
+    /// on the rule or the generation. It guards against mistakes, not against forgery.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfMemory`] if the system refuses the memory to work it out.
+    pub fn digest(&self) -> Result<u64> {
+        Ok(self.board().as_tree()?.digest())
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> Rule {
+        *self.simulation.rule()
+    }
+
+    /// Changes the rule from now on. Cells outside a bounded grid vanish at the next step.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BoundedHashLife`] or [`Error::OutOfMemory`].
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        self.simulation.set_rule(rule)
+    }
+
+    /// The engine that was chosen.
+    pub fn engine(&self) -> Engine {
+        self.simulation.choice()
+    }
+
+    /// Chooses the engine. The cells move over at the next step.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BoundedHashLife`], or [`Error::CoordinateOverflow`] if the cells lie beyond the
+    /// engine's reach.
+    pub fn set_engine(&mut self, engine: Engine) -> Result<()> {
+        self.simulation.choose(engine)
+    }
+
+    /// The engines that have run, each once, with the latest last. `Auto` is never among them.
+    pub fn engines_used(&self) -> &[Engine] {
+        self.simulation.used()
+    }
+
+    /// About how many bytes the engine's tables take at present.
+    pub fn memory_used(&self) -> u64 {
+        self.simulation.memory_used()
+    }
+
+    /// The name, author and comments.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// The name, author and comments, for changing.
+    pub fn metadata_mut(&mut self) -> &mut Metadata {
+        &mut self.metadata
+    }
+
+    /// Whether the cell is alive.
+    pub fn get(&self, cell: impl Into<Cell>) -> bool {
+        self.board().get(cell.into())
+    }
+
+    /// Brings a cell to life, or kills it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`paste`](Self::paste).
+    pub fn set(&mut self, cell: impl Into<Cell>, alive: bool) -> Result<()> {
+        let cell = cell.into();
+        if alive { self.add(std::iter::once(cell)) } else { self.simulation.board.kill(cell) }
+    }
+
+    /// Brings a pattern's cells to life, with its cell `(0, 0)` placed at `origin`. Cells that
+    /// are alive already stay so.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutsideGrid`], [`Error::CoordinateOverflow`] or [`Error::OutOfMemory`], with no
+    /// cell changed.
+    pub fn paste(&mut self, pattern: &Pattern, origin: impl Into<Cell>) -> Result<()> {
+        let origin = origin.into();
+        self.add(pattern.translated(origin.x, origin.y)?.iter())
+    }
+
+    fn add(&mut self, cells: impl ExactSizeIterator<Item = Cell> + Clone) -> Result<()> {
+        let (grid, budget) = (self.rule().topology(), self.simulation.budget());
+        match cells.clone().find(|&cell| !grid.contains(cell)) {
+            Some(outside) => Err(Error::OutsideGrid(outside)),
+            None => self.simulation.board.paste(cells, budget),
+        }
+    }
+
+    /// The live cells inside a rectangle, where they lie. It costs what the window holds.
+    ///
+    /// # Errors
+    ///
+    /// [`Limit::OutputSize`] if they would not fit in the memory budget.
+    pub fn window(&self, window: Rect) -> Result<Pattern> {
+        self.board().to_pattern(window, self.simulation.budget())
+    }
+
+    /// The live cells inside a rectangle that may lie beyond `i64`, moved so that the rectangle's
+    /// corner is `(0, 0)`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`window`](Self::window), or [`Error::CoordinateOverflow`] if a side is longer than
+    /// `i64::MAX`.
+    pub fn window_big(&self, window: &BigRect) -> Result<Pattern> {
+        let size = window.width.to_i64().zip(window.height.to_i64());
+        let (width, height) = size.ok_or(Error::CoordinateOverflow)?;
+        let (x, y) = (window.x.clone(), window.y.clone());
+        let window = Window { x, y, width: width.into(), height: height.into() };
+        self.board().crop(&window, Cell::default(), self.simulation.budget())
+    }
+
+    /// All the live cells.
+    ///
+    /// # Errors
+    ///
+    /// [`Limit::OutputSize`] if they would not fit in the memory budget, or
+    /// [`Error::CoordinateOverflow`] if some lie beyond `i64`.
+    pub fn to_pattern(&self) -> Result<Pattern> {
+        let population = self.population().to_u64().unwrap_or(u64::MAX);
+        if Pattern::bytes_for(population) > self.simulation.budget().bytes() {
+            return Err(Limit::OutputSize.into());
+        }
+        self.board().check_within_i64()?;
+        self.window(Rect::EVERYTHING)
+    }
+}
+
+impl Default for Universe {
+    /// An empty universe under Conway's rule.
+    fn default() -> Self {
+        Pattern::new().into()
+    }
+}
+
+impl From<Pattern> for Universe {
+    /// A universe under Conway's rule.
+    fn from(pattern: Pattern) -> Self {
+        Self::new(pattern, Rule::LIFE)
+    }
+}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Universe")
+            .field("rule", &self.rule())
+            .field("generation", &self.generation)
+            .field("population", &self.population())
+            .field("engine", &self.engine())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,58 @@
+//! The settings that a universe is made with.
+
+use std::num::NonZeroUsize;
+
+use crate::engine::Engine;
+use crate::memory::Budget;
+use crate::rule::Rule;
+
+/// How a [`Universe`](crate::Universe) is loaded and run.
+///
+/// ```
+/// use lifeplane::{Engine, Options, Universe};
+///
+/// let options = Options::new().engine(Engine::HashLife).memory(64 << 20);
+/// let universe = Universe::read_with("bo$2bo$3o!".as_bytes(), options)?;
+/// assert_eq!(universe.engine(), Engine::HashLife);
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+#[non_exhaustive]
+pub struct Options {
+    pub(super) engine: Engine,
+    pub(super) threads: Option<NonZeroUsize>,
+    pub(super) rule: Option<Rule>,
+    memory: Option<u64>,
+}
+
+impl Options {
+    /// The `auto` engine, every core, and up to half of the machine's memory.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses the engine.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Uses at most so many threads, or with 0 every core. The cells never depend on it.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: NonZeroUsize::new(threads), ..self }
+    }
+
+    /// Limits the bytes for storing and loading the pattern. They are taken only as needed.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Uses this rule, whatever a file says.
+    pub fn rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    pub(super) fn budget(&self) -> Budget {
+        self.memory.map_or_else(Budget::for_this_machine, Budget::new)
+    }
+}
