@@ -4,24 +4,18 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use crate::error::{Error, Result};
-
 /// Has `write` fill a file beside `path`, which is then synced and renamed over it.
-pub(crate) fn replace_file<T>(
+pub(crate) fn replace_file<T, E: From<io::Error>>(
     path: &Path,
-    write: impl FnOnce(&mut File) -> Result<T>,
-) -> Result<T> {
-    replace(path, write).map_err(|error| error.in_file(path))
-}
-
-fn replace<T>(path: &Path, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+    write: impl FnOnce(&mut File) -> Result<T, E>,
+) -> Result<T, E> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
         // A device or a pipe has no contents to protect, and must not be renamed over.
         return write(&mut File::options().write(true).open(path)?);
     }
     if existing.as_ref().is_some_and(|existing| existing.permissions().readonly()) {
-        return Err(Error::from(io::Error::from(io::ErrorKind::PermissionDenied)));
+        return Err(io::Error::from(io::ErrorKind::PermissionDenied).into());
     }
     // Through a link, it is the file linked to that is replaced.
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;

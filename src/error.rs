@@ -150,7 +150,7 @@ pub enum Limit {
     OutputSize,
     /// A picture has at least 1 and at most 16,384 pixels on a side.
     PictureSize,
-    /// An animation has at least one frame, and at most 2^32 pixels in all.
+    /// An animation has from 1 to 65,535 frames, and at most 2^32 pixels in all.
     AnimationSize,
 }
 
@@ -166,7 +166,7 @@ impl fmt::Display for Limit {
             }
             Self::PictureSize => "a picture must be between 1 and 16,384 pixels on a side",
             Self::AnimationSize => {
-                "an animation must have at least one frame, and at most 2^32 pixels in all"
+                "an animation must have from 1 to 65,535 frames, and at most 2^32 pixels in all"
             }
         })
     }

@@ -1,5 +1,6 @@
 //! Conway's Game of Life on an infinite board.
 
+pub mod analysis;
 mod atomic;
 pub mod catalog;
 mod engine;
@@ -11,6 +12,8 @@ mod limits;
 mod memory;
 pub mod pattern;
 mod quadtree;
+#[cfg(feature = "render")]
+pub mod render;
 mod rule;
 mod universe;
 

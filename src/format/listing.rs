@@ -45,9 +45,8 @@ impl<'a> Listing<'a> {
     pub(super) fn for_each_run(&self, mut visit: impl FnMut(Run) -> Result<()>) -> Result<()> {
         let mut open: Option<Run> = None;
         self.tree.for_each_band(&self.window, &mut |top, leaves| {
-            let leaves: Vec<(i128, &Leaf)> = leaves.collect();
             for row in 0..Leaf::SIDE {
-                for &(left, leaf) in &leaves {
+                for &(left, leaf) in leaves {
                     let mut cells = u32::from(leaf.0[row]);
                     while cells != 0 {
                         let start = cells.trailing_zeros();

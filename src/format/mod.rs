@@ -19,6 +19,7 @@ mod rle;
 mod source;
 
 use std::fmt;
+use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 use std::str::FromStr;
@@ -29,6 +30,7 @@ use num_traits::Zero;
 use self::detect::Kind;
 pub use self::metadata::Metadata;
 use self::reader::Reader;
+use crate::atomic::replace_file;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::quadtree::Tree;
@@ -196,4 +198,9 @@ pub(crate) fn write(
         ),
     ];
     Ok(losses.into_iter().filter_map(|(lost, warning)| lost.then_some(warning)).collect())
+}
+
+/// Replaces a file atomically, and names it in any error.
+pub(crate) fn save<T>(path: &Path, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+    replace_file(path, write).map_err(|error| error.in_file(path))
 }

@@ -108,7 +108,7 @@ impl Tree {
     pub(crate) fn for_each_band(
         &self,
         window: &Window,
-        visit: &mut dyn FnMut(i128, &mut dyn Iterator<Item = (i128, &Leaf)>) -> Result<()>,
+        visit: &mut impl FnMut(i128, &[(i128, &Leaf)]) -> Result<()>,
     ) -> Result<()> {
         let top: BigInt = &window.y - FIRST_ROW;
         let within_leaf =
@@ -119,7 +119,7 @@ impl Tree {
         self.for_each_strip(Level::LEAF, &leaves, &mut |row, strip| {
             let placed =
                 |&(column, leaf): &(i128, Node)| (column * 16 - dx, self.store.cells(leaf));
-            visit(row * 16 - dy, &mut strip.iter().map(placed))
+            visit(row * 16 - dy, &strip.iter().map(placed).collect::<Vec<_>>())
         })
     }
 
@@ -155,7 +155,7 @@ impl Tree {
         mut visit: impl FnMut(Patch<'_>) -> Result<()>,
     ) -> Result<()> {
         self.for_each_band(window, &mut |y, leaves| {
-            for (x, leaf) in leaves {
+            for &(x, leaf) in leaves {
                 visit(Patch { x, y, rows: &leaf.0.map(u32::from) })?;
             }
             Ok(())

@@ -53,10 +53,6 @@ impl Rule {
         self.topology
     }
 
-    pub(crate) fn on(self, topology: Topology) -> Self {
-        Self { topology, ..self }
-    }
-
     /// The rotations and reflections that both the rule and the shape of its grid have.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
         let square = self.topology.x == self.topology.y;

@@ -82,6 +82,7 @@ impl Table {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
+    #[cfg(test)]
     pub(crate) fn len(&self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }

@@ -84,6 +84,12 @@ impl<'a> Control<'a> {
         Control { deadline, cancel_flag: self.cancel_flag, progress: None }
     }
 
+    pub(crate) fn should_stop(&mut self, universe: &Universe) -> bool {
+        let is_idle =
+            self.deadline.is_none() && self.cancel_flag.is_none() && self.progress.is_none();
+        !is_idle && self.poll(universe, Instant::now()).is_some()
+    }
+
     /// Reports progress if that is due, and says why to stop if there is a reason.
     pub(crate) fn poll(&mut self, universe: &Universe, now: Instant) -> Option<Stop> {
         if let Some((callback, due)) = &mut self.progress

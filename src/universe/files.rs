@@ -9,7 +9,6 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::{Options, Universe};
-use crate::atomic::replace_file;
 use crate::error::{Error, Result};
 use crate::format::{self, Document, Format, Header, Warning};
 use crate::pattern::Pattern;
@@ -86,7 +85,7 @@ impl Universe {
     /// As for [`save`](Self::save).
     pub fn save_as(&self, path: impl AsRef<Path>, format: Format) -> Result<Vec<Warning>> {
         let path = path.as_ref();
-        replace_file(path, |file| {
+        format::save(path, |file| {
             if format::is_gzip_name(path) {
                 self.write_gzip(file, format)
             } else {

@@ -72,6 +72,21 @@ impl Universe {
         &self.simulation.board
     }
 
+    /// The same cells, rule and limits at generation 0. With a window, only its cells, placed
+    /// from its corner.
+    pub(crate) fn restarted(&self, window: Option<&BigRect>) -> Result<Self> {
+        let mut simulation = self.simulation.clone();
+        if let Some(window) = window {
+            simulation.board = Board::Sparse(self.window_big(window)?);
+        }
+        Ok(Self::of(simulation))
+    }
+
+    /// Whether a set of so many cells would fit in the memory budget.
+    pub(crate) fn has_room_for_cells(&self, population: u64) -> bool {
+        Pattern::bytes_for(population) <= self.memory_limit()
+    }
+
     /// The present generation.
     pub fn generation(&self) -> BigUint {
         self.generation.clone()
@@ -136,6 +151,11 @@ impl Universe {
     /// About how many bytes the engine's tables take at present.
     pub fn memory_used(&self) -> u64 {
         self.simulation.memory_used()
+    }
+
+    /// The most bytes that its storage may take.
+    pub fn memory_limit(&self) -> u64 {
+        self.simulation.budget().bytes()
     }
 
     /// The name, author and comments.
@@ -214,8 +234,7 @@ impl Universe {
     /// [`Limit::OutputSize`] if they would not fit in the memory budget, or
     /// [`Error::CoordinateOverflow`] if some lie beyond `i64`.
     pub fn to_pattern(&self) -> Result<Pattern> {
-        let population = self.population().to_u64().unwrap_or(u64::MAX);
-        if Pattern::bytes_for(population) > self.simulation.budget().bytes() {
+        if !self.has_room_for_cells(self.population().to_u64().unwrap_or(u64::MAX)) {
             return Err(Limit::OutputSize.into());
         }
         self.board().check_within_i64()?;

@@ -1,0 +1,121 @@
+//! What a pattern is, and what it will become.
+//!
+//! [`Universe::identify`] runs a pattern until it can prove one of the kinds in [`Identity`].
+//! Populations only ever suggest where to look: every claim is checked on the cells.
+//!
+//! ```
+//! use lifeplane::Universe;
+//! use lifeplane::analysis::Identity;
+//!
+//! let acorn: Universe = "bo$3bo$2o2b3o!".parse()?;
+//! let Identity::Settles(ash) = acorn.identify()? else { panic!("the acorn settles") };
+//! assert_eq!((ash.lifespan, ash.population), (5206, 633));
+//! assert_eq!((ash.census[0].name, ash.census[0].count), (Some("blinker"), 41));
+//! # Ok::<(), lifeplane::Error>(())
+//! ```
+
+mod body;
+mod cycle;
+mod gun;
+mod identity;
+mod law;
+mod names;
+mod proof;
+mod search;
+mod series;
+mod settled;
+mod trace;
+mod zone;
+
+use hashbrown::HashMap;
+use rustc_hash::FxBuildHasher;
+
+pub use self::identity::{CensusEntry, Cycle, Gun, Identity, Object, Settled, Speed, Stream};
+use self::search::Search;
+pub use self::series::{Sample, Series};
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::universe::{Control, Universe};
+
+/// How many generations [`Universe::identify`] looks ahead.
+pub const DEFAULT_LIMIT: u64 = 100_000;
+
+impl Universe {
+    /// Says what the pattern is, looking up to [`DEFAULT_LIMIT`] generations ahead. The universe
+    /// itself does not advance.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfMemory`](crate::Error::OutOfMemory).
+    pub fn identify(&self) -> Result<Identity> {
+        self.identify_with(DEFAULT_LIMIT, &mut Control::new())
+    }
+
+    /// Like [`identify`](Self::identify), with a limit in generations and a way to watch or stop
+    /// the search. A search that is stopped is [undecided](Identity::Undecided).
+    ///
+    /// # Errors
+    ///
+    /// As for [`identify`](Self::identify).
+    pub fn identify_with(&self, limit: u64, control: &mut Control<'_>) -> Result<Identity> {
+        let Some(mut search) = Search::new(self, limit, u64::MAX)? else {
+            return Ok(Identity::Undecided { searched: 0 });
+        };
+        Ok(search.run(control)?.unwrap_or_else(|| search.undecided()))
+    }
+}
+
+/// Splits a pattern into the still lifes, oscillators and spaceships that it consists of, or
+/// returns `None` if it is not proved to be just that: objects that never affect each other.
+///
+/// ```
+/// use lifeplane::{Rule, Universe, analysis};
+///
+/// let bi_block = "2ob2o$2ob2o!".parse::<Universe>()?.to_pattern()?;
+/// let objects = analysis::objects(&bi_block, Rule::LIFE)?.expect("it is still");
+/// let census = analysis::census(&objects);
+/// assert_eq!((census[0].apgcode.as_str(), census[0].count), ("xs4_33", 2));
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`Universe::identify`].
+pub fn objects(pattern: &Pattern, rule: Rule) -> Result<Option<Vec<Object>>> {
+    Ok(match Universe::new(pattern.clone(), rule).identify()? {
+        Identity::Dies { lifespan: 0 } => Some(Vec::new()),
+        Identity::Settles(ash) if ash.lifespan == 0 => Some(ash.objects),
+        Identity::StillLife(cycle) | Identity::Oscillator(cycle) | Identity::Spaceship(cycle) => {
+            settled::objects_of(pattern, rule, cycle.period)
+        }
+        _ => None,
+    })
+}
+
+/// Counts objects by their apgcodes, commonest first.
+pub fn census(objects: &[Object]) -> Vec<CensusEntry> {
+    let mut entries = HashMap::<&str, CensusEntry, FxBuildHasher>::default();
+    for Object { apgcode, name, .. } in objects {
+        let first = || CensusEntry { apgcode: apgcode.clone(), name: *name, count: 0 };
+        entries.entry(apgcode).or_insert_with(first).count += 1;
+    }
+    let mut census: Vec<CensusEntry> = entries.into_values().collect();
+    census.sort_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)));
+    census
+}
+
+/// The canonical apgcode of a still life, oscillator or spaceship, or `None` if the pattern is
+/// none of those or is very large.
+///
+/// # Errors
+///
+/// As for [`Universe::identify`].
+pub fn apgcode(pattern: &Pattern, rule: Rule) -> Result<Option<String>> {
+    Ok(match Universe::new(pattern.clone(), rule).identify()? {
+        Identity::StillLife(cycle) | Identity::Oscillator(cycle) | Identity::Spaceship(cycle) => {
+            cycle.apgcode
+        }
+        _ => None,
+    })
+}

@@ -1,0 +1,143 @@
+//! Naming objects: canonical apgcodes, and the common names of Conway's Life.
+
+use super::body::Shape;
+use crate::format::apgcode::encode;
+use crate::geometry::Cell;
+use crate::rule::{Extent, Rule, Table};
+
+/// An object whose boxes, over all its phases, have more cells than this gets no apgcode.
+pub(super) const LARGEST_AREA: u64 = 4_000_000;
+const LONGEST_SIDE: usize = 1024;
+
+const NAMES: [(&str, &str); 52] = [
+    ("xs4_33", "block"),
+    ("xs4_252", "tub"),
+    ("xs5_253", "boat"),
+    ("xs6_696", "beehive"),
+    ("xs6_356", "ship"),
+    ("xs6_25a4", "barge"),
+    ("xs6_bd", "snake"),
+    ("xs6_39c", "aircraft carrier"),
+    ("xs7_2596", "loaf"),
+    ("xs7_25ac", "long boat"),
+    ("xs7_178c", "eater 1"),
+    ("xs7_3lo", "long snake"),
+    ("xs8_6996", "pond"),
+    ("xs8_69ic", "mango"),
+    ("xs8_25ak8", "long barge"),
+    ("xs8_35ac", "long ship"),
+    ("xs8_3pm", "shillelagh"),
+    ("xs8_178k8", "tub with tail"),
+    ("xs8_312ko", "canoe"),
+    ("xs8_32qk", "hook with tail"),
+    ("xs9_31ego", "integral sign"),
+    ("xs9_178ko", "trans-boat with tail"),
+    ("xs9_178kc", "cis-boat with tail"),
+    ("xs9_4aar", "hat"),
+    ("xs9_25ako", "very long boat"),
+    ("xs10_g8o652z01", "boat-tie"),
+    ("xs10_35ako", "very long ship"),
+    ("xs10_32qr", "block on table"),
+    ("xs11_g8o652z11", "boat-ship-tie"),
+    ("xs11_g0s453z11", "elevener"),
+    ("xs12_g8o653z11", "ship-tie"),
+    ("xs12_raar", "table on table"),
+    ("xs14_g88m952z121", "half-bakery"),
+    ("xs14_69bqic", "paperclip"),
+    ("xs14_g88b96z123", "big S"),
+    ("xs14_39e0e93", "bookends"),
+    ("xs16_g88m996z1221", "bi-pond"),
+    ("xs18_rhe0ehr", "dead spark coil"),
+    ("xp2_7", "blinker"),
+    ("xp2_7e", "toad"),
+    ("xp2_318c", "beacon"),
+    ("xp2_2a54", "clock"),
+    ("xp2_31ago", "bipole"),
+    ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "pulsar"),
+    ("xp8_gk2gb3z11", "figure eight"),
+    ("xp15_4r4z4r4", "pentadecathlon"),
+    ("xq4_153", "glider"),
+    ("xq4_6frc", "lightweight spaceship"),
+    ("xq4_27dee6", "middleweight spaceship"),
+    ("xq4_27deee6", "heavyweight spaceship"),
+    ("xq7_3nw17862z6952", "loafer"),
+    ("xq12_fh1i0i1hfzw8sms8zxfjf", "Schick engine"),
+];
+
+pub(super) fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
+    let known = NAMES.iter().find(|(code, _)| *code == apgcode);
+    known.filter(|_| *rule.table() == Table::LIFE).map(|&(_, name)| name)
+}
+
+/// `s` and the population, `p` and the period, or for a ship `q` and the period.
+pub(super) fn prefix(shape: &Shape) -> String {
+    match (shape.period(), shape.displacement) {
+        (1, (0, 0)) => format!("s{}", shape.phases[0].len()),
+        (period, (0, 0)) => format!("p{period}"),
+        (period, _) => format!("q{period}"),
+    }
+}
+
+/// The shortest and then first code, over all phases and the symmetries that the rule has.
+pub(super) fn apgcode(shape: &Shape, rule: &Rule) -> Option<String> {
+    let (grid, symmetries) = (rule.topology(), rule.symmetries());
+    let (mut best, mut area) = (None::<String>, 0);
+    for cells in &shape.phases {
+        let (xs, width) = from_corner(cells.iter().map(|cell| cell.x).collect(), grid.x)?;
+        let (ys, height) = from_corner(cells.iter().map(|cell| cell.y).collect(), grid.y)?;
+        area += (width * height) as u64;
+        if area > LARGEST_AREA {
+            return None;
+        }
+        for symmetry in &symmetries {
+            let far = symmetry.apply((width as i64 - 1, height as i64 - 1))?;
+            let images = xs.iter().zip(&ys).filter_map(|(&x, &y)| symmetry.apply((x, y)));
+            let placed = images
+                .map(|Cell { x, y }| ((x - far.x.min(0)) as usize, (y - far.y.min(0)) as usize));
+            let code = encode(
+                placed,
+                far.x.unsigned_abs() as usize + 1,
+                far.y.unsigned_abs() as usize + 1,
+            );
+            if best.as_ref().is_none_or(|best| (code.len(), &code) < (best.len(), best)) {
+                best = Some(code);
+            }
+        }
+    }
+    Some(format!("x{}_{}", prefix(shape), best?))
+}
+
+/// Coordinates counted from the first, and how many places they span, unless that is too many. On
+/// a wrapped axis the first is the one after the widest gap.
+fn from_corner(mut coordinates: Vec<i64>, extent: Extent) -> Option<(Vec<i64>, usize)> {
+    let mut occupied = coordinates.clone();
+    occupied.sort_unstable();
+    let (mut first, last) = (*occupied.first()?, *occupied.last()?);
+    let mut size = i64::MAX;
+    if let Extent::Wrapped(wrap) = extent {
+        size = wrap.into();
+        let gaps = occupied.windows(2).map(|pair| (pair[1] - pair[0], pair[1]));
+        first = gaps.chain([(first + size - last, first)]).max_by_key(|&(gap, _)| gap)?.1;
+    }
+    coordinates.iter_mut().for_each(|at| *at = (*at - first).rem_euclid(size));
+    let span = usize::try_from(*coordinates.iter().max()? + 1).ok()?;
+    (span <= LONGEST_SIDE).then_some((coordinates, span))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Universe;
+
+    #[test]
+    fn every_named_code_is_the_canonical_code_of_its_own_cells() {
+        for (code, name) in NAMES {
+            let cells = code.parse::<Universe>().unwrap().to_pattern().unwrap();
+            assert_eq!(
+                crate::analysis::apgcode(&cells, Rule::LIFE).unwrap().as_deref(),
+                Some(code),
+                "{name}"
+            );
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! Proving that a pattern has settled, or has become a gun.
+//!
+//! A [`Trace`] runs for two periods. The first lets sparks join the objects that they belong to.
+//! Over the second, each group is a ship, is still, or is *active*: part of something larger.
+//!
+//! With no active group, the pattern has settled if no two bodies can meet. Otherwise the active
+//! and still groups, with the ships that are not yet clear of them, are the *core*. If the core
+//! comes back with some new ships beside it, and no ship can ever meet anything, it is a gun.
+
+use hashbrown::HashSet;
+use num_integer::Integer;
+use rustc_hash::FxBuildHasher;
+
+use super::body::{self, Body, Shapes, never_meet};
+use super::trace::{Labelled, Trace};
+use super::zone::{Vector, Zone};
+use crate::geometry::Cell;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// A population can repeat sooner than the cells, as a blinker's or a glider's does.
+const MOST_MULTIPLES: usize = 12;
+
+/// A convoy longer than this many periods is not worth checking.
+const LONGEST_CONVOY: i128 = 100_000;
+
+/// What holds from one `period` after the traced state onwards.
+pub(super) struct Proof {
+    pub(super) period: u64,
+    pub(super) shapes: Shapes,
+    /// Everything, if the pattern has settled, and otherwise the ships that have left the core.
+    pub(super) bodies: Vec<Body>,
+    pub(super) emission: Option<Emission>,
+}
+
+pub(super) struct Emission {
+    /// A box round the core.
+    pub(super) core: Zone,
+    /// The ships that each period adds, as they are when it ends.
+    pub(super) ships: Vec<Body>,
+}
+
+/// Seeks a proof with a period that is a multiple of `hint`. Before each generation, `afford` is
+/// told the population, and can end the attempt.
+pub(super) fn prove(
+    pattern: Pattern,
+    rule: Rule,
+    hint: u64,
+    mut afford: impl FnMut(usize) -> bool,
+) -> Option<Proof> {
+    let mut trace = Trace::new(pattern, rule);
+    let mut history: Vec<Labelled> = Vec::new();
+    for multiple in 1..=MOST_MULTIPLES {
+        for _ in 0..2 {
+            for _ in 0..hint {
+                afford(trace.cells().len()).then(|| trace.step())?;
+            }
+            if history.len() < MOST_MULTIPLES {
+                history.push(trace.cells().clone());
+            }
+        }
+        trace.resolve();
+        let before = std::mem::take(&mut history[multiple - 1]);
+        let parts = Parts::new(&mut trace, &before, rule, multiple as u64 * hint)?;
+        if parts.active.is_empty() {
+            return parts.settled();
+        }
+        if let Some(proof) = parts.with_core() {
+            return Some(proof);
+        }
+    }
+    None
+}
+
+/// The groups of a trace, sorted by what they did in one period.
+struct Parts {
+    period: u64,
+    shapes: Shapes,
+    ships: Vec<Body>,
+    still: Vec<Vec<Cell>>,
+    /// The cells of the active groups at the start of the period, and at its end.
+    active: Vec<Cell>,
+    active_later: Vec<Cell>,
+    /// Everywhere that the still and active groups have been.
+    zone: Option<Zone>,
+}
+
+impl Parts {
+    fn new(trace: &mut Trace, before: &Labelled, rule: Rule, period: u64) -> Option<Self> {
+        let mut later = trace.grouped(&trace.cells().clone());
+        let mut parts = Self {
+            period,
+            shapes: Shapes::new(rule),
+            ships: vec![],
+            still: vec![],
+            active: vec![],
+            active_later: vec![],
+            zone: None,
+        };
+        let mut stationary = HashSet::default();
+        for (label, cells) in trace.grouped(before) {
+            let later = later.remove(&label).unwrap_or_default();
+            match body::displacement(&cells, &later, &rule) {
+                Some((0, 0)) => parts.still.push(cells),
+                Some(_) => {
+                    parts.ships.push(parts.shapes.body(&cells, period)?);
+                    continue;
+                }
+                None => {
+                    parts.active.extend(cells);
+                    parts.active_later.extend(later);
+                }
+            }
+            stationary.insert(label);
+        }
+        parts.zone = trace.zone_of(&stationary).map(|zone| body::across_seams(zone, &rule));
+        Some(parts)
+    }
+
+    fn settled(self) -> Option<Proof> {
+        let Self { period, mut shapes, ships: mut bodies, still, .. } = self;
+        for cells in still {
+            bodies.push(shapes.body(&cells, period)?);
+        }
+        never_meet(&bodies, period).then_some(Proof { period, shapes, bodies, emission: None })
+    }
+
+    /// Streams that cross near the core are dealt with by counting more as core.
+    fn with_core(self) -> Option<Proof> {
+        let zone = self.zone?;
+        let size = (zone.max.0 - zone.min.0).max(zone.max.1 - zone.min.1);
+        let mut verdicts = [0, 16, size, 4 * size].into_iter().map(|margin| {
+            let core = zone.inflated(margin.min(1 << 40));
+            let near = |ship: &Body| ship.hull().may_reach(core, &[ship.travel(self.period)]);
+            let (inner, outer): (Vec<Body>, Vec<Body>) = self.ships.iter().cloned().partition(near);
+            let new = self.new_ships(&inner).filter(|new| !new.iter().any(near))?;
+            (new.is_empty() || self.streams_are_clear(&inner, &outer, &new))
+                .then_some((core, inner, outer, new))
+        });
+        let (core, inner, outer, new) = verdicts.find_map(|verdict| verdict)?;
+        if new.is_empty() {
+            // An oscillator in which ships circulate.
+            let mut parts = Self { ships: outer, ..self };
+            let cells =
+                parts.active.drain(..).chain(inner.iter().flat_map(|ship| ship.cells_at(0)));
+            parts.still.push(body::sorted(cells));
+            return parts.settled();
+        }
+        Some(Proof {
+            period: self.period,
+            shapes: self.shapes,
+            bodies: outer,
+            emission: Some(Emission { core, ships: new }),
+        })
+    }
+
+    /// The ships by which the core has grown after a period, if that is all that has changed.
+    fn new_ships(&self, inner: &[Body]) -> Option<Vec<Body>> {
+        let core: Pattern = self
+            .active
+            .iter()
+            .copied()
+            .chain(inner.iter().flat_map(|ship| ship.cells_at(0)))
+            .collect();
+        let later = inner.iter().map(|ship| ship.after(self.period as i64));
+        let (new, old): (Vec<Body>, Vec<Body>) =
+            later.partition(|ship| !ship.cells_at(0).any(|cell| core.contains(cell)));
+        let rest =
+            self.active_later.iter().copied().chain(old.iter().flat_map(|ship| ship.cells_at(0)));
+        (rest.collect::<Pattern>() == core).then_some(new)
+    }
+
+    /// Whether the ships that have left, and all those still to leave, never meet anything. What
+    /// happens inside the core has been seen already, and only repeats.
+    fn streams_are_clear(&self, inner: &[Body], outer: &[Body], new: &[Body]) -> bool {
+        let (period, time) = (self.period, self.period as i64);
+        let leaving = || outer.iter().chain(new);
+        let inside: HashSet<_, FxBuildHasher> = inner.iter().map(Body::key).collect();
+        let queues = new.iter().flat_map(|ship| {
+            (1..).map(|back| ship.after(-back * time).key()).take_while(|key| inside.contains(key))
+        });
+        let queueing: HashSet<_, FxBuildHasher> = queues.collect();
+
+        let clear_of_inner_ships = inner.iter().all(|ship| {
+            let (travel, in_convoy) = (ship.travel(period), queueing.contains(&ship.key()));
+            let swept = ship.hull().union(ship.hull().moved(travel));
+            leaving().all(|other| {
+                (in_convoy && other.travel(period) == travel)
+                    || !other.hull().may_reach(swept, &[other.travel(period)])
+            })
+        });
+        let lanes_are_clear = new.iter().all(|ship| {
+            let travel = ship.travel(period);
+            let mut crossing = leaving().filter(|other| other.travel(period) != travel);
+            !crossing.any(|other| {
+                other.hull().may_reach(ship.hull(), &[other.travel(period), (-travel.0, -travel.1)])
+            })
+        });
+        let velocities: HashSet<Vector, FxBuildHasher> =
+            new.iter().map(|ship| ship.travel(period)).collect();
+        clear_of_inner_ships
+            && lanes_are_clear
+            && never_meet(outer, period)
+            && velocities
+                .into_iter()
+                .all(|travel| self.convoy_is_clear(travel, outer, new).is_some())
+    }
+
+    /// Runs all the ships of one velocity, with enough of those still to come to be past them all.
+    fn convoy_is_clear(&self, travel: Vector, outer: &[Body], new: &[Body]) -> Option<()> {
+        let alike = |ships: &[Body]| -> Vec<Body> {
+            ships.iter().filter(|ship| ship.travel(self.period) == travel).cloned().collect()
+        };
+        let (mut convoy, new) = (alike(outer), alike(new));
+        let front = new.iter().map(Body::hull).reduce(Zone::union)?;
+        let all = convoy.iter().map(Body::hull).fold(front, Zone::union);
+        let (behind, speed) = match travel {
+            (dx @ 1.., _) => (front.max.0 - all.min.0, dx),
+            (dx @ ..=-1, _) => (all.max.0 - front.min.0, -dx),
+            (_, dy @ 1..) => (front.max.1 - all.min.1, dy),
+            (_, dy) => (all.max.1 - front.min.1, -dy),
+        };
+        let periods =
+            Some(2 * (behind + 4) / speed + 2).filter(|&periods| periods < LONGEST_CONVOY)?;
+        for back in 1..=periods as i64 {
+            convoy.extend(new.iter().map(|ship| ship.after(-back * self.period as i64)));
+        }
+
+        let cells: Pattern = convoy.iter().flat_map(|ship| ship.cells_at(0)).collect();
+        let mut trace = Trace::new(&cells, self.shapes.rule);
+        let start = trace.cells().clone();
+        let labels: hashbrown::HashMap<_, _, FxBuildHasher> = start.iter().copied().collect();
+        for ship in &convoy {
+            let first = labels[&ship.cells_at(0).next()?];
+            ship.cells_at(0).for_each(|cell| trace.merge(first, labels[&cell]));
+        }
+        (0..convoy.iter().fold(1, |common, ship| common.lcm(&ship.shape.period())))
+            .for_each(|_| trace.step());
+        trace.resolve();
+        (trace.grouped(&start).len() == convoy.len() && !trace.is_crowded()).then_some(())
+    }
+}

@@ -1,0 +1,182 @@
+//! Evolution that keeps track of which cells affect which.
+//!
+//! Every cell carries a label, which its descendants inherit. Labels are merged when their cells
+//! touch, give birth together, or stop one another from giving birth. Whatever groups remain have
+//! provably evolved just as each would have alone.
+
+use hashbrown::{HashMap, HashSet};
+use rustc_hash::FxBuildHasher;
+
+use super::zone::Zone;
+use crate::geometry::Cell;
+use crate::rule::{Neighbourhood, Rule};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Label(u32);
+
+const DEAD: Label = Label(u32::MAX);
+
+/// The labels in a 3×3 square, in the order of a neighbourhood's bits from the lowest.
+type Surroundings = [Label; 9];
+
+/// The live cells of one generation.
+pub(super) type Labelled = Vec<(Cell, Label)>;
+
+/// Which labels have been merged: a union-find forest.
+struct Groups(Vec<Label>);
+
+impl Groups {
+    fn root(&mut self, mut label: Label) -> Label {
+        while self.0[label.0 as usize] != label {
+            let grandparent = self.0[self.0[label.0 as usize].0 as usize];
+            self.0[label.0 as usize] = grandparent;
+            label = grandparent;
+        }
+        label
+    }
+
+    fn merge(&mut self, a: Label, b: Label) -> Label {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b).0 as usize] = a.min(b);
+        a.min(b)
+    }
+
+    fn merge_all(&mut self, labels: &Surroundings) -> Label {
+        let live = labels.iter().copied().filter(|&label| label != DEAD);
+        live.reduce(|a, b| if a == b { a } else { self.merge(a, b) }).unwrap_or(DEAD)
+    }
+
+    fn roots(&mut self, labels: Surroundings) -> Surroundings {
+        labels.map(|label| if label == DEAD { DEAD } else { self.root(label) })
+    }
+}
+
+fn cells_where(labels: &Surroundings, wanted: impl Fn(Label) -> bool) -> Neighbourhood {
+    Neighbourhood((0..9).map(|bit| u16::from(wanted(labels[bit])) << bit).sum())
+}
+
+pub(super) struct Trace {
+    rule: Rule,
+    /// The offsets at which a live cell can matter.
+    influence: Vec<(i64, i64)>,
+    cells: Labelled,
+    groups: Groups,
+    /// Where the cells with each label have been.
+    zones: Vec<Zone>,
+    /// Dead cells that stayed dead between different groups.
+    shared: HashSet<Surroundings, FxBuildHasher>,
+    surroundings: HashMap<Cell, Surroundings, FxBuildHasher>,
+}
+
+impl Trace {
+    /// The cells must be well within the range of `i64`.
+    pub(super) fn new(cells: impl IntoIterator<Item = Cell>, rule: Rule) -> Self {
+        let cells: Labelled = cells.into_iter().zip((0..).map(Label)).collect();
+        let inputs = Neighbourhood(rule.table().inputs().0 | Neighbourhood::CENTRE.0);
+        Self {
+            rule,
+            influence: Neighbourhood::OFFSETS
+                .into_iter()
+                .filter(|&(dx, dy)| inputs.has(Neighbourhood::only(-dx, -dy)))
+                .collect(),
+            groups: Groups(cells.iter().map(|&(_, label)| label).collect()),
+            zones: cells.iter().map(|&(cell, _)| Zone::of(cell)).collect(),
+            cells,
+            shared: HashSet::default(),
+            surroundings: HashMap::default(),
+        }
+    }
+
+    pub(super) fn cells(&self) -> &Labelled {
+        &self.cells
+    }
+
+    pub(super) fn step(&mut self) {
+        let (grid, bounded) = (self.rule.topology(), self.rule.is_bounded());
+        for (cell, label) in self.cells.drain(..) {
+            let label = self.groups.root(label);
+            for &(dx, dy) in &self.influence {
+                let neighbour = if bounded {
+                    grid.neighbour(cell, dx, dy).and_then(|(x, y)| Cell::narrowed(x, y))
+                } else {
+                    cell.offset(dx, dy)
+                };
+                if let Some(neighbour) = neighbour {
+                    let bit = Neighbourhood::only(-dx, -dy).0.trailing_zeros();
+                    self.surroundings.entry(neighbour).or_insert([DEAD; 9])[bit as usize] = label;
+                }
+            }
+        }
+        for (cell, labels) in self.surroundings.drain() {
+            let live = cells_where(&labels, |label| label != DEAD);
+            if self.rule.table().lives(live) {
+                let label = self.groups.merge_all(&labels);
+                let zone = &mut self.zones[label.0 as usize];
+                *zone = zone.union(Zone::of(cell));
+                self.cells.push((cell, label));
+            } else if live.is_alive() {
+                self.groups.merge_all(&labels);
+            } else if cells_where(&labels, |label| {
+                label == labels[live.0.trailing_zeros() as usize]
+            }) != live
+            {
+                self.shared.insert(labels);
+            }
+        }
+    }
+
+    pub(super) fn merge(&mut self, a: Label, b: Label) {
+        self.groups.merge(a, b);
+    }
+
+    /// Merges each group that would have given birth alone with those that prevented it. It goes
+    /// in rounds, so that the result does not depend on any order.
+    pub(super) fn resolve(&mut self) {
+        loop {
+            let regrouped: Vec<_> =
+                self.shared.drain().map(|labels| self.groups.roots(labels)).collect();
+            let mut merged = false;
+            for labels in regrouped {
+                let parts = || labels.iter().filter(|&&label| label != DEAD);
+                if parts().any(|&part| {
+                    self.rule.table().lives(cells_where(&labels, |label| label == part))
+                }) {
+                    self.groups.merge_all(&labels);
+                    merged = true;
+                } else if parts().min() != parts().max() {
+                    self.shared.insert(labels);
+                }
+            }
+            if !merged {
+                return;
+            }
+        }
+    }
+
+    /// Whether three groups ever shared a cell. Two of them might then differ without the third.
+    pub(super) fn is_crowded(&self) -> bool {
+        self.shared.iter().any(|labels| {
+            let live = || labels.iter().filter(|&&label| label != DEAD);
+            live().any(|label| Some(label) != live().min() && Some(label) != live().max())
+        })
+    }
+
+    /// The cells of one generation by group, each group sorted.
+    pub(super) fn grouped(&mut self, cells: &Labelled) -> HashMap<Label, Vec<Cell>, FxBuildHasher> {
+        let mut groups = HashMap::<Label, Vec<Cell>, _>::default();
+        for &(cell, label) in cells {
+            groups.entry(self.groups.root(label)).or_default().push(cell);
+        }
+        groups.values_mut().for_each(|cells| cells.sort_unstable());
+        groups
+    }
+
+    /// A box round everywhere that some groups have been.
+    pub(super) fn zone_of(&mut self, groups: &HashSet<Label, FxBuildHasher>) -> Option<Zone> {
+        let labelled = (0..).map(Label).zip(&self.zones);
+        labelled
+            .filter(|&(label, _)| groups.contains(&self.groups.root(label)))
+            .map(|(_, &zone)| zone)
+            .reduce(Zone::union)
+    }
+}

@@ -1,0 +1,31 @@
+//! `lifeplane convert`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use lifeplane::Engine;
+
+use crate::input::Input;
+use crate::output::{self, Encoding, Output};
+
+/// Write a pattern in another format
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  lifeplane convert gun.rle gun.mc.gz\n  lifeplane convert xq4_153 - --format cells"
+)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+
+    /// The file to write (.rle, .cells, .lif, .mc or .json, with an optional .gz), or -
+    output: PathBuf,
+
+    /// Write this format, whatever the extension: rle, cells, lif, mc or json
+    #[arg(long, value_name = "F", value_parser = output::encoding)]
+    format: Option<Encoding>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let output = Output::new(&args.output, args.format)?;
+    Ok(output.write(&args.input.load(Engine::Auto)?)?)
+}

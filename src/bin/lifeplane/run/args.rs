@@ -1,0 +1,128 @@
+//! The arguments of `lifeplane run`, and what can be checked from them alone.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use clap::ArgGroup;
+use lifeplane::{BigUint, Engine};
+
+use crate::input::{Input, engine_parser};
+use crate::output::{self, Encoding, check_writable, has_extension, is_standard_stream, resolved};
+use crate::{count, wrong_usage};
+
+const EXAMPLES: &str = "Examples:
+  lifeplane run gosper-gun -g 1e18
+  lifeplane run acorn -g 5206 -o ash.rle --plot acorn.svg
+  lifeplane run machine.mc --to 2^40 --checkpoint saved.mc --resume";
+
+/// Advance a pattern
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, group(ArgGroup::new("sampled").multiple(true)))]
+pub struct Args {
+    #[command(flatten)]
+    pub input: Input,
+
+    /// Advance by N generations, such as 1000, 1e6 or 2^60
+    #[arg(short, long, value_name = "N", default_value = "1", value_parser = count::parse, allow_hyphen_values = true)]
+    pub generations: BigUint,
+
+    /// Advance to generation N
+    #[arg(long, value_name = "N", value_parser = count::parse, conflicts_with = "generations", allow_hyphen_values = true)]
+    pub to: Option<BigUint>,
+
+    /// The engine to use
+    #[arg(long, default_value = "auto", value_parser = engine_parser(), ignore_case = true, display_order = 21)]
+    pub engine: Engine,
+
+    /// Write the result (.rle, .cells, .lif, .mc or .json, with an optional .gz), or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// Write this format, whatever the extension: rle, cells, lif, mc or json
+    #[arg(long, value_name = "F", value_parser = output::encoding, requires = "output")]
+    pub format: Option<Encoding>,
+
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    pub json: bool,
+
+    /// Stop after this long, such as 500ms, 30s or 2h, with exit status 3
+    #[arg(long, value_name = "T", value_parser = humantime::parse_duration, help_heading = "Long runs")]
+    pub time_limit: Option<Duration>,
+
+    /// Save the state as macrocell now and then, and whenever the run stops
+    #[arg(long, value_name = "FILE", help_heading = "Long runs")]
+    pub checkpoint: Option<PathBuf>,
+
+    /// The time between checkpoints
+    #[arg(long, value_name = "T", default_value = "60s", value_parser = humantime::parse_duration, requires = "checkpoint", help_heading = "Long runs")]
+    pub checkpoint_every: Duration,
+
+    /// Go on from the checkpoint, if there is one
+    #[arg(long, requires = "checkpoint", help_heading = "Long runs")]
+    pub resume: bool,
+
+    /// Write the population against the generation as CSV, or - for standard output
+    #[arg(long, value_name = "FILE", group = "sampled", help_heading = "Population over time")]
+    pub series: Option<PathBuf>,
+
+    /// Chart the population against the generation
+    #[arg(long, value_name = "FILE.svg", group = "sampled", help_heading = "Population over time")]
+    pub plot: Option<PathBuf>,
+
+    /// Sample each multiple of N generations [default: 1]
+    #[arg(long, value_name = "N", value_parser = count::parse_positive, requires = "sampled", help_heading = "Population over time")]
+    every: Option<BigUint>,
+}
+
+impl Args {
+    pub fn takes_standard_output(&self) -> bool {
+        self.output.iter().chain(&self.series).any(|path| is_standard_stream(path))
+    }
+
+    /// A plot on its own has no use for more than some thousands of samples of a very long run.
+    pub fn sampling_interval(&self, generations: &BigUint) -> BigUint {
+        let is_thinned = self.series.is_none() && *generations > 1_000_000u32.into();
+        self.every
+            .clone()
+            .unwrap_or_else(|| if is_thinned { generations / 4096u32 } else { 1u8.into() })
+    }
+
+    /// Fails now if a file could not be written later, or would overwrite another.
+    pub fn check_paths(&self) -> Result<()> {
+        let is_stream = |path: &Option<PathBuf>| path.as_deref().is_some_and(is_standard_stream);
+        if is_stream(&self.output) && is_stream(&self.series) {
+            return Err(wrong_usage("-o and --series cannot both write to standard output"));
+        }
+        if is_stream(&self.checkpoint) {
+            return Err(wrong_usage("--checkpoint needs a file"));
+        }
+        if let Some(plot) = self.plot.as_ref().filter(|plot| !has_extension(plot, "svg")) {
+            bail!("{}: the name of a plot must end in .svg", plot.display());
+        }
+        let is_file =
+            |path: &&Path| !is_standard_stream(path) && (path.is_file() || !path.exists());
+        let written =
+            [&self.output, &self.checkpoint, &self.series, &self.plot].map(Option::as_deref);
+        let mut files: Vec<PathBuf> =
+            written.into_iter().flatten().filter(is_file).map(resolved).collect();
+        files.sort();
+        if let Some(pair) = files.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(wrong_usage(&format!(
+                "{} is named for two different outputs",
+                pair[0].display()
+            )));
+        }
+        if self.series.as_deref().is_some_and(|series| {
+            series.is_file() && resolved(series) == resolved(&self.input.pattern)
+        }) {
+            return Err(wrong_usage("--series would overwrite the pattern"));
+        }
+        written
+            .into_iter()
+            .flatten()
+            .filter(|path| !is_standard_stream(path))
+            .try_for_each(check_writable)
+    }
+}

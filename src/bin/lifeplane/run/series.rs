@@ -1,0 +1,122 @@
+//! The CSV file of `--series`, and cutting it back when a run resumes.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use lifeplane::BigUint;
+use lifeplane::analysis::Sample;
+
+use super::plot::Plot;
+use crate::output::is_standard_stream;
+
+const HEADER: &str = "generation,population\n";
+
+/// Which generations get a row, from the present one on.
+pub struct Rows {
+    pub now: BigUint,
+    pub every: BigUint,
+    pub end: BigUint,
+}
+
+impl Rows {
+    fn includes(&self, generation: &BigUint) -> bool {
+        generation % &self.every == BigUint::ZERO || *generation == self.end
+    }
+}
+
+pub struct SeriesFile {
+    name: String,
+    out: BufWriter<Box<dyn Write>>,
+    /// The same file, if it is one that can be synced.
+    file: Option<File>,
+    /// Whether the next sample, which is the first, has been written before or needs no row.
+    skips_next: bool,
+}
+
+impl SeriesFile {
+    /// Starts the file, or continues it. The rows that it keeps also go to the plot.
+    pub fn open(
+        path: &Path,
+        rows: &Rows,
+        is_resumed: bool,
+        plot: Option<&mut Plot>,
+    ) -> Result<Self> {
+        let name = path.display().to_string();
+        let new = |out: Box<dyn Write>, file, skips_next| Self {
+            name: name.clone(),
+            out: BufWriter::with_capacity(64 << 10, out),
+            file,
+            skips_next,
+        };
+        let mut series = if is_standard_stream(path) {
+            new(Box::new(io::stdout()), None, is_resumed)
+        } else if is_resumed && (path.is_file() || !path.exists()) {
+            let (file, skips_next) = cut_back(path, rows, plot)
+                .with_context(|| format!("cannot resume the series {name}"))?;
+            return Ok(new(Box::new(file.try_clone()?), Some(file), skips_next));
+        } else {
+            let file = File::create(path).with_context(|| format!("cannot write {name}"))?;
+            new(Box::new(file.try_clone()?), path.is_file().then_some(file), is_resumed)
+        };
+        series.out.write_all(HEADER.as_bytes())?;
+        Ok(series)
+    }
+
+    pub fn write(&mut self, Sample { generation, population, .. }: &Sample) -> Result<()> {
+        if std::mem::take(&mut self.skips_next) {
+            return Ok(());
+        }
+        match (u64::try_from(generation), u64::try_from(population)) {
+            // Machine words are printed several times as fast.
+            (Ok(generation), Ok(population)) => writeln!(self.out, "{generation},{population}"),
+            _ => writeln!(self.out, "{generation},{population}"),
+        }
+        .with_context(|| format!("cannot write {}", self.name))
+    }
+
+    pub fn flush(&mut self, durably: bool) -> Result<()> {
+        let sync = || self.file.iter().filter(|_| durably).try_for_each(File::sync_data);
+        self.out
+            .flush()
+            .and_then(|()| sync())
+            .with_context(|| format!("cannot write {}", self.name))
+    }
+}
+
+/// Drops the rows that an unbroken run would not have written by now. Returns the file, and
+/// whether the present generation needs no further row.
+fn cut_back(path: &Path, rows: &Rows, mut plot: Option<&mut Plot>) -> Result<(File, bool)> {
+    const LONGEST_ROW: u64 = 4096;
+    let file = File::options().read(true).append(true).open(path)?;
+    let (mut reader, mut line) = (BufReader::new(&file), String::new());
+    let mut read_line = |line: &mut String| {
+        line.clear();
+        reader.by_ref().take(LONGEST_ROW).read_line(line).map(|_| line.ends_with('\n'))
+    };
+    ensure!(read_line(&mut line)? && line == HEADER, "it does not start with {:?}", HEADER.trim());
+
+    let (mut length, mut last) = (line.len() as u64, None::<BigUint>);
+    let next_after = |generation: &BigUint| generation - generation % &rows.every + &rows.every;
+    while last.as_ref().is_none_or(|last| *last < rows.now) && read_line(&mut line)? {
+        let numbers =
+            line.trim_end().split_once(',').and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
+        let Some((generation, population)): Option<(BigUint, BigUint)> = numbers else { break };
+        if generation > rows.now
+            || (generation == rows.now && last.is_some() && !rows.includes(&generation))
+        {
+            break;
+        }
+        if last.as_ref().is_some_and(|last| generation != next_after(last).min(rows.end.clone())) {
+            bail!("its row for generation {generation} does not fit --every {}", rows.every);
+        }
+        length += line.len() as u64;
+        plot.iter_mut().for_each(|plot| plot.add(generation.clone(), population.clone()));
+        last = Some(generation);
+    }
+    let Some(last) = last else { bail!("it has no row from before the checkpoint") };
+    ensure!(next_after(&last) >= rows.now, "it ends at generation {last}, before the checkpoint");
+    file.set_len(length)?;
+    Ok((file, last == rows.now || !rows.includes(&rows.now)))
+}

@@ -1,0 +1,61 @@
+//! What `lifeplane run` prints at the end.
+
+use std::time::Duration;
+
+use lifeplane::{Engine, Universe};
+use serde_json::{Value, json};
+
+use crate::text::{grouped, printable};
+
+/// The largest pattern that is drawn, in columns and rows.
+const PICTURE: (u32, u32) = (78, 32);
+
+fn engines(universe: &Universe) -> Vec<String> {
+    match (universe.engines_used(), universe.engine()) {
+        ([], chosen) if chosen != Engine::Auto => vec![chosen.to_string()],
+        (used, _) => used.iter().map(Engine::to_string).collect(),
+    }
+}
+
+/// `stopped` says why the run ended early, if it did.
+pub fn to_json(universe: &Universe, stopped: Option<&str>) -> Value {
+    let bounds = universe.bounds().map(|bounds| {
+        json!({
+            "x": bounds.x.to_string(), "y": bounds.y.to_string(),
+            "width": bounds.width.to_string(), "height": bounds.height.to_string(),
+        })
+    });
+    json!({
+        "rule": universe.rule().to_string(),
+        "generation": universe.generation().to_string(),
+        "population": universe.population().to_string(),
+        "engines": engines(universe),
+        "bounds": bounds,
+        "stopped": stopped,
+    })
+}
+
+pub fn describe(universe: &Universe, took: Duration) -> String {
+    let mut lines = Vec::from_iter(
+        universe.metadata().name.iter().map(|name| format!("pattern     {}", printable(name))),
+    );
+    lines.push(format!("rule        {}", universe.rule()));
+    lines.push(format!("generation  {}", grouped(universe.generation())));
+    lines.push(format!("population  {}", grouped(universe.population())));
+    let bounds = universe.bounds();
+    lines.extend(bounds.iter().map(|bounds| {
+        let (width, height) = (grouped(&bounds.width), grouped(&bounds.height));
+        format!("bounds      {width} x {height} at ({}, {})", bounds.x, bounds.y)
+    }));
+    let engines = engines(universe);
+    let on =
+        if engines.is_empty() { String::new() } else { format!(" on {}", engines.join(" and ")) };
+    lines.push(format!("time        {took:.1?}{on}"));
+    if let Some(small) = bounds
+        .filter(|bounds| bounds.width <= PICTURE.0.into() && bounds.height <= PICTURE.1.into())
+        && let Ok(picture) = universe.window_big(&small)
+    {
+        lines.push(format!("\n{picture}"));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,66 @@
+//! Words and numbers for people to read.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use lifeplane::Warning;
+
+/// Writes a line to standard error. If that is closed, there is nobody to tell.
+pub fn tell(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn warn(warnings: &[Warning]) {
+    warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+}
+
+/// Someone else's text with its control characters escaped.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() { c.escape_debug().to_string() } else { c.into() })
+        .collect()
+}
+
+/// A whole number with commas between its thousands.
+pub fn grouped(number: impl Display) -> String {
+    let mut text = number.to_string();
+    let first_digit = usize::from(text.starts_with('-'));
+    for at in (first_digit + 1..text.len().saturating_sub(2)).rev().step_by(3) {
+        text.insert(at, ',');
+    }
+    text
+}
+
+/// A whole number in a few columns: as it is, or if it is long, like `1.66e17`.
+pub fn brief(number: impl Display) -> String {
+    let digits = number.to_string();
+    let (sign, digits) = digits.split_at(usize::from(digits.starts_with('-')));
+    match digits.len() {
+        ..=12 => format!("{sign}{}", grouped(digits)),
+        length => format!("{sign}{}.{}e{}", &digits[..1], &digits[1..3], length - 1),
+    }
+}
+
+/// A count and its noun, in the plural if need be.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A number as a float, which past about 10^308 is infinite.
+pub fn approximate(number: impl Display) -> f64 {
+    number.to_string().parse().unwrap_or(f64::INFINITY)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_easy_to_read() {
+        assert_eq!(
+            [0, 999, 1000, -100, -123_456, 1_234_567].map(grouped),
+            ["0", "999", "1,000", "-100", "-123,456", "1,234,567"]
+        );
+        assert_eq!(brief(-166_666_666_666_666_713i64), "-1.66e17");
+    }
+}

@@ -1,0 +1,26 @@
+//! Pictures of a universe at any scale: PNG, SVG and animated GIF.
+//!
+//! A [`Camera`] turns a window of a universe into a [`Picture`], at a cost that follows the dots
+//! of the picture and not the cells behind them.
+//!
+//! ```
+//! use lifeplane::render::Camera;
+//! use lifeplane::{Universe, catalog};
+//!
+//! let mut gun: Universe = catalog::find("gosper-gun").expect("built in").rle().parse()?;
+//! gun.advance(1_000_000_000_000)?;
+//! let picture = Camera::fitting(gun.bounds(), 400)?.picture(&gun)?;
+//! let mut png = Vec::new();
+//! picture.write_png(&mut png)?;
+//! assert!(png.starts_with(b"\x89PNG"));
+//! # Ok::<(), lifeplane::Error>(())
+//! ```
+
+mod animation;
+mod camera;
+mod picture;
+mod shading;
+
+pub use self::animation::Animation;
+pub use self::camera::Camera;
+pub use self::picture::Picture;
