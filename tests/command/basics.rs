@@ -1,0 +1,136 @@
+//! Each subcommand's everyday use, and its refusals.
+
+use serde_json::json;
+
+use crate::support::Folder;
+
+#[test]
+fn run_reports_exact_numbers() {
+    let report = Folder::new().json("run gosper-gun -g 1e18");
+    assert_eq!(report["rule"], "B3/S23");
+    assert_eq!(report["generation"], "1000000000000000000");
+    assert_eq!(report["population"], "166666666666666713");
+    assert_eq!(report["bounds"]["width"], "250000000000000018");
+    assert!(report["engines"].as_array().unwrap().contains(&json!("hashlife")));
+    assert_eq!(Folder::new().json("run diehard -g 130")["bounds"], json!(null));
+}
+
+#[test]
+fn a_pattern_is_a_file_a_name_a_code_or_the_cells() {
+    let folder = Folder::new();
+    let population =
+        |pattern: &str| folder.json(&format!("run {pattern} -g 0"))["population"].clone();
+    assert_eq!(["glider", "xs4_33", "3o!"].map(population), ["5", "4", "3"]);
+    folder.write("glider", "7o!");
+    assert_eq!(population("glider"), "7");
+}
+
+#[test]
+fn position_and_generation_go_through_a_pipe() {
+    let folder = Folder::new();
+    let first = folder.output("run bo$2bo$3o! -g 8 -o -");
+    assert_eq!(first, "#CXRLE Pos=2,2 Gen=8\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+    assert!(folder.piped(&first, "run - -g 4 -o -").starts_with("#CXRLE Pos=3,3 Gen=12\n"));
+    assert!(folder.piped(&first, "run - --to 40 -o -").starts_with("#CXRLE Pos=10,10 Gen=40\n"));
+}
+
+#[test]
+fn grid_solves_the_original_problem() {
+    let grid = |input, flags| {
+        serde_json::from_str::<serde_json::Value>(&Folder::new().piped(input, flags)).unwrap()
+    };
+    assert_eq!(
+        grid("[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]", "grid"),
+        json!([[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]])
+    );
+    assert_eq!(
+        grid("[[1,1,1]]", "grid --infinite"),
+        json!({"x": 0, "y": -1, "board": [[0, 1, 0], [0, 1, 0], [0, 1, 0]]})
+    );
+}
+
+#[test]
+fn a_mistake_gets_one_clear_line_and_costs_no_file() {
+    let folder = Folder::new();
+    folder.write("bad.rle", "x = 3, y = 3\nbo$2?o!");
+    folder.write("out.rle", "precious");
+    for (status, arguments, complaint) in [
+        (1, "missing.rle", "missing.rle: no such file"),
+        (1, "gosper", "did you mean gosper-gun?"),
+        (1, "bad.rle", "bad.rle: line 2, column 5"),
+        (1, "glider --rule B03/S23", "B0"),
+        (1, "glider -g 1e1001", "10^1000"),
+        (1, "glider --rule Seeds -g 1e6 --memory 100KiB", "--memory"),
+        (1, "glider --series nowhere/rows.csv", "nowhere"),
+        (2, "glider -g -5", "whole number"),
+    ] {
+        let said = folder.complaint(status, &format!("run {arguments} -o out.rle"));
+        assert!(said.contains(complaint) && said.lines().count() == 1, "{arguments}: {said}");
+        assert_eq!(folder.read("out.rle"), "precious");
+    }
+}
+
+#[test]
+fn a_result_too_large_for_its_format_is_kept_as_macrocell() {
+    let folder = Folder::new();
+    assert!(folder.complaint(1, "run gosper-gun -g 1e18 -o far.rle").contains("far.mc"));
+    assert_eq!(folder.json("run far.mc -g 0")["population"], "166666666666666713");
+}
+
+#[test]
+fn convert_warns_of_what_it_loses() {
+    let folder = Folder::new();
+    assert!(folder.complaint(0, "convert glider a.cells --rule HighLife").contains("rule"));
+    assert_eq!(folder.complaint(0, "convert a.cells b.mc.gz"), "");
+    assert_eq!(folder.output("convert b.mc.gz - --format cells"), folder.read("a.cells"));
+}
+
+#[test]
+fn identify_prints_the_keys_of_its_kind() {
+    let folder = Folder::new();
+    let gun = folder.json("identify gosper-gun");
+    assert_eq!((&gun["kind"], &gun["period"]), (&json!("gun"), &json!(30)));
+    assert_eq!(gun["streams"][0]["displacement"], json!([1, 1]));
+    assert!(folder.output("identify gosper-gun").contains("5 cells every 30 generations"));
+    assert_eq!(folder.json("identify acorn")["census"][0]["count"], 41);
+    assert_eq!(folder.json("identify acorn --limit 500")["searched"], 500);
+}
+
+#[test]
+fn bench_compares_the_engines() {
+    let report = Folder::new().json("bench acorn -g 300");
+    let engines = report["engines"].as_array().unwrap();
+    assert_eq!((&report["agree"], engines.len()), (&json!(true), 4));
+    assert!(
+        engines
+            .iter()
+            .all(|engine| engine["status"] == "finished" && engine["population"] == "178")
+    );
+}
+
+#[test]
+fn pictures_and_plots_are_written() {
+    let folder = Folder::new();
+    folder.write("named.rle", "#N <b>&\nbo$3bo$2o2b3o!");
+    folder.output("run named.rle -g 300 --plot plot.svg");
+    folder.output("render named.rle -o picture.svg");
+    for svg in ["plot.svg", "picture.svg"].map(|name| folder.read(name)) {
+        assert!(svg.contains("&lt;b&gt;&amp;") && !svg.contains("<b>"));
+    }
+    assert!(folder.complaint(1, "render glider -o huge.png --size 1e9").contains("16,384"));
+    assert!(folder.complaint(1, "view glider").contains("terminal"));
+}
+
+#[test]
+fn every_subcommand_has_an_example_and_completes() {
+    let folder = Folder::new();
+    let script = folder.output("completions bash");
+    for name in
+        ["run", "grid", "convert", "identify", "render", "view", "bench", "list", "completions"]
+    {
+        let help = folder.output(&format!("{name} --help"));
+        let (_, examples) = help.split_once("Example").expect(name);
+        assert!(examples.contains(&format!("lifeplane {name}")) && script.contains(name), "{name}");
+    }
+    assert!(folder.output("list").contains("simkin-gun"));
+}

@@ -1,0 +1,205 @@
+//! Reading what the author meant, and writing what reads back.
+
+use std::fs;
+
+use lifeplane::{Error, Format, Options, Pattern, Universe, Warning};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use crate::support::{built_in, cells, load, moved, rule, seeded, soup, written};
+
+const FORMATS: [Format; 5] =
+    [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell, Format::Json];
+
+/// The glider, with its corner at the origin.
+const GLIDERS: &[&str] = &[
+    "#N Glider\n#C A comment!\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\nMore words.\n",
+    "x=3,y=3\nb\no$2b\n#C in the middle\no$3o\n",
+    "x = 3, y = 3, rule = LifeHistory\n.A$2BC$3E!\n",
+    "x = 3, y = 3, rule = LifeSuper\n.pA$2.W$3A!\n",
+    "!Name: Glider\n.O\n..O\nOOO\n",
+    ".*.\n..*\n***\n",
+    "#Life 1.05\n#D A glider\n#N\n#P 0 0\n.*\n..*\n#P 0 2\n***\n",
+    "#Life 1.06\n1 0\n 2 1\n0 2\n1 2\n2 2\n2 2\n",
+    "[M2] (test)\n#R B3/S23\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
+    "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A\n#L $3A\n",
+    "[[0,1,0],\n [0,0,1],\n [1,1,1]]\n",
+    "xq4_456\n",
+];
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut encoder, bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+#[test]
+fn every_format_survives_every_kind_of_handling() {
+    for text in GLIDERS {
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+            format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+        };
+        let indented: String = text.lines().map(|line| format!("    {line}  \n")).collect();
+        let quoted: String = text.lines().map(|line| format!("> {line}\n")).collect();
+        let handled = [
+            text.as_bytes().to_vec(),
+            text.trim_end().into(),
+            text.replace('\n', "\r\n").into(),
+            text.replace('\n', "\r").into(),
+            format!("\u{FEFF}{text}").into(),
+            format!("\n\n[code]{text}[/code]\n").into(),
+            format!("```\n{text}```\n").into(),
+            indented.into(),
+            quoted.into(),
+            utf16(u16::to_le_bytes),
+            utf16(u16::to_be_bytes),
+            gzipped(text.as_bytes()),
+        ];
+        for (way, bytes) in handled.iter().enumerate() {
+            let read = Universe::read(&bytes[..]).and_then(|universe| universe.to_pattern());
+            assert_eq!(read.ok(), Some(built_in("glider")), "way {way} of {text:?}");
+        }
+    }
+}
+
+#[test]
+fn pasted_rle_is_understood() {
+    for text in [
+        "My glider\nx = 3, y = 3\nbo$2bo$3o!",
+        "X = 3, Y = 3, RULE = b3/s23\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+        "x\u{A0}=\u{A0}3, y = 3\nbz$2bx$3o!",
+    ] {
+        assert_eq!(cells(text), built_in("glider"), "{text:?}");
+    }
+}
+
+#[test]
+fn positions_generations_and_rules_are_read() {
+    let universe =
+        load("#C first\n#CXRLE Pos=-5000000000,7 Gen=40\nx = 3, y = 3, rule = 23/36\nbo$2bo$3o!");
+    assert_eq!(universe.to_pattern().unwrap(), moved("glider", -5_000_000_000, 7));
+    assert_eq!((universe.generation(), universe.rule()), (40u8.into(), rule("B36/S23")));
+
+    assert_eq!(cells("#R -1 -2\nx = 3, y = 3\nbo$2bo$3o!"), moved("glider", -1, -2));
+    assert_eq!(cells("x = 3, y = 3, rule = B3/S23:T20,20\nbo$2bo$3o!"), moved("glider", -1, -1));
+    assert_eq!(cells("[M2]\n.*$..*$***$\n4 0 0 0 1"), moved("glider", 0, 1));
+    let history = load("[M2]\n#R LifeHistory\n#G 12\n1 1 2 6 3\n2 0 0 0 1");
+    assert_eq!(history.to_pattern().unwrap(), Pattern::from([(0, 1), (1, 2)]));
+    assert_eq!(
+        (history.generation(), history.warnings()),
+        (12u8.into(), &[Warning::WallsLost][..])
+    );
+}
+
+#[test]
+fn a_fault_is_named_with_its_place() {
+    for (text, line, column, complaint) in [
+        ("x = 3, y = 3\nbo$2b\u{7}o$3o!", 2, 6, "\\u{7}"),
+        ("x = 3, y = 3\nbo$2bo", 2, 7, "cut short"),
+        ("x = 3, y = 3\nbo$2bo$3", 2, 9, "cut short"),
+        ("x = 3, y = 1\n2oB!", 2, 3, "state 2"),
+        ("x = 3, y = 1, rule = B03/S23\n3o!", 1, 22, "B0"),
+        ("!Name: x\n.O\n.?\n", 3, 2, "expected"),
+        ("#Life 1.06\n0 0\n1 one\n", 3, 3, "whole number"),
+        ("[M2]\n*$\n4 0 0 0 2\n", 3, 9, "not defined yet"),
+        ("[M2]\n*$\n5 1 0 0 0\n", 3, 3, "level 3"),
+        ("[[0,1],\n[1,2]]", 2, 4, "0 or 1"),
+    ] {
+        let Err(Error::Parse(error)) = text.parse::<Universe>() else { panic!("{text:?}") };
+        assert_eq!((error.line, error.column), (line, column), "{error}");
+        assert!(error.to_string().contains(complaint), "{error}");
+    }
+}
+
+#[test]
+fn what_is_no_pattern_is_refused() {
+    let truncated = &gzipped(GLIDERS[0].as_bytes())[..30];
+    let html = b"<!DOCTYPE html><html><body>404</body></html>";
+    for bytes in [&b""[..], b" \n\n", b"hello world", html, b"\x89PNG\r\n\x1a\n\0\0", truncated] {
+        assert!(Universe::read(bytes).is_err(), "{bytes:?}");
+    }
+}
+
+#[test]
+fn words_stay_comments_whatever_they_hold() {
+    let mut glider = Universe::from(built_in("glider"));
+    glider.metadata_mut().name = Some("3o! [code] é".into());
+    glider.metadata_mut().author = Some("x = 9, y = 9".into());
+    glider.metadata_mut().comments = vec!["XRLE Pos=5,5".into(), "R B2/S\nOOO\r5 5".into()];
+    for format in FORMATS.into_iter().filter(|&format| format != Format::Json) {
+        let read = load(&written(&glider, format));
+        assert_eq!((read.to_pattern().unwrap(), read.rule()), (built_in("glider"), glider.rule()));
+        assert_eq!(read.metadata().name, glider.metadata().name, "{format}");
+        assert_eq!(read.metadata().author, glider.metadata().author, "{format}");
+        assert_eq!(read.metadata().comments, ["XRLE Pos=5,5", "R B2/S", "OOO", "5 5"], "{format}");
+    }
+}
+
+#[test]
+fn a_format_says_what_it_cannot_hold() {
+    use Warning::{GenerationNotSaved, PositionNotSaved, RuleNotSaved};
+    let universe = load("#CXRLE Pos=4,4 Gen=9\nx = 3, y = 1, rule = B36/S23\n3o!");
+    let lost = |format| universe.write(std::io::sink(), format).unwrap();
+    assert_eq!(lost(Format::Plaintext), [RuleNotSaved, PositionNotSaved, GenerationNotSaved]);
+    assert_eq!(lost(Format::Life106), [RuleNotSaved, GenerationNotSaved]);
+    assert_eq!([lost(Format::Rle), lost(Format::Macrocell)], [[], []]);
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("gun.rle.gz");
+    let mut gun = Universe::from(built_in("gosper-gun"));
+    gun.save(&path).unwrap();
+    gun.advance(1 << 60).unwrap();
+    assert!(gun.save(&path).is_err());
+    assert!(fs::read(&path).unwrap().starts_with(&[0x1F, 0x8B]));
+    assert_eq!(Universe::open(&path).unwrap().to_pattern().unwrap(), built_in("gosper-gun"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn what_is_written_reads_back(
+        (seed, side) in (any::<u64>(), 0..150i64),
+        (x, y) in prop_oneof![(-99..99i64, -99..99i64), (i64::MIN..1 << 62, i64::MIN..1 << 62)],
+        gap in 0..300i64,
+        format in select(&FORMATS),
+    ) {
+        let pattern = soup(seed, side) | soup(seed, side / 4).translated(gap, gap / 2).unwrap();
+        let pattern = pattern.translated(x, y).unwrap();
+        let text = written(&pattern.clone().into(), format);
+        let mut read = cells(&text);
+        if let (Format::Plaintext | Format::Json, Some(bounds)) = (format, pattern.bounds()) {
+            read = read.translated(bounds.x(), bounds.y()).unwrap();
+        }
+        prop_assert_eq!(read, pattern);
+        prop_assert!(format != Format::Rle || text.lines().skip(2).all(|line| line.len() <= 70));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(4000))]
+
+    #[test]
+    fn a_mutated_file_is_refused_or_round_trips(
+        text in select(GLIDERS),
+        edits in prop::collection::vec((any::<Index>(), 0..3usize, select(&b"09$!#\n -ob.*[],=A\xFF"[..])), 1..6),
+    ) {
+        let mut bytes = text.as_bytes().to_vec();
+        for (at, removed, byte) in edits {
+            let at = at.index(bytes.len());
+            bytes.splice(at..bytes.len().min(at + removed), [byte]);
+        }
+        match Universe::read_with(&bytes[..], Options::new().memory(1 << 20)) {
+            Ok(read) => {
+                let again = load(&written(&read, Format::Macrocell));
+                prop_assert_eq!(again.digest().unwrap(), read.digest().unwrap());
+            }
+            Err(error) => prop_assert!(!error.to_string().contains(char::is_control), "{}", error),
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The library, through its public API.
+
+mod catalog;
+mod control;
+mod engines;
+mod formats;
+mod grid;
+mod identify;
+mod limits;
+mod pattern;
+#[cfg(feature = "render")]
+mod render;
+mod rules;
+mod saved_files;
+mod series;
+mod support;
+#[path = "../../examples/tour.rs"]
+mod tour;

@@ -1,0 +1,102 @@
+//! Pictures, decoded and compared with cells.
+
+use std::io::Cursor;
+
+use lifeplane::render::{Animation, Camera};
+use lifeplane::{BigRect, Error, Limit, Pattern, Rule, Universe};
+
+use crate::support::{ENGINES, built_in, moved, on, soup, stepped, ten_to};
+
+const SIDE: usize = 20;
+const CELL: usize = 8;
+
+fn close_up() -> Camera {
+    Camera::showing(&BigRect::new(-4, -4, SIDE, SIDE), (SIDE * CELL) as u32).unwrap()
+}
+
+/// The cells whose middles are bright, in a picture from `close_up`.
+fn bright_cells(pixels: &[u8], palette: &[u8]) -> Pattern {
+    let green = |x: usize, y: usize| {
+        palette
+            [3 * usize::from(pixels[(y * CELL + CELL / 2) * SIDE * CELL + x * CELL + CELL / 2]) + 1]
+    };
+    let dots = (0..SIDE * SIDE).map(|i| (i % SIDE, i / SIDE));
+    dots.filter(|&(x, y)| green(x, y) > 128).map(|(x, y)| (x as i64 - 4, y as i64 - 4)).collect()
+}
+
+#[test]
+fn a_png_shows_the_cells_on_every_engine() {
+    for engine in ENGINES {
+        let (mut universe, mut file) = (on(engine, soup(11, 10)), Vec::new());
+        universe.advance(3).unwrap();
+        close_up().picture(&universe).unwrap().write_png(&mut file).unwrap();
+
+        let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut pixels).unwrap();
+        let shown = bright_cells(&pixels, reader.info().palette.as_ref().unwrap());
+        assert_eq!(shown, stepped(soup(11, 10), Rule::LIFE, 3), "{engine}");
+    }
+}
+
+#[test]
+fn a_gif_loops_through_the_generations() {
+    let (glider, mut file) = (Universe::from(built_in("glider")), Vec::new());
+    Animation::new(&glider, 5, 3u8.into()).write_gif(&close_up(), &mut file).unwrap();
+
+    let mut decoder = gif::DecodeOptions::new().read_info(&file[..]).unwrap();
+    let palette = decoder.global_palette().unwrap().to_vec();
+    for generation in [0, 3, 6, 9, 12] {
+        let shown = bright_cells(&decoder.read_next_frame().unwrap().unwrap().buffer, &palette);
+        assert_eq!(shown, stepped(built_in("glider"), Rule::LIFE, generation));
+    }
+    assert!(decoder.read_next_frame().unwrap().is_none());
+    assert_eq!(decoder.repeat(), gif::Repeat::Infinite);
+}
+
+#[test]
+fn at_every_scale_a_dot_is_shaded_exactly_if_it_holds_a_cell() {
+    let pattern = soup(12, 50) | moved("glider", -3000, 700) | moved("block", 1 << 40, -9);
+    let expected = stepped(pattern.clone(), Rule::LIFE, 1);
+    for engine in ENGINES {
+        let mut universe = on(engine, pattern.clone());
+        universe.advance(1).unwrap();
+        for scale in [1, 2, 4, 5, 7, 12, 36] {
+            let corner = -(32i64 << scale) + 1;
+            let camera = Camera::new(corner.into(), corner.into(), 64, 64, scale).unwrap();
+            let (picture, window) =
+                (camera.picture(&universe).unwrap(), camera.window().to_rect().unwrap());
+            let seen = expected.iter().filter(|&cell| window.contains(cell));
+            let occupied =
+                seen.map(|cell| ((cell.x - window.x()) >> scale, (cell.y - window.y()) >> scale));
+            let dots = (0..64 * 64).map(|i| (i % 64, i / 64));
+            let shaded =
+                dots.filter(|&(x, y)| picture.shade(x, y) > 0).map(|(x, y)| (x.into(), y.into()));
+            assert_eq!(
+                shaded.collect::<Pattern>(),
+                occupied.collect(),
+                "{engine} at scale {scale}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_guns_stream_is_a_diagonal_however_long() {
+    let mut gun = Universe::from(built_in("gosper-gun"));
+    gun.advance_big(&ten_to(400)).unwrap();
+    let camera = Camera::fitting(gun.bounds(), 200).unwrap();
+    let (picture, middle) = (camera.picture(&gun).unwrap(), camera.size().0 / 2);
+    assert!(picture.shade(middle, middle) > 0 && picture.shade(middle, middle / 2) == 0);
+}
+
+#[test]
+fn an_empty_board_is_blank_and_a_name_stays_text() {
+    let (mut empty, mut svg) = (Universe::default(), Vec::new());
+    empty.metadata_mut().name = Some("</title><script>&".into());
+    let picture = Camera::fitting(empty.bounds(), 40).unwrap().picture(&empty).unwrap();
+    assert!((0..1600).all(|i| picture.shade(i % 40, i / 40) == 0));
+    picture.write_svg(&mut svg).unwrap();
+    assert!(String::from_utf8(svg).unwrap().contains("&lt;/title&gt;&lt;script&gt;&amp;"));
+    assert!(matches!(Camera::fitting(None, 1 << 30), Err(Error::Limit(Limit::PictureSize))));
+}

@@ -1,0 +1,53 @@
+//! Series against the sparse engine, row for row.
+
+use lifeplane::{Engine, Pattern, Rule, Symmetry};
+
+use crate::support::{built_in, moved, on, soup, stepped};
+
+fn rows(engine: Engine, pattern: Pattern, every: u64, end: u64) -> (Vec<(u64, u64)>, u64) {
+    let mut universe = on(engine, pattern);
+    let series = universe.series(&every.into(), &end.into()).unwrap().map(Result::unwrap);
+    let rows =
+        series.map(|row| (row.generation.try_into().unwrap(), row.population.try_into().unwrap()));
+    (rows.collect(), universe.digest().unwrap())
+}
+
+#[test]
+fn guns_and_what_only_looks_like_one_give_the_sparse_engines_rows() {
+    let gun = built_in("gosper-gun");
+    let oncoming = built_in("glider").transformed(Symmetry::Rotate180).unwrap();
+    let patterns = [
+        gun.clone(),
+        built_in("simkin-gun"),
+        &gun | moved("block", 314, 300),
+        &gun | oncoming.translated(500, 497).unwrap(),
+        soup(10, 16),
+    ];
+    for pattern in patterns {
+        let expected = rows(Engine::Sparse, pattern.clone(), 1, 3000);
+        for engine in [Engine::Auto, Engine::Tiles] {
+            assert!(rows(engine, pattern.clone(), 1, 3000) == expected, "{engine} on\n{pattern}");
+        }
+    }
+}
+
+#[test]
+fn a_long_series_of_a_gun_follows_its_law() {
+    let (rows, _) = rows(Engine::Auto, built_in("gosper-gun"), 1, 300_000);
+    let first =
+        |generation: u64| stepped(built_in("gosper-gun"), Rule::LIFE, generation).population();
+    let period: Vec<u64> = (90..120).map(|generation| first(generation) as u64).collect();
+    for &(generation, population) in &rows[90..] {
+        assert_eq!(population, period[generation as usize % 30] + 5 * (generation / 30 - 3));
+    }
+}
+
+#[test]
+fn rows_are_the_start_each_multiple_and_the_end() {
+    let mut universe = on(Engine::Auto, built_in("blinker"));
+    universe.advance(7).unwrap();
+    let series = universe.series(&10u8.into(), &33u8.into()).unwrap();
+    let generations: Vec<_> = series.map(|row| row.unwrap().generation.to_string()).collect();
+    assert_eq!(generations, ["7", "10", "20", "30", "33"]);
+    assert_eq!(universe.generation(), 33u8.into());
+}
