@@ -15,6 +15,7 @@ mod quadtree;
 #[cfg(feature = "render")]
 pub mod render;
 mod rule;
+mod simd;
 mod universe;
 
 pub use num_bigint::{BigInt, BigUint};

@@ -19,10 +19,6 @@ pub(crate) enum Board {
     Tree(Box<HashLife>),
 }
 
-fn single(cell: Cell) -> Patch<'static> {
-    Patch { x: cell.x.into(), y: cell.y.into(), rows: &[1] }
-}
-
 impl Board {
     pub(crate) fn population(&self) -> BigUint {
         match self {
@@ -59,7 +55,7 @@ impl Board {
     pub(crate) fn kill(&mut self, cell: Cell) -> Result<()> {
         match self {
             Self::Sparse(pattern) => _ = pattern.remove(cell),
-            Self::Tiles(tiles) if tiles.get(cell) => tiles.erase(single(cell))?,
+            Self::Tiles(tiles) if tiles.get(cell) => tiles.erase(cell.into())?,
             Self::Tiles(_) => {}
             Self::Tree(life) => life.edit(|tree| tree.kill(cell))?,
         }
@@ -79,8 +75,8 @@ impl Board {
                 Ok(())
             }
             Self::Tiles(tiles) => {
-                cells.clone().try_for_each(|cell| tiles.reserve(single(cell)))?;
-                cells.map(single).try_for_each(|cell| tiles.draw(cell))
+                cells.clone().try_for_each(|cell| tiles.reserve(cell.into()))?;
+                cells.map(Patch::from).try_for_each(|cell| tiles.draw(cell))
             }
             Self::Tree(life) => {
                 let canvas = Canvas::of_cells(cells, budget)?;
@@ -121,7 +117,7 @@ impl Board {
                 tiles.for_each_patch(Some(part), |patch| visit(patch.moved(-x, -y)))
             }
             (Self::Sparse(pattern), Some((part, x, y))) => {
-                let visit = |cell| visit(single(cell).moved(-x, -y));
+                let visit = |cell: Cell| visit(Patch::from(cell).moved(-x, -y));
                 if part.width().saturating_mul(part.height()) < pattern.population() as u128 {
                     part.cells().filter(|&cell| pattern.contains(cell)).try_for_each(visit)
                 } else {

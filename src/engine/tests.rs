@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::kernel::tests::simd_levels;
 use super::{Engine, Simulation};
 use crate::geometry::Rect;
 use crate::memory::Budget;
@@ -31,7 +30,7 @@ fn soup(rng: &mut fastrand::Rng, side: i64) -> Pattern {
 #[test]
 fn every_instruction_set_gives_the_sparse_engines_cells() {
     let mut rng = fastrand::Rng::with_seed(2);
-    for level in simd_levels() {
+    for level in crate::simd::levels() {
         for rule in ["B3/S23", "B3/S2-i34q", "B3/S23:T53,29", "B36/S23:P61,0"] {
             let rule: Rule = rule.parse().unwrap();
             for engine in [Engine::Tiles, Engine::HashLife] {

@@ -1,9 +1,10 @@
 //! The in-place step with two bits a cell: the present in bit 0 and the future in bit 1.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use super::{CellValue, validate};
 use crate::error::Result;
+use crate::simd::dispatch;
 
 /// How many columns are summed at a time, on the stack.
 const STRIP: usize = 512;

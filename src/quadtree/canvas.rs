@@ -35,6 +35,12 @@ impl Patch<'_> {
     }
 }
 
+impl From<Cell> for Patch<'static> {
+    fn from(cell: Cell) -> Self {
+        Self { x: cell.x.into(), y: cell.y.into(), rows: &[1] }
+    }
+}
+
 /// The place of a node among those of its level.
 pub(super) type Square = (i64, i64);
 

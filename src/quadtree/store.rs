@@ -1,11 +1,12 @@
 //! The two tables of nodes, and how they share a memory budget.
 
-use fearless_simd::{Level as SimdLevel, Simd, dispatch};
+use fearless_simd::{Level as SimdLevel, Simd};
 
 use super::node::{Branch, Leaf, Node, Quad};
 use super::table::{Entry, Table};
 use crate::error::Result;
 use crate::memory::{Budget, prefetch};
+use crate::simd::dispatch;
 
 /// Every distinct square, once.
 pub(crate) struct Store {

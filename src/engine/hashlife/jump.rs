@@ -18,7 +18,7 @@
 
 use std::time::Instant;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use num_bigint::BigUint;
@@ -28,6 +28,7 @@ use super::base::BaseCase;
 use crate::engine::kernel::Kernel;
 use crate::error::Result;
 use crate::quadtree::{Level, Node, Quad, Store, Tree};
+use crate::simd::dispatch;
 
 /// How many nodes are worked out between looks at the clock: some 50 µs of work.
 const NODES_PER_POLL: u64 = 512;

@@ -271,7 +271,7 @@ impl<S: Simd> Bits<S> {
     /// processor has that. The compiler misses it when functions share a term, which costs the
     /// Life kernel half as many instructions again.
     #[inline(always)]
-    fn fused<const TABLE: i32>(a: Self, b: Self, c: Self) -> Option<Self> {
+    pub(super) fn fused<const TABLE: i32>(a: Self, b: Self, c: Self) -> Option<Self> {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx512) = a.even.simd.level().as_avx512() {
             use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi32};

@@ -48,11 +48,31 @@ pub(crate) trait Evolve {
 #[derive(Clone, Copy)]
 pub(crate) struct Life;
 
+impl Life {
+    /// With any function of three inputs to hand, the last stage takes three instructions for
+    /// four. A search found these; with plain logic they would take more than the other form.
+    #[inline(always)]
+    fn in_three_instructions<S: Simd>(
+        ones: Bits<S>,
+        first: Bits<S>,
+        second: Bits<S>,
+        fours: Bits<S>,
+        cells: Bits<S>,
+    ) -> Option<Bits<S>> {
+        let twos_not_zero_or_two = Bits::fused::<0b1011_1100>(first, second, fours)?;
+        let odd_below_four_or_even_and_alive = Bits::fused::<0b0011_1010>(ones, fours, cells)?;
+        Bits::fused::<0b1000_0100>(ones, odd_below_four_or_even_and_alive, twos_not_zero_or_two)
+    }
+}
+
 impl Evolve for Life {
     /// A cell lives if its 3×3 square holds three live cells, or four with itself among them.
     #[inline(always)]
     fn next<S: Simd>(&mut self, _: S, cells: Bits<S>) -> Bits<S> {
         let Total { ones, twos: [first, second], fours } = Total::of(cells);
+        if let Some(next) = Self::in_three_instructions(ones, first, second, fours, cells) {
+            return next;
+        }
         let from_two_to_five = fours ^ (first | second);
         let neither_two_nor_five = !Bits::parity(first, second, ones);
         (ones | cells) & from_two_to_five & neither_two_nor_five
@@ -92,22 +112,15 @@ fn add_rows<S: Simd>(rows: Bits<S>) -> (Bits<S>, Bits<S>) {
 }
 
 #[cfg(test)]
-pub(crate) mod tests {
+mod tests {
     use fearless_simd::{Level, dispatch};
 
     use super::*;
     use crate::rule::Neighbourhood;
 
     /// Every instruction set that this machine can run, down to the portable fallback.
-    pub(crate) fn simd_levels() -> Vec<Level> {
-        let mut levels = vec![Level::new(), Level::fallback()];
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        {
-            levels.extend(levels[0].as_avx512().and(levels[0].as_avx2()).map(Level::Avx2));
-            levels.extend(levels[0].as_avx2().and(levels[0].as_sse4_2()).map(Level::Sse4_2));
-            levels.extend(levels[0].as_sse4_2().and(levels[0].as_sse2()).map(Level::Sse2));
-        }
-        levels
+    fn simd_levels() -> Vec<Level> {
+        [crate::simd::levels(), vec![Level::fallback()]].concat()
     }
 
     fn assert_follows_table(table: &Table, kernel: &mut impl Evolve, rng: &mut fastrand::Rng) {

@@ -64,7 +64,19 @@ pub(super) fn synthesise(rule: &Table) -> (Vec<Gate>, Signal) {
         order.rotate_left(skipped);
         attempt(&inputs, &order, trial % 2 == 1)
     });
-    shuffled.fold(plain, |best, other| if other.0.len() < best.0.len() { other } else { best })
+    let (gates, output) =
+        shuffled.fold(plain, |best, other| if other.0.len() < best.0.len() { other } else { best });
+    (in_layers(gates), output)
+}
+
+/// Puts each gate as far as can be from those that it reads, so that it need not wait for them.
+fn in_layers(mut gates: Vec<Gate>) -> Vec<Gate> {
+    let mut depths = [0u8; 256];
+    for Gate { output, then, otherwise, .. } in &gates {
+        depths[output.index()] = 1 + depths[then.index()].max(depths[otherwise.index()]);
+    }
+    gates.sort_by_key(|gate| depths[gate.output.index()]);
+    gates
 }
 
 fn scramble(seed: u64) -> u64 {

@@ -7,7 +7,7 @@ use crate::rule::Extent;
 
 /// The place of a tile along one axis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct TileIndex(i64);
+pub(super) struct TileIndex(pub(super) i64);
 
 /// Some neighbouring cells of one tile along one axis.
 #[derive(Clone, Copy)]

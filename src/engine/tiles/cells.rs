@@ -1,7 +1,5 @@
 //! Reading and writing the cells of the tile engine between steps.
 
-use fearless_simd::dispatch;
-
 use super::axis::{Axis, Piece};
 use super::map::{Position, TileId};
 use super::{SPAN, Tiles};
@@ -9,6 +7,7 @@ use crate::engine::kernel::{Block, SIDE};
 use crate::error::{Error, Result};
 use crate::geometry::{Cell, Rect};
 use crate::quadtree::Patch;
+use crate::simd::dispatch;
 
 impl Tiles {
     fn plane(&self) -> &[Block] {
@@ -17,7 +16,7 @@ impl Tiles {
 
     pub(crate) fn population(&self) -> u64 {
         dispatch!(self.simd, _ => {
-            let mut population = 0;
+            let mut population = self.fleet.population();
             for block in self.plane() {
                 population += block.population();
             }
@@ -28,11 +27,16 @@ impl Tiles {
     pub(crate) fn get(&self, cell: Cell) -> bool {
         let piece =
             |axis: &Axis, at: i64| axis.cut(at.into()..i128::from(at) + 1, self.phase).next();
-        piece(&self.map.x, cell.x).zip(piece(&self.map.y, cell.y)).is_some_and(|(column, row)| {
-            let tile =
-                self.map.get(Position { x: column.tile, y: row.tile }).unwrap_or(TileId::ABSENT);
-            self.plane()[tile.slot()].row(row.offset as usize) & column.mask() != 0
-        })
+        let is_on_a_tile = piece(&self.map.x, cell.x).zip(piece(&self.map.y, cell.y)).is_some_and(
+            |(column, row)| {
+                let tile = self
+                    .map
+                    .get(Position { x: column.tile, y: row.tile })
+                    .unwrap_or(TileId::ABSENT);
+                self.plane()[tile.slot()].row(row.offset as usize) & column.mask() != 0
+            },
+        );
+        is_on_a_tile || self.fleet.cells().any(|flying| flying == cell)
     }
 
     pub(crate) fn bounds(&self) -> Option<Rect> {
@@ -72,6 +76,7 @@ impl Tiles {
         window: Option<Rect>,
         mut visit: impl FnMut(Patch<'_>) -> Result<()>,
     ) -> Result<()> {
+        self.fleet.cells().try_for_each(|cell| visit(cell.into()))?;
         let mut visit_part = |tile: TileId, columns: Piece, rows: Piece| {
             let block = &self.plane()[tile.slot()];
             let cells: [u32; SIDE] =
@@ -111,19 +116,26 @@ impl Tiles {
 
     /// Brings the live cells of a patch to life. Those outside the grid are left out.
     pub(crate) fn draw(&mut self, patch: Patch<'_>) -> Result<()> {
+        self.land_all_ships()?;
         self.combine(patch, |row, cells| row | cells)
     }
 
     pub(crate) fn erase(&mut self, patch: Patch<'_>) -> Result<()> {
+        self.land_all_ships()?;
         self.combine(patch, |row, cells| row & !cells)
     }
 
     /// Makes the tiles that a patch needs, so that drawing it cannot fail.
     pub(crate) fn reserve(&mut self, patch: Patch<'_>) -> Result<()> {
+        self.land_all_ships()?;
         self.combine(patch, |row, _| row)
     }
 
-    fn combine(&mut self, patch: Patch<'_>, operation: impl Fn(u32, u32) -> u32) -> Result<()> {
+    pub(super) fn combine(
+        &mut self,
+        patch: Patch<'_>,
+        operation: impl Fn(u32, u32) -> u32,
+    ) -> Result<()> {
         let occupied = patch.rows.iter().fold(0, |any, row| any | row);
         let Some(last) = occupied.checked_ilog2() else { return Ok(()) };
         let span = patch.x + i128::from(occupied.trailing_zeros())..patch.x + i128::from(last) + 1;

@@ -1,10 +1,13 @@
 //! The hash map of tiles, their bitmaps, and the links that spare a step from looking them up.
 
+use std::ops::RangeInclusive;
+
 use hashbrown::HashMap;
+use hashbrown::hash_map::Entry;
 use rustc_hash::FxBuildHasher;
 
-use super::Phase;
 use super::axis::{Axis, TileIndex};
+use super::{MARGIN, Phase, SPAN};
 use crate::engine::kernel::Block;
 use crate::error::Result;
 use crate::memory::{Budget, Buffer};
@@ -24,10 +27,44 @@ impl TileId {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) struct Position {
     pub(super) x: TileIndex,
     pub(super) y: TileIndex,
+}
+
+impl Position {
+    /// The three by three positions round this one, on a grid that does not wrap.
+    pub(super) fn around(self) -> impl Iterator<Item = Self> {
+        (0..9).map(move |i| Self {
+            x: TileIndex(self.x.0 + i % 3 - 1),
+            y: TileIndex(self.y.0 + i / 3 - 1),
+        })
+    }
+
+    pub(super) fn district(self) -> District {
+        District(self.x.0.div_euclid(District::TILES), self.y.0.div_euclid(District::TILES))
+    }
+}
+
+/// A square of tiles, for telling quickly that a wide space has none.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct District(i64, i64);
+
+impl District {
+    const TILES: i64 = 4;
+
+    /// The districts whose tiles hold these cells of an infinite grid, in either phase.
+    pub(super) fn covering(
+        columns: RangeInclusive<i64>,
+        rows: RangeInclusive<i64>,
+    ) -> impl Iterator<Item = Self> {
+        let [columns, rows] = [columns, rows].map(|cells| {
+            let district = |cell: i64| cell.div_euclid(Self::TILES * i64::from(SPAN));
+            district(cells.start() - i64::from(MARGIN))..district(*cells.end()) + 1
+        });
+        rows.flat_map(move |y| columns.clone().map(move |x| Self(x, y)))
+    }
 }
 
 /// A set of a tile's three neighbours in one phase: across, down or up, and diagonal.
@@ -60,6 +97,8 @@ pub(super) struct TileMap {
     /// Where the tile in each slot is. A free slot has none.
     pub(super) positions: Vec<Option<Position>>,
     ids: HashMap<Position, TileId, FxBuildHasher>,
+    /// How many tiles each district has, if any.
+    districts: HashMap<District, u8, FxBuildHasher>,
     free: Vec<TileId>,
     pub(super) budget: Budget,
 }
@@ -76,6 +115,7 @@ impl TileMap {
             links: [(); 2].map(|()| vec![Links::default()]),
             positions: vec![None],
             ids: HashMap::default(),
+            districts: HashMap::default(),
             free: Vec::new(),
             budget,
         }
@@ -91,6 +131,10 @@ impl TileMap {
 
     pub(super) fn get(&self, position: Position) -> Option<TileId> {
         self.ids.get(&position).copied()
+    }
+
+    pub(super) fn tiles_in(&self, district: District) -> u8 {
+        self.districts.get(&district).copied().unwrap_or(0)
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (TileId, Position)> {
@@ -123,6 +167,7 @@ impl TileMap {
             None => self.new_slot()?,
         };
         self.ids.insert(position, tile);
+        *self.districts.entry(position.district()).or_default() += 1;
         self.positions[tile.slot()] = Some(position);
         for phase in [Phase::Even, Phase::Odd] {
             let ordinary =
@@ -157,20 +202,30 @@ impl TileMap {
     /// Frees the tiles that are empty in both phases, except those that are `needed`.
     pub(super) fn sweep(&mut self, needed: impl Fn(TileId) -> bool) {
         for tile in (1..self.positions.len() as u32).rev().map(TileId) {
-            if self.planes.iter().all(|plane| plane[tile.slot()].is_empty())
-                && !needed(tile)
-                && let Some(position) = self.positions[tile.slot()].take()
+            if !needed(tile)
+                && let Some(position) = self.positions[tile.slot()]
+                && self.planes.iter().all(|plane| plane[tile.slot()].is_empty())
             {
-                self.ids.remove(&position);
-                self.free.push(tile);
-                for phase in [Phase::Even, Phase::Odd] {
-                    let neighbours = self.links[phase as usize][tile.slot()].neighbours;
-                    for (side, neighbour) in neighbours.into_iter().enumerate() {
-                        self.links[phase.other() as usize][neighbour.slot()]
-                            .set(side, TileId::ABSENT);
-                    }
-                }
+                self.remove(position);
             }
         }
+    }
+
+    /// Frees a tile, cells and all.
+    pub(super) fn remove(&mut self, position: Position) -> Option<TileId> {
+        let tile = self.ids.remove(&position)?;
+        if let Entry::Occupied(district) = self.districts.entry(position.district()) {
+            district.replace_entry_with(|_, tiles| (tiles > 1).then(|| tiles - 1));
+        }
+        self.positions[tile.slot()] = None;
+        self.free.push(tile);
+        for phase in [Phase::Even, Phase::Odd] {
+            self.planes[phase as usize][tile.slot()] = Block::EMPTY;
+            let neighbours = self.links[phase as usize][tile.slot()].neighbours;
+            for (side, neighbour) in neighbours.into_iter().enumerate() {
+                self.links[phase.other() as usize][neighbour.slot()].set(side, TileId::ABSENT);
+            }
+        }
+        Some(tile)
     }
 }

@@ -12,13 +12,15 @@
 //!
 //! Each tile keeps a bitmap for each phase. When a step writes the same cells as were there two
 //! steps ago, the tiles that read them would also write what they already hold, so they sleep.
-//! Still lifes and periods 2, 4 and 8 thus cost nothing.
+//! Still lifes and periods 2, 4 and 8 thus cost nothing. Lone ships leave the tiles for a `fleet`.
 //!
 //! The invariant: a tile that is absent or asleep already holds its next state, provided that
 //! the coming step is as long as the last one from the same phase.
 
 mod axis;
 mod cells;
+mod fleet;
+mod launch;
 mod map;
 mod set;
 mod special;
@@ -27,9 +29,10 @@ mod visit;
 
 use std::time::Instant;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 use self::axis::Axis;
+use self::fleet::Fleet;
 use self::map::{Position, Sides, TileId, TileMap};
 use self::set::{Group, TileSet};
 pub(crate) use self::threads::Threads;
@@ -38,6 +41,7 @@ use super::kernel::{Bits, Kernel};
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::rule::Topology;
+use crate::simd::dispatch;
 
 /// The cells round a tile that a step reads and spoils, and so the most generations in a step.
 const MARGIN: u32 = 4;
@@ -67,6 +71,7 @@ impl Phase {
 #[derive(Clone)]
 pub(crate) struct Tiles {
     map: TileMap,
+    fleet: Fleet,
     phase: Phase,
     /// The length of the last step from each phase, if sleeping tiles can rely on it.
     last_steps: [Option<u32>; 2],
@@ -101,6 +106,7 @@ impl Tiles {
         worker.woken.fit(1);
         Self {
             map: TileMap::new(topology, budget),
+            fleet: Fleet::default(),
             phase: Phase::Even,
             last_steps: [None; 2],
             workers: vec![worker],
@@ -117,7 +123,7 @@ impl Tiles {
     }
 
     pub(crate) fn tile_count(&self) -> usize {
-        self.map.len()
+        self.map.len() + self.fleet.len()
     }
 
     pub(crate) fn memory_used(&self) -> u64 {
@@ -147,11 +153,11 @@ impl Tiles {
             let (generations, visited) =
                 self.step((*remaining).min(MARGIN.into()) as u32, in_pool)?;
             *remaining -= u64::from(generations);
-            idle_steps = if visited == 0 { idle_steps + 1 } else { 0 };
+            idle_steps = if visited == 0 && self.fleet.is_empty() { idle_steps + 1 } else { 0 };
             if idle_steps == 2 {
                 *remaining %= u64::from(2 * MARGIN);
             }
-            since_poll += visited + 4 + self.map.positions.len() / 1024;
+            since_poll += visited + 4 + self.map.positions.len() / 1024 + self.fleet.len() / 8;
             if since_poll >= VISITS_PER_POLL {
                 since_poll = 0;
                 if Instant::now() >= pause {
@@ -169,6 +175,9 @@ impl Tiles {
     fn step(&mut self, generations: u32, in_pool: bool) -> Result<(u32, usize)> {
         if self.map.len() > self.next_sweep.0 || self.visits > self.next_sweep.1 {
             self.sweep();
+            if generations == MARGIN && self.make_wanted_tiles().is_ok() {
+                self.launch_ships();
+            }
         }
         let generations = self.prepare(generations).or_else(|_| {
             self.sweep();
@@ -202,6 +211,7 @@ impl Tiles {
             self.workers[0].woken.absorb(&mut edited);
         }
         self.visits += visited as u64 + 1;
+        self.fleet.time += 1;
         self.phase = self.phase.other();
         if self.near_the_end_of_i64 && !self.is_within_i64() {
             // The other plane still holds the generation before.
@@ -214,17 +224,25 @@ impl Tiles {
     /// Restores the invariant for a step of at most `generations`, and returns its length.
     fn prepare(&mut self, generations: u32) -> Result<u32> {
         loop {
-            while let Some(&position) = self.wanted.last() {
-                let tile = self.tile_at(position)?;
-                self.workers[0].woken.insert(tile);
-                self.wanted.pop();
-            }
+            self.make_wanted_tiles()?;
             let generations = if self.near_the_end_of_i64 { 1 } else { generations };
+            if self.land_ships_in_danger(generations)? {
+                continue;
+            }
             if self.last_steps[self.phase as usize].replace(generations) == Some(generations) {
                 return Ok(generations);
             }
             self.wake_all();
         }
+    }
+
+    fn make_wanted_tiles(&mut self) -> Result<()> {
+        while let Some(&position) = self.wanted.last() {
+            let tile = self.tile_at(position)?;
+            self.workers[0].woken.insert(tile);
+            self.wanted.pop();
+        }
+        Ok(())
     }
 
     fn wake_all(&mut self) {
@@ -266,7 +284,7 @@ impl Tiles {
             *self = compact;
         }
         let slots = self.map.positions.len();
-        self.next_sweep = (tiles + slots / 2 + 16, self.visits + 256 * slots as u64);
+        self.next_sweep = (tiles + slots / 2 + 16, self.visits + 64 * slots as u64);
     }
 
     /// The same cells with no free slots, for a pattern that has died down.

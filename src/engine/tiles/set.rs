@@ -15,6 +15,18 @@ impl TileSet {
         self.0[tile.slot() / 64] |= 1 << (tile.slot() % 64);
     }
 
+    pub(super) fn remove(&mut self, tile: TileId) {
+        self.0[tile.slot() / 64] &= !(1 << (tile.slot() % 64));
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = TileId> {
+        (0..).step_by(64).zip(&self.0).flat_map(|(first, &word)| {
+            std::iter::successors(Some(word), |bits| Some(bits & bits.wrapping_sub(1)))
+                .take_while(|&bits| bits != 0)
+                .map(move |bits| TileId(first + bits.trailing_zeros()))
+        })
+    }
+
     pub(super) fn contains(&self, tile: TileId) -> bool {
         self.0[tile.slot() / 64] >> (tile.slot() % 64) & 1 == 1
     }

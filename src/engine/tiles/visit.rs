@@ -1,6 +1,6 @@
 //! The hot loop: stepping the tiles that are awake, and waking those that their changes reach.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd};
 
 use super::axis::Axis;
 use super::map::{Links, Position, Sides, TileId};
@@ -8,6 +8,7 @@ use super::set::{Group, TileSet};
 use super::special::step_special;
 use super::{MARGIN, Phase, SPAN};
 use crate::engine::kernel::{Bits, Block, Evolve, Kernel};
+use crate::simd::dispatch;
 
 /// What all threads read during one step.
 pub(super) struct Step<'a> {
