@@ -4,6 +4,8 @@
 //! regular, and now and then in any case, it is *watched* one generation at a time. A period in
 //! those populations is the hint for a proof.
 
+use std::time::Instant;
+
 use num_bigint::BigInt;
 use num_traits::Signed;
 
@@ -93,6 +95,20 @@ impl Search {
     /// Searches to the end, or returns `None` if stopped. It can then be run again.
     pub(super) fn run(&mut self, control: &mut Control<'_>) -> Result<Option<Identity>> {
         while !control.should_stop(&self.now) {
+            if let Some(identity) = self.advance(control)? {
+                return Ok(Some(identity));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Searches until `pause`, and for as much longer as `control` lets a proof that has begun.
+    pub(super) fn run_until(
+        &mut self,
+        pause: Instant,
+        control: &mut Control<'_>,
+    ) -> Result<Option<Identity>> {
+        while Instant::now() < pause && !control.should_stop(&self.now) {
             if let Some(identity) = self.advance(control)? {
                 return Ok(Some(identity));
             }

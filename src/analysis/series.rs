@@ -17,6 +17,9 @@ use crate::universe::{Control, Stop, Universe};
 /// The search for a closed form gets one part in so many of the time.
 const PARTS: u32 = 6;
 
+/// A proof that is cut off is lost, so it may overrun its turn by this much. Later turns repay it.
+const GRACE: Duration = Duration::from_millis(20);
+
 /// The search is kept to patterns whose copies are small beside the memory budget.
 const BYTES_PER_SEARCHED_CELL: u64 = 8192;
 const LARGEST_SEARCH: u64 = 200_000;
@@ -169,7 +172,7 @@ impl Series<'_> {
             });
         }
         if let Prover::Searching(origin, search) = &mut self.prover {
-            match search.run(&mut control.until(now + turn)) {
+            match search.run_until(now + turn, &mut control.until(now + turn, GRACE)) {
                 Ok(None) => {}
                 // The search is only a short cut, so its failure is not the series'.
                 Ok(Some(Identity::Undecided { .. })) | Err(_) => self.prover = Prover::GaveUp,

@@ -2,72 +2,84 @@
 //!
 //! The speed of tiles is steady and quickly measured. That of HashLife is not: it starts slowly,
 //! and then may outrun tiles without bound. So HashLife runs on credit. Whatever time it takes
-//! beyond what tiles would have needed is a loss, and it is stopped when the loss reaches a limit:
-//! a small share of what tiles would need for the whole run, and no more than has gone well so
-//! far. The cells never depend on these choices.
+//! beyond what tiles would have needed is a loss, and its turn ends when the loss reaches the
+//! credit. That is a small share of what tiles would need for the whole run, and is earned by time
+//! well spent. The cells never depend on these choices.
 
 use std::time::Duration;
 
 /// The share of the whole run's time on tiles that HashLife may lose.
 const SHARE_OF_RUN: f64 = 0.04;
 
-/// The seconds that it takes to move a tile into a tree and back.
-const SECONDS_PER_CONVERSION: f64 = 250e-9;
-
-/// The seconds per tile and generation, until they have been measured. Most patterns are at least
-/// half asleep, and a low guess errs on the side of measuring.
-const SECONDS_PER_TILE: f64 = 1e-9;
+/// The credit that a second earns. While a population is dying down, tiles are clearing the way
+/// for HashLife, and it earns only a second.
+const CREDIT_PER_SECOND: f64 = 6.0;
 
 /// HashLife is not given less credit than this many conversions cost, or it could learn nothing.
 const LEAST_CREDIT: f64 = 8.0;
 
+/// The seconds that it takes to move a tile into a tree and back.
+const SECONDS_PER_CONVERSION: f64 = 600e-9;
+
+/// Guesses that stand until tiles have run: the seconds that a generation takes for each leaf of
+/// the tree, and the tiles that a leaf makes.
+const SECONDS_PER_LEAF: f64 = 2e-9;
+const TILES_PER_LEAF: f64 = 0.7;
+
+/// A tree whose leaves each occur this often is regular enough for HashLife to go first.
+const REPETITIVE: f64 = 4.0;
+
 /// A stretch of work on one engine.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Slice {
     pub(super) seconds: f64,
     pub(super) generations: f64,
 }
 
-#[derive(Clone)]
+impl Slice {
+    /// Adds a later slice, and lets the earlier ones fade.
+    fn blend(&mut self, later: Self) {
+        self.seconds = self.seconds * 0.9 + later.seconds;
+        self.generations = self.generations * 0.9 + later.generations;
+    }
+}
+
+#[derive(Clone, Default)]
 pub(super) struct Pilot {
-    seconds: f64,
-    generations: f64,
-    /// The size of the pattern when it was last looked at.
+    /// The work so far, on both engines.
+    total: Slice,
+    /// The seconds and tile visits of all the turns on tiles. Visits tell what is going on now,
+    /// and are free of the noise in a short time.
+    on_tiles: (f64, f64),
+    /// The size of the pattern when it was last looked at, and what a generation costs on tiles.
     tiles: f64,
-    seconds_per_tile: f64,
+    leaves: f64,
+    seconds_per_generation: f64,
+    /// The greatest population seen, whether the latest was well below it, and when to look again.
+    peak: u64,
+    is_dying_down: bool,
+    next_count: f64,
     /// What HashLife has lost in all its finished turns, and in the present one.
     lost: f64,
     losing: f64,
-    /// The credit for HashLife's present or last turn.
+    /// The credit and the recent work of HashLife's present or last turn.
     credit: f64,
-    /// The work of HashLife's present or last turn, with the recent slices weighing most.
     recent: Slice,
 }
 
 impl Pilot {
-    pub(super) const NEW: Self = Self {
-        seconds: 0.0,
-        generations: 0.0,
-        tiles: 0.0,
-        seconds_per_tile: SECONDS_PER_TILE,
-        lost: 0.0,
-        losing: 0.0,
-        credit: 0.0,
-        recent: Slice { seconds: 0.0, generations: 0.0 },
-    };
-
     pub(super) fn is_new(&self) -> bool {
-        self.seconds == 0.0
+        self.total.seconds == 0.0
     }
 
     /// The other engine had no room for the cells, so it is not asked again for a good while.
     pub(super) fn could_not_move(&mut self) {
-        self.credit = 2.0 * self.credit.max(self.seconds).max(LEAST_CREDIT * self.conversion());
+        self.credit = 2.0 * self.credit.max(self.total.seconds).max(self.least_credit());
     }
 
     /// How long to run before thinking again.
     pub(super) fn slice(&self) -> Duration {
-        Duration::from_secs_f64((self.seconds / 16.0).max(100e-6))
+        Duration::from_secs_f64((self.total.seconds / 16.0).max(100e-6))
     }
 
     /// How long HashLife's jumps may take, if they are to show their worth within its credit.
@@ -75,28 +87,28 @@ impl Pilot {
         Duration::from_secs_f64((self.credit / 4.0).clamp(0.0, 1e6))
     }
 
-    pub(super) fn note_size(&mut self, tiles: f64) {
-        self.tiles = tiles.max(1.0);
+    /// Whether a pattern that arrives as a tree should stay there. If so, a turn has begun.
+    pub(super) fn start_on_hashlife(&mut self, leaves: f64, distinct_leaves: f64) -> bool {
+        self.leaves = leaves.clamp(1.0, 1e100);
+        self.tiles = self.leaves * TILES_PER_LEAF;
+        self.seconds_per_generation = self.leaves * SECONDS_PER_LEAF;
+        let is_regular = leaves >= REPETITIVE * distinct_leaves;
+        self.credit = if is_regular { self.least_credit() } else { 0.0 };
+        is_regular
     }
 
-    fn seconds_on_tiles(&self, generations: f64) -> f64 {
-        (self.tiles * self.seconds_per_tile * generations).min(f64::MAX)
+    /// The tiles have just become a tree with so many leaves.
+    pub(super) fn moved_to_tree(&mut self, leaves: f64) {
+        self.leaves = leaves.max(1.0);
     }
 
-    fn conversion(&self) -> f64 {
-        (self.tiles + 100.0) * SECONDS_PER_CONVERSION
-    }
-
-    fn note(&mut self, slice: Slice) {
-        self.seconds += slice.seconds;
-        self.generations += slice.generations;
-    }
-
-    pub(super) fn ran_on_tiles(&mut self, slice: Slice, tiles: f64) {
+    pub(super) fn ran_on_tiles(&mut self, slice: Slice, visits: f64, tiles: f64) {
         self.note(slice);
-        self.note_size(tiles);
-        if slice.generations > 0.0 {
-            self.seconds_per_tile = slice.seconds / slice.generations / self.tiles;
+        self.on_tiles = (self.on_tiles.0 + slice.seconds, self.on_tiles.1 + visits);
+        self.tiles = tiles;
+        if slice.generations > 0.0 && visits > 0.0 {
+            let seconds_per_visit = self.on_tiles.0 / self.on_tiles.1;
+            self.seconds_per_generation = seconds_per_visit * visits / slice.generations;
         }
     }
 
@@ -104,34 +116,30 @@ impl Pilot {
         self.note(slice);
         self.losing =
             (self.losing + slice.seconds - self.seconds_on_tiles(slice.generations)).max(0.0);
-        self.recent.seconds = self.recent.seconds * 0.9 + slice.seconds;
-        self.recent.generations = self.recent.generations * 0.9 + slice.generations;
-    }
-
-    /// A caller who advances in small steps will probably go on for as long again.
-    fn horizon(&self, remaining: f64) -> f64 {
-        remaining.max(self.generations)
-    }
-
-    fn credit_on_offer(&self, remaining: f64) -> f64 {
-        let whole_run = self.seconds + self.seconds_on_tiles(self.horizon(remaining));
-        let earned = (self.seconds - 2.0 * self.lost).max(LEAST_CREDIT * self.conversion());
-        earned.min(SHARE_OF_RUN * whole_run - self.lost)
+        self.recent.blend(slice);
     }
 
     /// Whether HashLife should have a turn now. If so, the turn has begun.
-    pub(super) fn hand_to_hashlife(&mut self, remaining: f64) -> bool {
-        let offer = self.credit_on_offer(remaining);
-        let horizon = self.horizon(remaining);
-        let as_before = self.recent.seconds / self.recent.generations * horizon;
-        let was_faster =
-            as_before + LEAST_CREDIT * self.conversion() < self.seconds_on_tiles(horizon) / 2.0;
-        let worth_a_turn = offer >= (LEAST_CREDIT * self.conversion()).max(2.0 * self.credit);
-        if worth_a_turn || was_faster {
-            (self.credit, self.losing) = (offer.max(self.credit), 0.0);
-            self.recent = Self::NEW.recent;
+    pub(super) fn hand_to_hashlife(
+        &mut self,
+        remaining: f64,
+        population: impl Fn() -> u64,
+    ) -> bool {
+        if self.total.seconds > self.next_count {
+            let population = population();
+            self.peak = self.peak.max(population);
+            self.is_dying_down = population < self.peak / 10 * 9;
+            self.next_count = self.total.seconds * 1.5;
         }
-        worth_a_turn || was_faster
+        let (offer, horizon) = (self.credit_on_offer(remaining), self.horizon(remaining));
+        let was_faster = self.seconds_on_hashlife(horizon) + self.least_credit()
+            < self.seconds_on_tiles(horizon) / 2.0;
+        let has_a_turn = was_faster || offer >= self.least_credit().max(2.0 * self.credit);
+        if has_a_turn {
+            (self.credit, self.losing) = (offer.max(self.credit), 0.0);
+            self.recent = Slice::default();
+        }
+        has_a_turn
     }
 
     /// Whether HashLife has used up its credit, as far as the size on record can tell.
@@ -143,17 +151,54 @@ impl Pilot {
     }
 
     /// Ends HashLife's turn, unless the pattern has grown so that tiles would be no faster.
-    pub(super) fn hand_to_tiles(&mut self, tiles: f64, remaining: f64) -> bool {
-        self.note_size(tiles);
+    pub(super) fn hand_to_tiles(&mut self, leaves: f64, remaining: f64) -> bool {
+        let leaves = leaves.clamp(1.0, 1e100);
+        let growth = leaves / std::mem::replace(&mut self.leaves, leaves).max(1.0);
+        self.tiles *= growth;
+        self.seconds_per_generation *= growth;
+
         let horizon = self.horizon(remaining);
-        let on_hashlife = self.recent.seconds / self.recent.generations * horizon;
-        let worthwhile = self.conversion() + self.seconds_on_tiles(horizon) < on_hashlife
-            && LEAST_CREDIT / 2.0 * self.conversion() < self.losing;
+        let on_tiles = self.conversion() + self.seconds_on_tiles(horizon);
+        let worthwhile =
+            on_tiles < self.seconds_on_hashlife(horizon) && self.least_credit() / 2.0 < self.losing;
         if worthwhile {
             self.lost += self.losing + self.conversion();
         } else {
             self.credit = 2.0 * self.losing;
         }
         worthwhile
+    }
+
+    fn note(&mut self, slice: Slice) {
+        self.total.seconds += slice.seconds;
+        self.total.generations += slice.generations;
+    }
+
+    fn seconds_on_tiles(&self, generations: f64) -> f64 {
+        (self.seconds_per_generation * generations).min(f64::MAX)
+    }
+
+    /// At its recent pace. Before its first turn this is NaN, which compares as false.
+    fn seconds_on_hashlife(&self, generations: f64) -> f64 {
+        self.recent.seconds / self.recent.generations * generations
+    }
+
+    fn conversion(&self) -> f64 {
+        (self.tiles + 100.0) * SECONDS_PER_CONVERSION
+    }
+
+    fn least_credit(&self) -> f64 {
+        LEAST_CREDIT * self.conversion()
+    }
+
+    /// A caller who advances in small steps will probably go on for as long again.
+    fn horizon(&self, remaining: f64) -> f64 {
+        remaining.max(self.total.generations)
+    }
+
+    fn credit_on_offer(&self, remaining: f64) -> f64 {
+        let whole_run = self.total.seconds + self.seconds_on_tiles(self.horizon(remaining));
+        let rate = if self.is_dying_down { 1.0 } else { CREDIT_PER_SECOND };
+        (rate * (self.total.seconds - self.lost)).min(SHARE_OF_RUN * whole_run - self.lost)
     }
 }

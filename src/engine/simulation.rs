@@ -23,9 +23,6 @@ use crate::rule::Rule;
 /// How long a jump of HashLife should take at most, and so about how much work a stop can cost.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-/// A 24×24 tile for every so many occupied 16×16 leaves, on typical patterns.
-const LEAVES_PER_TILE: f64 = 1.5;
-
 #[derive(Clone)]
 pub(crate) struct Simulation {
     pub(crate) board: Board,
@@ -56,7 +53,7 @@ impl Simulation {
             budget,
             threads: Threads::new(threads),
             simd: SimdLevel::new(),
-            pilot: Pilot::NEW,
+            pilot: Pilot::default(),
             parked: None,
             used: Vec::new(),
         }
@@ -95,7 +92,7 @@ impl Simulation {
             _ => {}
         }
         if engine != self.choice {
-            (self.choice, self.pilot, self.parked) = (engine, Pilot::NEW, None);
+            (self.choice, self.pilot, self.parked) = (engine, Pilot::default(), None);
         }
         Ok(())
     }
@@ -109,7 +106,7 @@ impl Simulation {
                 // Tiles are cut to fit one grid, and sleep by one rule.
                 self.move_to_tree()?;
             }
-            (self.kernel, self.pilot, self.parked) = (Kernel::new(&rule), Pilot::NEW, None);
+            (self.kernel, self.pilot, self.parked) = (Kernel::new(&rule), Pilot::default(), None);
             if let Board::Tree(life) = &mut self.board {
                 life.set_kernel(self.kernel.clone());
             }
@@ -152,13 +149,17 @@ impl Simulation {
         loop {
             self.steer(remaining.to_f64().unwrap_or(f64::MAX).min(f64::MAX))?;
             let (started, before) = (Instant::now(), remaining.clone());
+            let visits = if let Board::Tiles(tiles) = &self.board { tiles.visits() } else { 0 };
             let patience = self.pilot.patience().min(PATIENCE);
             let outcome = self.run(remaining, pause.min(started + self.pilot.slice()), patience);
             let now = Instant::now();
             let generations = (before - &*remaining).to_f64().unwrap_or(f64::MAX).min(1e300);
             let slice = Slice { seconds: (now - started).as_secs_f64(), generations };
             match &self.board {
-                Board::Tiles(tiles) => self.pilot.ran_on_tiles(slice, tiles.tile_count() as f64),
+                Board::Tiles(tiles) => {
+                    let visits = (tiles.visits() - visits) as f64;
+                    self.pilot.ran_on_tiles(slice, visits, tiles.tile_count() as f64);
+                }
                 _ => self.pilot.ran_on_hashlife(slice),
             }
             match outcome {
@@ -180,16 +181,14 @@ impl Simulation {
     fn steer(&mut self, remaining: f64) -> Result<()> {
         let wants_tree = match &self.board {
             Board::Sparse(_) => false,
-            Board::Tiles(_) => self.pilot.hand_to_hashlife(remaining),
+            Board::Tiles(tiles) => self.pilot.hand_to_hashlife(remaining, || tiles.population()),
             Board::Tree(life) if self.pilot.is_new() => {
-                self.pilot.note_size(life.tree().occupied_leaves() / LEAVES_PER_TILE);
-                self.pilot.hand_to_hashlife(remaining)
+                let tree = life.tree();
+                self.pilot.start_on_hashlife(tree.occupied_leaves(), tree.store.leaf_count() as f64)
             }
             Board::Tree(life) => {
                 !self.pilot.is_hashlife_overdrawn(remaining)
-                    || !self
-                        .pilot
-                        .hand_to_tiles(life.tree().occupied_leaves() / LEAVES_PER_TILE, remaining)
+                    || !self.pilot.hand_to_tiles(life.tree().occupied_leaves(), remaining)
             }
         };
         let moved = if wants_tree { self.move_to_tree() } else { self.move_to_tiles() };
@@ -253,6 +252,7 @@ impl Simulation {
             let fresh = || HashLife::new(Tree::new(self.budget), self.kernel.clone()).into();
             let mut life: Box<HashLife> = self.parked.take().unwrap_or_else(fresh);
             let canvas = self.board.to_canvas(self.spare_budget())?;
+            self.pilot.moved_to_tree(canvas.leaf_count() as f64);
             let tree = life.tree_mut();
             canvas.plant(tree, BigInt::ZERO, BigInt::ZERO)?;
             tree.store.set_budget(self.budget);

@@ -13,7 +13,7 @@ use memmap2::MmapMut;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// Below this size, clearing a huge page costs more than the faults of small ones.
-const SMALLEST_MAPPING: usize = HUGE_PAGE / 8;
+const SMALLEST_MAPPING: usize = HUGE_PAGE / 2;
 
 pub(crate) enum Buffer<T> {
     Heap(Vec<T>),

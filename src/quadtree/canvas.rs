@@ -65,6 +65,10 @@ impl Canvas {
         Ok(canvas)
     }
 
+    pub(crate) fn leaf_count(&self) -> usize {
+        self.leaves.len()
+    }
+
     #[inline]
     fn leaf_mut(&mut self, square: Square) -> Result<&mut Leaf> {
         if self.leaves.len() == self.leaves.capacity() {

@@ -53,6 +53,10 @@ impl Store {
         self.branches.len() + self.leaves.len()
     }
 
+    pub(crate) fn leaf_count(&self) -> usize {
+        self.leaves.len()
+    }
+
     pub(super) fn bytes_for(branches: usize, leaves: usize) -> u64 {
         branches as u64 * Self::BRANCH_BYTES + leaves as u64 * Self::LEAF_BYTES
     }
@@ -135,6 +139,15 @@ impl Store {
     #[inline(always)]
     pub(crate) fn cells(&self, leaf: Node) -> &Leaf {
         &self.leaves.entries()[leaf.index()]
+    }
+
+    /// Spelt out, because the compiler does not inline `array::map` in the hot loop.
+    #[inline(always)]
+    pub(crate) fn grandchildren(&self, branch: Node) -> [Quad; 4] {
+        let entries = self.branches.entries();
+        let children = |branch: Node| entries[branch.index()].children;
+        let [nw, ne, sw, se] = children(branch);
+        [children(nw), children(ne), children(sw), children(se)]
     }
 
     /// The four grandchildren that meet in the middle of four branches.

@@ -21,7 +21,7 @@ const ENTRIES_PER_BUCKET: usize = 12;
 const WAVE: usize = 64;
 
 pub(super) trait Entry: Pod {
-    type Key: Pod + PartialEq;
+    type Key: Pod;
 
     fn new(key: Self::Key) -> Self;
     fn key(&self) -> &Self::Key;
@@ -77,6 +77,13 @@ impl Entry for Leaf {
     fn handle(index: u32) -> Node {
         Node::leaf(index)
     }
+}
+
+/// Whether two keys are equal. Unlike `==`, it does not branch on each part.
+#[inline(always)]
+fn same<K: Pod>(a: &K, b: &K) -> bool {
+    let words = |key| bytemuck::bytes_of(key).as_chunks().0.iter().copied().map(u64::from_ne_bytes);
+    words(a).zip(words(b)).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
 }
 
 /// A folded multiplication. The constants are the fractions of the golden ratio and of √3.
@@ -225,7 +232,7 @@ impl<E: Entry> Table<E> {
             for ((guess, &hash), key) in guesses.iter_mut().zip(&hashes).zip(keys) {
                 let bucket = index.home(hash);
                 let matches = index.matches(simd, bucket, hash);
-                let found = matches != 0 && *key != E::Key::zeroed();
+                let found = (matches != 0) & !same(key, &E::Key::zeroed());
                 *guess = std::hint::select_unpredictable(found, index.first(bucket, matches), 0);
                 prefetch(entries, *guess as usize);
             }
@@ -237,7 +244,7 @@ impl<E: Entry> Table<E> {
             {
                 *handle = E::handle(guess);
                 missed[misses % WAVE] = at;
-                misses += usize::from(entries[guess as usize].key() != key);
+                misses += usize::from(!same(entries[guess as usize].key(), key));
             }
             for at in missed[..misses].iter().map(|&at| usize::from(at)) {
                 let (key, hash) = (&keys[at], hashes[at]);
@@ -250,7 +257,7 @@ impl<E: Entry> Table<E> {
     /// Finds or adds one key. There must be room for it.
     #[inline(always)]
     pub(super) fn intern<S: Simd>(&mut self, simd: S, key: &E::Key) -> Node {
-        if *key == E::Key::zeroed() {
+        if same(key, &E::Key::zeroed()) {
             return Node::EMPTY;
         }
         let mut index =
@@ -280,7 +287,7 @@ fn find_or_add<S: Simd, E: Entry>(
         let mut matches = index.matches(simd, bucket, hash);
         while matches != 0 {
             let number = index.first(bucket, matches);
-            if entries[number as usize].key() == key {
+            if same(entries[number as usize].key(), key) {
                 return number;
             }
             matches &= matches - 1;

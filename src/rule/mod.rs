@@ -56,10 +56,12 @@ impl Rule {
     /// The rotations and reflections that both the rule and the shape of its grid have.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
         let square = self.topology.x == self.topology.y;
+        let is_isotropic = matches!(self.notation, Notation::Moore | Notation::VonNeumann);
         let respected = |&symmetry: &Symmetry| {
             (square || !symmetry.swaps_axes())
-                && Neighbourhood::all()
-                    .all(|n| self.table.lives(n) == self.table.lives(n.transformed(symmetry)))
+                && (is_isotropic
+                    || Neighbourhood::all()
+                        .all(|n| self.table.lives(n) == self.table.lives(n.transformed(symmetry))))
         };
         Symmetry::ALL.into_iter().filter(respected).collect()
     }

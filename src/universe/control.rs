@@ -78,9 +78,9 @@ impl<'a> Control<'a> {
         Self { progress: Some((Box::new(callback), Instant::now() + PROGRESS_INTERVAL)), ..self }
     }
 
-    /// The same flag, and the earlier of the two deadlines.
-    pub(crate) fn until(&self, deadline: Instant) -> Control<'a> {
-        let deadline = Some(self.deadline.map_or(deadline, |own| own.min(deadline)));
+    /// The same flag, and a deadline that is `grace` after the earlier of the two.
+    pub(crate) fn until(&self, deadline: Instant, grace: Duration) -> Control<'a> {
+        let deadline = Some(self.deadline.map_or(deadline, |own| own.min(deadline)) + grace);
         Control { deadline, cancel_flag: self.cancel_flag, progress: None }
     }
 

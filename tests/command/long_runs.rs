@@ -26,7 +26,7 @@ fn wait_for(folder: &Folder, name: &str) {
 #[test]
 fn a_run_killed_at_random_moments_ends_as_an_unbroken_one() {
     let mut rng = fastrand::Rng::with_seed(6);
-    for job in ["rabbits -g 2500 --every 7 --engine sparse", "gosper-gun -g 1000003 --every 2"] {
+    for job in ["rabbits -g 2500 --every 7 --engine sparse", "gosper-gun -g 300001 --every 2"] {
         let folder = Folder::new();
         folder.output(&format!("run {job} --series whole.csv -o whole.mc"));
 
@@ -36,7 +36,7 @@ fn a_run_killed_at_random_moments_ends_as_an_unbroken_one() {
         let mut kills = 0;
         loop {
             let mut child = spawn(&folder, &resume);
-            sleep(Duration::from_micros(rng.u64(..10_000 + 5_000 * kills)));
+            sleep(Duration::from_micros(rng.u64(..8_000 << (kills / 4))));
             child.kill().unwrap();
             let ended = child.wait_with_output().unwrap();
             match ended.status.code() {

@@ -1,6 +1,8 @@
 //! Every engine against the sparse one.
 
-use lifeplane::{BigRect, BigUint, Engine, Error, Options, Pattern, Rect, Rule, Universe};
+use lifeplane::{
+    BigRect, BigUint, Engine, Error, Options, Pattern, Rect, Rule, Symmetry, Universe,
+};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -104,6 +106,50 @@ proptest! {
         prop_assert_eq!(twice.generation(), once.generation());
         prop_assert_eq!(twice.bounds(), once.bounds());
         prop_assert_eq!(twice.digest().unwrap(), once.digest().unwrap());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// Lone ships leave the tiles, and must be back in time for whatever they meet.
+    #[test]
+    fn ships_far_apart_meet_as_they_should(
+        ships in prop::collection::vec(
+            (select(&["glider", "glider", "lwss"]), select(&Symmetry::ALL), 40..400i64, -9..9i64),
+            1..7,
+        ),
+        target in select(&["block", "r-pentomino", "diehard", "pulsar"]),
+        legs in prop::collection::vec((1..1200u64, any::<bool>()), 3),
+    ) {
+        let mut expected = built_in(target);
+        for (name, symmetry, distance, aside) in ships {
+            let (x, y) = if name == "lwss" { (2 * distance, 0) } else { (-distance, -distance) };
+            expected |= moved(name, x, y + aside).transformed(symmetry).unwrap();
+        }
+        let mut universe = on(Engine::Tiles, expected.clone());
+        for (generations, edits) in legs {
+            let generations = if edits { generations } else { generations / 4 * 4 };
+            universe.advance(generations).unwrap();
+            expected = stepped(expected, Rule::LIFE, generations);
+            assert_holds(&universe, &expected);
+            assert!(expected.iter().all(|cell| universe.get(cell)));
+            if let Some(cell) = expected.iter().min().filter(|_| edits) {
+                universe.set(cell, false).unwrap();
+                expected.remove(cell);
+            }
+        }
+    }
+
+    #[test]
+    fn soups_that_shoot_at_each_other_agree_with_hashlife(seed: u64, gap in 150..700i64) {
+        let place = |i: i64| soup(seed ^ i as u64, 24).translated(i % 3 * gap, i / 3 * gap).unwrap();
+        let digests = [Engine::Tiles, Engine::HashLife].map(|engine| {
+            let mut universe = on(engine, (0..9).flat_map(place).collect());
+            universe.advance(8000).unwrap();
+            (universe.population(), universe.digest().unwrap())
+        });
+        prop_assert_eq!(&digests[0], &digests[1]);
     }
 }
 

@@ -224,7 +224,7 @@ impl Jump {
         let advances = frame.pace == Pace::Full || self.length.bit(u64::from(level.0) - 3);
         self.quads.clear();
         for &node in batch {
-            let [nw, ne, sw, se] = store.children(node).map(|child| store.children(child));
+            let [nw, ne, sw, se] = store.grandchildren(node);
             let north = [nw[1], ne[0], nw[3], ne[2]];
             let west = [nw[2], nw[3], sw[0], sw[1]];
             let middle = [nw[3], ne[2], sw[1], se[0]];

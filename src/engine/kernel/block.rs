@@ -52,7 +52,12 @@ impl Block {
 
     #[inline(always)]
     pub(crate) fn population(&self) -> u64 {
-        self.words().iter().map(|word| u64::from(word.count_ones())).sum()
+        // A plain loop is certain to be inlined, and so to get the caller's instruction set.
+        let mut population = 0;
+        for word in self.words() {
+            population += u64::from(word.count_ones());
+        }
+        population
     }
 
     #[inline(always)]

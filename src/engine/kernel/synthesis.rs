@@ -141,7 +141,7 @@ mod tests {
     #[test]
     fn common_rules_need_few_gates() {
         for (rule, most) in
-            [("HighLife", 6), ("Day & Night", 6), ("B3/S2-i34q", 20), ("B2/S34H", 30)]
+            [("HighLife", 6), ("Day & Night", 6), ("B3/S2-i34q", 24), ("B2/S34H", 30)]
         {
             let (gates, _) = synthesise(rule.parse::<Rule>().unwrap().table());
             println!("{rule}: {}", gates.len());

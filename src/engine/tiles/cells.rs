@@ -7,7 +7,6 @@ use crate::engine::kernel::{Block, SIDE};
 use crate::error::{Error, Result};
 use crate::geometry::{Cell, Rect};
 use crate::quadtree::Patch;
-use crate::simd::dispatch;
 
 impl Tiles {
     fn plane(&self) -> &[Block] {
@@ -15,13 +14,7 @@ impl Tiles {
     }
 
     pub(crate) fn population(&self) -> u64 {
-        dispatch!(self.simd, _ => {
-            let mut population = self.fleet.population();
-            for block in self.plane() {
-                population += block.population();
-            }
-            population
-        })
+        self.fleet.population() + self.map.tallies[self.phase as usize].population(self.plane())
     }
 
     pub(crate) fn get(&self, cell: Cell) -> bool {
@@ -160,6 +153,7 @@ impl Tiles {
     }
 
     fn note_edit(&mut self, tile: TileId) {
+        self.map.tallies[self.phase as usize].stale.insert(tile);
         if self.last_steps == [None; 2] {
             return;
         }

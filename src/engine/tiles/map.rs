@@ -7,6 +7,7 @@ use hashbrown::hash_map::Entry;
 use rustc_hash::FxBuildHasher;
 
 use super::axis::{Axis, TileIndex};
+use super::tally::Tally;
 use super::{MARGIN, Phase, SPAN};
 use crate::engine::kernel::Block;
 use crate::error::Result;
@@ -94,6 +95,7 @@ pub(super) struct TileMap {
     /// The cells of every slot, in the even and in the odd phase.
     pub(super) planes: [Buffer<Block>; 2],
     pub(super) links: [Vec<Links>; 2],
+    pub(super) tallies: [Tally; 2],
     /// Where the tile in each slot is. A free slot has none.
     pub(super) positions: Vec<Option<Position>>,
     ids: HashMap<Position, TileId, FxBuildHasher>,
@@ -113,6 +115,7 @@ impl TileMap {
             y: Axis::new(topology.y),
             planes: [(); 2].map(|()| Buffer::Heap(vec![Block::EMPTY])),
             links: [(); 2].map(|()| vec![Links::default()]),
+            tallies: Default::default(),
             positions: vec![None],
             ids: HashMap::default(),
             districts: HashMap::default(),
@@ -195,6 +198,7 @@ impl TileMap {
             plane[slot] = Block::EMPTY;
         }
         self.links.iter_mut().for_each(|links| links.push(Links::default()));
+        self.tallies.iter_mut().for_each(|tally| tally.fit(slot + 1));
         self.positions.push(None);
         Ok(TileId(slot as u32))
     }
@@ -221,6 +225,7 @@ impl TileMap {
         self.free.push(tile);
         for phase in [Phase::Even, Phase::Odd] {
             self.planes[phase as usize][tile.slot()] = Block::EMPTY;
+            self.tallies[phase as usize].stale.insert(tile);
             let neighbours = self.links[phase as usize][tile.slot()].neighbours;
             for (side, neighbour) in neighbours.into_iter().enumerate() {
                 self.links[phase.other() as usize][neighbour.slot()].set(side, TileId::ABSENT);

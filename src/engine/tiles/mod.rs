@@ -24,6 +24,7 @@ mod launch;
 mod map;
 mod set;
 mod special;
+mod tally;
 mod threads;
 mod visit;
 
@@ -126,6 +127,11 @@ impl Tiles {
         self.map.len() + self.fleet.len()
     }
 
+    /// The work so far, in visits to a tile.
+    pub(crate) fn visits(&self) -> u64 {
+        self.visits
+    }
+
     pub(crate) fn memory_used(&self) -> u64 {
         self.map.memory_used()
     }
@@ -143,6 +149,8 @@ impl Tiles {
                 break;
             }
         }
+        let phase = self.phase as usize;
+        self.map.tallies[phase].recount(self.simd, &self.map.planes[phase]);
         Ok(())
     }
 
@@ -187,6 +195,7 @@ impl Tiles {
         let awake = &mut self.workers[0].woken;
         awake.0[0] &= !1; // Nothing wakes the stand-in for absent tiles.
         let visited = awake.drain_into(&mut self.queue);
+        self.map.tallies[self.phase.other() as usize].stale.extend(&self.queue);
         let [even, odd] = &mut self.map.planes;
         let (source, target) = if self.phase == Phase::Even { (even, odd) } else { (odd, even) };
         let step = Step {
@@ -210,7 +219,8 @@ impl Tiles {
         if let Some(mut edited) = self.edited.take() {
             self.workers[0].woken.absorb(&mut edited);
         }
-        self.visits += visited as u64 + 1;
+        // A step itself costs about two visits, and so do sixteen ships.
+        self.visits += (visited + 2 + self.fleet.len() / 8) as u64;
         self.fleet.time += 1;
         self.phase = self.phase.other();
         if self.near_the_end_of_i64 && !self.is_within_i64() {
@@ -292,6 +302,6 @@ impl Tiles {
         let (kernel, threads) = (self.workers[0].kernel.clone(), self.threads.clone());
         let mut compact = Self::new(self.topology, self.map.budget, kernel, threads, self.simd);
         self.for_each_patch(None, |patch| compact.draw(patch))?;
-        Ok(compact)
+        Ok(Self { visits: self.visits, ..compact })
     }
 }

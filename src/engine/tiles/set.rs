@@ -31,6 +31,10 @@ impl TileSet {
         self.0[tile.slot() / 64] >> (tile.slot() % 64) & 1 == 1
     }
 
+    pub(super) fn extend(&mut self, groups: &[Group]) {
+        groups.iter().for_each(|group| self.0[group.first / 64] |= group.members);
+    }
+
     /// Moves the members of `other` into this set.
     pub(super) fn absorb(&mut self, other: &mut Self) {
         self.0.iter_mut().zip(&mut other.0).for_each(|(word, more)| *word |= std::mem::take(more));

@@ -41,7 +41,9 @@ impl Rig {
             self.viewer.show(self.simulator.scene());
         }
         self.terminal.draw(|frame| screen::draw(frame, &self.viewer, false)).unwrap();
-        self.terminal.backend().to_string()
+        let screen = self.terminal.backend().buffer();
+        let rows = screen.content.chunks(usize::from(screen.area.width).max(1));
+        rows.flat_map(|row| row.iter().map(|cell| cell.symbol()).chain(["\n"])).collect()
     }
 }
 
