@@ -1,4 +1,55 @@
 //! Conway's Game of Life on an infinite board.
+//!
+//! # Store only what is alive
+//!
+//! A [`Pattern`] is a hash set of live coordinates. Each generation builds a map of neighbour
+//! counts from it, so time and memory follow the live cells, however far apart they lie. An
+//! adapter converts to and from the fixed array of the classic exercise, which [`game_of_life`]
+//! steps in place.
+//!
+//! ```
+//! use lifeplane::{Pattern, Rect, game_of_life};
+//!
+//! let mut board = vec![vec![0, 1, 0], vec![0, 0, 1], vec![1, 1, 1], vec![0, 0, 0]];
+//! let mut glider = Pattern::from_grid(&board)?;
+//!
+//! game_of_life(&mut board)?;
+//! glider.step()?;
+//! assert_eq!(glider.to_grid::<i32>(Rect::new(0, 0, 3, 4))?, board);
+//! # Ok::<(), lifeplane::Error>(())
+//! ```
+//!
+//! # Any size, any distance in time
+//!
+//! A [`Universe`] gives the same cells from two faster [engines](Engine), and chooses between
+//! them by itself. It also reads and writes pattern files.
+//!
+//! ```
+//! use lifeplane::{BigUint, Universe};
+//!
+//! let mut acorn: Universe = "bo$3bo$2o2b3o!".parse()?;
+//! acorn.advance(1_000_000_000_000)?;
+//! assert_eq!(acorn.population(), BigUint::from(633u32));
+//! # Ok::<(), lifeplane::Error>(())
+//! ```
+//!
+//! | To | See |
+//! | --- | --- |
+//! | step a fixed array | [`grid`] |
+//! | run another rule, or on a torus | [`Rule`] |
+//! | limit memory or threads | [`Options`] |
+//! | watch or stop a long run | [`Control`] |
+//! | load and save | [`Universe::open`], [`Universe::save`], [`Format`] |
+//! | learn what a pattern is, or its population over time | [`analysis`] |
+//! | start from a classic | [`catalog`] |
+//!
+//! `x` grows rightwards and `y` downwards. Nothing wraps round and no input causes a panic: a call
+//! that fails returns an [`Error`] and leaves its value valid.
+//!
+//! # Features
+//!
+//! `cli`, which is on by default, builds the `lifeplane` command. It turns on `render`, the module
+//! for pictures. With `default-features = false` the library has neither.
 
 pub mod analysis;
 mod atomic;
@@ -30,3 +81,7 @@ pub use self::grid::game_of_life;
 pub use self::pattern::Pattern;
 pub use self::rule::Rule;
 pub use self::universe::{Control, Options, Stop, Universe};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -15,17 +15,14 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
     let mut canvas = Canvas::new(reader.budget);
     let mut width = None;
     list(&mut reader.source, |source, y| {
-        let found = list(source, |source, x| match source.peek(2)? {
-            [digit @ (b'0' | b'1'), rest @ ..]
-                if !matches!(rest.first(), Some(b'0'..=b'9' | b'.' | b'e' | b'E')) =>
-            {
-                canvas.draw_bits(x.into(), y.into(), (digit - b'0').into())?;
-                source.consume(1);
-                Ok(())
-            }
-            _ => Err(source.error(format!("expected 0 or 1 in row {y}, column {x}"))),
+        let found = list(source, |source, x| {
+            let Some((alive, length)) = cell(source.peek(4)?) else {
+                return Err(source.error(format!("expected 0 or 1 in row {y}, column {x}")));
+            };
+            source.consume(length);
+            canvas.draw_bits(x.into(), y.into(), alive.into())
         })?;
-        match *width.get_or_insert(found) {
+match *width.get_or_insert(found) {
             expected if expected == found => Ok(()),
             expected => {
                 Err(source.error(format!("row {y} has {found} columns, but row 0 has {expected}")))
@@ -36,6 +33,17 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
         return Err(reader.source.error("expected nothing after the matrix"));
     }
     reader.place_unpositioned(canvas)
+}
+
+/// The cell that `text` starts with, and its length. Numeric libraries write `0.0` and `1.0`.
+fn cell(text: &[u8]) -> Option<(bool, usize)> {
+    let length = match text {
+        [b'0' | b'1', b'.', b'0', ..] => 3,
+        [b'0' | b'1', ..] => 1,
+        _ => return None,
+    };
+    let goes_on = matches!(text.get(length), Some(b'0'..=b'9' | b'.' | b'e' | b'E'));
+    (!goes_on).then_some((text[0] == b'1', length))
 }
 
 /// Reads `[item, item, …]`, and returns its length.

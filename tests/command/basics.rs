@@ -44,7 +44,7 @@ fn grid_solves_the_original_problem() {
         json!([[0, 0, 0], [1, 0, 1], [0, 1, 1], [0, 1, 0]])
     );
     assert_eq!(
-        grid("[[1,1,1]]", "grid --infinite"),
+        grid("[[1,1,1.0]]", "grid --infinite"),
         json!({"x": 0, "y": -1, "board": [[0, 1, 0], [0, 1, 0], [0, 1, 0]]})
     );
 }

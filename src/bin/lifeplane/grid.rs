@@ -56,19 +56,19 @@ fn parse(text: &str) -> Result<Board> {
     if let Ok(board) = serde_json::from_str(text) {
         return Ok(board);
     }
-    // Something is wrong, and it is worth a slower reading to say where.
+    // The slower reading takes `1.0` too, and can say where a fault is.
     let expected = "expected a JSON array of rows of 0 and 1";
     let Value::Array(rows) = serde_json::from_str(text).context(expected)? else { bail!(expected) };
-    for (row, cells) in rows.iter().enumerate() {
+    let read_row = |(row, cells): (usize, &Value)| {
         let Value::Array(cells) = cells else { bail!("row {row} is not an array: {expected}") };
-        if let Some(column) = cells.iter().position(|cell| !matches!(cell.as_u64(), Some(0 | 1))) {
-            bail!(
-                "row {row}, column {column} holds {:.40}, but a cell must be 0 or 1",
-                cells[column].to_string()
-            );
-        }
-    }
-    bail!(expected)
+        let read_cell = |(column, cell): (usize, &Value)| match cell.as_f64() {
+            Some(0.0) => Ok(0),
+            Some(1.0) => Ok(1),
+            _ => bail!("row {row}, column {column} holds {:.40}, but a cell must be 0 or 1", cell.to_string()),
+        };
+        cells.iter().enumerate().map(read_cell).collect()
+    };
+    rows.iter().enumerate().map(read_row).collect()
 }
 
 /// A finite board must repeat in the end, and from then on whole cycles are skipped.
