@@ -35,7 +35,7 @@ fn textbook(start: &Pattern) -> usize {
     cells.len()
 }
 
-/// The method of `Pattern::step`, whose own hasher is fixed, under any hasher.
+/// One reused map with an entry for each cell, under any hasher. That of `Pattern` is fixed.
 fn hashed_by<S: BuildHasher + Default>(start: &Pattern) -> usize {
     let mut cells: hashbrown::HashSet<Cell, S> = start.iter().collect();
     let mut counts = hashbrown::HashMap::<Cell, u8, S>::default();

@@ -187,7 +187,7 @@ impl Search {
         {
             let is_last = self.time >= last_quarter;
             self.next_long_watch = if is_last { u64::MAX } else { 4 * self.time };
-            (self.time / if is_last { 3 } else { 8 }).clamp(SHORT_WATCH, 1 << 20)
+            (self.time / if is_last { 3 } else { 16 }).clamp(SHORT_WATCH, 1 << 20)
         } else if self.time >= self.next_watch
             && (self.time == 4 * STRIDE || (1..=LAGS).any(looks_regular))
         {

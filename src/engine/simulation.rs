@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::memory::Budget;
 use crate::pattern::Pattern;
-use crate::quadtree::Tree;
+use crate::quadtree::{Canvas, Tree};
 use crate::rule::Rule;
 
 /// How long a jump of HashLife should take at most, and so about how much work a stop can cost.
@@ -238,7 +238,13 @@ impl Simulation {
         }
         let (kernel, threads) = (self.kernel.clone(), self.threads.clone());
         let mut tiles = Tiles::new(self.rule.topology(), budget, kernel, threads, self.simd);
-        self.board.for_each_patch(|patch| tiles.draw(patch))?;
+        match &self.board {
+            // Loose cells are drawn on a canvas several times as fast as on tiles.
+            Board::Sparse(pattern) if pattern.population() > 64 => {
+                Canvas::of_cells(pattern, budget)?.for_each_patch(|patch| tiles.draw(patch))?;
+            }
+            board => board.for_each_patch(|patch| tiles.draw(patch))?,
+        }
         if let Board::Tree(life) = std::mem::replace(&mut self.board, Board::Tiles(tiles.into())) {
             let has_learnt = self.choice == Engine::Auto && self.used.contains(&Engine::HashLife);
             self.parked =

@@ -22,7 +22,7 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
             source.consume(length);
             canvas.draw_bits(x.into(), y.into(), alive.into())
         })?;
-match *width.get_or_insert(found) {
+        match *width.get_or_insert(found) {
             expected if expected == found => Ok(()),
             expected => {
                 Err(source.error(format!("row {y} has {found} columns, but row 0 has {expected}")))

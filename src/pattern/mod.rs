@@ -1,5 +1,6 @@
 //! [`Pattern`]: the live cells, in a hash set.
 
+mod counts;
 mod iter;
 mod ops;
 mod picture;
@@ -10,8 +11,8 @@ use std::fmt;
 use hashbrown::HashSet;
 use rustc_hash::FxBuildHasher;
 
+use self::counts::NeighbourCounts;
 pub use self::iter::{Cells, Generations, IntoCells};
-use self::step::NeighbourCounts;
 use crate::error::{Error, Result};
 use crate::geometry::{Cell, Rect, Symmetry};
 use crate::rule::Rule;

@@ -5,16 +5,11 @@ use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::Pattern;
+use super::counts::NeighbourCounts;
 use crate::error::{Error, Result};
 use crate::geometry::Cell;
 use crate::memory::Budget;
 use crate::rule::{Neighbourhood, Rule, Topology};
-
-/// For every cell next to a live one, the tally of its live neighbours.
-///
-/// Each neighbour adds a different power of two. The tally so tells how many there are, which is
-/// all that Life asks, and also where they are, which other rules may ask.
-pub(super) type NeighbourCounts<Place = Cell> = HashMap<Place, Neighbourhood, FxBuildHasher>;
 
 impl Pattern {
     /// Advances one generation of Conway's Life.
@@ -39,8 +34,11 @@ impl Pattern {
     pub(crate) fn step_within(&mut self, rule: &Rule, budget: Budget) -> Result<()> {
         self.count_neighbours(rule, budget)?;
         self.cells.clear();
-        let living = self.counts.iter().filter(|&(_, &tally)| rule.table().lives(tally));
-        self.cells.extend(living.map(|(&cell, _)| cell));
+        self.counts.for_each(|cell, tally| {
+            if rule.table().lives(tally) {
+                self.cells.insert(cell);
+            }
+        });
         self.release_spare_storage();
         Ok(())
     }
@@ -50,17 +48,14 @@ impl Pattern {
         let mut beyond_i64 = HashMap::default();
         let bounded = rule.is_bounded();
         for &cell in &self.cells {
-            if self.counts.len() + 9 > self.counts.capacity() {
-                // The map is about to double, and the next set may be nearly as large.
-                budget.check(4 * self.counts.allocation_size() as u64)?;
+            if self.counts.is_nearly_full() {
+                // The map is about to double, and the next set may be twice as large as that.
+                budget.check(8 * self.counts.bytes())?;
             }
             if bounded || cell.offset(-1, -1).and(cell.offset(1, 1)).is_none() {
                 count_at_an_edge(cell, rule.topology(), &mut self.counts, &mut beyond_i64);
-                continue;
-            }
-            for (dx, dy) in Neighbourhood::OFFSETS {
-                let neighbour = Cell::new(cell.x + dx, cell.y + dy);
-                self.counts.entry(neighbour).or_default().0 += Neighbourhood::only(-dx, -dy).0;
+            } else {
+                self.counts.add_around(cell);
             }
         }
         let overflows = beyond_i64.values().any(|&tally| rule.table().lives(tally));
@@ -74,7 +69,7 @@ impl Pattern {
         if self.cells.capacity() > 8 * population {
             self.cells.shrink_to(2 * population);
         }
-        if self.counts.capacity() > 64 * population {
+        if self.counts.capacity() > 32 * population {
             self.counts = NeighbourCounts::default();
         }
     }
@@ -86,7 +81,7 @@ impl Pattern {
 
     /// The bytes that the set and its neighbour counts occupy.
     pub(crate) fn memory_used(&self) -> u64 {
-        (self.cells.allocation_size() + self.counts.allocation_size()) as u64
+        self.cells.allocation_size() as u64 + self.counts.bytes()
     }
 }
 
@@ -97,12 +92,12 @@ fn count_at_an_edge(
     cell: Cell,
     grid: Topology,
     counts: &mut NeighbourCounts,
-    beyond_i64: &mut NeighbourCounts<(i128, i128)>,
+    beyond_i64: &mut HashMap<(i128, i128), Neighbourhood, FxBuildHasher>,
 ) {
     for (dx, dy) in Neighbourhood::OFFSETS.into_iter().filter(|_| grid.contains(cell)) {
         let Some((x, y)) = grid.neighbour(cell, dx, dy) else { continue };
         let tally = match Cell::narrowed(x, y) {
-            Some(neighbour) => counts.entry(neighbour).or_default(),
+            Some(neighbour) => counts.tally_mut(neighbour),
             None => beyond_i64.entry((x, y)).or_default(),
         };
         tally.0 += Neighbourhood::only(-dx, -dy).0;

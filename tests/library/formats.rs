@@ -25,7 +25,7 @@ const GLIDERS: &[&str] = &[
     "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A\n#L $3A\n",
     "[[0,1,0],\n [0,0,1],\n [1,1,1]]\n",
     "[[0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [1.0, 1.0, 1.0]]\n",
-"xq4_456\n",
+    "xq4_456\n",
 ];
 
 fn gzipped(bytes: &[u8]) -> Vec<u8> {
@@ -106,7 +106,7 @@ fn a_fault_is_named_with_its_place() {
         ("[M2]\n*$\n4 0 0 0 2\n", 3, 9, "not defined yet"),
         ("[M2]\n*$\n5 1 0 0 0\n", 3, 3, "level 3"),
         ("[[0,1],\n[1,2]]", 2, 4, "0 or 1"),
-("[[0.05]]", 1, 3, "0 or 1"),
+        ("[[0.05]]", 1, 3, "0 or 1"),
     ] {
         let Err(Error::Parse(error)) = text.parse::<Universe>() else { panic!("{text:?}") };
         assert_eq!((error.line, error.column), (line, column), "{error}");

@@ -64,7 +64,10 @@ fn parse(text: &str) -> Result<Board> {
         let read_cell = |(column, cell): (usize, &Value)| match cell.as_f64() {
             Some(0.0) => Ok(0),
             Some(1.0) => Ok(1),
-            _ => bail!("row {row}, column {column} holds {:.40}, but a cell must be 0 or 1", cell.to_string()),
+            _ => bail!(
+                "row {row}, column {column} holds {:.40}, but a cell must be 0 or 1",
+                cell.to_string()
+            ),
         };
         cells.iter().enumerate().map(read_cell).collect()
     };
