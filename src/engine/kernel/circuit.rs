@@ -2,32 +2,33 @@
 
 use fearless_simd::Simd;
 
-use super::synthesis::{self, Gate, Signal};
+use super::arrangement::Arrangement;
+use super::synthesis::{self, Netlist, Signal};
 use super::{Bits, Block, Evolve, Total};
 use crate::rule::Table;
 
 #[derive(Clone)]
 pub(crate) struct Circuit {
-    gates: Vec<Gate>,
-    output: Signal,
+    netlist: Netlist,
     reads_neighbours: bool,
     reads_total: bool,
+    reads_arrangements: [bool; Arrangement::ALL.len()],
     /// The value of every signal. With one place for each `u8`, no index needs checking.
     signals: Box<[Block; 256]>,
 }
 
 impl Circuit {
     pub(super) fn new(table: &Table) -> Self {
-        let (gates, output) = synthesis::synthesise(table);
-        let reads = |inputs: &[Signal]| {
-            let operands =
-                gates.iter().flat_map(|gate| [gate.condition, gate.then, gate.otherwise]);
-            operands.chain([output]).any(|signal| inputs.contains(&signal))
-        };
-        let (reads_neighbours, reads_total) = (reads(&Signal::NEIGHBOURS), reads(&Signal::TOTAL));
+        let netlist = synthesis::synthesise(table);
         let mut signals = Box::new([Block::EMPTY; 256]);
         signals[Signal::ALIVE.index()] = Block::FULL;
-        Self { gates, output, reads_neighbours, reads_total, signals }
+        Self {
+            reads_neighbours: netlist.reads(&Signal::NEIGHBOURS),
+            reads_total: netlist.reads(&Signal::TOTAL),
+            reads_arrangements: Arrangement::ALL.map(|fact| netlist.reads(&[Signal::of(fact)])),
+            netlist,
+            signals,
+        }
     }
 }
 
@@ -37,17 +38,21 @@ impl Evolve for Circuit {
         let signals = &mut *self.signals;
         signals[Signal::CENTRE.index()] = cells.store();
         if self.reads_neighbours {
-            let (north, south) = (cells.north(), cells.south());
-            let [nw, n, ne, w, e, sw, s, se] = Signal::NEIGHBOURS;
-            signals[nw.index()] = north.west().store();
-            signals[n.index()] = north.store();
-            signals[ne.index()] = north.east().store();
-            signals[w.index()] = cells.west().store();
-            signals[e.index()] = cells.east().store();
-            signals[sw.index()] = south.west().store();
-            signals[s.index()] = south.store();
-            signals[se.index()] = south.east().store();
+            for (signal, cells) in Signal::NEIGHBOURS.iter().zip(neighbours(cells)) {
+                signals[signal.index()] = cells.store();
+            }
         }
+        // Written out, each fact is worked out only if it is read. A loop would have them all hoisted.
+        macro_rules! work_out {
+    ($($fact:ident),*) => {$(
+        if self.reads_arrangements[Arrangement::$fact as usize] {
+            let holds = Arrangement::$fact.among(neighbours(cells));
+            signals[Signal::of(Arrangement::$fact).index()] = holds.store();
+        }
+    )*};
+}
+        work_out!(OddSides, TwoOrThreeSides, OppositeSides, OppositeCorners);
+        work_out!(LiveBend, DeadBend, LiveLine, DeadLine, LivePair, DeadPair);
         if self.reads_total {
             let Total { ones, twos: [first, second], fours } = Total::of(cells);
             let [bit_0, bit_1, bit_2, bit_3] = Signal::TOTAL;
@@ -56,12 +61,28 @@ impl Evolve for Circuit {
             signals[bit_2.index()] = (fours ^ (first & second)).store();
             signals[bit_3.index()] = (fours & first & second).store();
         }
-        for gate in &self.gates {
+        for gate in &self.netlist.gates {
             let condition = Bits::load(simd, &signals[gate.condition.index()]);
             let then = Bits::load(simd, &signals[gate.then.index()]);
             let otherwise = Bits::load(simd, &signals[gate.otherwise.index()]);
             signals[gate.output.index()] = condition.select(then, otherwise).store();
         }
-        Bits::load(simd, &signals[self.output.index()])
+        Bits::load(simd, &signals[self.netlist.output.index()])
     }
+}
+
+/// In reading order.
+#[inline(always)]
+fn neighbours<S: Simd>(cells: Bits<S>) -> [Bits<S>; 8] {
+    let (north, south) = (cells.north(), cells.south());
+    [
+        north.west(),
+        north,
+        north.east(),
+        cells.west(),
+        cells.east(),
+        south.west(),
+        south,
+        south.east(),
+    ]
 }

@@ -4,6 +4,7 @@
 //! outside their hot loops. Each generation spoils one more cell round the border of the block,
 //! so after `n` generations only the middle `32 - 2n` square is right.
 
+mod arrangement;
 mod block;
 mod circuit;
 mod synthesis;
@@ -151,7 +152,15 @@ mod tests {
         println!("instruction sets tested: {:?}", simd_levels());
         let mut rng = fastrand::Rng::with_seed(1);
         assert_follows_table(&Table::LIFE, &mut Life, &mut rng);
-        let named = ["B/S", "B/S012345678", "B3678/S34678", "B2/S34H", "B13/S012V", "B3/S2-i34q"];
+        let named = [
+            "B/S",
+            "B/S012345678",
+            "B3678/S34678",
+            "B2/S34H",
+            "B13/S012V",
+            "B3/S2-i34q",
+            "B2cin3-ajy4kqtw5cjr6ak7e/S1c2-k3einq4-anz5-ky6-in7c8",
+        ];
         let mut tables = named.map(|rule| *rule.parse::<Rule>().unwrap().table()).to_vec();
         tables.extend((1..12).map(|density| Table::from_fn(|_| rng.u8(..12) < density)));
         for table in tables {

@@ -1,15 +1,17 @@
 //! Turning a rule's table into a small circuit.
 //!
-//! The circuit is a decision diagram. Its inputs are the nine cells and the four bits of their
-//! total. Most rules depend mainly on the total, and once that is fixed few neighbourhoods are
-//! left to tell apart, so a signal that is right on those can be reused whatever it is elsewhere.
+//! The circuit is a decision diagram. Its inputs are the nine cells, the four bits of their total,
+//! and the facts of their [`Arrangement`]. Most rules depend mainly on the total, and once that is
+//! fixed few neighbourhoods are left to tell apart, so a signal that is right on those can be
+//! reused whatever it is elsewhere.
 
 use std::cmp::Reverse;
 
+use super::arrangement::Arrangement;
 use crate::rule::{Neighbourhood, Table};
 
 /// How many orders of the inputs are tried. More rarely save a gate.
-const TRIALS: u64 = 24;
+const TRIALS: u64 = 32;
 
 /// An input of a circuit, or the output of a gate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +25,10 @@ impl Signal {
         [Self(3), Self(4), Self(5), Self(6), Self(7), Self(8), Self(9), Self(10)];
     /// The number of live cells among all nine, lowest bit first.
     pub(super) const TOTAL: [Self; 4] = [Self(11), Self(12), Self(13), Self(14)];
+
+    pub(super) const fn of(arrangement: Arrangement) -> Self {
+        Self(15 + arrangement as u8)
+    }
 
     #[inline(always)]
     pub(super) const fn index(self) -> usize {
@@ -38,35 +44,67 @@ pub(super) struct Gate {
     pub(super) otherwise: Signal,
 }
 
-/// The gates in an order in which they can be run, and the signal that is the next generation.
-pub(super) fn synthesise(rule: &Table) -> (Vec<Gate>, Signal) {
+/// Gates in an order in which they can be run, and the signal that is the next generation.
+#[derive(Clone)]
+pub(super) struct Netlist {
+    pub(super) gates: Vec<Gate>,
+    pub(super) output: Signal,
+}
+
+impl Netlist {
+    pub(super) fn reads(&self, inputs: &[Signal]) -> bool {
+        let operands =
+            self.gates.iter().flat_map(|gate| [gate.condition, gate.then, gate.otherwise]);
+        operands.chain([self.output]).any(|signal| inputs.contains(&signal))
+    }
+
+    /// Roughly the time that it takes, in gates.
+    fn cost(&self) -> usize {
+        let arrangements =
+            Arrangement::ALL.into_iter().filter(|&fact| self.reads(&[Signal::of(fact)]));
+        self.gates.len()
+            + arrangements.count()
+            + 3 * usize::from(self.reads(&Signal::NEIGHBOURS))
+            + 3 * usize::from(self.reads(&Signal::TOTAL))
+    }
+}
+
+pub(super) fn synthesise(rule: &Table) -> Netlist {
     let inputs = input_tables();
-    let attempt = |inputs: &[Table], order: &[Signal], greedy| {
+    // Inputs that are left out are blanked, so that nothing is found to match them.
+    let attempt = |order: &[Signal], greedy| {
+        let offered =
+            |index| index <= Signal::ALIVE.index() || order.contains(&Signal(index as u8));
+        let tables = inputs
+            .iter()
+            .enumerate()
+            .map(|(index, &table)| if offered(index) { table } else { Table::NONE });
         let mut diagram =
-            Diagram { rule: *rule, tables: inputs.to_vec(), gates: Vec::new(), greedy };
+            Diagram { rule: *rule, tables: tables.collect(), gates: Vec::new(), greedy };
         let output = diagram.build(!Table::NONE, order)?;
-        Some((diagram.gates, output))
+        Some(Netlist { gates: diagram.gates, output })
     };
 
     // Deciding on the nine cells in a fixed order takes at most 141 gates, so it always fits.
-    let mut without_total = inputs.clone();
-    without_total[Signal::TOTAL[0].index()..].fill(Table::NONE);
     let cells = [&[Signal::CENTRE][..], &Signal::NEIGHBOURS].concat();
-    let plain = attempt(&without_total, &cells, false).expect("141 gates fit in a byte");
+    let plain = attempt(&cells, false).expect("141 gates fit in a byte");
 
     let shuffled = (0..TRIALS).filter_map(|trial| {
-        let mut order = [&Signal::TOTAL[..], &cells].concat();
-        let (summary, neighbours) = order.split_at_mut(Signal::TOTAL.len() + 1);
-        for group in [summary, neighbours] {
+        let mut summary = [&Signal::TOTAL[..], &[Signal::CENTRE]].concat();
+        let (mut facts, mut neighbours) = (Arrangement::ALL.map(Signal::of), Signal::NEIGHBOURS);
+        for group in [&mut summary[..], &mut facts, &mut neighbours] {
             group.sort_by_key(|signal| scramble(trial << 8 | u64::from(signal.0)));
         }
-        let skipped = if trial % 4 == 3 { Signal::TOTAL.len() + 1 } else { 0 };
-        order.rotate_left(skipped);
-        attempt(&inputs, &order, trial % 2 == 1)
+        let greedy = trial % 2 == 1;
+        match trial % 8 {
+            ..6 => attempt(&[&summary[..], &facts].concat(), greedy),
+            6 => attempt(&[&summary[..], &neighbours].concat(), trial % 16 == 6),
+            _ => attempt(&[&neighbours[..], &summary].concat(), greedy),
+        }
     });
-    let (gates, output) =
-        shuffled.fold(plain, |best, other| if other.0.len() < best.0.len() { other } else { best });
-    (in_layers(gates), output)
+    let best =
+        shuffled.fold(plain, |best, other| if other.cost() < best.cost() { other } else { best });
+    Netlist { gates: in_layers(best.gates), ..best }
 }
 
 /// Puts each gate as far as can be from those that it reads, so that it need not wait for them.
@@ -89,6 +127,8 @@ fn input_tables() -> Vec<Table> {
     let mut tables = vec![Table::NONE, !Table::NONE, cell((0, 0))];
     tables.extend(Neighbourhood::OFFSETS.into_iter().filter(|&offset| offset != (0, 0)).map(cell));
     tables.extend((0..4).map(|bit| Table::from_fn(|cells| cells.0.count_ones() >> bit & 1 == 1)));
+    let neighbours = Signal::NEIGHBOURS.map(|signal| tables[signal.index()]);
+    tables.extend(Arrangement::ALL.map(|fact| fact.among(neighbours)));
     tables
 }
 
@@ -108,7 +148,8 @@ impl Diagram {
         self.tables.iter().position(agrees).map(|index| Signal(index as u8))
     }
 
-    /// A signal that agrees with the rule on all these cases, unless signals run out.
+    /// A signal that agrees with the rule on all these cases, unless signals run out or the inputs
+    /// cannot tell the cases apart.
     fn build(&mut self, cases: Table, order: &[Signal]) -> Option<Signal> {
         if let Some(signal) = self.existing(cases) {
             return Some(signal);
@@ -140,12 +181,29 @@ mod tests {
 
     #[test]
     fn common_rules_need_few_gates() {
-        for (rule, most) in
-            [("HighLife", 6), ("Day & Night", 6), ("B3/S2-i34q", 24), ("B2/S34H", 30)]
-        {
-            let (gates, _) = synthesise(rule.parse::<Rule>().unwrap().table());
-            println!("{rule}: {}", gates.len());
-            assert!(gates.len() <= most, "{rule} takes {} gates", gates.len());
+        for (rule, most) in [
+            ("HighLife", 6),
+            ("Day & Night", 6),
+            ("tlife", 8),
+            ("Just Friends", 5),
+            ("B2/S34H", 20),
+            ("B2cin3-ajy4kqtw5cjr6ak7e/S1c2-k3einq4-anz5-ky6-in7c8", 30),
+        ] {
+            let gates = synthesise(rule.parse::<Rule>().unwrap().table()).gates.len();
+            println!("{rule}: {gates}");
+            assert!(gates <= most, "{rule} takes {gates} gates");
         }
+    }
+
+    #[test]
+    fn the_total_and_the_arrangements_tell_all_of_hensels_letters_apart() {
+        let inputs = input_tables();
+        let signals =
+            [&Signal::TOTAL[..], &[Signal::CENTRE], &Arrangement::ALL.map(Signal::of)].concat();
+        let facts = |cells| {
+            Vec::from_iter(signals.iter().map(|signal| inputs[signal.index()].lives(cells)))
+        };
+        let classes: std::collections::BTreeSet<_> = Neighbourhood::all().map(facts).collect();
+        assert_eq!(classes.len(), 102);
     }
 }
