@@ -1,7 +1,9 @@
 //! Memory: how much a universe may take, and the storage for its large tables.
 
+mod bits;
 mod budget;
 mod buffer;
 
+pub(crate) use self::bits::ones;
 pub(crate) use self::budget::Budget;
 pub(crate) use self::buffer::{Buffer, prefetch};

@@ -1,8 +1,10 @@
 //! Finding the nodes that are in use, and collecting the rest as garbage.
 
 use super::node::{Branch, Node};
+use super::reuse::Reuse;
 use super::store::Store;
 use super::table::Table;
+use crate::memory::ones;
 
 /// How far a collection follows memos of memos.
 const MEMO_ROUNDS: usize = 3;
@@ -47,11 +49,7 @@ impl Marks {
     }
 
     fn iter(&self) -> impl Iterator<Item = usize> {
-        self.words.iter().enumerate().flat_map(|(at, &word)| {
-            let rest = |&bits: &u64| Some(bits & (bits - 1)).filter(|&bits| bits != 0);
-            std::iter::successors(Some(word).filter(|&bits| bits != 0), rest)
-                .map(move |bits| at * 64 + bits.trailing_zeros() as usize)
-        })
+        ones(&self.words)
     }
 }
 
@@ -75,9 +73,15 @@ impl Reachable {
     /// Marks breadth first, so that the branches to be read next can be prefetched.
     fn add(&mut self, store: &Store, roots: impl IntoIterator<Item = Node>) {
         const WAVE: usize = 64;
-        let mut waiting: Vec<Node> = roots.into_iter().filter(|&root| self.mark(root)).collect();
-        let mut wave = Vec::with_capacity(WAVE);
-        while !waiting.is_empty() {
+        let (mut roots, mut waiting, mut wave) =
+            (roots.into_iter(), Vec::new(), Vec::with_capacity(WAVE));
+        loop {
+            if waiting.is_empty() {
+                waiting.extend(roots.by_ref().filter(|&root| self.mark(root)).take(WAVE));
+            }
+            if waiting.is_empty() {
+                break;
+            }
             wave.extend(waiting.drain(waiting.len().saturating_sub(WAVE)..));
             for child in wave.drain(..).flat_map(|branch| store.children(branch)) {
                 if self.mark(child) {
@@ -146,22 +150,44 @@ impl Reachable {
 }
 
 impl Store {
-    /// Drops the nodes that `roots` do not need. Their memos are kept too, with the memos of
-    /// those in turn, while they leave half of the budget free.
+    /// From the next collection on, memos that have proved useful are kept while there is room.
+    pub(crate) fn start_noting_reuse(&mut self) {
+        self.reuse.get_or_insert_default();
+    }
+
+    /// Drops the nodes that `roots` do not need. While they leave half of the budget free, it
+    /// keeps the branches whose memos have been reused, and the memos of all that it keeps.
     ///
     /// Every handle held outside the store must then be [renumbered](Reachable::renumbered).
     pub(crate) fn collect(&mut self, roots: &[Node]) -> Reachable {
         let mut kept = Reachable::from(self, roots.iter().copied());
+        let fits = |nodes: &Reachable| nodes.bytes() <= self.allowance() / 2;
+        for portion in self.reuse.iter().flat_map(Reuse::portions) {
+            let mut more = kept.clone();
+            more.add(
+                self,
+                portion
+                    .flat_map(|branch| [branch, self.memo(branch)])
+                    .filter(|node| node.is_known()),
+            );
+            if !fits(&more) {
+                break;
+            }
+            kept = more;
+        }
         for _ in 0..MEMO_ROUNDS {
             let mut more = kept.clone();
             let memos = kept.branches.iter().map(|index| self.branches.entries()[index].memo);
             more.add(self, memos.filter(|memo| memo.is_known()));
-            if more.bytes() > self.allowance() / 2 || more.len() == kept.len() {
+            if !fits(&more) || more.len() == kept.len() {
                 break;
             }
             kept = more;
         }
         self.compact(&kept);
+        if let Some(reuse) = &mut self.reuse {
+            reuse.restart(self.branches.len());
+        }
         kept
     }
 
@@ -203,6 +229,6 @@ impl Store {
         let leaves = kept.leaves.iter().map(|index| self.leaves.entries()[index]);
         let (branches, leaves) =
             (Table::holding(branches.collect()), Table::holding(leaves.collect()));
-        (Self { branches, leaves, ..*self }, kept.renumbered(root))
+        (Self { branches, leaves, reuse: None, ..*self }, kept.renumbered(root))
     }
 }

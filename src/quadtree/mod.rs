@@ -14,6 +14,7 @@ mod collect;
 mod edit;
 mod measure;
 mod node;
+mod reuse;
 mod store;
 mod table;
 mod view;

@@ -3,6 +3,7 @@
 use fearless_simd::{Level as SimdLevel, Simd};
 
 use super::node::{Branch, Leaf, Node, Quad};
+use super::reuse::Reuse;
 use super::table::{Entry, Table};
 use crate::error::Result;
 use crate::memory::{Budget, prefetch};
@@ -14,6 +15,8 @@ pub(crate) struct Store {
     pub(super) leaves: Table<Leaf>,
     pub(super) budget: Budget,
     pub(super) simd: SimdLevel,
+    /// Kept only once memory has run short, since it costs time.
+    pub(super) reuse: Option<Reuse>,
 }
 
 impl Store {
@@ -21,7 +24,13 @@ impl Store {
     const LEAF_BYTES: u64 = Table::<Leaf>::BYTES_PER_ENTRY as u64;
 
     pub(crate) fn new(budget: Budget) -> Self {
-        Self { branches: Table::new(), leaves: Table::new(), budget, simd: SimdLevel::new() }
+        Self {
+            branches: Table::new(),
+            leaves: Table::new(),
+            budget,
+            simd: SimdLevel::new(),
+            reuse: None,
+        }
     }
 
     pub(crate) fn simd(&self) -> SimdLevel {
@@ -176,6 +185,9 @@ impl Store {
     /// Replaces `claimed` by those of `branches` that have no memo, which becomes pending.
     #[inline(always)]
     pub(crate) fn claim_unknown_memos(&mut self, branches: &[Node], claimed: &mut Vec<Node>) {
+        if let Some(reuse) = &mut self.reuse {
+            reuse.note(branches, self.branches.len(), self.branches.capacity());
+        }
         let entries = self.branches.entries_mut();
         claimed.resize(branches.len(), Node::EMPTY);
         let mut count = 0;

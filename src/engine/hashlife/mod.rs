@@ -127,6 +127,7 @@ impl HashLife {
     fn make_room(&mut self, length: &BigUint) -> Result<()> {
         let done = self.jump.work.total();
         let stalled = self.work_at_collection.replace(done) == Some(done);
+        self.tree.store.start_noting_reuse();
         self.collect();
         self.collections += 1;
         let thrashing = self.collections > COLLECTIONS_PER_JUMP && length.bits() > 1;

@@ -20,7 +20,7 @@ pub(super) struct Stride {
 
 impl Stride {
     /// Shorter jumps cost about as much, since each walks the whole tree.
-    pub(super) const FIRST: Self = Self { exponent: 6, growth: 1, last_work: 0 };
+    pub(super) const FIRST: Self = Self { exponent: 8, growth: 1, last_work: 0 };
 
     /// The length of the next jump.
     pub(super) fn next(&self, remaining: &BigUint) -> BigUint {

@@ -1,6 +1,7 @@
 //! Sets of tiles, as bits, which keeps them in memory order.
 
 use super::map::TileId;
+use crate::memory::ones;
 
 /// A bit for each slot.
 #[derive(Clone, Default)]
@@ -20,11 +21,7 @@ impl TileSet {
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = TileId> {
-        (0..).step_by(64).zip(&self.0).flat_map(|(first, &word)| {
-            std::iter::successors(Some(word), |bits| Some(bits & bits.wrapping_sub(1)))
-                .take_while(|&bits| bits != 0)
-                .map(move |bits| TileId(first + bits.trailing_zeros()))
-        })
+        ones(&self.0).map(|slot| TileId(slot as u32))
     }
 
     pub(super) fn contains(&self, tile: TileId) -> bool {
