@@ -8,12 +8,15 @@
 
 use std::time::Duration;
 
-/// The share of the whole run's time on tiles that HashLife may lose.
-const SHARE_OF_RUN: f64 = 0.04;
+/// HashLife may lose this share of the time that tiles would still need.
+const SHARE_OF_FUTURE: f64 = 0.05;
 
-/// The credit that a second earns. While a population is dying down, tiles are clearing the way
-/// for HashLife, and it earns only a second.
-const CREDIT_PER_SECOND: f64 = 6.0;
+/// The credit that a second earns, and the share of the time so far that may be lost as well.
+const TERMS: (f64, f64) = (12.0, 0.0);
+
+/// While a population is dying down, tiles are clearing the way for HashLife. Its turns then come
+/// later, but go on coming.
+const TERMS_WHILE_DYING_DOWN: (f64, f64) = (0.4, 0.2);
 
 /// HashLife is not given less credit than this many conversions cost, or it could learn nothing.
 const LEAST_CREDIT: f64 = 8.0;
@@ -48,9 +51,9 @@ impl Slice {
 pub(super) struct Pilot {
     /// The work so far, on both engines.
     total: Slice,
-    /// The seconds and tile visits of all the turns on tiles. Visits tell what is going on now,
-    /// and are free of the noise in a short time.
-    on_tiles: (f64, f64),
+    /// All the turns on tiles. Visits tell what is going on now, free of the noise in a short time.
+    tile_seconds: f64,
+    tile_visits: f64,
     /// The size of the pattern when it was last looked at, and what a generation costs on tiles.
     tiles: f64,
     leaves: f64,
@@ -104,10 +107,11 @@ impl Pilot {
 
     pub(super) fn ran_on_tiles(&mut self, slice: Slice, visits: f64, tiles: f64) {
         self.note(slice);
-        self.on_tiles = (self.on_tiles.0 + slice.seconds, self.on_tiles.1 + visits);
+        self.tile_seconds += slice.seconds;
+        self.tile_visits += visits;
         self.tiles = tiles;
         if slice.generations > 0.0 && visits > 0.0 {
-            let seconds_per_visit = self.on_tiles.0 / self.on_tiles.1;
+            let seconds_per_visit = self.tile_seconds / self.tile_visits;
             self.seconds_per_generation = seconds_per_visit * visits / slice.generations;
         }
     }
@@ -150,7 +154,7 @@ impl Pilot {
         self.losing > self.credit
     }
 
-    /// Ends HashLife's turn, unless the pattern has grown so that tiles would be no faster.
+    /// Ends HashLife's turn, unless tiles would be no faster on the pattern as it now is.
     pub(super) fn hand_to_tiles(&mut self, leaves: f64, remaining: f64) -> bool {
         let leaves = leaves.clamp(1.0, 1e100);
         let growth = leaves / std::mem::replace(&mut self.leaves, leaves).max(1.0);
@@ -161,12 +165,20 @@ impl Pilot {
         let on_tiles = self.conversion() + self.seconds_on_tiles(horizon);
         let worthwhile =
             on_tiles < self.seconds_on_hashlife(horizon) && self.least_credit() / 2.0 < self.losing;
-        if worthwhile {
-            self.lost += self.losing + self.conversion();
-        } else {
+        if !worthwhile {
             self.credit = 2.0 * self.losing;
+            return false;
         }
-        worthwhile
+        self.lost += std::mem::take(&mut self.losing);
+        // There is no sense in leaving if the next turn has been earned already.
+        let offer = self.credit_on_offer(remaining);
+        let stays = offer >= 2.0 * self.credit;
+        if stays {
+            self.credit = offer;
+        } else {
+            self.lost += self.conversion();
+        }
+        !stays
     }
 
     fn note(&mut self, slice: Slice) {
@@ -183,8 +195,9 @@ impl Pilot {
         self.recent.seconds / self.recent.generations * generations
     }
 
+    /// Setting an engine up costs about as much as moving a few hundred tiles.
     fn conversion(&self) -> f64 {
-        (self.tiles + 100.0) * SECONDS_PER_CONVERSION
+        (self.tiles + 250.0) * SECONDS_PER_CONVERSION
     }
 
     fn least_credit(&self) -> f64 {
@@ -197,8 +210,10 @@ impl Pilot {
     }
 
     fn credit_on_offer(&self, remaining: f64) -> f64 {
-        let whole_run = self.total.seconds + self.seconds_on_tiles(self.horizon(remaining));
-        let rate = if self.is_dying_down { 1.0 } else { CREDIT_PER_SECOND };
-        (rate * (self.total.seconds - self.lost)).min(SHARE_OF_RUN * whole_run - self.lost)
+        let (past, future) = (self.total.seconds, self.seconds_on_tiles(self.horizon(remaining)));
+        let (rate, share_of_past) = if self.is_dying_down { TERMS_WHILE_DYING_DOWN } else { TERMS };
+        let affordable = SHARE_OF_FUTURE * future + share_of_past * past - self.lost;
+        // Near the end of a run there is little left to win.
+        (rate * (past - self.lost)).min(affordable).min(future / 4.0)
     }
 }
