@@ -180,7 +180,7 @@ pub(crate) fn write(
     header: &Header,
 ) -> Result<Vec<Warning>> {
     match format {
-        Format::Rle => return rle::write(out, tree, header).map(|()| Vec::new()),
+        Format::Rle => return rle::write(out, tree, header),
         Format::Macrocell => return macrocell::write(out, tree, header).map(|()| Vec::new()),
         Format::Plaintext => plaintext::write(out, tree, header)?,
         Format::Life106 => lif::write(out, tree, header)?,

@@ -205,3 +205,13 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn writing_rle_that_overhangs_its_grid_warns() {
+    let warnings = |rule: &str| {
+        let universe: Universe = format!("[M2]\n#R {rule}\n**$\n4 0 0 0 1").parse().unwrap();
+        universe.write(Vec::new(), Format::Rle).unwrap()
+    };
+    assert_eq!(warnings("B3/S23:T1,8"), [Warning::CellsOutsideGrid]);
+    assert_eq!(warnings("B3/S23:T8,8"), []);
+}

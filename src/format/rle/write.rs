@@ -3,14 +3,19 @@
 use std::io::Write;
 
 use crate::error::Result;
-use crate::format::Header;
 use crate::format::listing::Listing;
 use crate::format::metadata::HASH_MARKERS;
+use crate::format::{Header, Warning};
 use crate::quadtree::{Tree, Window};
+use crate::rule::Extent;
 
 const LINE_LENGTH: usize = 70;
 
-pub(in crate::format) fn write(out: &mut dyn Write, tree: &Tree, header: &Header) -> Result<()> {
+pub(in crate::format) fn write(
+    out: &mut dyn Write,
+    tree: &Tree,
+    header: &Header,
+) -> Result<Vec<Warning>> {
     // At worst each cell is a run of its own, after a gap with a count.
     let listing = Listing::new(tree, |bounds, population| {
         let (width, height) = (bounds.width as f64, bounds.height as f64);
@@ -51,5 +56,12 @@ pub(in crate::format) fn write(out: &mut dyn Write, tree: &Tree, header: &Header
         (column, row) = (run.x + run.length, run.y);
         item(run.length, b'o')
     })?;
-    item(1, b'!')
+    item(1, b'!')?;
+
+    // Readers keep only as many columns and rows as a bounded grid has.
+    let grid = header.rule.topology();
+    let exceeds =
+        |extent: Extent, cells: i128| extent.size().is_some_and(|size| cells > size.into());
+    let is_cropped = exceeds(grid.x, *width) || exceeds(grid.y, *height);
+    Ok(Vec::from_iter(is_cropped.then_some(Warning::CellsOutsideGrid)))
 }
