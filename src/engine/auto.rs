@@ -3,13 +3,20 @@
 //! The speed of tiles is steady and quickly measured. That of HashLife is not: it starts slowly,
 //! and then may outrun tiles without bound. So HashLife runs on credit. Whatever time it takes
 //! beyond what tiles would have needed is a loss, and its turn ends when the loss reaches the
-//! credit. That is a small share of what tiles would need for the whole run, and is earned by time
-//! well spent. The cells never depend on these choices.
+//! credit. That is a share of what tiles would need for the whole run, which is small unless they
+//! keep meeting the same cells, and is earned by time well spent. The cells never depend on these
+//! choices.
 
 use std::time::Duration;
 
+use super::familiarity::Familiarity;
+
 /// HashLife may lose this share of the time that tiles would still need.
 const SHARE_OF_FUTURE: f64 = 0.05;
+
+/// Ash makes up to this share of a soup's tiles familiar. HashLife may also lose whatever
+/// share is familiar beyond it, since that is work which it need not do.
+const FAMILIAR_IN_CHAOS: f64 = 0.5;
 
 /// The credit that a second earns, and the share of the time so far that may be lost as well.
 const TERMS: (f64, f64) = (12.0, 0.0);
@@ -68,6 +75,7 @@ pub(super) struct Pilot {
     /// The credit and the recent work of HashLife's present or last turn.
     credit: f64,
     recent: Slice,
+    familiarity: Familiarity,
 }
 
 impl Pilot {
@@ -114,6 +122,11 @@ impl Pilot {
             let seconds_per_visit = self.tile_seconds / self.tile_visits;
             self.seconds_per_generation = seconds_per_visit * visits / slice.generations;
         }
+    }
+
+    /// Takes the hashes of some busy tiles.
+    pub(super) fn saw(&mut self, hashes: impl Iterator<Item = u64>) {
+        self.familiarity.observe(hashes);
     }
 
     pub(super) fn ran_on_hashlife(&mut self, slice: Slice) {
@@ -212,8 +225,9 @@ impl Pilot {
     fn credit_on_offer(&self, remaining: f64) -> f64 {
         let (past, future) = (self.total.seconds, self.seconds_on_tiles(self.horizon(remaining)));
         let (rate, share_of_past) = if self.is_dying_down { TERMS_WHILE_DYING_DOWN } else { TERMS };
-        let affordable = SHARE_OF_FUTURE * future + share_of_past * past - self.lost;
+        let promise = (self.familiarity.share() - FAMILIAR_IN_CHAOS).max(0.0);
+        let affordable = (SHARE_OF_FUTURE + promise) * future + share_of_past * past - self.lost;
         // Near the end of a run there is little left to win.
-        (rate * (past - self.lost)).min(affordable).min(future / 4.0)
+        (rate * (past - self.lost)).min(affordable).min((0.25 + promise) * future)
     }
 }

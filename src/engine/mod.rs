@@ -2,6 +2,7 @@
 
 mod auto;
 mod board;
+mod familiarity;
 mod hashlife;
 mod kernel;
 mod simulation;

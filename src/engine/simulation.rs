@@ -10,6 +10,7 @@ use num_traits::{ToPrimitive, Zero};
 use super::Engine;
 use super::auto::{Pilot, Slice};
 use super::board::Board;
+use super::familiarity::Familiarity;
 use super::hashlife::HashLife;
 use super::kernel::Kernel;
 use super::tiles::{Threads, Tiles};
@@ -159,6 +160,7 @@ impl Simulation {
                 Board::Tiles(tiles) => {
                     let visits = (tiles.visits() - visits) as f64;
                     self.pilot.ran_on_tiles(slice, visits, tiles.tile_count() as f64);
+                    self.pilot.saw(tiles.sample(Familiarity::samples_for(visits)));
                 }
                 _ => self.pilot.ran_on_hashlife(slice),
             }

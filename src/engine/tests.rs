@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::{Engine, Simulation};
+use super::familiarity::Familiarity;
+use super::{Board, Engine, Simulation};
 use crate::geometry::Rect;
 use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::{Universe, catalog};
 
 fn advance(simulation: &mut Simulation, generations: u64, pause: Duration) {
     let mut remaining = BigUint::from(generations);
@@ -63,4 +65,22 @@ fn a_jump_that_is_paused_at_every_chance_lands_on_the_same_cells() {
             cells(&simulation)
         });
     assert_eq!(paused, unbroken);
+}
+
+#[test]
+fn a_gun_becomes_familiar_and_a_soup_does_not() {
+    let familiarity = |pattern: Pattern| {
+        let mut simulation = Simulation::new(pattern, Rule::LIFE, Budget::UNLIMITED, None);
+        simulation.choose(Engine::Tiles).unwrap();
+        let mut familiarity = Familiarity::default();
+        for _ in 0..100 {
+            advance(&mut simulation, 28, Duration::from_secs(9));
+            let Board::Tiles(tiles) = &simulation.board else { panic!("tiles were chosen") };
+            familiarity.observe(tiles.sample(200));
+        }
+        familiarity.share()
+    };
+    let gun: Universe = catalog::find("gosper-gun").unwrap().rle().parse().unwrap();
+    assert!(familiarity(gun.to_pattern().unwrap()) > 0.8);
+    assert!(familiarity(soup(&mut fastrand::Rng::with_seed(4), 400)) < 0.4);
 }

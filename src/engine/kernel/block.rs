@@ -61,7 +61,7 @@ impl Block {
     }
 
     #[inline(always)]
-    fn words(&self) -> &[u64; 16] {
+    pub(crate) fn words(&self) -> &[u64; 16] {
         bytemuck::cast_ref(self)
     }
 }

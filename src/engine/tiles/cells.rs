@@ -1,11 +1,17 @@
 //! Reading and writing the cells of the tile engine between steps.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::axis::{Axis, Piece};
 use super::map::{Position, TileId};
+use super::set::Group;
 use super::{SPAN, Tiles};
 use crate::engine::kernel::{Block, SIDE};
 use crate::error::{Error, Result};
 use crate::geometry::{Cell, Rect};
+use crate::memory::ones;
 use crate::quadtree::Patch;
 
 impl Tiles {
@@ -15,6 +21,18 @@ impl Tiles {
 
     pub(crate) fn population(&self) -> u64 {
         self.fleet.population() + self.map.tallies[self.phase as usize].population(self.plane())
+    }
+
+    /// Hashes of the cells of at most `most` tiles, spread evenly over those that were last busy.
+    pub(crate) fn sample(&self, most: usize) -> impl Iterator<Item = u64> {
+        let busy: usize = self.queue.iter().map(Group::len).sum();
+        let stride = (busy / most.max(1)).clamp(1, self.queue.len().max(1));
+        let groups = self.queue.iter().skip(self.visits as usize % stride).step_by(stride);
+        groups
+            .flat_map(|group| ones(std::slice::from_ref(&group.members)).map(|at| group.first + at))
+            .take(most)
+            .filter_map(|slot| self.plane().get(slot).filter(|block| !block.is_empty()))
+            .map(|block| FxBuildHasher.hash_one(block.words()))
     }
 
     pub(crate) fn get(&self, cell: Cell) -> bool {

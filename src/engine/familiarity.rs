@@ -1,0 +1,35 @@
+//! Telling regularity from chaos, by how many busy tiles hold cells that have been seen before.
+
+/// How many tiles are remembered, at two bytes each.
+const REMEMBERED: usize = 1 << 15;
+
+/// About how many of the latest tiles the estimate speaks of.
+const RECENT: f64 = 256.0;
+
+#[derive(Clone, Default)]
+pub(super) struct Familiarity {
+    /// Part of each hash, at a place that another part gives. It is made at the first sample.
+    marks: Vec<u16>,
+    share: f64,
+}
+
+impl Familiarity {
+    /// How many tiles to sample after so many visits. A sample costs as much as several visits.
+    pub(super) fn samples_for(visits: f64) -> usize {
+        (visits / 48.0).min(768.0) as usize
+    }
+
+    pub(super) fn observe(&mut self, hashes: impl Iterator<Item = u64>) {
+        for hash in hashes {
+            self.marks.resize(REMEMBERED, 0);
+            let (place, mark) = (hash as usize % REMEMBERED, (hash >> 32) as u16 | 1);
+            let was_seen = std::mem::replace(&mut self.marks[place], mark) == mark;
+            self.share += (f64::from(u8::from(was_seen)) - self.share) / RECENT;
+        }
+    }
+
+    /// The share of recent tiles that had been seen: near 0 in a soup, and near 1 in a gun.
+    pub(super) fn share(&self) -> f64 {
+        self.share
+    }
+}
