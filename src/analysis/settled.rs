@@ -73,8 +73,11 @@ impl Ash {
     fn explains(&self, universe: &Universe, time: u64) -> Result<bool> {
         let cells =
             || self.bodies.iter().flat_map(|body| body.cells_at(time as i64 - self.time as i64));
-        Ok(cells().count() as u64 == population(universe)
-            && cells().collect::<Pattern>() == universe.to_pattern()?)
+        if cells().count() as u64 != population(universe) {
+            return Ok(false);
+        }
+        let mut unexplained = universe.to_pattern()?;
+        Ok(cells().all(|cell| unexplained.remove(cell)))
     }
 }
 

@@ -19,6 +19,28 @@ const DEAD: Label = Label(u32::MAX);
 /// The labels in a 3×3 square, in the order of a neighbourhood's bits from the lowest.
 type Surroundings = [Label; 9];
 
+/// The live cells in a 3×3 square. Nearly all squares hold one label, so that case is kept small.
+struct Square {
+    live: Neighbourhood,
+    first: Label,
+    /// Where its `Surroundings` are, once it has met a second label.
+    mixed: Option<u32>,
+}
+
+impl Square {
+    fn add(&mut self, bit: u32, label: Label, all_mixed: &mut Vec<Surroundings>) {
+        if label != self.first && self.mixed.is_none() {
+            self.mixed = Some(all_mixed.len() as u32);
+            let is_live = |bit: usize| self.live.0 >> bit & 1 == 1;
+            all_mixed.push(std::array::from_fn(|bit| if is_live(bit) { self.first } else { DEAD }));
+        }
+        if let Some(at) = self.mixed {
+            all_mixed[at as usize][bit as usize] = label;
+        }
+        self.live.0 |= 1 << bit;
+    }
+}
+
 /// The live cells of one generation.
 pub(super) type Labelled = Vec<(Cell, Label)>;
 
@@ -65,7 +87,7 @@ pub(super) struct Trace {
     zones: Vec<Zone>,
     /// Dead cells that stayed dead between different groups.
     shared: HashSet<Surroundings, FxBuildHasher>,
-    surroundings: HashMap<Cell, Surroundings, FxBuildHasher>,
+    squares: HashMap<Cell, Square, FxBuildHasher>,
 }
 
 impl Trace {
@@ -81,9 +103,9 @@ impl Trace {
                 .collect(),
             groups: Groups(cells.iter().map(|&(_, label)| label).collect()),
             zones: cells.iter().map(|&(cell, _)| Zone::of(cell)).collect(),
+            squares: HashMap::with_capacity_and_hasher(5 * cells.len(), FxBuildHasher),
             cells,
             shared: HashSet::default(),
-            surroundings: HashMap::default(),
         }
     }
 
@@ -93,6 +115,7 @@ impl Trace {
 
     pub(super) fn step(&mut self) {
         let (grid, bounded) = (self.rule.topology(), self.rule.is_bounded());
+        let mut all_mixed = Vec::new();
         for (cell, label) in self.cells.drain(..) {
             let label = self.groups.root(label);
             for &(dx, dy) in &self.influence {
@@ -103,24 +126,24 @@ impl Trace {
                 };
                 if let Some(neighbour) = neighbour {
                     let bit = Neighbourhood::only(-dx, -dy).0.trailing_zeros();
-                    self.surroundings.entry(neighbour).or_insert([DEAD; 9])[bit as usize] = label;
+                    let empty = Square { live: Neighbourhood(0), first: label, mixed: None };
+                    self.squares.entry(neighbour).or_insert(empty).add(bit, label, &mut all_mixed);
                 }
             }
         }
-        for (cell, labels) in self.surroundings.drain() {
-            let live = cells_where(&labels, |label| label != DEAD);
+        for (cell, Square { live, first, mixed }) in self.squares.drain() {
+            let mixed = mixed.map(|at| &all_mixed[at as usize]);
             if self.rule.table().lives(live) {
-                let label = self.groups.merge_all(&labels);
+                let label = mixed.map_or(first, |labels| self.groups.merge_all(labels));
                 let zone = &mut self.zones[label.0 as usize];
                 *zone = zone.union(Zone::of(cell));
                 self.cells.push((cell, label));
-            } else if live.is_alive() {
-                self.groups.merge_all(&labels);
-            } else if cells_where(&labels, |label| {
-                label == labels[live.0.trailing_zeros() as usize]
-            }) != live
-            {
-                self.shared.insert(labels);
+            } else if let Some(labels) = mixed {
+                if live.is_alive() {
+                    self.groups.merge_all(labels);
+                } else {
+                    self.shared.insert(*labels);
+                }
             }
         }
     }
