@@ -62,7 +62,7 @@ impl Universe {
         let Some(mut search) = Search::new(self, limit, u64::MAX)? else {
             return Ok(Identity::Undecided { searched: 0 });
         };
-        Ok(search.run(control)?.unwrap_or_else(|| search.undecided()))
+        Ok(search.run(None, control)?.unwrap_or_else(|| search.undecided()))
     }
 }
 

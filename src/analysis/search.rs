@@ -92,23 +92,14 @@ impl Search {
         Identity::Undecided { searched: self.time }
     }
 
-    /// Searches to the end, or returns `None` if stopped. It can then be run again.
-    pub(super) fn run(&mut self, control: &mut Control<'_>) -> Result<Option<Identity>> {
-        while !control.should_stop(&self.now) {
-            if let Some(identity) = self.advance(control)? {
-                return Ok(Some(identity));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Searches until `pause`, and for as much longer as `control` lets a proof that has begun.
-    pub(super) fn run_until(
+    /// Searches to the end, or returns `None` if paused or stopped. It can then be run again.
+    /// A proof that has begun outlasts `pause`, for as long as `control` lets it.
+    pub(super) fn run(
         &mut self,
-        pause: Instant,
+        pause: Option<Instant>,
         control: &mut Control<'_>,
     ) -> Result<Option<Identity>> {
-        while Instant::now() < pause && !control.should_stop(&self.now) {
+        while pause.is_none_or(|pause| Instant::now() < pause) && !control.should_stop(&self.now) {
             if let Some(identity) = self.advance(control)? {
                 return Ok(Some(identity));
             }

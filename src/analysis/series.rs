@@ -172,7 +172,7 @@ impl Series<'_> {
             });
         }
         if let Prover::Searching(origin, search) = &mut self.prover {
-            match search.run_until(now + turn, &mut control.until(now + turn, GRACE)) {
+            match search.run(Some(now + turn), &mut control.until(now + turn, GRACE)) {
                 Ok(None) => {}
                 // The search is only a short cut, so its failure is not the series'.
                 Ok(Some(Identity::Undecided { .. })) | Err(_) => self.prover = Prover::GaveUp,

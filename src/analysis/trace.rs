@@ -126,7 +126,7 @@ impl Trace {
                 };
                 if let Some(neighbour) = neighbour {
                     let bit = Neighbourhood::only(-dx, -dy).0.trailing_zeros();
-                    let empty = Square { live: Neighbourhood(0), first: label, mixed: None };
+                    let empty = Square { live: Neighbourhood::EMPTY, first: label, mixed: None };
                     self.squares.entry(neighbour).or_insert(empty).add(bit, label, &mut all_mixed);
                 }
             }

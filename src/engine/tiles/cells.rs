@@ -6,7 +6,6 @@ use rustc_hash::FxBuildHasher;
 
 use super::axis::{Axis, Piece};
 use super::map::{Position, TileId};
-use super::set::Group;
 use super::{SPAN, Tiles};
 use crate::engine::kernel::{Block, SIDE};
 use crate::error::{Error, Result};
@@ -25,8 +24,7 @@ impl Tiles {
 
     /// Hashes of the cells of at most `most` tiles, spread evenly over those that were last busy.
     pub(crate) fn sample(&self, most: usize) -> impl Iterator<Item = u64> {
-        let busy: usize = self.queue.iter().map(Group::len).sum();
-        let stride = (busy / most.max(1)).clamp(1, self.queue.len().max(1));
+        let stride = (self.busy_tiles() / most.max(1)).clamp(1, self.queue.len().max(1));
         let groups = self.queue.iter().skip(self.visits as usize % stride).step_by(stride);
         groups
             .flat_map(|group| ones(std::slice::from_ref(&group.members)).map(|at| group.first + at))

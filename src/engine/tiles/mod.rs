@@ -127,6 +127,11 @@ impl Tiles {
         self.map.len() + self.fleet.len()
     }
 
+    /// How many tiles the last step visited.
+    fn busy_tiles(&self) -> usize {
+        self.queue.iter().map(Group::len).sum()
+    }
+
     /// The work so far, in visits to a tile.
     pub(crate) fn visits(&self) -> u64 {
         self.visits
@@ -140,8 +145,7 @@ impl Tiles {
     pub(crate) fn advance(&mut self, remaining: &mut u64, pause: Instant) -> Result<()> {
         while *remaining > 0 {
             // Entering the pool takes microseconds, so it is done once for many steps.
-            let busy = self.queue.iter().map(Group::len).sum();
-            let paused = match self.threads.pool_for(busy, *remaining) {
+            let paused = match self.threads.pool_for(self.busy_tiles(), *remaining) {
                 Some(pool) => pool.install(|| self.run(remaining, pause, true)),
                 None => self.run(remaining, pause, false),
             };
