@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::geometry::Cell;
+use crate::stop::Stop;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -65,7 +66,8 @@ pub enum Error {
 
     /// A file name does not say which format to write.
     #[error(
-        "cannot tell a format from \"{}\": use rle, cells, lif, mc or json, with an optional .gz",
+        "cannot tell a format from \"{}\": use rle, cells, lif, mc, json, csv or npy, with an \
+         optional .gz",
         excerpt(.0, 200)
     )]
     UnknownFormat(String),
@@ -110,6 +112,10 @@ pub enum Error {
     /// A request goes past one of the fixed limits.
     #[error("{0}")]
     Limit(Limit),
+
+    /// A [`Control`](crate::Control) stopped work that has no partial result to give.
+    #[error("{}", if *.0 == Stop::Deadline { "the time ran out" } else { "the work was cancelled" })]
+    Stopped(Stop),
 }
 
 impl Error {
@@ -127,6 +133,12 @@ impl Error {
 impl From<io::Error> for Error {
     fn from(cause: io::Error) -> Self {
         Self::Io { path: None, cause }
+    }
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
     }
 }
 

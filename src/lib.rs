@@ -67,6 +67,7 @@ mod quadtree;
 pub mod render;
 mod rule;
 mod simd;
+mod stop;
 mod universe;
 
 pub use num_bigint::{BigInt, BigUint};
@@ -80,7 +81,8 @@ pub use self::grid::game_of_life;
 #[doc(inline)]
 pub use self::pattern::Pattern;
 pub use self::rule::Rule;
-pub use self::universe::{Control, Options, Stop, Universe};
+pub use self::stop::Stop;
+pub use self::universe::{Control, Options, Universe};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

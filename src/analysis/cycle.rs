@@ -48,7 +48,7 @@ pub(super) fn identify(
     let mut canvas = universe.board().to_canvas(Budget::UNLIMITED)?;
     let (mut populations, mut changes) = (vec![outline.0], 0);
     let displacement = loop {
-        if populations.len() as u64 > longest || control.should_stop(&universe) {
+        if populations.len() as u64 > longest || control.poll(&universe).is_err() {
             return Ok(None);
         }
         universe.advance(1)?;

@@ -99,7 +99,7 @@ impl Search {
         pause: Option<Instant>,
         control: &mut Control<'_>,
     ) -> Result<Option<Identity>> {
-        while pause.is_none_or(|pause| Instant::now() < pause) && !control.should_stop(&self.now) {
+        while pause.is_none_or(|pause| Instant::now() < pause) && control.poll(&self.now).is_ok() {
             if let Some(identity) = self.advance(control)? {
                 return Ok(Some(identity));
             }
@@ -253,7 +253,7 @@ impl Search {
         }
         let afford = |cells: usize| {
             self.allowance = self.allowance.saturating_sub(cells as u64);
-            self.allowance > 0 && !control.should_stop(&self.now)
+            self.allowance > 0 && control.poll(&self.now).is_ok()
         };
         let Some(proof) = proof::prove(self.now.to_pattern()?, self.now.rule(), hint, afford)
         else {

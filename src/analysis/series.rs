@@ -12,7 +12,8 @@ use super::identity::Identity;
 use super::search::Search;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::universe::{Control, Stop, Universe};
+use crate::stop::Stop;
+use crate::universe::{Control, Universe};
 
 /// The search for a closed form gets one part in so many of the time.
 const PARTS: u32 = 6;
@@ -126,9 +127,7 @@ impl Series<'_> {
         };
         let stop = if predicted.is_some() {
             self.rows_since_poll = (self.rows_since_poll + 1) % ROWS_PER_POLL;
-            (self.rows_since_poll == 0)
-                .then(|| control.poll(self.universe, Instant::now()))
-                .flatten()
+            (self.rows_since_poll == 0).then(|| control.poll(self.universe).err()).flatten()
         } else {
             self.seek_closed_form(control);
             Some(self.universe.run_to(&generation, control)?).filter(|&stop| stop != Stop::Finished)
@@ -172,7 +171,9 @@ impl Series<'_> {
             });
         }
         if let Prover::Searching(origin, search) = &mut self.prover {
-            match search.run(Some(now + turn), &mut control.until(now + turn, GRACE)) {
+            match search
+                .run(Some(now + turn), &mut control.brake().until(now + turn + GRACE).into())
+            {
                 Ok(None) => {}
                 // The search is only a short cut, so its failure is not the series'.
                 Ok(Some(Identity::Undecided { .. })) | Err(_) => self.prover = Prover::GaveUp,

@@ -20,6 +20,7 @@ use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::quadtree::{Canvas, Tree};
 use crate::rule::Rule;
+use crate::stop::Brake;
 
 /// How long a jump of HashLife should take at most, and so about how much work a stop can cost.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -116,27 +117,27 @@ impl Simulation {
         Ok(())
     }
 
-    /// Counts `remaining` down to 0, or until soon after `pause`.
-    pub(crate) fn advance(&mut self, remaining: &mut BigUint, pause: Instant) -> Result<()> {
+    /// Counts `remaining` down to 0, or until soon after the brake comes on.
+    pub(crate) fn advance(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
         match self.choice {
             Engine::Auto if !self.rule.is_bounded() => {
-                return self.advance_on_either(remaining, pause);
+                return self.advance_on_either(remaining, brake);
             }
             Engine::Auto | Engine::Tiles => self.move_to_tiles()?,
             Engine::Sparse => self.move_to_sparse()?,
             Engine::HashLife => self.move_to_tree()?,
         }
-        self.run(remaining, pause, PATIENCE)
+        self.run(remaining, brake, PATIENCE)
     }
 
     /// Runs the engine that has the cells.
-    fn run(&mut self, remaining: &mut BigUint, pause: Instant, patience: Duration) -> Result<()> {
+    fn run(&mut self, remaining: &mut BigUint, brake: Brake<'_>, patience: Duration) -> Result<()> {
         let (engine, outcome) = match &mut self.board {
             Board::Sparse(pattern) => {
-                (Engine::Sparse, step_sparse(pattern, &self.rule, self.budget, remaining, pause))
+                (Engine::Sparse, step_sparse(pattern, &self.rule, self.budget, remaining, brake))
             }
-            Board::Tiles(tiles) => (Engine::Tiles, step_tiles(tiles, remaining, pause)),
-            Board::Tree(life) => (Engine::HashLife, life.advance(remaining, pause, patience)),
+            Board::Tiles(tiles) => (Engine::Tiles, step_tiles(tiles, remaining, brake)),
+            Board::Tree(life) => (Engine::HashLife, life.advance(remaining, brake, patience)),
         };
         if self.used.last() != Some(&engine) {
             self.used.retain(|&earlier| earlier != engine);
@@ -145,14 +146,14 @@ impl Simulation {
         outcome
     }
 
-    fn advance_on_either(&mut self, remaining: &mut BigUint, pause: Instant) -> Result<()> {
+    fn advance_on_either(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
         let mut failed_on_the_other = false;
         loop {
             self.steer(remaining.to_f64().unwrap_or(f64::MAX).min(f64::MAX))?;
             let (started, before) = (Instant::now(), remaining.clone());
             let visits = if let Board::Tiles(tiles) = &self.board { tiles.visits() } else { 0 };
             let patience = self.pilot.patience().min(PATIENCE);
-            let outcome = self.run(remaining, pause.min(started + self.pilot.slice()), patience);
+            let outcome = self.run(remaining, brake.until(started + self.pilot.slice()), patience);
             let now = Instant::now();
             let generations = (before - &*remaining).to_f64().unwrap_or(f64::MAX).min(1e300);
             let slice = Slice { seconds: (now - started).as_secs_f64(), generations };
@@ -165,7 +166,7 @@ impl Simulation {
                 _ => self.pilot.ran_on_hashlife(slice),
             }
             match outcome {
-                Ok(()) if remaining.is_zero() || now >= pause => return Ok(()),
+                Ok(()) if remaining.is_zero() || brake.is_on() => return Ok(()),
                 Ok(()) => failed_on_the_other &= generations == 0.0,
                 Err(error) if failed_on_the_other => return Err(error),
                 // What one engine cannot hold, the other often can.
@@ -276,12 +277,12 @@ fn step_sparse(
     rule: &Rule,
     budget: Budget,
     remaining: &mut BigUint,
-    pause: Instant,
+    brake: Brake<'_>,
 ) -> Result<()> {
     while !remaining.is_zero() && !pattern.is_empty() {
         pattern.step_within(rule, budget)?;
         *remaining -= 1u8;
-        if Instant::now() >= pause {
+        if brake.is_on() {
             return Ok(());
         }
     }
@@ -289,10 +290,10 @@ fn step_sparse(
     Ok(())
 }
 
-fn step_tiles(tiles: &mut Tiles, remaining: &mut BigUint, pause: Instant) -> Result<()> {
+fn step_tiles(tiles: &mut Tiles, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
     let asked = remaining.to_u64().unwrap_or(1 << 63);
     let mut left = asked;
-    let outcome = tiles.advance(&mut left, pause);
+    let outcome = tiles.advance(&mut left, brake);
     *remaining -= asked - left;
     if asked - left >= 1 << 62 {
         // Only a board that is all asleep gets so far, and its period divides 8.

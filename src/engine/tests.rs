@@ -11,12 +11,13 @@ use crate::geometry::Rect;
 use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::stop::Brake;
 use crate::{Universe, catalog};
 
 fn advance(simulation: &mut Simulation, generations: u64, pause: Duration) {
     let mut remaining = BigUint::from(generations);
     while !remaining.is_zero() {
-        simulation.advance(&mut remaining, Instant::now() + pause).unwrap();
+        simulation.advance(&mut remaining, Brake::NONE.until(Instant::now() + pause)).unwrap();
     }
 }
 

@@ -1,7 +1,7 @@
 //! Running a universe, and watching or stopping it while it runs.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
@@ -10,24 +10,12 @@ use num_traits::Zero;
 use super::Universe;
 use crate::error::{Error, Result};
 use crate::limits::check_generation;
+use crate::stop::{Brake, Stop};
 
-/// How long an engine works before the cancel flag is looked at again.
+/// How long an engine works before progress can be reported.
 const SLICE: Duration = Duration::from_millis(20);
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
-
-/// Why a run ended. In every case the universe is at an exact generation, and can go on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[must_use = "a run may have stopped early"]
-#[non_exhaustive]
-pub enum Stop {
-    /// It reached the generation that was asked for.
-    Finished,
-    /// The deadline passed.
-    Deadline,
-    /// The cancel flag was set.
-    Cancelled,
-}
 
 type Callback<'a> = Box<dyn FnMut(&Universe) + 'a>;
 
@@ -51,8 +39,7 @@ type Callback<'a> = Box<dyn FnMut(&Universe) + 'a>;
 #[derive(Default)]
 #[must_use]
 pub struct Control<'a> {
-    deadline: Option<Instant>,
-    cancel_flag: Option<&'a AtomicBool>,
+    brake: Brake<'a>,
     progress: Option<(Callback<'a>, Instant)>,
 }
 
@@ -64,12 +51,12 @@ impl<'a> Control<'a> {
 
     /// Stops the run at this time.
     pub fn deadline(self, deadline: Instant) -> Self {
-        Self { deadline: Some(deadline), ..self }
+        Self { brake: Brake { deadline: Some(deadline), ..self.brake }, ..self }
     }
 
     /// Stops the run when this flag becomes true. Any thread may set it.
     pub fn cancel_flag(self, flag: &'a AtomicBool) -> Self {
-        Self { cancel_flag: Some(flag), ..self }
+        Self { brake: Brake { cancel_flag: Some(flag), ..self.brake }, ..self }
     }
 
     /// Shows the universe to `callback` about ten times a second, or less often if that would
@@ -78,38 +65,34 @@ impl<'a> Control<'a> {
         Self { progress: Some((Box::new(callback), Instant::now() + PROGRESS_INTERVAL)), ..self }
     }
 
-    /// The same flag, and a deadline that is `grace` after the earlier of the two.
-    pub(crate) fn until(&self, deadline: Instant, grace: Duration) -> Control<'a> {
-        let deadline = Some(self.deadline.map_or(deadline, |own| own.min(deadline)) + grace);
-        Control { deadline, cancel_flag: self.cancel_flag, progress: None }
-    }
-
-    pub(crate) fn should_stop(&mut self, universe: &Universe) -> bool {
-        let is_idle =
-            self.deadline.is_none() && self.cancel_flag.is_none() && self.progress.is_none();
-        !is_idle && self.poll(universe, Instant::now()).is_some()
+    pub(crate) fn brake(&self) -> Brake<'a> {
+        self.brake
     }
 
     /// Reports progress if that is due, and says why to stop if there is a reason.
-    pub(crate) fn poll(&mut self, universe: &Universe, now: Instant) -> Option<Stop> {
+    pub(crate) fn poll(&mut self, universe: &Universe) -> Result<(), Stop> {
         if let Some((callback, due)) = &mut self.progress
+            && let now = Instant::now()
             && now >= *due
         {
             callback(universe);
             *due = now + PROGRESS_INTERVAL.max(50 * now.elapsed());
         }
-        if self.cancel_flag.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-            return Some(Stop::Cancelled);
-        }
-        self.deadline.filter(|&deadline| now >= deadline).map(|_| Stop::Deadline)
+        self.brake.check()
+    }
+}
+
+impl<'a> From<Brake<'a>> for Control<'a> {
+    fn from(brake: Brake<'a>) -> Self {
+        Self { brake, progress: None }
     }
 }
 
 impl fmt::Debug for Control<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Control")
-            .field("deadline", &self.deadline)
-            .field("cancel_flag", &self.cancel_flag)
+            .field("deadline", &self.brake.deadline)
+            .field("cancel_flag", &self.brake.cancel_flag)
             .finish_non_exhaustive()
     }
 }
@@ -144,12 +127,11 @@ impl Universe {
     pub fn run_to(&mut self, target: &BigUint, control: &mut Control<'_>) -> Result<Stop> {
         let mut remaining = self.distance_to(target)?;
         while !remaining.is_zero() {
-            let now = Instant::now();
-            if let Some(stop) = control.poll(self, now) {
+            if let Err(stop) = control.poll(self) {
                 return Ok(stop);
             }
-            let pause = control.deadline.map_or(now + SLICE, |deadline| deadline.min(now + SLICE));
-            let outcome = self.simulation.advance(&mut remaining, pause);
+            let slice = control.brake.until(Instant::now() + SLICE);
+            let outcome = self.simulation.advance(&mut remaining, slice);
             self.generation = target - &remaining;
             outcome?;
         }

@@ -9,7 +9,7 @@ use std::fmt;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-pub use self::control::{Control, Stop};
+pub use self::control::Control;
 pub use self::options::Options;
 use crate::engine::{Board, Engine, Simulation};
 use crate::error::{Error, Limit, Result};

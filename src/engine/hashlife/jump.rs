@@ -16,8 +16,6 @@
 //! misses overlap. The frames are on the heap: a jump can be paused, outlive a garbage
 //! collection, and be of any depth.
 
-use std::time::Instant;
-
 use fearless_simd::Simd;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
@@ -29,6 +27,7 @@ use crate::engine::kernel::Kernel;
 use crate::error::Result;
 use crate::quadtree::{Level, Node, Quad, Store, Tree};
 use crate::simd::dispatch;
+use crate::stop::Brake;
 
 /// How many nodes are worked out between looks at the clock: some 50 µs of work.
 const NODES_PER_POLL: u64 = 512;
@@ -149,16 +148,16 @@ impl Jump {
         }
     }
 
-    /// Works until the root's result is known, or until soon after `pause`. If the store runs out
+    /// Works until the root's result is known, or until soon after the brake comes on. If the store runs out
     /// of room, the jump can go on after a collection.
-    pub(super) fn run(&mut self, tree: &mut Tree, pause: Instant) -> Result<Option<Node>> {
+    pub(super) fn run(&mut self, tree: &mut Tree, brake: Brake<'_>) -> Result<Option<Node>> {
         let store = &mut tree.store;
         while self.depth > 0 {
             dispatch!(store.simd(), simd => self.work_a_while(simd, store))?;
             if self.depth > 0 {
                 let spent = self.memory_used().saturating_sub(SMALL_MAP_BYTES);
                 store.budget().divided_by(8).check(spent)?;
-                if Instant::now() >= pause {
+                if brake.is_on() {
                     return Ok(None);
                 }
             }

@@ -17,6 +17,7 @@ use self::stride::Stride;
 use super::kernel::Kernel;
 use crate::error::{Limit, Result};
 use crate::quadtree::{Level, Node, Tree};
+use crate::stop::Brake;
 
 /// Batches larger than this no longer fit in the cache.
 const LARGEST_BATCH: u64 = 256;
@@ -83,12 +84,12 @@ impl HashLife {
         self.tree.store.memory_used() + self.jump.memory_used()
     }
 
-    /// Counts `remaining` down to 0, or until soon after `pause`. A jump that is paused goes on at
+    /// Counts `remaining` down to 0, or until soon after the brake comes on. A jump that is paused goes on at
     /// the next call. Jumps are sized to land within about `patience`.
     pub(crate) fn advance(
         &mut self,
         remaining: &mut BigUint,
-        pause: Instant,
+        brake: Brake<'_>,
         patience: Duration,
     ) -> Result<()> {
         if self.jump.under_way().is_some_and(|length| length > remaining) {
@@ -98,7 +99,7 @@ impl HashLife {
             let started = Instant::now();
             let length =
                 self.jump.under_way().cloned().unwrap_or_else(|| self.stride.next(remaining));
-            let result = self.take_off(&length).and_then(|()| self.jump.run(&mut self.tree, pause));
+            let result = self.take_off(&length).and_then(|()| self.jump.run(&mut self.tree, brake));
             let now = Instant::now();
             self.jump_time += now - started;
             match result {
@@ -115,7 +116,7 @@ impl HashLife {
                 }
                 Err(_) => self.make_room(&length)?,
             }
-            if now >= pause {
+            if brake.is_on() {
                 return Ok(());
             }
         }

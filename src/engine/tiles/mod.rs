@@ -28,8 +28,6 @@ mod tally;
 mod threads;
 mod visit;
 
-use std::time::Instant;
-
 use fearless_simd::Level;
 
 use self::axis::Axis;
@@ -43,6 +41,7 @@ use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::rule::Topology;
 use crate::simd::dispatch;
+use crate::stop::Brake;
 
 /// The cells round a tile that a step reads and spoils, and so the most generations in a step.
 const MARGIN: u32 = 4;
@@ -141,13 +140,13 @@ impl Tiles {
         self.map.memory_used()
     }
 
-    /// Counts `remaining` down to 0, or until soon after `pause`. It makes at least one step.
-    pub(crate) fn advance(&mut self, remaining: &mut u64, pause: Instant) -> Result<()> {
+    /// Counts `remaining` down to 0, or until soon after the brake comes on. It makes at least one step.
+    pub(crate) fn advance(&mut self, remaining: &mut u64, brake: Brake<'_>) -> Result<()> {
         while *remaining > 0 {
             // Entering the pool takes microseconds, so it is done once for many steps.
             let paused = match self.threads.pool_for(self.busy_tiles(), *remaining) {
-                Some(pool) => pool.install(|| self.run(remaining, pause, true)),
-                None => self.run(remaining, pause, false),
+                Some(pool) => pool.install(|| self.run(remaining, brake, true)),
+                None => self.run(remaining, brake, false),
             };
             if paused? {
                 break;
@@ -159,7 +158,7 @@ impl Tiles {
     }
 
     /// Steps until done, or paused, which it reports, or until it is time to enter the pool.
-    fn run(&mut self, remaining: &mut u64, pause: Instant, in_pool: bool) -> Result<bool> {
+    fn run(&mut self, remaining: &mut u64, brake: Brake<'_>, in_pool: bool) -> Result<bool> {
         let (mut since_poll, mut idle_steps) = (0, 0);
         while *remaining > 0 {
             let (generations, visited) =
@@ -172,7 +171,7 @@ impl Tiles {
             since_poll += visited + 4 + self.map.positions.len() / 1024 + self.fleet.len() / 8;
             if since_poll >= VISITS_PER_POLL {
                 since_poll = 0;
-                if Instant::now() >= pause {
+                if brake.is_on() {
                     return Ok(true);
                 }
                 if !in_pool && self.threads.pool_for(visited, *remaining).is_some() {

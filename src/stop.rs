@@ -1,0 +1,99 @@
+//! The one way in which work is stopped.
+//!
+//! Whatever can take long is handed a [`Brake`], and asks it now and then whether to go on. To
+//! give some work only a turn, hand it the same brake with an earlier deadline. Work that comes in
+//! pieces too small to be worth a look at the clock asks through a [`Meter`].
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+/// Why a run ended. In every case the universe is at an exact generation, and can go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use = "a run may have stopped early"]
+#[non_exhaustive]
+pub enum Stop {
+    /// It reached the generation that was asked for.
+    Finished,
+    /// The deadline passed.
+    Deadline,
+    /// The cancel flag was set.
+    Cancelled,
+}
+
+/// A deadline and a cancel flag, both optional.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Brake<'a> {
+    pub(crate) deadline: Option<Instant>,
+    pub(crate) cancel_flag: Option<&'a AtomicBool>,
+}
+
+impl<'a> Brake<'a> {
+    /// A brake that never comes on.
+    pub(crate) const NONE: Self = Self { deadline: None, cancel_flag: None };
+
+    /// The same brake, which also comes on at `deadline`.
+    pub(crate) fn until(self, deadline: Instant) -> Self {
+        Self { deadline: Some(self.deadline.map_or(deadline, |own| own.min(deadline))), ..self }
+    }
+
+    /// Says why to stop, if there is a reason.
+    pub(crate) fn check(self) -> Result<(), Stop> {
+        if self.cancel_flag.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            Err(Stop::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Deadline)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn is_on(self) -> bool {
+        self.check().is_err()
+    }
+
+    /// A meter that checks this brake once in every `interval` units of work.
+    pub(crate) fn every(self, interval: usize) -> Meter<'a> {
+        Meter { brake: self, interval, since_check: 0 }
+    }
+}
+
+/// Counts work, and checks a brake when enough has been done.
+#[derive(Debug)]
+pub(crate) struct Meter<'a> {
+    brake: Brake<'a>,
+    interval: usize,
+    since_check: usize,
+}
+
+impl Meter<'_> {
+    #[inline]
+    pub(crate) fn spend(&mut self, work: usize) -> Result<(), Stop> {
+        self.since_check += work;
+        if self.since_check < self.interval {
+            return Ok(());
+        }
+        self.since_check = 0;
+        self.brake.check()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_turn_never_outlasts_the_deadline_that_it_was_cut_from() {
+        let (now, later) = (Instant::now(), Instant::now() + Duration::from_secs(3600));
+        assert_eq!(Brake::NONE.until(later).check(), Ok(()));
+        assert_eq!(Brake::NONE.until(now).until(later).check(), Err(Stop::Deadline));
+    }
+
+    #[test]
+    fn a_meter_notices_the_flag_within_its_interval() {
+        let flag = AtomicBool::new(true);
+        let mut meter = Brake { cancel_flag: Some(&flag), deadline: None }.every(10);
+        assert_eq!([meter.spend(6), meter.spend(6)], [Ok(()), Err(Stop::Cancelled)]);
+    }
+}
