@@ -1,11 +1,13 @@
 //! Periodic objects: their shapes through time, and where they are.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use hashbrown::HashMap;
 use num_integer::Integer;
 use rustc_hash::FxBuildHasher;
 
+use super::effort::Effort;
 use super::names;
 use super::zone::{Vector, Zone};
 use crate::geometry::Cell;
@@ -51,11 +53,18 @@ pub(super) struct Shape {
 
 impl Shape {
     /// Runs sorted cells until they repeat, for at most `longest` generations.
-    pub(super) fn of(cells: Vec<Cell>, rule: &Rule, longest: u64) -> Option<Self> {
+    pub(super) fn of(
+        cells: Vec<Cell>,
+        rule: &Rule,
+        longest: u64,
+        effort: &mut Effort<'_>,
+    ) -> Option<Self> {
         let mut pattern: Pattern = cells.iter().copied().collect();
         let (mut phases, mut stored) = (vec![cells], 0);
         let displacement = loop {
-            pattern.step_with(rule).ok()?;
+            effort.spend(pattern.population())?;
+            effort.budget.check(2 * (stored * size_of::<Cell>()) as u64).ok()?;
+            pattern.step_within(rule, effort.budget).ok()?;
             let next = sorted(&pattern);
             if let Some(displacement) = displacement(&phases[0], &next, rule) {
                 break displacement;
@@ -143,6 +152,17 @@ impl Body {
         self.shape.hull.moved((self.offset.0.into(), self.offset.1.into()))
     }
 
+    /// When, among `times`, its hull is within reach of another's. Both periods divide `period`.
+    pub(super) fn times_near(
+        &self,
+        other: &Self,
+        period: u64,
+        times: RangeInclusive<i64>,
+    ) -> Option<RangeInclusive<i64>> {
+        let (own, theirs) = (self.travel(period), other.travel(period));
+        self.hull().times_near(other.hull(), (own.0 - theirs.0, own.1 - theirs.1), period, times)
+    }
+
     /// Equal for bodies from the same [`Shapes`] that have the same cells.
     pub(super) fn key(&self) -> (*const Shape, (i64, i64)) {
         (Rc::as_ptr(&self.shape), self.offset)
@@ -150,15 +170,16 @@ impl Body {
 }
 
 /// Whether bodies that move differently can never meet. All their periods divide `period`.
-pub(super) fn never_meet(bodies: &[Body], period: u64) -> bool {
+pub(super) fn never_meet(bodies: &[Body], period: u64, effort: &mut Effort<'_>) -> bool {
     let mut courses: Vec<(Vector, Zone)> =
         bodies.iter().map(|body| (body.travel(period), body.hull())).collect();
     courses.sort_unstable_by_key(|&(travel, _)| travel);
     courses.iter().all(|&(travel, hull)| {
         let others = &courses[courses.partition_point(|&(other, _)| other <= travel)..];
-        !others
-            .iter()
-            .any(|&(other, zone)| hull.may_reach(zone, &[(travel.0 - other.0, travel.1 - other.1)]))
+        effort.spend(others.len() / 8).is_some()
+            && !others.iter().any(|&(other, zone)| {
+                hull.may_reach(zone, &[(travel.0 - other.0, travel.1 - other.1)])
+            })
     })
 }
 
@@ -166,19 +187,27 @@ pub(super) fn never_meet(bodies: &[Body], period: u64) -> bool {
 pub(super) struct Shapes {
     pub(super) rule: Rule,
     known: HashMap<Vec<Cell>, Rc<Shape>, FxBuildHasher>,
+    stored_cells: usize,
 }
 
 impl Shapes {
     pub(super) fn new(rule: Rule) -> Self {
-        Self { rule, known: HashMap::default() }
+        Self { rule, known: HashMap::default(), stored_cells: 0 }
     }
 
     /// The body that sorted cells make, if they repeat within `longest` generations.
-    pub(super) fn body(&mut self, cells: &[Cell], longest: u64) -> Option<Body> {
+    pub(super) fn body(
+        &mut self,
+        cells: &[Cell],
+        longest: u64,
+        effort: &mut Effort<'_>,
+    ) -> Option<Body> {
         let offset = free_part((*cells.first()?).into(), &self.rule);
         let cells: Vec<Cell> = shifted(cells, (-offset.0, -offset.1)).collect();
         if !self.known.contains_key(&cells) {
-            let shape = Shape::of(cells.clone(), &self.rule, longest)?;
+            let shape = Shape::of(cells.clone(), &self.rule, longest, effort)?;
+            self.stored_cells += shape.phases.iter().map(Vec::len).sum::<usize>();
+            effort.budget.check(2 * (self.stored_cells * size_of::<Cell>()) as u64).ok()?;
             self.known.insert(cells.clone(), shape.into());
         }
         Some(Body { shape: self.known[&cells].clone(), offset })

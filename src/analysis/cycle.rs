@@ -3,12 +3,12 @@
 use num_traits::ToPrimitive;
 
 use super::body::{self, Shape};
+use super::effort::Effort;
 use super::identity::{Cycle, Identity};
 use super::law::Law;
 use super::names;
 use crate::error::Result;
 use crate::geometry::Cell;
-use crate::memory::Budget;
 use crate::universe::{Control, Universe};
 
 pub(super) fn population(universe: &Universe) -> u64 {
@@ -20,9 +20,15 @@ pub(super) fn cells(universe: &Universe) -> Result<Vec<Cell>> {
 }
 
 /// The population of each of the next generations, the present one first.
-pub(super) fn populations(mut universe: Universe, count: u64) -> Result<Vec<u64>> {
+pub(super) fn populations(
+    mut universe: Universe,
+    count: u64,
+    effort: &Effort<'_>,
+) -> Result<Vec<u64>> {
     (0..count)
-        .map(|_| Ok(population(&universe)).and_then(|now| universe.advance(1).map(|()| now)))
+        .map(|_| {
+            Ok(population(&universe)).and_then(|now| effort.advance(&mut universe, 1).map(|()| now))
+        })
         .collect()
 }
 
@@ -42,17 +48,18 @@ pub(super) fn identify(
     start: &Universe,
     longest: u64,
     control: &mut Control<'_>,
+    effort: &mut Effort<'_>,
 ) -> Result<Option<Identity>> {
     let (rule, outline, first) = (start.rule(), Outline::of(start), cells(start)?);
     let mut universe = start.clone();
-    let mut canvas = universe.board().to_canvas(Budget::UNLIMITED)?;
+    let mut canvas = universe.board().to_canvas(effort.budget)?;
     let (mut populations, mut changes) = (vec![outline.0], 0);
     let displacement = loop {
         if populations.len() as u64 > longest || control.poll(&universe).is_err() {
             return Ok(None);
         }
         universe.advance(1)?;
-        let before = std::mem::replace(&mut canvas, universe.board().to_canvas(Budget::UNLIMITED)?);
+        let before = std::mem::replace(&mut canvas, universe.board().to_canvas(effort.budget)?);
         changes += canvas.distance(&before);
         let now = population(&universe);
         if now == outline.0
@@ -68,8 +75,10 @@ pub(super) fn identify(
     let is_small = outline.1.is_some_and(|(width, height)| {
         (width * height).saturating_mul(period.into()) <= (4 * names::LARGEST_AREA).into()
     });
-    let apgcode =
-        is_small.then(|| names::apgcode(&Shape::of(first, &rule, period)?, &rule)).flatten();
+    let shape = is_small.then(|| Shape::of(first, &rule, period, effort)).flatten();
+    // A shape that was cut short must not pass for one that is too large to name.
+    control.poll(&universe)?;
+    let apgcode = shape.and_then(|shape| names::apgcode(&shape, &rule));
     let cycle = Cycle {
         period,
         displacement,

@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::body::{Body, shifted};
 use super::cycle::population;
+use super::effort::Effort;
 use super::identity::{Gun, Stream};
 use super::law::Law;
 use super::proof::Emission;
@@ -24,6 +25,7 @@ pub(super) fn describe(
     period: u64,
     departed: &[Body],
     emission: &Emission,
+    effort: &Effort<'_>,
 ) -> Result<Gun> {
     let (rule, time, window) = (universe.rule(), period as i64, emission.core.to_rect());
     let departed: HashSet<_, FxBuildHasher> = departed.iter().map(Body::key).collect();
@@ -55,7 +57,7 @@ pub(super) fn describe(
                 core_period = now;
             }
         }
-        universe.advance(1)?;
+        effort.advance(&mut universe, 1)?;
     }
 
     let law = Law::growing(since, &populations);

@@ -94,7 +94,8 @@ impl Cycle {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settled {
-    /// The first generation that equals the final objects run backwards, each on its own.
+    /// The first generation from which every later one equals the final objects, each run
+    /// backwards on its own.
     pub lifespan: u64,
     /// The population at that generation.
     pub population: u64,

@@ -16,9 +16,11 @@
 
 mod body;
 mod cycle;
+mod effort;
 mod gun;
 mod identity;
 mod law;
+mod lifespan;
 mod names;
 mod proof;
 mod search;

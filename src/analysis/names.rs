@@ -2,8 +2,8 @@
 
 use super::body::Shape;
 use crate::format::apgcode::encode;
-use crate::geometry::Cell;
-use crate::rule::{Extent, Rule, Table};
+use crate::geometry::{Cell, Rect};
+use crate::rule::{Extent, Neighbourhood, Rule, Table};
 
 /// An object whose boxes, over all its phases, have more cells than this gets no apgcode.
 pub(super) const LARGEST_AREA: u64 = 4_000_000;
@@ -80,7 +80,7 @@ pub(super) fn prefix(shape: &Shape) -> String {
 
 /// The shortest and then first code, over all phases and the symmetries that the rule has.
 pub(super) fn apgcode(shape: &Shape, rule: &Rule) -> Option<String> {
-    let (grid, symmetries) = (rule.topology(), rule.symmetries());
+    let (grid, orientations) = (rule.topology(), orientations(rule));
     let (mut best, mut area) = (None::<String>, 0);
     for cells in &shape.phases {
         let (xs, width) = from_corner(cells.iter().map(|cell| cell.x).collect(), grid.x)?;
@@ -89,22 +89,51 @@ pub(super) fn apgcode(shape: &Shape, rule: &Rule) -> Option<String> {
         if area > LARGEST_AREA {
             return None;
         }
-        for symmetry in &symmetries {
-            let far = symmetry.apply((width as i64 - 1, height as i64 - 1))?;
-            let images = xs.iter().zip(&ys).filter_map(|(&x, &y)| symmetry.apply((x, y)));
-            let placed = images
-                .map(|Cell { x, y }| ((x - far.x.min(0)) as usize, (y - far.y.min(0)) as usize));
-            let code = encode(
-                placed,
-                far.x.unsigned_abs() as usize + 1,
-                far.y.unsigned_abs() as usize + 1,
-            );
+        for [(xx, xy), (yx, yy)] in &orientations {
+            let images =
+                xs.iter().zip(&ys).map(|(x, y)| Cell::new(xx * x + xy * y, yx * x + yy * y));
+            let bounds = Rect::enclosing(images.clone())?;
+            let placed =
+                images.map(|Cell { x, y }| ((x - bounds.x()) as usize, (y - bounds.y()) as usize));
+            let code = encode(placed, bounds.width() as usize, bounds.height() as usize);
             if best.as_ref().is_none_or(|best| (code.len(), &code) < (best.len(), best)) {
                 best = Some(code);
             }
         }
     }
     Some(format!("x{}_{}", prefix(shape), best?))
+}
+
+/// A linear map of the grid, as the rows of its matrix.
+type Orientation = [(i64, i64); 2];
+
+/// The turns and reflections that the rule has: up to twelve if it is hexagonal, or else eight.
+fn orientations(rule: &Rule) -> Vec<Orientation> {
+    let square = rule.symmetries().into_iter().map(|symmetry| {
+        let ((xx, yx), (xy, yy)) = (symmetry.map(1, 0), symmetry.map(0, 1));
+        [(xx as i64, xy as i64), (yx as i64, yy as i64)]
+    });
+    let mut orientations: Vec<Orientation> = square.collect();
+    let table = rule.table();
+    let corners = Neighbourhood(Neighbourhood::only(1, -1).0 | Neighbourhood::only(-1, 1).0);
+    if *table == Table::LIFE || rule.is_bounded() || table.inputs().has(corners) {
+        return orientations;
+    }
+    // A sixth of a turn takes (x, y) to (x - y, x).
+    let turned = |&[x, y]: &Orientation| Some([(x.0 - y.0, x.1 - y.1), x]);
+    let turns = std::iter::successors(Some([(1, 0), (0, 1)]), turned).take(6);
+    let is_respected = |&[x, y]: &Orientation| {
+        Neighbourhood::all().filter(|cells| !cells.has(corners)).all(|cells| {
+            let live = Neighbourhood::OFFSETS
+                .into_iter()
+                .filter(|&(dx, dy)| cells.has(Neighbourhood::only(dx, dy)));
+            let image = live
+                .map(|(dx, dy)| Neighbourhood::only(x.0 * dx + x.1 * dy, y.0 * dx + y.1 * dy).0);
+            table.lives(cells) == table.lives(Neighbourhood(image.sum()))
+        })
+    };
+    orientations.extend(turns.flat_map(|[x, y]| [[x, y], [y, x]]).filter(is_respected));
+    orientations
 }
 
 /// Coordinates counted from the first, and how many places they span, unless that is too many. On

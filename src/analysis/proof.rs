@@ -12,6 +12,7 @@ use num_integer::Integer;
 use rustc_hash::FxBuildHasher;
 
 use super::body::{self, Body, Shapes, never_meet};
+use super::effort::Effort;
 use super::trace::{Labelled, Trace};
 use super::zone::{Vector, Zone};
 use crate::geometry::Cell;
@@ -20,9 +21,6 @@ use crate::rule::Rule;
 
 /// A population can repeat sooner than the cells, as a blinker's or a glider's does.
 const MOST_MULTIPLES: usize = 12;
-
-/// A convoy longer than this many periods is not worth checking.
-const LONGEST_CONVOY: i128 = 100_000;
 
 /// What holds from one `period` after the traced state onwards.
 pub(super) struct Proof {
@@ -40,20 +38,22 @@ pub(super) struct Emission {
     pub(super) ships: Vec<Body>,
 }
 
-/// Seeks a proof with a period that is a multiple of `hint`. Before each generation, `afford` is
-/// told the population, and can end the attempt.
+/// Seeks a proof with a period that is a multiple of `hint`. It traces no more cell-generations
+/// than `allowance`, and counts them off.
 pub(super) fn prove(
     pattern: Pattern,
     rule: Rule,
     hint: u64,
-    mut afford: impl FnMut(usize) -> bool,
+    allowance: &mut u64,
+    effort: &mut Effort<'_>,
 ) -> Option<Proof> {
     let mut trace = Trace::new(pattern, rule);
     let mut history: Vec<Labelled> = Vec::new();
     for multiple in 1..=MOST_MULTIPLES {
         for _ in 0..2 {
             for _ in 0..hint {
-                afford(trace.cells().len()).then(|| trace.step())?;
+                *allowance = allowance.checked_sub(trace.cells().len() as u64)?;
+                trace.step(effort)?;
             }
             if history.len() < MOST_MULTIPLES {
                 history.push(trace.cells().clone());
@@ -61,11 +61,11 @@ pub(super) fn prove(
         }
         trace.resolve();
         let before = std::mem::take(&mut history[multiple - 1]);
-        let parts = Parts::new(&mut trace, &before, rule, multiple as u64 * hint)?;
+        let parts = Parts::new(&mut trace, &before, rule, multiple as u64 * hint, effort)?;
         if parts.active.is_empty() {
-            return parts.settled();
+            return parts.settled(effort);
         }
-        if let Some(proof) = parts.with_core() {
+        if let Some(proof) = parts.with_core(effort) {
             return Some(proof);
         }
     }
@@ -86,7 +86,13 @@ struct Parts {
 }
 
 impl Parts {
-    fn new(trace: &mut Trace, before: &Labelled, rule: Rule, period: u64) -> Option<Self> {
+    fn new(
+        trace: &mut Trace,
+        before: &Labelled,
+        rule: Rule,
+        period: u64,
+        effort: &mut Effort<'_>,
+    ) -> Option<Self> {
         let mut later = trace.grouped(&trace.cells().clone());
         let mut parts = Self {
             period,
@@ -103,7 +109,7 @@ impl Parts {
             match body::displacement(&cells, &later, &rule) {
                 Some((0, 0)) => parts.still.push(cells),
                 Some(_) => {
-                    parts.ships.push(parts.shapes.body(&cells, period)?);
+                    parts.ships.push(parts.shapes.body(&cells, period, effort)?);
                     continue;
                 }
                 None => {
@@ -117,16 +123,21 @@ impl Parts {
         Some(parts)
     }
 
-    fn settled(self) -> Option<Proof> {
+    fn settled(self, effort: &mut Effort<'_>) -> Option<Proof> {
         let Self { period, mut shapes, ships: mut bodies, still, .. } = self;
         for cells in still {
-            bodies.push(shapes.body(&cells, period)?);
+            bodies.push(shapes.body(&cells, period, effort)?);
         }
-        never_meet(&bodies, period).then_some(Proof { period, shapes, bodies, emission: None })
+        never_meet(&bodies, period, effort).then_some(Proof {
+            period,
+            shapes,
+            bodies,
+            emission: None,
+        })
     }
 
     /// Streams that cross near the core are dealt with by counting more as core.
-    fn with_core(self) -> Option<Proof> {
+    fn with_core(self, effort: &mut Effort<'_>) -> Option<Proof> {
         let zone = self.zone?;
         let size = (zone.max.0 - zone.min.0).max(zone.max.1 - zone.min.1);
         let mut verdicts = [0, 16, size, 4 * size].into_iter().map(|margin| {
@@ -134,7 +145,7 @@ impl Parts {
             let near = |ship: &Body| ship.hull().may_reach(core, &[ship.travel(self.period)]);
             let (inner, outer): (Vec<Body>, Vec<Body>) = self.ships.iter().cloned().partition(near);
             let new = self.new_ships(&inner).filter(|new| !new.iter().any(near))?;
-            (new.is_empty() || self.streams_are_clear(&inner, &outer, &new))
+            (new.is_empty() || self.streams_are_clear(&inner, &outer, &new, effort))
                 .then_some((core, inner, outer, new))
         });
         let (core, inner, outer, new) = verdicts.find_map(|verdict| verdict)?;
@@ -144,7 +155,7 @@ impl Parts {
             let cells =
                 parts.active.drain(..).chain(inner.iter().flat_map(|ship| ship.cells_at(0)));
             parts.still.push(body::sorted(cells));
-            return parts.settled();
+            return parts.settled(effort);
         }
         Some(Proof {
             period: self.period,
@@ -172,7 +183,13 @@ impl Parts {
 
     /// Whether the ships that have left, and all those still to leave, never meet anything. What
     /// happens inside the core has been seen already, and only repeats.
-    fn streams_are_clear(&self, inner: &[Body], outer: &[Body], new: &[Body]) -> bool {
+    fn streams_are_clear(
+        &self,
+        inner: &[Body],
+        outer: &[Body],
+        new: &[Body],
+        effort: &mut Effort<'_>,
+    ) -> bool {
         let (period, time) = (self.period, self.period as i64);
         let leaving = || outer.iter().chain(new);
         let inside: HashSet<_, FxBuildHasher> = inner.iter().map(Body::key).collect();
@@ -184,49 +201,57 @@ impl Parts {
         let clear_of_inner_ships = inner.iter().all(|ship| {
             let (travel, in_convoy) = (ship.travel(period), queueing.contains(&ship.key()));
             let swept = ship.hull().union(ship.hull().moved(travel));
-            leaving().all(|other| {
-                (in_convoy && other.travel(period) == travel)
-                    || !other.hull().may_reach(swept, &[other.travel(period)])
-            })
+            effort.spend(outer.len()).is_some()
+                && leaving().all(|other| {
+                    (in_convoy && other.travel(period) == travel)
+                        || !other.hull().may_reach(swept, &[other.travel(period)])
+                })
         });
         let lanes_are_clear = new.iter().all(|ship| {
             let travel = ship.travel(period);
             let mut crossing = leaving().filter(|other| other.travel(period) != travel);
-            !crossing.any(|other| {
-                other.hull().may_reach(ship.hull(), &[other.travel(period), (-travel.0, -travel.1)])
-            })
+            effort.spend(outer.len()).is_some()
+                && !crossing.any(|other| {
+                    other
+                        .hull()
+                        .may_reach(ship.hull(), &[other.travel(period), (-travel.0, -travel.1)])
+                })
         });
         let velocities: HashSet<Vector, FxBuildHasher> =
             new.iter().map(|ship| ship.travel(period)).collect();
         clear_of_inner_ships
             && lanes_are_clear
-            && never_meet(outer, period)
+            && never_meet(outer, period, effort)
             && velocities
                 .into_iter()
-                .all(|travel| self.convoy_is_clear(travel, outer, new).is_some())
+                .all(|travel| self.convoy_is_clear(travel, outer, new, effort).is_some())
     }
 
-    /// Runs all the ships of one velocity, with enough of those still to come to be past them all.
-    fn convoy_is_clear(&self, travel: Vector, outer: &[Body], new: &[Body]) -> Option<()> {
+    /// Runs all the ships of one velocity, with those still to come that will fly beside them.
+    fn convoy_is_clear(
+        &self,
+        travel: Vector,
+        outer: &[Body],
+        new: &[Body],
+        effort: &mut Effort<'_>,
+    ) -> Option<()> {
         let alike = |ships: &[Body]| -> Vec<Body> {
             ships.iter().filter(|ship| ship.travel(self.period) == travel).cloned().collect()
         };
         let (mut convoy, new) = (alike(outer), alike(new));
-        let front = new.iter().map(Body::hull).reduce(Zone::union)?;
-        let all = convoy.iter().map(Body::hull).fold(front, Zone::union);
-        let (behind, speed) = match travel {
-            (dx @ 1.., _) => (front.max.0 - all.min.0, dx),
-            (dx @ ..=-1, _) => (all.max.0 - front.min.0, -dx),
-            (_, dy @ 1..) => (front.max.1 - all.min.1, dy),
-            (_, dy) => (all.max.1 - front.min.1, -dy),
-        };
-        let periods =
-            Some(2 * (behind + 4) / speed + 2).filter(|&periods| periods < LONGEST_CONVOY)?;
-        for back in 1..=periods as i64 {
-            convoy.extend(new.iter().map(|ship| ship.after(-back * self.period as i64)));
+        let younger = |ship: &Body, periods: i64| ship.after(-periods * self.period as i64);
+        let mut beside = HashSet::<_, FxBuildHasher>::default();
+        for ship in convoy.iter().cloned().chain(new.iter().map(|ship| younger(ship, 1))) {
+            effort.spend(new.len())?;
+            for (lane, next) in new.iter().enumerate() {
+                let periods = ship.hull().times_near(next.hull(), travel, 1, 1..=i64::MAX);
+                beside.extend(periods.into_iter().flatten().map(|periods| (lane, periods)));
+            }
         }
+        convoy.extend(beside.into_iter().map(|(lane, periods)| younger(&new[lane], periods)));
 
         let cells: Pattern = convoy.iter().flat_map(|ship| ship.cells_at(0)).collect();
+        effort.trace(cells.population())?;
         let mut trace = Trace::new(&cells, self.shapes.rule);
         let start = trace.cells().clone();
         let labels: hashbrown::HashMap<_, _, FxBuildHasher> = start.iter().copied().collect();
@@ -235,7 +260,7 @@ impl Parts {
             ship.cells_at(0).for_each(|cell| trace.merge(first, labels[&cell]));
         }
         (0..convoy.iter().fold(1, |common, ship| common.lcm(&ship.shape.period())))
-            .for_each(|_| trace.step());
+            .try_for_each(|_| trace.step(effort))?;
         trace.resolve();
         (trace.grouped(&start).len() == convoy.len() && !trace.is_crowded()).then_some(())
     }

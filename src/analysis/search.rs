@@ -10,13 +10,15 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::cycle::{self, Outline, population};
+use super::effort::Effort;
 use super::identity::Identity;
 use super::law::is_regular;
+use super::lifespan::{Ash, Snapshot};
 use super::proof::{self, Proof};
-use super::settled::{Ash, Snapshot};
 use super::{body, gun};
 use crate::engine::Engine;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::memory::Budget;
 use crate::rule::Extent;
 use crate::universe::{Control, Universe};
 
@@ -51,6 +53,8 @@ pub(super) struct Search {
     next_long_watch: u64,
     /// The cell-generations that proofs may still trace.
     allowance: u64,
+    /// The memory for a proof. The snapshots get as much, and the running pattern twice that.
+    budget: Budget,
 }
 
 impl Search {
@@ -70,7 +74,8 @@ impl Search {
         if is_far && universe.rule().is_bounded() {
             return Ok(None);
         }
-        let mut now = universe.restarted(is_far.then_some(&bounds))?;
+        let spare = universe.budget().less(universe.memory_used().min(universe.memory_limit() / 2));
+        let mut now = universe.restarted(is_far.then_some(&bounds), spare.divided_by(2))?;
         now.set_engine(Engine::Tiles)?;
         Ok(Some(Self {
             time: 0,
@@ -84,6 +89,7 @@ impl Search {
             next_watch: 0,
             next_long_watch: 2048,
             allowance: 3_000_000 + 200 * initial,
+            budget: spare.divided_by(4),
             now,
         }))
     }
@@ -100,11 +106,16 @@ impl Search {
         control: &mut Control<'_>,
     ) -> Result<Option<Identity>> {
         while pause.is_none_or(|pause| Instant::now() < pause) && control.poll(&self.now).is_ok() {
-            if let Some(identity) = self.advance(control)? {
-                return Ok(Some(identity));
+            match self.advance(control) {
+                Ok(None) | Err(Error::Stopped(_)) => {}
+                outcome => return outcome,
             }
         }
         Ok(None)
+    }
+
+    fn effort<'a>(&self, control: &Control<'a>) -> Effort<'a> {
+        Effort::new(control.brake(), self.budget)
     }
 
     fn advance(&mut self, control: &mut Control<'_>) -> Result<Option<Identity>> {
@@ -123,7 +134,11 @@ impl Search {
         let population = population(&self.now);
         if population == 0 {
             let ash = Ash { bodies: Vec::new(), time: self.time, period: 1 };
-            return ash.identify(&mut body::Shapes::new(self.now.rule()), &self.snapshots);
+            return ash.identify(
+                &mut body::Shapes::new(self.now.rule()),
+                &self.snapshots,
+                &mut self.effort(control),
+            );
         }
         if population > self.largest {
             return Ok(Some(self.undecided()));
@@ -160,6 +175,10 @@ impl Search {
                 self.snapshots.remove(1);
             }
             self.snapshots.push((self.time, self.now.clone()));
+            let bytes = |all: &[Snapshot]| all.iter().map(|(_, then)| then.memory_used()).sum();
+            while self.budget.check(bytes(&self.snapshots[1..])).is_err() {
+                self.snapshots.remove(1);
+            }
         }
         if self.samples.len() == 2 * LAGS + AGREEMENTS {
             self.samples.remove(0);
@@ -205,7 +224,8 @@ impl Search {
                     .is_some()
                 {
                     let (start, period) = (&self.snapshots[0].1, self.time - earlier as u64);
-                    if let Some(identity) = cycle::identify(start, period, control)? {
+                    let effort = &mut self.effort(control);
+                    if let Some(identity) = cycle::identify(start, period, control, effort)? {
                         return Ok(Some(identity));
                     }
                     return self.attempt(period, control);
@@ -235,7 +255,8 @@ impl Search {
 
     /// One more look at the limit, for a pattern that has only just settled.
     fn last_attempt(&mut self, control: &mut Control<'_>) -> Result<Option<Identity>> {
-        let hint = period_of(&cycle::populations(self.now.clone(), SHORT_WATCH)?);
+        let hint =
+            period_of(&cycle::populations(self.now.clone(), SHORT_WATCH, &self.effort(control))?);
         hint.map_or(Ok(None), |hint| self.attempt(hint, control))
     }
 
@@ -244,35 +265,34 @@ impl Search {
         if self.time + STRIDE >= self.limit {
             self.allowance = self.allowance.max(LAST_ALLOWANCE);
         }
-        let population = population(&self.now);
-        // A traced cell takes as much room as a dozen in a set.
+        let (population, effort) = (population(&self.now), &mut self.effort(control));
         if population.saturating_mul(2 * hint) > self.allowance
-            || !self.now.has_room_for_cells(12 * population)
+            || effort.trace(population as usize).is_none()
         {
             return Ok(None);
         }
-        let afford = |cells: usize| {
-            self.allowance = self.allowance.saturating_sub(cells as u64);
-            self.allowance > 0 && control.poll(&self.now).is_ok()
-        };
-        let Some(proof) = proof::prove(self.now.to_pattern()?, self.now.rule(), hint, afford)
-        else {
+        let (pattern, rule) = (self.now.to_pattern()?, self.now.rule());
+        let Some(proof) = proof::prove(pattern, rule, hint, &mut self.allowance, effort) else {
             return Ok(None);
         };
         let Proof { period, mut shapes, bodies, emission } = proof;
         let since = self.time + period;
         if let Some(emission) = emission {
             let mut universe = self.now.clone();
-            universe.advance(period)?;
+            effort.advance(&mut universe, period)?;
             return Ok(Some(Identity::Gun(gun::describe(
-                universe, since, period, &bodies, &emission,
+                universe, since, period, &bodies, &emission, effort,
             )?)));
         }
         let moves_as_one =
             bodies.windows(2).all(|pair| pair[0].travel(period) == pair[1].travel(period));
-        match (Ash { bodies, time: since, period }).identify(&mut shapes, &self.snapshots)? {
+        match (Ash { bodies, time: since, period }).identify(
+            &mut shapes,
+            &self.snapshots,
+            effort,
+        )? {
             Some(Identity::Settles(ash)) if ash.lifespan == 0 && moves_as_one => {
-                cycle::identify(&self.snapshots[0].1, period, control)
+                cycle::identify(&self.snapshots[0].1, period, control, effort)
             }
             identity => Ok(identity),
         }

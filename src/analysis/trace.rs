@@ -7,6 +7,7 @@
 use hashbrown::{HashMap, HashSet};
 use rustc_hash::FxBuildHasher;
 
+use super::effort::Effort;
 use super::zone::Zone;
 use crate::geometry::Cell;
 use crate::rule::{Neighbourhood, Rule};
@@ -113,7 +114,9 @@ impl Trace {
         &self.cells
     }
 
-    pub(super) fn step(&mut self) {
+    /// Advances one generation, unless that takes too much effort.
+    pub(super) fn step(&mut self, effort: &mut Effort<'_>) -> Option<()> {
+        effort.trace(self.cells.len() + self.shared.len() / 8)?;
         let (grid, bounded) = (self.rule.topology(), self.rule.is_bounded());
         let mut all_mixed = Vec::new();
         for (cell, label) in self.cells.drain(..) {
@@ -146,6 +149,7 @@ impl Trace {
                 }
             }
         }
+        Some(())
     }
 
     pub(super) fn merge(&mut self, a: Label, b: Label) {

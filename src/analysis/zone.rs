@@ -1,5 +1,9 @@
 //! Boxes that contain objects, and whether moving boxes can ever come close.
 
+use std::ops::RangeInclusive;
+
+use num_integer::Integer;
+
 use crate::geometry::{Cell, Rect};
 
 /// A displacement, or a direction of travel.
@@ -43,6 +47,32 @@ impl Zone {
     pub(super) fn to_rect(self) -> Rect {
         let corner = |(x, y): Vector| Cell::new(x as i64, y as i64);
         Rect::spanning(corner(self.min), corner(self.max))
+    }
+
+    /// When, among `times`, this box is within reach of `other`, if it moves smoothly by `travel`
+    /// in each `period`.
+    pub(super) fn times_near(
+        self,
+        other: Self,
+        travel: Vector,
+        period: u64,
+        times: RangeInclusive<i64>,
+    ) -> Option<RangeInclusive<i64>> {
+        let (target, period) = (other.inflated(REACH), i128::from(period));
+        let (mut first, mut last) = (i128::from(*times.start()), i128::from(*times.end()));
+        for (near, far, speed) in [
+            (target.min.0 - self.max.0, target.max.0 - self.min.0, travel.0),
+            (target.min.1 - self.max.1, target.max.1 - self.min.1, travel.1),
+        ] {
+            let (near, far) = if speed < 0 { (-far, -near) } else { (near, far) };
+            if speed != 0 {
+                first = first.max(Integer::div_ceil(&(near * period), &speed.abs()));
+                last = last.min(Integer::div_floor(&(far * period), &speed.abs()));
+            } else if near > 0 || far < 0 {
+                return None;
+            }
+        }
+        (first <= last).then_some(first as i64..=last as i64)
     }
 
     /// Whether this box can come within reach of `other` by going any distance along each of the

@@ -77,6 +77,15 @@ impl Simulation {
         self.budget
     }
 
+    pub(crate) fn set_budget(&mut self, budget: Budget) {
+        (self.budget, self.parked) = (budget, None);
+        match &mut self.board {
+            Board::Sparse(_) => {}
+            Board::Tiles(tiles) => tiles.set_budget(budget),
+            Board::Tree(life) => life.tree_mut().store.set_budget(budget),
+        }
+    }
+
     /// The engines that have run, with the latest last.
     pub(crate) fn used(&self) -> &[Engine] {
         &self.used

@@ -15,6 +15,7 @@ use crate::engine::{Board, Engine, Simulation};
 use crate::error::{Error, Limit, Result};
 use crate::format::{Metadata, Warning};
 use crate::geometry::{BigRect, Cell, Rect};
+use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::quadtree::Window;
 use crate::rule::Rule;
@@ -72,10 +73,15 @@ impl Universe {
         &self.simulation.board
     }
 
-    /// The same cells, rule and limits at generation 0. With a window, only its cells, placed
-    /// from its corner.
-    pub(crate) fn restarted(&self, window: Option<&BigRect>) -> Result<Self> {
+    pub(crate) fn budget(&self) -> Budget {
+        self.simulation.budget()
+    }
+
+    /// The same cells and rule at generation 0, with a budget of their own. With a window, only
+    /// its cells, placed from its corner.
+    pub(crate) fn restarted(&self, window: Option<&BigRect>, budget: Budget) -> Result<Self> {
         let mut simulation = self.simulation.clone();
+        simulation.set_budget(budget);
         if let Some(window) = window {
             simulation.board = Board::Sparse(self.window_big(window)?);
         }

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use lifeplane::analysis::{self, Identity};
-use lifeplane::{Control, Engine, Pattern, Rule, Symmetry, Universe};
+use lifeplane::{Control, Engine, Options, Pattern, Rule, Symmetry, Universe};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -126,6 +126,21 @@ fn a_gun_has_streams_and_a_closed_form() {
     assert_eq!(identity.population_at(&later.into()), Some(population.into()));
     let emitted = |generation: u64| gun.ships_emitted(&generation.into()).unwrap();
     assert_eq!(emitted(later + 3000) - emitted(later), 200u8.into());
+}
+
+#[test]
+fn a_hexagonal_object_has_one_code_in_every_direction() {
+    for rle in ["2o!", "o$o!", "o$bo!"] {
+        let code = analysis::apgcode(&cells(rle), rule("B2/S34H")).unwrap();
+        assert_eq!(code.as_deref(), Some("xp2_3"), "{rle}");
+    }
+}
+
+#[test]
+fn a_ship_far_behind_a_gun_takes_no_memory() {
+    let pattern = built_in("gosper-gun") | moved("glider", -340_000, -330_000);
+    let universe = Universe::new_with(pattern, Rule::LIFE, Options::new().memory(4 << 20));
+    assert!(matches!(universe.unwrap().identify(), Ok(Identity::Gun(_))));
 }
 
 #[test]

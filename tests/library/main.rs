@@ -7,6 +7,7 @@ mod formats;
 mod grid;
 mod identify;
 mod limits;
+mod near_misses;
 mod pattern;
 #[cfg(feature = "render")]
 mod render;

@@ -136,6 +136,10 @@ impl Tiles {
         self.visits
     }
 
+    pub(crate) fn set_budget(&mut self, budget: Budget) {
+        self.map.budget = budget;
+    }
+
     pub(crate) fn memory_used(&self) -> u64 {
         self.map.memory_used()
     }

@@ -1,0 +1,43 @@
+//! What a proof may use: it stops at the brake, and keeps within the memory budget.
+
+use crate::error::Result;
+use crate::memory::Budget;
+use crate::stop::{Brake, Meter, Stop};
+use crate::universe::Universe;
+
+/// A traced cell has up to nine squares round it, a zone, and a place in a dozen past generations.
+const BYTES_PER_TRACED_CELL: u64 = 1024;
+
+/// About a millisecond of tracing.
+const CELLS_PER_POLL: usize = 4096;
+
+pub(super) struct Effort<'a> {
+    brake: Brake<'a>,
+    meter: Meter<'a>,
+    pub(super) budget: Budget,
+}
+
+impl<'a> Effort<'a> {
+    pub(super) fn new(brake: Brake<'a>, budget: Budget) -> Self {
+        Self { brake, meter: brake.every(CELLS_PER_POLL), budget }
+    }
+
+    /// Whether one more generation of so many cells may be traced.
+    pub(super) fn trace(&mut self, cells: usize) -> Option<()> {
+        self.budget.check(cells as u64 * BYTES_PER_TRACED_CELL).ok()?;
+        self.spend(cells)
+    }
+
+    /// Whether to go on after work on so many cells or bodies.
+    pub(super) fn spend(&mut self, work: usize) -> Option<()> {
+        self.meter.spend(work + 1).ok()
+    }
+
+    /// Advances a universe all the way, or fails.
+    pub(super) fn advance(&self, universe: &mut Universe, generations: u64) -> Result<()> {
+        match universe.run_to(&(universe.generation() + generations), &mut self.brake.into())? {
+            Stop::Finished => Ok(()),
+            stop => Err(stop.into()),
+        }
+    }
+}

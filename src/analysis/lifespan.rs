@@ -1,0 +1,124 @@
+//! The first generation from which every later one is just the final bodies.
+//!
+//! Call a generation *explained* if it equals the bodies, each run backwards on its own. The next
+//! one is then explained too, unless the bodies *interfere*: they overlap, or together they do not
+//! evolve as they would apart. So after the last interference, what is explained stays so, and
+//! bisection finds where that starts. Before it, nothing can be concluded from an explained
+//! generation: two ships may exchange a spark, and fly on as if they had never met.
+//!
+//! Bodies of one velocity never interfere, since the proof saw them through a whole period. The
+//! last interference is therefore among the few times at which a ship is near something else.
+
+use super::body::Body;
+use super::cycle::population;
+use super::effort::Effort;
+use crate::error::Result;
+use crate::geometry::Cell;
+use crate::pattern::Pattern;
+use crate::rule::{Neighbourhood, Rule};
+use crate::universe::Universe;
+
+/// The universe as it was at some time.
+pub(super) type Snapshot = (u64, Universe);
+
+/// The bodies that a pattern consists of at `time`, and ever after.
+pub(super) struct Ash {
+    pub(super) bodies: Vec<Body>,
+    pub(super) time: u64,
+    pub(super) period: u64,
+}
+
+impl Ash {
+    /// The lifespan, and the universe then. The snapshots are in order, from generation 0.
+    pub(super) fn lifespan(
+        &self,
+        snapshots: &[Snapshot],
+        effort: &mut Effort<'_>,
+    ) -> Result<Option<Snapshot>> {
+        let (mut earliest, mut latest) = (0, self.time);
+        for (time, universe) in snapshots.iter().rev() {
+            if !self.explains(universe, *time)? {
+                earliest = time + 1;
+                break;
+            }
+        }
+        let Some(calm) = self.calm_since(earliest, snapshots[0].1.rule(), effort) else {
+            return Ok(None);
+        };
+        earliest = calm;
+        let before = snapshots.partition_point(|&(time, _)| time <= earliest) - 1;
+        let (mut time, mut universe) = snapshots[before].clone();
+        while earliest < latest {
+            let (middle, mut later) = (earliest.midpoint(latest), universe.clone());
+            effort.advance(&mut later, middle - time)?;
+            if self.explains(&later, middle)? {
+                latest = middle;
+            } else {
+                (earliest, time, universe) = (middle + 1, middle, later);
+            }
+        }
+        effort.advance(&mut universe, latest - time)?;
+        Ok(Some((latest, universe)))
+    }
+
+    /// Whether the universe at an earlier time is just the bodies.
+    fn explains(&self, universe: &Universe, time: u64) -> Result<bool> {
+        let cells =
+            || self.bodies.iter().flat_map(|body| body.cells_at(time as i64 - self.time as i64));
+        if cells().count() as u64 != population(universe) {
+            return Ok(false);
+        }
+        let mut unexplained = universe.to_pattern()?;
+        Ok(cells().all(|cell| unexplained.remove(cell)))
+    }
+
+    /// The first time, from `earliest` on, after which the bodies never interfere.
+    fn calm_since(&self, earliest: u64, rule: Rule, effort: &mut Effort<'_>) -> Option<u64> {
+        let mut calm = earliest as i64 - self.time as i64;
+        for ship in self.bodies.iter().filter(|body| body.shape.displacement != (0, 0)) {
+            effort.spend(self.bodies.len())?;
+            let near = |other| Some((other, ship.times_near(other, self.period, calm..=0)?));
+            let neighbours: Vec<_> = self.bodies.iter().filter_map(near).collect();
+            for (other, times) in &neighbours {
+                if other.travel(self.period) == ship.travel(self.period) {
+                    continue;
+                }
+                for time in (calm.max(*times.start())..=(*times.end()).min(-1)).rev() {
+                    effort.spend(neighbours.len())?;
+                    let present = neighbours.iter().filter(|(_, times)| times.contains(&time));
+                    if interfere(ship, present.map(|&(body, _)| body), time, rule) {
+                        calm = time + 1;
+                        break;
+                    }
+                }
+            }
+        }
+        self.time.checked_add_signed(calm)
+    }
+}
+
+/// Whether the cells that a ship touches at `time` go wrong among the bodies near it, which
+/// include the ship itself.
+fn interfere<'a>(
+    ship: &Body,
+    near: impl Iterator<Item = &'a Body> + Clone,
+    time: i64,
+    rule: Rule,
+) -> bool {
+    let cells_at = |time| near.clone().flat_map(move |body| body.cells_at(time));
+    let mut together: Pattern = cells_at(time).collect();
+    if together.population() != cells_at(time).count() || together.step_with(&rule).is_err() {
+        return true;
+    }
+    let apart: Pattern = cells_at(time + 1).collect();
+    let grid = rule.topology();
+    let touched = |cell: Cell| {
+        let around = Neighbourhood::OFFSETS.into_iter();
+        around.filter_map(move |(dx, dy)| {
+            grid.neighbour(cell, dx, dy).and_then(|(x, y)| Cell::narrowed(x, y))
+        })
+    };
+    ship.cells_at(time)
+        .flat_map(touched)
+        .any(|cell| together.contains(cell) != apart.contains(cell))
+}
