@@ -2,9 +2,8 @@
 //!
 //! The cells are cut into strips five rows high, and each column of a strip is one symbol.
 
-use super::detect::Preamble;
 use super::metadata::HASH_MARKERS;
-use super::reader::Reader;
+use super::reader::{Preamble, Reader};
 use crate::error::Result;
 use crate::quadtree::{Canvas, Tree};
 

@@ -1,6 +1,6 @@
 //! Telling the formats apart by what a file holds.
 
-use super::reader::{Line, Reader};
+use super::reader::{Line, Preamble, Reader};
 use super::source::{LONGEST_LINE, first_line};
 use super::{apgcode, plaintext, rle};
 use crate::error::Result;
@@ -17,16 +17,6 @@ pub(super) enum Kind {
     MCell,
     Apgcode,
     Json,
-}
-
-/// All that comes before the first line of cells, or before an RLE header.
-#[derive(Default)]
-pub(super) struct Preamble {
-    /// Comments, directives and titles.
-    pub(super) lines: Vec<Line>,
-    /// The blank lines and the blanks just before the cells, which matter in a picture.
-    pub(super) blank_lines: u64,
-    pub(super) indent: u64,
 }
 
 /// Reads up to the cells, and says what kind they are.

@@ -2,10 +2,9 @@
 
 use std::io::Write;
 
-use super::detect::Preamble;
 use super::listing::{Listing, picture_size};
 use super::metadata::HASH_MARKERS;
-use super::reader::Reader;
+use super::reader::{Preamble, Reader};
 use super::source::Source;
 use crate::error::Result;
 use crate::quadtree::{Canvas, Tree};

@@ -4,11 +4,11 @@ use std::io::Write;
 
 use num_traits::ToPrimitive;
 
-use super::detect::Preamble;
+use super::document::Header;
 use super::listing::Listing;
 use super::metadata::Markers;
-use super::reader::{Line, Reader};
-use super::{Header, plaintext};
+use super::plaintext;
+use super::reader::{Line, Preamble, Reader};
 use crate::error::{Limit, Result};
 use crate::quadtree::{Canvas, Tree};
 

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::MAX_FILE_BYTES;
+use super::source::MAX_FILE_BYTES;
 use crate::error::{Limit, Result};
 use crate::quadtree::{Leaf, Tree, Window};
 

@@ -1,8 +1,7 @@
 //! MCell (`.mcl`), which can only be read.
 
-use super::detect::Preamble;
 use super::lif::MARKERS;
-use super::reader::{Line, Reader};
+use super::reader::{Line, Preamble, Reader};
 use crate::error::Result;
 use crate::quadtree::{Canvas, Tree};
 

@@ -7,6 +7,7 @@ pub(crate) mod apgcode;
 mod clean;
 mod decode;
 mod detect;
+mod document;
 mod json;
 mod lif;
 mod listing;
@@ -17,6 +18,7 @@ mod plaintext;
 mod reader;
 mod rle;
 mod source;
+mod warning;
 
 use std::fmt;
 use std::fs::File;
@@ -24,20 +26,18 @@ use std::io::{Read, Write};
 use std::path::Path;
 use std::str::FromStr;
 
-use num_bigint::BigUint;
 use num_traits::Zero;
 
 use self::detect::Kind;
+pub(crate) use self::document::{Document, Header};
 pub use self::metadata::Metadata;
 use self::reader::Reader;
+pub use self::warning::Warning;
 use crate::atomic::replace_file;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::quadtree::Tree;
 use crate::rule::Rule;
-
-/// The most bytes that are read, after decompression, and so also the most that are written.
-const MAX_FILE_BYTES: u64 = 4 << 30;
 
 /// A file format that can be written. More can be read, and those are told apart by content.
 ///
@@ -100,59 +100,6 @@ impl fmt::Display for Format {
             Self::Json => "JSON",
         })
     }
-}
-
-/// Something that was lost, or will be, in reading or writing a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Warning {
-    /// Cells in state 6 of a History or Super rule were read as dead.
-    WallsLost,
-    /// Some cells lie outside the rule's bounded grid, where nothing lives.
-    CellsOutsideGrid,
-    /// The format cannot hold the rule.
-    RuleNotSaved,
-    /// The format cannot hold the position.
-    PositionNotSaved,
-    /// The format cannot hold the generation.
-    GenerationNotSaved,
-    /// The format cannot hold the name, author or comments.
-    MetadataNotSaved,
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let what = match self {
-            Self::WallsLost => {
-                return f.write_str(
-                    "cells in state 6 (walls) were read as dead, which can change the evolution",
-                );
-            }
-            Self::CellsOutsideGrid => {
-                return f.write_str("cells outside the rule's bounded grid are dropped");
-            }
-            Self::RuleNotSaved => "rule",
-            Self::PositionNotSaved => "position",
-            Self::GenerationNotSaved => "generation",
-            Self::MetadataNotSaved => "name, author or comments",
-        };
-        write!(f, "this format cannot hold the {what}; RLE and macrocell can")
-    }
-}
-
-/// All that a file says besides its cells.
-#[derive(Clone, Default)]
-pub(crate) struct Header {
-    pub(crate) rule: Rule,
-    pub(crate) generation: BigUint,
-    pub(crate) metadata: Metadata,
-}
-
-/// A file that has been read.
-pub(crate) struct Document {
-    pub(crate) tree: Tree,
-    pub(crate) header: Header,
-    pub(crate) warnings: Vec<Warning>,
 }
 
 /// Reads a pattern in any format. `rule`, if given, replaces the file's own.

@@ -2,11 +2,10 @@
 
 use std::io::Write;
 
-use super::Header;
-use super::detect::Preamble;
+use super::document::Header;
 use super::listing::{Listing, picture_size};
 use super::metadata::Markers;
-use super::reader::Reader;
+use super::reader::{Preamble, Reader};
 use super::source::LONGEST_LINE;
 use crate::error::Result;
 use crate::quadtree::{Canvas, Tree};

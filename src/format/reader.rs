@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use num_bigint::{BigInt, BigUint};
 
+use super::document::{Document, Header};
 use super::source::{Place, Source, first_line, to_text};
-use super::{Document, Header, Warning};
+use super::warning::Warning;
 use crate::error::{Error, Limit, Result};
 use crate::geometry::{BigRect, Cell};
 use crate::limits;
@@ -62,6 +63,16 @@ impl Line {
             _ => Err(self.error(part, "expected two whole numbers, x and y")),
         }
     }
+}
+
+/// All that comes before the first line of cells, or before an RLE header.
+#[derive(Default)]
+pub(super) struct Preamble {
+    /// Comments, directives and titles.
+    pub(super) lines: Vec<Line>,
+    /// The blank lines and the blanks just before the cells, which matter in a picture.
+    pub(super) blank_lines: u64,
+    pub(super) indent: u64,
 }
 
 pub(super) struct Reader<'a> {

@@ -2,9 +2,11 @@
 
 use std::io::Read;
 
-use super::MAX_FILE_BYTES;
 use super::clean::{Cleaner, LOOKAHEAD};
 use crate::error::{Error, Limit, ParseError, Result, excerpt};
+
+/// The most bytes that are read, after decompression, and so also the most that are written.
+pub(super) const MAX_FILE_BYTES: u64 = 4 << 30;
 
 const CHUNK: usize = 64 << 10;
 

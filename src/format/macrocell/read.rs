@@ -1,10 +1,9 @@
 //! Reading macrocell straight into a tree.
 
-use super::{Small, join, quarters};
+use super::small::{Small, join, quarters};
 use crate::error::{Limit, Result};
-use crate::format::detect::Preamble;
 use crate::format::metadata::HASH_MARKERS;
-use crate::format::reader::Reader;
+use crate::format::reader::{Preamble, Reader};
 use crate::format::source::LONGEST_LINE;
 use crate::quadtree::{Canvas, FIRST_ROW, Level, Node, Patch, Tree};
 

@@ -6,9 +6,9 @@ use hashbrown::HashMap;
 use num_traits::Zero;
 use rustc_hash::FxBuildHasher;
 
-use super::{Small, quarters};
+use super::small::{Small, quarters};
 use crate::error::Result;
-use crate::format::Header;
+use crate::format::document::Header;
 use crate::format::metadata::HASH_MARKERS;
 use crate::quadtree::{Level, Node, Quad, Reachable, Tree};
 

@@ -3,9 +3,9 @@
 use std::hint::select_unpredictable;
 
 use crate::error::Result;
-use crate::format::Warning;
 use crate::format::metadata::HASH_MARKERS;
 use crate::format::reader::Reader;
+use crate::format::warning::Warning;
 use crate::quadtree::Canvas;
 
 const LONGEST_RUN: u64 = i64::MAX as u64;

@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use crate::error::Result;
+use crate::format::document::Header;
 use crate::format::listing::Listing;
 use crate::format::metadata::HASH_MARKERS;
-use crate::format::{Header, Warning};
+use crate::format::warning::Warning;
 use crate::quadtree::{Tree, Window};
 use crate::rule::Extent;
 

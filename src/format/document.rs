@@ -1,0 +1,23 @@
+//! What a file holds, whatever its format.
+
+use num_bigint::BigUint;
+
+use super::metadata::Metadata;
+use super::warning::Warning;
+use crate::quadtree::Tree;
+use crate::rule::Rule;
+
+/// All that a file says besides its cells.
+#[derive(Clone, Default)]
+pub(crate) struct Header {
+    pub(crate) rule: Rule,
+    pub(crate) generation: BigUint,
+    pub(crate) metadata: Metadata,
+}
+
+/// A file that has been read.
+pub(crate) struct Document {
+    pub(crate) tree: Tree,
+    pub(crate) header: Header,
+    pub(crate) warnings: Vec<Warning>,
+}
