@@ -82,7 +82,7 @@ pub(super) struct Reader<'a> {
     pub(super) budget: Budget,
     rule_is_forced: bool,
     /// 1, or more under a History or Super rule.
-    last_state: u32,
+    pub(super) last_state: u64,
     warnings: Vec<Warning>,
 }
 
@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
 
     /// Takes the file's rule, flattening a History or Super one.
     pub(super) fn set_rule(&mut self, text: &str) -> Result<()> {
-        match parse_rule(text) {
+        match Rule::with_last_state(text) {
             Ok((_, last_state)) if self.rule_is_forced => self.last_state = last_state,
             Ok((rule, last_state)) => (self.header.rule, self.last_state) = (rule, last_state),
             Err(_) if self.rule_is_forced => {}
@@ -137,7 +137,7 @@ impl<'a> Reader<'a> {
     /// Whether a cell in this state is alive, or what is wrong with the state.
     pub(super) fn is_alive(&mut self, state: u64) -> Result<bool, String> {
         const WALL: u64 = 6;
-        if state > self.last_state.into() {
+        if state > self.last_state {
             return Err(format!(
                 "unexpected state {state}: the rule has states 0 to {}",
                 self.last_state
@@ -201,16 +201,4 @@ impl<'a> Reader<'a> {
         }
         Document { tree, header: self.header, warnings: self.warnings }
     }
-}
-
-/// A two-state rule, and the last state that the file may use.
-pub(super) fn parse_rule(text: &str) -> Result<(Rule, u32)> {
-    let (name, grid) = text.split_at(text.find(':').unwrap_or(text.len()));
-    let annotated = [("history", 6), ("super", 25)].into_iter().find_map(|(suffix, last_state)| {
-        let (base, end) = name.split_at_checked(name.len().checked_sub(suffix.len())?)?;
-        let rule =
-            end.eq_ignore_ascii_case(suffix).then(|| format!("{base}{grid}").parse().ok())??;
-        Some((rule, last_state))
-    });
-    annotated.map_or_else(|| Ok((text.parse()?, 1)), Ok)
 }

@@ -53,6 +53,34 @@ impl Rule {
         self.topology
     }
 
+    pub(crate) fn on(self, topology: Topology) -> Self {
+        Self { topology, ..self }
+    }
+
+    /// Reads a rule, and the last state that a file under it may use: 1, unless a History or
+    /// Super suffix adds states that only annotate the cells.
+    pub(crate) fn with_last_state(text: &str) -> Result<(Self, u64), Error> {
+        let refuse = |reason: String| Error::Rule { rule: text.trim().into(), reason };
+        let (body, grid) = text.split_once(':').map_or((text, None), |(a, b)| (a, Some(b)));
+        let body = body.trim();
+        let annotated = [("history", 6), ("super", 25)].into_iter().find_map(|(suffix, last)| {
+            let (base, end) = body.split_at_checked(body.len().checked_sub(suffix.len())?)?;
+            Some((notation::parse(end.eq_ignore_ascii_case(suffix).then_some(base)?).ok()?, last))
+        });
+        let ((table, notation), last_state) = match annotated {
+            Some(annotated) => annotated,
+            None => (notation::parse(body).map_err(refuse)?, 1),
+        };
+        if table.lives(Neighbourhood::EMPTY) {
+            return Err(refuse(
+                "B0 rules, which bring the whole infinite background to life, are not supported"
+                    .into(),
+            ));
+        }
+        let topology = grid.map_or(Ok(Topology::INFINITE), Topology::parse).map_err(refuse)?;
+        Ok((Self { table, notation, topology }, last_state))
+    }
+
     /// The rotations and reflections that both the rule and the shape of its grid have.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
         let square = self.topology.x == self.topology.y;
@@ -73,21 +101,12 @@ impl Default for Rule {
     }
 }
 
+/// A History or Super rule, such as `LifeHistory`, is read as the two-state rule behind it.
 impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let refuse = |reason: String| Error::Rule { rule: text.trim().into(), reason };
-        let (body, grid) = text.split_once(':').map_or((text, None), |(a, b)| (a, Some(b)));
-        let (table, notation) = notation::parse(body.trim()).map_err(refuse)?;
-        if table.lives(Neighbourhood::EMPTY) {
-            return Err(refuse(
-                "B0 rules, which bring the whole infinite background to life, are not supported"
-                    .into(),
-            ));
-        }
-        let topology = grid.map_or(Ok(Topology::INFINITE), Topology::parse).map_err(refuse)?;
-        Ok(Self { table, notation, topology })
+        Ok(Self::with_last_state(text)?.0)
     }
 }
 

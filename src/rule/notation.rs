@@ -137,10 +137,12 @@ fn birth_and_survival(text: &str) -> Option<(&str, &str)> {
     (is_list(birth) && is_list(survival)).then_some((birth, survival))
 }
 
-/// Reads a list such as `2-a34q`.
+/// Reads a list such as `2-a34q`. As in Golly, the letters of a count that is repeated add up,
+/// and a minus with no letters leaves nothing out.
 fn parse_counts(mut list: &str, notation: Notation) -> Result<Table, String> {
     let most = notation.neighbours().count_ones();
-    let mut table = Table::NONE;
+    // For each count that is listed, the arrangements that are kept and those that are left out.
+    let mut listed = [None::<(Table, Table)>; 9];
     while let Some(count) = list.chars().next().and_then(|digit| digit.to_digit(10)) {
         let end = list[1..].find(|c: char| c.is_ascii_digit()).map_or(list.len(), |at| at + 1);
         let letters = &list[1..end];
@@ -148,20 +150,26 @@ fn parse_counts(mut list: &str, notation: Notation) -> Result<Table, String> {
         if count > most {
             return Err(format!("a cell has only {most} neighbours, so {count} is no count"));
         }
+        let (kept, excluded) = listed[count as usize].get_or_insert((Table::NONE, Table::NONE));
+        let (named, letters) =
+            letters.strip_prefix('-').map_or((kept, letters), |letters| (excluded, letters));
         if !letters.is_empty() && notation != Notation::Moore {
             return Err("hexagonal and von Neumann rules take no letters after a count".into());
         }
-        let excluded = letters.strip_prefix('-').filter(|rest| !rest.is_empty());
-        let mut named = Table::NONE;
-        for letter in excluded.unwrap_or(letters).chars() {
+        for letter in letters.chars() {
             let class = hensel::classes(count).find(|&(known, _)| known == letter);
             let unknown = || format!("{letter:?} is no Hensel letter for the count {count}");
-            named = named | class.ok_or_else(unknown)?.1;
+            *named = *named | class.ok_or_else(unknown)?.1;
         }
-        let by_exclusion = letters.is_empty() || excluded.is_some();
-        table = table | if by_exclusion { notation.with_count(count) & !named } else { named };
     }
-    Ok(table)
+    (0..).zip(listed).try_fold(Table::NONE, |table, (count, letters)| match letters {
+        None => Ok(table),
+        Some((kept, excluded)) if kept.is_empty() => {
+            Ok(table | (notation.with_count(count) & !excluded))
+        }
+        Some((kept, excluded)) if excluded.is_empty() => Ok(table | kept),
+        Some(_) => Err(format!("the count {count} has letters both with and without a minus")),
+    })
 }
 
 fn map_index(order: &[u8], cells: Neighbourhood) -> usize {

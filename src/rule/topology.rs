@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::geometry::Cell;
+use crate::geometry::{Cell, Rect};
 
 /// The grid along one axis. A finite one of size `n` starts at `-(n / 2)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,7 +67,12 @@ impl Topology {
             _ => return Err("a grid is written like :P30,20 or :T30,20".into()),
         };
         let sizes = &text[1..];
-        if sizes.contains(['+', '-', '*']) {
+        let (width, height) = sizes.split_once(',').unwrap_or((sizes, sizes));
+        let [width, height] = [width, height].map(|size| match size.split_once(['+', '-']) {
+            Some((size, shift)) if shift.parse() == Ok(0) => size,
+            _ => size,
+        });
+        if [width, height].iter().any(|size| size.contains(['+', '-', '*'])) {
             return unsupported("shifted or twisted edges are");
         }
         let extent = |size: &str| match size.parse() {
@@ -75,8 +80,24 @@ impl Topology {
             Ok(size @ ..=Self::MAX_SIZE) => Ok(finite(size)),
             _ => Err("a grid's sizes are whole numbers up to the limit of 2,000,000,000"),
         };
-        let (width, height) = sizes.split_once(',').unwrap_or((sizes, sizes));
         Ok(Self { x: extent(width)?, y: extent(height)? })
+    }
+
+    /// A plane of this size with dead cells beyond its edge, if there can be one.
+    pub(crate) fn walled(width: u64, height: u64) -> Option<Self> {
+        let extent = |size| {
+            let size = u32::try_from(size).ok()?;
+            (1..=Self::MAX_SIZE).contains(&size).then_some(Extent::Walled(size))
+        };
+        Some(Self { x: extent(width)?, y: extent(height)? })
+    }
+
+    /// The part of the grid that is within `i64`.
+    pub(crate) fn area(self) -> Rect {
+        let [(left, right), (top, bottom)] = [self.x, self.y].map(|extent| {
+            extent.range().map_or((i64::MIN, i64::MAX), |range| (range.start, range.end - 1))
+        });
+        Rect::spanning((left, top), (right, bottom))
     }
 
     pub(crate) fn contains(self, cell: Cell) -> bool {

@@ -1,8 +1,9 @@
 //! The line `x = 3, y = 3, rule = B3/S23`, which a paste may have joined to its neighbours.
 
 use crate::error::Result;
-use crate::format::reader::{Reader, parse_rule};
+use crate::format::reader::Reader;
 use crate::format::source::{LONGEST_LINE, first_line, to_text};
+use crate::rule::Rule;
 
 /// The key, and where its value starts, if the text starts with `key =`.
 fn key(text: &[u8]) -> Option<(&[u8], usize)> {
@@ -83,7 +84,7 @@ fn rule(reader: &mut Reader<'_>) -> Result<()> {
     let ends =
         (0..=line.len()).filter(|&at| line.get(at).is_none_or(|byte| b" \t,".contains(byte)));
     let longest =
-        ends.take(MOST_WORDS).filter(|&end| parse_rule(&trimmed(&line[..end])).is_ok()).last();
+        ends.take(MOST_WORDS).filter(|&end| trimmed(&line[..end]).parse::<Rule>().is_ok()).last();
     let has_body = line.iter().any(|byte| b"$!".contains(byte));
     let length = longest.filter(|_| has_body).unwrap_or(value(line).len());
     let text = trimmed(&line[..length]);
