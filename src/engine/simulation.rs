@@ -232,13 +232,16 @@ impl Simulation {
     fn move_to_tiles(&mut self) -> Result<()> {
         // The rest of the budget is for the tree that the cells come from or are saved through.
         let budget = self.budget.less(self.budget.bytes() / 3);
-        self.board.check_within_i64()?;
+        let grid = self.rule.topology();
+        if grid.x.size().is_none() || grid.y.size().is_none() {
+            self.board.check_within_i64()?;
+        }
         match &mut self.board {
             Board::Tiles(_) => return Ok(()),
             Board::Sparse(_) => {}
             Board::Tree(life) => {
                 // No tile can hold more than nine leaves.
-                if life.tree().level.0 > 12 {
+                if life.tree().level.0 > 12 && !self.rule.is_bounded() {
                     budget.check(
                         (life.tree().occupied_leaves() / 9.0 * Tiles::BYTES_PER_TILE as f64) as u64,
                     )?;
@@ -249,13 +252,18 @@ impl Simulation {
             }
         }
         let (kernel, threads) = (self.kernel.clone(), self.threads.clone());
-        let mut tiles = Tiles::new(self.rule.topology(), budget, kernel, threads, self.simd);
+        let mut tiles = Tiles::new(grid, budget, kernel, threads, self.simd);
         match &self.board {
             // Loose cells are drawn on a canvas several times as fast as on tiles.
             Board::Sparse(pattern) if pattern.population() > 64 => {
                 Canvas::of_cells(pattern, budget)?.for_each_patch(|patch| tiles.draw(patch))?;
             }
-            board => board.for_each_patch(|patch| tiles.draw(patch))?,
+            // What lies outside a bounded grid is never visited, however much it is.
+            board => {
+                let area = grid.area();
+                let (x, y) = (area.x().into(), area.y().into());
+                board.for_each_patch_in(&area.into(), |patch| tiles.draw(patch.moved(x, y)))?;
+            }
         }
         if let Board::Tree(life) = std::mem::replace(&mut self.board, Board::Tiles(tiles.into())) {
             let has_learnt = self.choice == Engine::Auto && self.used.contains(&Engine::HashLife);
