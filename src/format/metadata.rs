@@ -6,6 +6,9 @@ use std::io::{self, Write};
 const LONGEST_COMMENT: usize = 4000;
 
 /// The words that travel with a pattern. They stay comments in every file, whatever they hold.
+///
+/// In reading and in writing, characters that would command a terminal or turn the direction of
+/// the text are spelt out, as in `\u{1b}`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Metadata {
@@ -22,9 +25,32 @@ pub(super) type Markers = [&'static str; 3];
 
 pub(super) const HASH_MARKERS: Markers = ["#N ", "#O ", "#C "];
 
+/// Whether a character does something other than show itself.
+pub(super) fn is_unruly(character: char) -> bool {
+    let is_about_direction = matches!(
+        character,
+        '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{206F}'
+    );
+    let is_line_end = matches!(character, '\u{2028}' | '\u{2029}');
+    (character.is_control() && character != '\t') || is_about_direction || is_line_end
+}
+
+fn harmless(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_unruly(character) {
+            shown.extend(character.escape_unicode());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
 impl Metadata {
     /// Takes a line that is no directive: a name, an author, a comment or a bare title.
     pub(super) fn read(&mut self, line: &str, [name, author, _]: Markers) {
+        let line = harmless(line);
         for (marker, field) in [(name, &mut self.name), (author, &mut self.author)] {
             if let Some(text) = line.strip_prefix(marker).filter(|_| field.is_none()) {
                 *field = Some(text.trim().into());
@@ -51,7 +77,8 @@ impl Metadata {
             .map(|text| (name, text))
             .chain(self.author.iter().map(|text| (author, text)));
         for (mut marker, text) in fields.chain(self.comments.iter().map(|text| (comment, text))) {
-            for mut rest in text.split(['\n', '\r', '\0']) {
+            for line in text.split(['\n', '\r', '\0']).map(harmless) {
+                let mut rest = &*line;
                 loop {
                     let fits = (0..=LONGEST_COMMENT.min(rest.len()))
                         .rfind(|&at| rest.is_char_boundary(at));

@@ -6,6 +6,7 @@ use std::ops::Range;
 use num_bigint::{BigInt, BigUint};
 
 use super::document::{Document, Header};
+use super::metadata::is_unruly;
 use super::source::{Place, Source, first_line, to_text};
 use super::warning::Warning;
 use crate::error::{Error, Limit, Result};
@@ -101,6 +102,7 @@ impl<'a> Reader<'a> {
     /// Consumes the rest of the line, however long, and charges it to the budget.
     pub(super) fn line(&mut self) -> Result<Line> {
         const OVERHEAD: usize = 160;
+        const ESCAPE_COST: u64 = 24;
         let (place, mut bytes) = (self.source.place(), Vec::new());
         loop {
             let text = self.source.peek(1)?;
@@ -112,8 +114,11 @@ impl<'a> Reader<'a> {
             let cost = (6 * bytes.len() + OVERHEAD) as u64;
             self.budget.check(cost)?;
             if ended || length == 0 {
+                let text = to_text(bytes.trim_ascii_end());
+                let cost = cost + ESCAPE_COST * text.matches(is_unruly).count() as u64;
+                self.budget.check(cost)?;
                 self.budget = self.budget.less(cost / 2);
-                return Ok(Line { place, text: to_text(bytes.trim_ascii_end()) });
+                return Ok(Line { place, text });
             }
         }
     }
