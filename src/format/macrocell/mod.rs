@@ -1,6 +1,7 @@
 //! Golly's macrocell format: a quadtree, one node to a line, children before parents.
 
 mod read;
+mod seal;
 mod small;
 mod write;
 

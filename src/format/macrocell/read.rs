@@ -1,5 +1,6 @@
 //! Reading macrocell straight into a tree.
 
+use super::seal::{FIRST_LINE, LAST_LINE, UNSEALED_FIRST_LINE};
 use super::small::{Small, join, quarters};
 use crate::error::{Limit, Result};
 use crate::format::metadata::HASH_MARKERS;
@@ -29,15 +30,55 @@ impl Square {
 /// What is wrong with a line, and how many bytes into it.
 type Fault = (usize, String);
 
+/// What the lines that are not nodes say about the file.
+#[derive(Default)]
+struct Traits {
+    /// Its first line promises a last one.
+    is_sealed: bool,
+    has_ended: bool,
+    /// The lowest level that its writer gives a root, if the writer is known.
+    lowest_root: Option<Level>,
+    /// It is a timeline, with a root for each frame.
+    has_frames: bool,
+    /// Its states are lifelib's layers of bits, of which the lowest is life.
+    has_layers: bool,
+}
+
+impl Traits {
+    fn from_first_line(reader: &mut Reader<'_>) -> Result<Self> {
+        let start = reader.source.peek(FIRST_LINE.len() + 1)?;
+        let is_cut = FIRST_LINE.as_bytes().starts_with(start);
+        let line = reader.line()?.text;
+        Ok(Self {
+            is_sealed: is_cut || line == FIRST_LINE,
+            lowest_root: (line == UNSEALED_FIRST_LINE).then_some(Level::BASE),
+            ..Self::default()
+        })
+    }
+
+    fn sign_of_a_cut(&self, squares: &[Square]) -> Option<String> {
+        if self.is_sealed && !self.has_ended {
+            return Some(format!("it should end with {LAST_LINE} and a line end"));
+        }
+        let (last, earlier) = squares.split_last().filter(|_| !self.has_frames)?;
+        let is_root = earlier.iter().all(|square| square.level() != last.level())
+            && self.lowest_root.is_none_or(|lowest| last.level() >= lowest);
+        (!is_root).then(|| "its last node is not the root of the others".into())
+    }
+}
+
 pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree> {
     preamble.lines.iter().for_each(|line| reader.header.metadata.read(&line.text, HASH_MARKERS));
-    reader.line()?;
+    let mut traits = Traits::from_first_line(reader)?;
     let mut tree = Tree::new(reader.budget);
     let mut squares: Vec<Square> = Vec::new();
     while let Some(first) = reader.source.skip_space()? {
         if first == b'#' {
-            directive(reader)?;
+            directive(reader, &mut traits)?;
             continue;
+        }
+        if traits.is_sealed && traits.has_ended {
+            return Err(reader.source.error(format!("expected nothing after {LAST_LINE}")));
         }
         if squares.len() == squares.capacity() {
             squares.reserve_exact(squares.len() / 2 + 64);
@@ -51,16 +92,24 @@ pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> R
             Err((0, "this line is too long to be a node".into()))
         } else if first.is_ascii_digit() {
             match numbers(line) {
-                Ok(numbers) => branch(numbers, &squares, &mut tree, reader)?,
+                Ok(numbers) => branch(numbers, &squares, &mut tree, reader, &traits)?,
                 Err(fault) => Err(fault),
             }
         } else {
             leaf(line)
         };
-        squares.push(square.map_err(|(at, fault)| reader.source.error_at(at, fault))?);
+        match square {
+            Ok(square) => squares.push(square),
+            // The cut is reported, and not the half line that it left.
+            Err(_) if traits.is_sealed && reader.source.peek(length + 1)?.len() == length => {}
+            Err((at, fault)) => return Err(reader.source.error_at(at, fault)),
+        }
         reader.source.consume(length);
     }
     tree.store.set_budget(reader.budget);
+    if let Some(sign) = traits.sign_of_a_cut(&squares) {
+        return Err(reader.source.error(format!("the macrocell file is cut short: {sign}")));
+    }
 
     let (level, rows) = match squares.pop() {
         None => return Ok(tree),
@@ -77,13 +126,23 @@ pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> R
     canvas.into_tree()
 }
 
-fn directive(reader: &mut Reader<'_>) -> Result<()> {
+fn directive(reader: &mut Reader<'_>, traits: &mut Traits) -> Result<()> {
+    let length = reader.source.peek_line()?.len();
+    let is_whole = reader.source.peek(length + 1)?.len() > length;
     let line = reader.line()?;
-    if let Some(rule) = line.after("#R") {
-        reader.set_rule_from(&line, rule)?;
+    if line.text == LAST_LINE {
+        traits.has_ended = is_whole;
+    } else if traits.is_sealed && !is_whole && !traits.has_ended {
+        // Half a line has no fault of its own: the cut is reported instead.
+    } else if let Some(rule) = line.text.strip_prefix("#R") {
+        reader.set_rule_from(&line, rule.trim())?;
     } else if let Some(generation) = line.after("#G") {
         reader.header.generation = line.generation(generation)?;
-    } else if !line.text.starts_with("#FRAME") {
+    } else if let Some(numbering) = line.after("#CLL state-numbering") {
+        traits.has_layers = numbering == "lifelib";
+    } else if line.text.starts_with("#FRAME") {
+        traits.has_frames |= line.after("#FRAMES").is_some();
+    } else {
         reader.header.metadata.read(&line.text, HASH_MARKERS);
     }
     Ok(())
@@ -135,6 +194,7 @@ fn branch(
     squares: &[Square],
     tree: &mut Tree,
     reader: &mut Reader<'_>,
+    traits: &Traits,
 ) -> Result<Result<Square, Fault>> {
     let level = match level {
         0 => return Ok(Err((0, "a node's level is at least 1".into()))),
@@ -146,7 +206,7 @@ fn branch(
         children.into_iter().enumerate().filter(|(_, child)| child.1 != 0)
     {
         if level.0 == 1 {
-            match reader.is_alive(number) {
+            match reader.is_alive(if traits.has_layers { number % 2 } else { number }) {
                 Ok(alive) => small[quadrant][0] = alive.into(),
                 Err(fault) => return Ok(Err((at, fault))),
             }

@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 use num_traits::Zero;
 use rustc_hash::FxBuildHasher;
 
+use super::seal::{FIRST_LINE, LAST_LINE};
 use super::small::{Small, quarters};
 use crate::error::Result;
 use crate::format::document::Header;
@@ -26,11 +27,16 @@ struct Writer<'a> {
 }
 
 pub(in crate::format) fn write(out: &mut dyn Write, tree: &Tree, header: &Header) -> Result<()> {
-    writeln!(out, "[M2] (lifeplane)\n#R {}", header.rule)?;
+    writeln!(out, "{FIRST_LINE}\n#R {}", header.rule)?;
     if !header.generation.is_zero() {
         writeln!(out, "#G {}", header.generation)?;
     }
     header.metadata.write(out, HASH_MARKERS)?;
+    write_nodes(out, tree)?;
+    Ok(writeln!(out, "{LAST_LINE}")?)
+}
+
+fn write_nodes(out: &mut dyn Write, tree: &Tree) -> Result<()> {
     if tree.root.is_empty() {
         return Ok(());
     }
