@@ -1,8 +1,8 @@
 //! From a file's bytes to its text: gzip and UTF-16.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 
 /// Enough for a file that a download tool has compressed once more.
 const GZIP_LAYERS: usize = 3;
@@ -12,7 +12,7 @@ pub(super) fn decode<'a>(input: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>
     let (mut start, mut stream) = peek(Box::new(input))?;
     for _ in 0..GZIP_LAYERS {
         if start.starts_with(&[0x1F, 0x8B]) {
-            (start, stream) = peek(Box::new(Gunzip(MultiGzDecoder::new(stream))))?;
+            (start, stream) = peek(Box::new(Gunzip::new(stream)))?;
         }
     }
     let unit = match start[..] {
@@ -30,14 +30,54 @@ fn peek<'a>(mut stream: Box<dyn Read + 'a>) -> io::Result<(Vec<u8>, Box<dyn Read
     Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
 }
 
-/// Says in its errors that it is the gzip data that is at fault.
-struct Gunzip<R>(MultiGzDecoder<R>);
+/// Reads member after member, past the padding that tapes and transfers leave after them.
+struct Gunzip<R>(Option<GzDecoder<BufReader<R>>>);
+
+impl<R: Read> Gunzip<R> {
+    fn new(input: R) -> Self {
+        Self(Some(GzDecoder::new(BufReader::with_capacity(32 << 10, input))))
+    }
+
+    /// Starts on the next member, if there is one.
+    fn next_member(&mut self) -> io::Result<()> {
+        const MOST_PADDING: usize = 16 << 20;
+        let Some(mut rest) = self.0.take().map(GzDecoder::into_inner) else { return Ok(()) };
+        let mut skipped = 0;
+        loop {
+            let ahead = rest.fill_buf()?;
+            match ahead.iter().take_while(|byte| b"\0\x1A\r\n ".contains(byte)).count() {
+                _ if ahead.is_empty() => return Ok(()),
+                padding if padding > 0 && skipped < MOST_PADDING => {
+                    rest.consume(padding);
+                    skipped += padding;
+                }
+                _ => break,
+            }
+        }
+        self.0 = Some(GzDecoder::new(rest));
+        Ok(())
+    }
+}
 
 impl<R: Read> Read for Gunzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|cause| {
-            io::Error::new(cause.kind(), format!("the gzip data is truncated or damaged: {cause}"))
-        })
+        while let Some(member) = &mut self.0 {
+            match member.read(buffer).map_err(blame_gzip)? {
+                0 if !buffer.is_empty() => self.next_member()?,
+                count => return Ok(count),
+            }
+        }
+        Ok(0)
+    }
+}
+
+/// Says that the data is at fault, unless the error came from further down.
+fn blame_gzip(cause: io::Error) -> io::Error {
+    match cause.kind() {
+        kind @ (ErrorKind::UnexpectedEof | ErrorKind::InvalidInput | ErrorKind::InvalidData) => {
+            io::Error::new(kind, format!("the gzip data is truncated or damaged: {cause}"))
+        }
+        _ => cause,
     }
 }
 

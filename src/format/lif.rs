@@ -44,7 +44,10 @@ fn directive(reader: &mut Reader<'_>, line: &Line, next_row: &mut (i128, i128)) 
         let (x, y) = if corner.is_empty() { Default::default() } else { line.pair(corner)? };
         let (x, y) = x.to_i64().zip(y.to_i64()).ok_or_else(|| line.error(corner, OUT_OF_RANGE))?;
         *next_row = (x.into(), y.into());
-    } else if let Some(rule) = line.after("#R") {
+    } else if let Some(rule) = line
+        .after("#R")
+        .or(line.text.strip_prefix("#R").filter(|text| text.contains('/') && !text.contains(' ')))
+    {
         reader.set_rule_from(line, rule)?;
     } else if line.text == "#N" {
         reader.set_rule("B3/S23")?;

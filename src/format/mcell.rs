@@ -18,7 +18,7 @@ struct Cursor {
 pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree> {
     preamble.lines.iter().for_each(|line| reader.header.metadata.read(&line.text, MARKERS));
     let (mut canvas, mut cursor) = (Canvas::new(reader.budget), Cursor::default());
-    let (mut board, mut wraps) = (None::<Line>, false);
+    let (mut board, mut wraps, mut has_gollys_rule) = (None::<Line>, false, false);
     while let Some(first) = reader.source.skip_space()? {
         if reader.source.peek(2)?.starts_with(b"#L") {
             reader.source.consume(2);
@@ -32,8 +32,16 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
             if !game.eq_ignore_ascii_case("Life") {
                 return Err(line.error(game, "only the Life family of rules is supported"));
             }
-        } else if let Some(rule) = line.after("#RULE") {
-            reader.set_rule_from(&line, rule)?;
+        } else if let Some(rule) = line.after("#GOLLY").or(line.after("#RULE")) {
+            // `#GOLLY` says in full what `#RULE` can only say in MCell's own terms.
+            let is_gollys = line.after("#GOLLY").is_some();
+            if is_gollys || !has_gollys_rule {
+                reader.set_rule_from(&line, rule)?;
+            }
+            has_gollys_rule |= is_gollys;
+            if reader.last_state > 1 && canvas.leaf_count() > 0 {
+                return Err(line.error(rule, "a rule with states must come before the cells"));
+            }
         } else if let Some(wrap) = line.after("#WRAP") {
             wraps = wrap == "1";
         } else if line.after("#BOARD").is_some() {
@@ -45,7 +53,7 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
     if cursor.count > 0 {
         return Err(reader.source.error("the pattern is cut short: expected a cell after a count"));
     }
-    if let Some(line) = board {
+    if let Some(line) = board.filter(|_| !reader.header.rule.is_bounded()) {
         let (size, letter) =
             (line.after("#BOARD").unwrap_or_default(), if wraps { 'T' } else { 'P' });
         let rule = format!("{}:{letter}{}", reader.header.rule, size.replace(['x', 'X'], ","));
@@ -54,11 +62,16 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
     reader.place_unpositioned(canvas)
 }
 
-/// Reads the rest of an `#L` line. Every state but 0 is a colour of live cell.
+/// Reads the rest of an `#L` line. Under a two-state rule, every state but 0 is a colour of live
+/// cell.
 fn read_runs(reader: &mut Reader<'_>, canvas: &mut Canvas, cursor: &mut Cursor) -> Result<()> {
-    while let Some(byte) =
-        reader.source.skip_while(|byte| matches!(byte, b' ' | b'\t' | b'a'..=b'j'))?
-    {
+    let mut prefix = 0;
+    while let Some(byte) = reader.source.skip_while(|byte| {
+        if let b'a'..=b'j' = byte {
+            prefix = 24 * u64::from(byte - b'a' + 1);
+        }
+        matches!(byte, b' ' | b'\t' | b'a'..=b'j')
+    })? {
         let length = cursor.count.max(1);
         let before = (cursor.x, cursor.y);
         *cursor = match byte {
@@ -79,7 +92,11 @@ fn read_runs(reader: &mut Reader<'_>, canvas: &mut Canvas, cursor: &mut Cursor) 
             return Err(reader.source.error("this count is too large: the limit is 2^63 - 1"));
         }
         if byte.is_ascii_uppercase() {
-            canvas.draw_run(before.0.into(), before.1.into(), length)?;
+            let state = std::mem::take(&mut prefix) + u64::from(byte - b'@');
+            let state = if reader.last_state > 1 { state } else { 1 };
+            if reader.is_alive(state).map_err(|fault| reader.source.error(fault))? {
+                canvas.draw_run(before.0.into(), before.1.into(), length)?;
+            }
         }
         reader.source.consume(1);
     }

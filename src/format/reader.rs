@@ -16,6 +16,9 @@ use crate::memory::Budget;
 use crate::quadtree::{Canvas, Tree};
 use crate::rule::{Extent, Rule};
 
+/// Where column 0 of row 0 lies.
+pub(super) type Corner = (BigInt, BigInt);
+
 /// A whole line of a file, without the blanks round it.
 pub(super) struct Line {
     pub(super) place: Place,

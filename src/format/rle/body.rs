@@ -55,7 +55,7 @@ impl Body {
             let length = self.read_ordinary(reader.source.peek(1)?)?;
             reader.source.consume(length);
             let (length, state) = match *reader.source.peek(2)? {
-                [] | [b'!', ..] if self.count > 0 => {
+                [] if self.count > 0 => {
                     return Err(reader
                         .source
                         .error("the pattern is cut short: expected b, o or $ after a count"));

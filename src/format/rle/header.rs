@@ -25,19 +25,26 @@ pub(in crate::format) fn comments_before_header(ahead: &[u8]) -> Option<usize> {
         .then(|| (1..line.len()).rfind(|&at| line[at - 1] == b' ' && is_header(&line[at..])))?
 }
 
-/// Reads the header, if there is one, and returns the width and height that it claims.
-pub(super) fn read(reader: &mut Reader<'_>) -> Result<Option<(u64, u64)>> {
+/// What a header says, if there is one.
+#[derive(Default)]
+pub(super) struct Claims {
+    /// The width and height.
+    pub(super) size: Option<(u64, u64)>,
+    pub(super) has_rule: bool,
+}
+
+pub(super) fn read(reader: &mut Reader<'_>) -> Result<Claims> {
     if !is_header(reader.source.peek_line()?) {
-        return Ok(None);
+        return Ok(Claims::default());
     }
-    let (mut width, mut height) = (0, 0);
+    let (mut width, mut height, mut has_rule) = (0, 0, false);
     while let Some((key, start)) = key(reader.source.peek_line()?) {
         let key = key.to_ascii_lowercase();
         reader.source.consume(start);
         match &key[..] {
             b"x" => width = size(reader)?,
             b"y" => height = size(reader)?,
-            b"rule" => rule(reader)?,
+            b"rule" => has_rule |= rule(reader)?,
             _ => {
                 let length = value(reader.source.peek_line()?).len();
                 reader.source.consume(length);
@@ -47,7 +54,7 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Result<Option<(u64, u64)>> {
             .source
             .skip_while(|byte| byte.is_ascii_whitespace() || byte == b',' || byte == b';')?;
     }
-    Ok(Some((width, height)))
+    Ok(Claims { size: Some((width, height)), has_rule })
 }
 
 fn size(reader: &mut Reader<'_>) -> Result<u64> {
@@ -75,7 +82,8 @@ fn value(line: &[u8]) -> &[u8] {
     &line[..next_key.or_else(body).unwrap_or(line.len())]
 }
 
-fn rule(reader: &mut Reader<'_>) -> Result<()> {
+/// Reads the value of `rule`, and says whether there was one.
+fn rule(reader: &mut Reader<'_>) -> Result<bool> {
     const MOST_WORDS: usize = 6;
     let line = reader.source.peek_line()?;
     let trimmed = |text: &[u8]| to_text(text).trim_end_matches([',', ';', ' ', '\t']).to_owned();
@@ -92,5 +100,5 @@ fn rule(reader: &mut Reader<'_>) -> Result<()> {
         reader.set_rule(&text).map_err(|error| reader.source.error(error))?;
     }
     reader.source.consume(length);
-    Ok(())
+    Ok(!text.is_empty())
 }

@@ -9,25 +9,27 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use self::body::Body;
+use self::header::Claims;
 pub(super) use self::header::{comments_before_header, is_header};
 pub(super) use self::write::write;
 use super::metadata::HASH_MARKERS;
-use super::reader::{Line, Preamble, Reader};
+use super::reader::{Corner, Line, Preamble, Reader};
 use crate::error::Result;
 use crate::quadtree::Tree;
-use crate::rule::{Extent, Topology};
+use crate::rule::{Extent, Rule, Topology};
 
-type Corner = (BigInt, BigInt);
+/// More `=` signs than this on a `#CXRLE` line are not looked at.
+const MOST_FIELDS: usize = 1000;
 
 pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree> {
     let mut corner = None;
     for line in &preamble.lines {
-        directive(reader, line, &mut corner)?;
+        directive(reader, line, &mut corner, true)?;
     }
-    let size = header::read(reader)?;
+    let Claims { size, has_rule } = header::read(reader)?;
     while reader.source.skip_space()? == Some(b'#') {
         let line = reader.line()?;
-        directive(reader, &line, &mut corner)?;
+        directive(reader, &line, &mut corner, !has_rule)?;
     }
     let (x, y) = corner.unwrap_or_else(|| default_corner(reader.header.rule.topology(), size));
 
@@ -43,33 +45,69 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
     canvas.into_tree_at(leaves_x, leaves_y)
 }
 
-/// Takes a line above the body.
-fn directive(reader: &mut Reader<'_>, line: &Line, corner: &mut Option<Corner>) -> Result<()> {
-    let is_numeric =
-        |text: &&str| text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+');
-    if let Some(mut rest) = line.after("#CXRLE") {
-        while let Some((key, more)) = rest.split_once('=') {
-            let end = more.find(char::is_alphabetic).unwrap_or(more.len());
-            let (value, key) = (more[..end].trim(), key.trim());
-            if more[..end].ends_with(|c: char| c.is_ascii_digit()) && end < more.len() {
-                return Err(line.error(&more[end..], "expected a whole number"));
-            } else if key.eq_ignore_ascii_case("Pos") {
-                *corner = Some(line.pair(value)?);
-            } else if key.eq_ignore_ascii_case("Gen") {
-                reader.header.generation = line.generation(value)?;
-            }
-            rest = &more[end..];
+/// Takes a line above the body. A rule there counts only if `sets_rule`.
+fn directive(
+    reader: &mut Reader<'_>,
+    line: &Line,
+    corner: &mut Option<Corner>,
+    sets_rule: bool,
+) -> Result<()> {
+    if let Some(fields) = line.after("#CXRLE") {
+        if let Some(pair) = field(line, fields, "Pos")? {
+            *corner = Some(line.pair(pair)?);
         }
-    } else if let Some(rule) =
-        line.after("#r").or(line.after("#R").filter(|text| text.contains('/')))
-    {
-        reader.set_rule_from(line, rule)?;
-    } else if let Some(pair) = line.after("#P").or(line.after("#R")).filter(is_numeric) {
+        if let Some(generation) = field(line, fields, "Gen")? {
+            reader.header.generation = line.generation(generation)?;
+        }
+    } else if let Some(rule) = rule_in(line) {
+        if sets_rule {
+            reader.set_rule_from(line, rule)?;
+        }
+    } else if let Some(pair) = line.after("#P").or(line.after("#R")).filter(|text| is_pair(text)) {
         corner.get_or_insert(line.pair(pair)?);
     } else {
         reader.header.metadata.read(&line.text, HASH_MARKERS);
     }
     Ok(())
+}
+
+/// The numbers after `key=` among the fields of a `#CXRLE` line, whatever the other fields hold.
+fn field<'a>(line: &Line, fields: &'a str, key: &str) -> Result<Option<&'a str>> {
+    let has_key = |at: &usize| {
+        let name = fields[..*at].trim_end().rsplit([' ', '\t', ',', ';']).next();
+        name.is_some_and(|name| name.eq_ignore_ascii_case(key))
+    };
+    let equals_signs = fields.match_indices('=').map(|(at, _)| at);
+    let Some(at) = equals_signs.take(MOST_FIELDS).filter(has_key).last() else { return Ok(None) };
+    let rest = &fields[at + 1..];
+    let (value, more) = rest.split_at(rest.find(char::is_alphabetic).unwrap_or(rest.len()));
+    if value.ends_with(|c: char| c.is_ascii_digit()) && !more.is_empty() {
+        return Err(line.error(more, "expected a whole number"));
+    }
+    Ok(Some(value.trim()))
+}
+
+/// What is meant as a rule on an `#r` or `#R` line, supported or not. Those can hold prose too.
+fn rule_in(line: &Line) -> Option<&str> {
+    let text = line.text.strip_prefix("#r").or(line.text.strip_prefix("#R"))?.trim();
+    let has_form = text.contains('/')
+        && text
+            .trim_start_matches(['B', 'b', 'S', 's'])
+            .starts_with(|c: char| c.is_ascii_digit() || c == '/')
+        && !has_prose(text);
+    let is_name = line.after("#r").is_some() && !text.is_empty() && !text.contains(' ');
+    (has_form || is_name || text.parse::<Rule>().is_ok()).then_some(text)
+}
+
+fn is_pair(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+') && !has_prose(text)
+}
+
+fn has_prose(text: &str) -> bool {
+    let is_word = |word: &str| {
+        word.len() > 1 && word.starts_with(char::is_alphabetic) && !word.contains(char::is_numeric)
+    };
+    text.split_whitespace().any(is_word)
 }
 
 /// Where Golly puts a pattern with no position: on a bounded grid, centred if the header's size
