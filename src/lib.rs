@@ -35,7 +35,7 @@
 //!
 //! | To | See |
 //! | --- | --- |
-//! | step a fixed array | [`grid`] |
+//! | step a fixed array | [`grid`], or [`Matrix`] for one in a file |
 //! | run another rule, or on a torus | [`Rule`] |
 //! | limit memory or threads | [`Options`] |
 //! | watch or stop a long run | [`Control`] |
@@ -82,7 +82,7 @@ pub use self::grid::game_of_life;
 pub use self::pattern::Pattern;
 pub use self::rule::Rule;
 pub use self::stop::Stop;
-pub use self::universe::{Control, Options, Universe};
+pub use self::universe::{Control, Matrix, Options, Universe};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

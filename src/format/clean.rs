@@ -31,6 +31,8 @@ pub(super) enum Cleaner {
     /// Only blanks have come since the start of the line.
     #[default]
     Indent,
+    /// The line starts with `#`, but may yet be a row of a picture.
+    Hashes,
     Comment,
     Body,
 }
@@ -62,9 +64,13 @@ impl Cleaner {
         if *self == Self::Indent {
             *self = match last_line.trim_ascii_start().first() {
                 None => Self::Indent,
-                Some(b'#' | b'!') => Self::Comment,
+                Some(b'#') => Self::Hashes,
+                Some(b'!') => Self::Comment,
                 Some(_) => Self::Body,
             };
+        }
+        if *self == Self::Hashes && !last_line.iter().all(|byte| b"#.-_ \t".contains(byte)) {
+            *self = Self::Comment;
         }
     }
 

@@ -16,17 +16,19 @@ pub(super) fn decode<'a>(input: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>
         }
     }
     let unit = match start[..] {
-        [0xFF, 0xFE, ..] | [1..128, 0, 1..128, 0] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] | [0, 1..128, 0, 1..128] => u16::from_be_bytes,
+        [0xFF, 0xFE, ..] | [1..128, 0, 1..128, 0, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] | [0, 1..128, 0, 1..128, ..] => u16::from_be_bytes,
         _ => return Ok(stream),
     };
     Ok(Box::new(Utf16 { input: BufReader::new(stream), unit, text: Cursor::default() }))
 }
 
-/// The first four bytes, and the whole stream with them put back.
-fn peek<'a>(mut stream: Box<dyn Read + 'a>) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
+/// The first six bytes, and the whole stream with them put back.
+pub(super) fn peek<'a>(
+    mut stream: Box<dyn Read + 'a>,
+) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
     let mut start = Vec::new();
-    stream.by_ref().take(4).read_to_end(&mut start)?;
+    stream.by_ref().take(6).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
 }
 

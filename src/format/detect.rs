@@ -1,47 +1,31 @@
 //! Telling the formats apart by what a file holds.
+//!
+//! Lines are set aside as comments and titles until one starts the cells. A line that could be
+//! cells is set aside only if a later one shows a format in which it cannot be.
 
+use super::clue::{Clue, Kind, clue, starts_with};
 use super::reader::{Line, Preamble, Reader};
-use super::source::{LONGEST_LINE, first_line};
-use super::{apgcode, plaintext, rle};
+use super::source::{LONGEST_LINE, Source, first_line, to_text};
+use super::{picture, rle};
 use crate::error::Result;
 
 /// After so many lines of prose, a file is not a pattern with a title.
 const MOST_TITLE_LINES: usize = 200;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Rle,
-    Plaintext,
-    Lif,
-    Macrocell,
-    MCell,
-    Apgcode,
-    Json,
-}
+/// How far a line that settles a doubt is sought. With none, the doubtful line is cells, and
+/// whatever follows them is an error if it does not fit.
+const FURTHEST_CLUE: usize = 1 << 20;
 
 /// Reads up to the cells, and says what kind they are.
 pub(super) fn detect(reader: &mut Reader<'_>) -> Result<(Kind, Preamble)> {
     let mut preamble = Preamble::default();
-    let mut declared = None;
+    let (mut declared, mut settling) = (None, None);
     let mut titles = Vec::new();
     loop {
-        (preamble.blank_lines, preamble.indent) = (0, 0);
-        let next = reader.source.skip_while(|byte| {
-            preamble.blank_lines += u64::from(byte == b'\n');
-            preamble.indent =
-                if byte == b'\n' { 0 } else { preamble.indent + u64::from(byte == b' ') };
-            byte.is_ascii_whitespace()
-        })?;
-        let ahead = reader.source.peek(LONGEST_LINE)?;
-        let ahead = &ahead[..ahead.len().min(LONGEST_LINE)];
-        let line = first_line(ahead).trim_ascii_end();
-        let starts_with = |prefix: &str| {
-            line.get(..prefix.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
-        };
-
+        let has_ended = skip_blanks(&mut reader.source, &mut preamble)?;
+        let ahead = reader.source.peek_ahead()?;
         if let Some(length) = rle::comments_before_header(ahead) {
-            let comments = super::source::to_text(&ahead[..length]).replace(" #", "\n#");
+            let comments = to_text(&ahead[..length]).replace(" #", "\n#");
             let place = reader.source.place();
             preamble
                 .lines
@@ -49,100 +33,145 @@ pub(super) fn detect(reader: &mut Reader<'_>) -> Result<(Kind, Preamble)> {
             reader.source.consume(length);
             return Ok((Kind::Rle, preamble));
         }
-        let is_comment = matches!(next, Some(b'#' | b'!'));
-        let kind = if starts_with("#MCell") {
-            Some(Kind::MCell)
-        } else if starts_with("#Life 1.0") {
-            declared = Some(Kind::Lif);
-            None
-        } else if ahead.trim_ascii_end() == b"!" && declared.is_none() {
-            Some(Kind::Rle)
-        } else if is_comment {
-            None
-        } else if next.is_none() {
-            declared
-        } else {
-            let has_corner = || preamble.lines.iter().any(|line| line.after("#P").is_some());
-            match kind_of_cells(ahead, !titles.is_empty()) {
-                Some(Kind::Rle) if rle::is_header(line) => Some(Kind::Rle),
-                Some(Kind::Plaintext) if has_corner() => Some(Kind::Lif),
-                kind => declared.or(kind),
+        let is_marked = matches!(ahead.first(), Some(b'#' | b'!'));
+        let has_corner = || preamble.lines.iter().any(|line| line.after("#P").is_some());
+        let kind = match clue(ahead) {
+            Clue::Header(Kind::Lif) => {
+                declared = Some(Kind::Lif);
+                None
+            }
+            Clue::Header(kind) => Some(kind),
+            Clue::Doubtful(_) if is_marked && declared.is_some() => declared
+                .filter(|_| preamble.lines.last().is_some_and(|line| line.after("#P").is_some())),
+            _ if declared.is_some() => declared.filter(|_| !is_marked),
+            Clue::Comment if ahead.trim_ascii_end() == b"!" => Some(Kind::Rle),
+            Clue::Comment | Clue::Prose => None,
+            Clue::Cells(Kind::Rle) => Some(runs_or_counted_rows(&mut reader.source, &preamble)?),
+            Clue::Cells(kind) => Some(kind),
+            Clue::Doubtful(kind) => {
+                if settling.is_none() {
+                    settling = Some(settling_clue(reader.source.peek(FURTHEST_CLUE)?));
+                }
+                let after_prose =
+                    titles.last().is_some_and(|index| index + 1 == preamble.lines.len());
+                let ahead = reader.source.peek_ahead()?;
+                let is_ornament = kind == Kind::Plaintext && is_ornament(ahead, after_prose);
+                (!is_ornament && stands(kind, first_line(ahead), settling.flatten()))
+                    .then_some(kind)
             }
         };
-        if let Some(kind) = kind {
-            return Ok((kind, preamble));
-        }
-
-        if !is_comment {
-            if line.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
-                return Err(reader.source.error("this is binary data, not a pattern"));
+        match kind {
+            Some(Kind::Plaintext) if has_corner() => return Ok((Kind::Lif, preamble)),
+            Some(kind) => return Ok((kind, preamble)),
+            None if is_marked => {}
+            None => {
+                let first_title = titles.first().map(|&index| &preamble.lines[index]);
+                let gives_up = has_ended || titles.len() == MOST_TITLE_LINES;
+                check_title(&mut reader.source, &preamble, first_title, gives_up)?;
+                titles.push(preamble.lines.len());
             }
-            if ["<!doctype", "<html", "<?xml", "<head"].into_iter().any(starts_with) {
-                return Err(reader.source.error("this is a web page (HTML), not a pattern"));
-            }
-            if next.is_none() || titles.len() == MOST_TITLE_LINES || line.len() >= LONGEST_LINE - 1
-            {
-                let expected = "not a pattern in a recognised format: expected RLE, plaintext, Life \
-                                1.05 or 1.06, macrocell, MCell, an apgcode or a JSON matrix";
-                return Err(
-                    match titles.first().map(|&index| -> &Line { &preamble.lines[index] }) {
-                        Some(title) => title.error(&title.text, expected),
-                        None if next.is_some() => reader.source.error(expected),
-                        None if preamble.lines.is_empty() => {
-                            reader.source.error("the input is empty")
-                        }
-                        None => reader
-                            .source
-                            .error("expected cells, but the input ends after its comments"),
-                    },
-                );
-            }
-            titles.push(preamble.lines.len());
         }
         preamble.lines.push(reader.line()?);
     }
 }
 
-/// The format in which the text ahead starts, unless its first line is more likely a title.
-fn kind_of_cells(ahead: &[u8], after_prose: bool) -> Option<Kind> {
-    let line = first_line(ahead).trim_ascii_end();
-    if rle::is_header(line) {
-        return Some(Kind::Rle);
-    }
-    if line.starts_with(b"[M2]") {
-        return Some(Kind::Macrocell);
-    }
-    if let Some(rest) = ahead.strip_prefix(b"[")
-        && matches!(rest.trim_ascii_start().first(), None | Some(b'[' | b']'))
-    {
-        return Some(Kind::Json);
-    }
-    if apgcode::has_prefix(line) {
-        return Some(Kind::Apgcode);
-    }
-    // A line that is mostly cells is a damaged row, to be reported and not skipped as a title.
-    let mostly = |text: &[u8], is_cell: fn(u8) -> bool| {
-        let marks = text.iter().filter(|byte| !byte.is_ascii_whitespace());
-        3 * marks.clone().filter(|&&byte| is_cell(byte)).count() >= 2 * marks.count()
+/// Goes to the next line that shows anything, and says whether the input ended instead.
+fn skip_blanks(source: &mut Source<'_>, preamble: &mut Preamble) -> Result<bool> {
+    let Preamble { blank_lines, indent, margin, .. } = preamble;
+    (*blank_lines, *indent, *margin) = (0, 0, 0);
+    let next = source.skip_while(|byte| {
+        if byte == b'\n' {
+            (*blank_lines, *indent, *margin) = (*blank_lines + 1, 0, 0);
+        } else if byte.is_ascii_whitespace() {
+            (*indent, *margin) = (*indent + u64::from(byte == b' '), *margin + 1);
+        }
+        byte.is_ascii_whitespace()
+    })?;
+    Ok(next.is_none())
+}
+
+/// Each line that shows anything, with some of the text after it.
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let starts = std::iter::successors(Some(text), |rest| {
+        Some(rest[first_line(rest).len()..].trim_ascii_start())
+    });
+    starts.take_while(|rest| !rest.is_empty()).map(|rest| &rest[..rest.len().min(LONGEST_LINE)])
+}
+
+/// The first clue in the text that leaves no doubt.
+fn settling_clue(text: &[u8]) -> Option<Clue> {
+    let clue = |ahead: &[u8]| {
+        if ahead.starts_with(b"#P ") { Clue::Header(Kind::Lif) } else { clue(ahead) }
     };
-    let body = &line[..memchr::memchr(b'!', line).map_or(line.len(), |end| end + 1)];
-    let is_run = |byte: u8| byte.is_ascii_digit() || b"bo$!.A".contains(&byte);
-    let only_runs = body.iter().all(|&byte| is_run(byte) || byte.is_ascii_whitespace());
-    let has = |bytes: &[u8]| body.iter().any(|byte| bytes.contains(byte));
-    let counted = has(b"0123456789") && has(b"bo");
-    if (has(b"$") && mostly(body, is_run)) || (only_runs && (counted || (has(b"!") && has(b"bo"))))
-    {
-        return Some(Kind::Rle);
+    lines(text).map(clue).find(|clue| matches!(clue, Clue::Header(_) | Clue::Cells(_)))
+}
+
+/// Whether a doubtful line is the start of the cells, given what comes later.
+fn stands(kind: Kind, line: &[u8], later: Option<Clue>) -> bool {
+    match (kind, later) {
+        (_, Some(Clue::Header(_))) => false,
+        (Kind::Matrix | Kind::List, Some(Clue::Cells(Kind::Matrix | Kind::List))) => true,
+        // `#####` above a matrix is a banner, but `#.#` is not.
+        (Kind::Plaintext, Some(Clue::Cells(Kind::Matrix | Kind::List))) => {
+            line.contains(&b'.') && picture::is_row(line) && picture::variety(line) > 1
+        }
+        (_, Some(Clue::Cells(later))) => later == kind,
+        _ => kind != Kind::Rle,
     }
-    let is_row = line.iter().all(|&byte| plaintext::is_cell(byte) || byte.is_ascii_whitespace());
-    let is_picture = if after_prose {
-        // An underline or an ellipsis is prose too.
-        let rows =
-            ahead.split(|&byte| byte == b'\n').take_while(|row| mostly(row, plaintext::is_cell));
-        let marks = rows.flatten().filter(|&&byte| plaintext::is_cell(byte));
-        marks.clone().any(|&byte| byte == b'.') && marks.clone().any(|&byte| byte != b'.')
+}
+
+/// Whether a line of dead cells is an ellipsis before prose, or underlines it.
+fn is_ornament(ahead: &[u8], after_prose: bool) -> bool {
+    let line = first_line(ahead);
+    let has_dots =
+        |rest: &[u8]| picture::is_row(first_line(rest)) && first_line(rest).contains(&b'.');
+    let is_underline = || after_prose && !line.contains(&b'.') && lines(ahead).any(has_dots);
+    line.iter().all(|&byte| picture::is_dead(byte) || byte.is_ascii_whitespace())
+        && (lines(ahead).nth(1).map(clue) == Some(Clue::Prose) || is_underline())
+}
+
+/// `2o` is a run of RLE, in which a line end means nothing, and a row of dblife.
+fn runs_or_counted_rows(source: &mut Source<'_>, preamble: &Preamble) -> Result<Kind> {
+    let rows = lines(source.peek_ahead()?).map(|rest| first_line(rest).trim_ascii_end());
+    let rows: Vec<&[u8]> = rows.filter(|row| row.len() == 1 || !row.starts_with(b"!")).collect();
+    if rows.len() == 1 || !rows.iter().all(|row| picture::is_counted_row(row)) {
+        Ok(Kind::Rle)
+    } else if preamble.lines.iter().any(|line| line.text.starts_with('!')) {
+        Ok(Kind::Plaintext)
     } else {
-        is_row || line.contains(&b'.')
+        Err(source.error(
+            "these lines could be one row of RLE or several of dblife: end RLE with !, or put a \
+             line that starts with ! above dblife",
+        ))
+    }
+}
+
+/// Refuses a file in which the line ahead is not even a title, or is one too many.
+fn check_title(
+    source: &mut Source<'_>,
+    preamble: &Preamble,
+    first_title: Option<&Line>,
+    gives_up: bool,
+) -> Result<()> {
+    const UNKNOWN: &str = "not a pattern in a recognised format: expected RLE, plaintext, Life 1.05 \
+                           or 1.06, macrocell, MCell, an apgcode, a matrix, a list of cells or .npy";
+    let line = source.peek_line()?;
+    let fault = if line.starts_with(b"PK\x03\x04") {
+        "this is a zip archive, such as .npz or .xlsx, not a pattern: save the board as .npy or .csv"
+    } else if line.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
+        "this is binary data, not a pattern"
+    } else if ["<!doctype", "<html", "<?xml", "<head"].iter().any(|tag| starts_with(line, tag)) {
+        "this is a web page (HTML), not a pattern"
+    } else if !gives_up && line.len() < LONGEST_LINE - 1 {
+        return Ok(());
+    } else if let Some(title) = first_title {
+        return Err(title.error(&title.text, UNKNOWN));
+    } else if !line.is_empty() {
+        UNKNOWN
+    } else if preamble.lines.is_empty() {
+        "the input is empty"
+    } else {
+        "expected cells, but the input ends after its comments"
     };
-    (is_picture && mostly(line, plaintext::is_cell)).then_some(Kind::Plaintext)
+    Err(source.error(fault))
 }

@@ -7,8 +7,9 @@ use num_traits::ToPrimitive;
 use super::document::Header;
 use super::listing::Listing;
 use super::metadata::Markers;
-use super::plaintext;
+use super::picture::{self, Pen};
 use super::reader::{Line, Preamble, Reader};
+use super::warning::Warning;
 use crate::error::{Limit, Result};
 use crate::quadtree::{Canvas, Tree};
 
@@ -21,13 +22,22 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
         directive(reader, line, &mut next_row)?;
     }
     let mut canvas = Canvas::new(reader.budget);
+    let mut in_block = preamble.lines.last().is_some_and(|line| line.after("#P").is_some());
     while let Some(first) = reader.source.skip_space()? {
         if first == b'#' {
             let line = reader.line()?;
+            if in_block && line.text != "#" && picture::resembles_row(line.text.as_bytes()) {
+                return Err(line.error(
+                    &line.text,
+                    "this line could be a comment or a row of cells: start comments with #D, and \
+                     draw live cells as *",
+                ));
+            }
+            in_block = line.after("#P").is_some();
             directive(reader, &line, &mut next_row)?;
-        } else if plaintext::is_cell(first) {
-            plaintext::read_row(reader, &mut canvas, next_row, false)?;
-            next_row.1 += 1;
+        } else if picture::is_symbol(first) && first != b'-' {
+            Pen::default().draw_row(&mut reader.source, &mut canvas, next_row)?;
+            (next_row.1, in_block) = (next_row.1 + 1, true);
         } else {
             let (x, y) = (coordinate(reader)?, coordinate(reader)?);
             if !matches!(reader.source.peek(1)?.first(), None | Some(b'\n')) {
@@ -77,7 +87,7 @@ fn coordinate(reader: &mut Reader<'_>) -> Result<i64> {
     Ok(number)
 }
 
-pub(super) fn write(out: &mut dyn Write, tree: &Tree, header: &Header) -> Result<()> {
+pub(super) fn write(out: &mut dyn Write, tree: &Tree, header: &Header) -> Result<Option<Warning>> {
     let corner = match tree.bounds() {
         Some(bounds) => bounds.to_rect().ok_or(Limit::OutputSize)?.top_left(),
         None => Default::default(),
@@ -93,5 +103,6 @@ pub(super) fn write(out: &mut dyn Write, tree: &Tree, header: &Header) -> Result
         let y = corner.y + run.y as i64;
         (run.x..run.x + run.length)
             .try_for_each(|x| Ok(writeln!(out, "{} {y}", corner.x + x as i64)?))
-    })
+    })?;
+    Ok(listing.beyond_golly())
 }

@@ -4,13 +4,14 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::source::MAX_FILE_BYTES;
+use super::warning::Warning;
 use crate::error::{Limit, Result};
 use crate::quadtree::{Leaf, Tree, Window};
 
 /// A pattern that is small enough to list.
 pub(super) struct Listing<'a> {
     tree: &'a Tree,
-    /// The bounds. Its sides are within `i64`.
+    /// The bounds, or more. Its sides are within `i64`.
     pub(super) window: Window,
 }
 
@@ -26,14 +27,15 @@ impl<'a> Listing<'a> {
     /// `size` estimates the bytes of the file from the bounds and the population. It is refused
     /// if it could not be read back.
     pub(super) fn new(tree: &'a Tree, size: impl Fn(&Window, f64) -> f64) -> Result<Self> {
-        let window = match tree.bounds() {
-            None => Window { x: BigInt::ZERO, y: BigInt::ZERO, width: 0, height: 0 },
-            Some(bounds) => {
-                let (width, height) =
-                    bounds.width.to_i64().zip(bounds.height.to_i64()).ok_or(Limit::OutputSize)?;
-                Window { x: bounds.x, y: bounds.y, width: width.into(), height: height.into() }
-            }
-        };
+        Self::of_window(tree, bounds_of(tree)?, size)
+    }
+
+    /// Like [`new`](Self::new), for a window that holds the bounds.
+    pub(super) fn of_window(
+        tree: &'a Tree,
+        window: Window,
+        size: impl Fn(&Window, f64) -> f64,
+    ) -> Result<Self> {
         let population = tree.population().to_f64().unwrap_or(f64::MAX);
         if size(&window, population) > MAX_FILE_BYTES as f64 {
             return Err(Limit::OutputSize.into());
@@ -70,32 +72,56 @@ impl<'a> Listing<'a> {
         open.map_or(Ok(()), visit)
     }
 
-    /// Visits every row of the bounds, with the given bytes for its dead and live cells.
-    pub(super) fn for_each_row(
-        &self,
-        [dead, alive]: [u8; 2],
-        mut visit: impl FnMut(&[u8]) -> Result<()>,
-    ) -> Result<()> {
-        let (mut row, mut y) = (vec![dead; self.window.width as usize], 0);
-        self.for_each_run(|run| {
-            while y < run.y {
-                visit(&row)?;
-                row.fill(dead);
+    /// Visits every row of the window, as cells that are each 0 or 1.
+    pub(super) fn for_each_row(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        let (mut row, mut y) = (vec![0; self.window.width as usize], 0);
+        let mut finish_rows = |row: &mut [u8], end: u64| {
+            while y < end {
+                visit(row)?;
+                row.fill(0);
                 y += 1;
             }
-            row[run.x as usize..][..run.length as usize].fill(alive);
             Ok(())
-        })?;
-        if row.is_empty() { Ok(()) } else { visit(&row) }
+        };
+        if !row.is_empty() {
+            self.for_each_run(|run| {
+                finish_rows(&mut row, run.y)?;
+                row[run.x as usize..][..run.length as usize].fill(1);
+                Ok(())
+            })?;
+        }
+        finish_rows(&mut row, self.window.height as u64)
+    }
+
+    /// A warning if Golly, which holds coordinates and counts in 32 bits, would wrap some round.
+    pub(super) fn beyond_golly(&self) -> Option<Warning> {
+        let Window { x, y, width, height } = &self.window;
+        let fits = |start: &BigInt, length: i128| {
+            start
+                .to_i32()
+                .is_some_and(|start| length.max(i128::from(start) + length - 1) <= i32::MAX.into())
+        };
+        (!fits(x, *width) || !fits(y, *height)).then_some(Warning::TooFarForGolly)
     }
 }
 
-/// The size of a picture that takes so many bytes a cell. A row must fit in memory with ease.
-pub(super) fn picture_size(window: &Window, bytes_per_cell: f64) -> f64 {
+/// The bounds of a pattern, unless a side is beyond `i64`.
+pub(super) fn bounds_of(tree: &Tree) -> Result<Window> {
+    let Some(bounds) = tree.bounds() else {
+        return Ok(Window { x: BigInt::ZERO, y: BigInt::ZERO, width: 0, height: 0 });
+    };
+    let (width, height) =
+        bounds.width.to_i64().zip(bounds.height.to_i64()).ok_or(Limit::OutputSize)?;
+    Ok(Window { x: bounds.x, y: bounds.y, width: width.into(), height: height.into() })
+}
+
+/// The size of a picture with so many bytes to a cell and between rows. A row must fit in memory
+/// with ease.
+pub(super) fn picture_size(window: &Window, per_cell: usize, per_row: usize) -> f64 {
     const WIDEST: i128 = 1 << 24;
     if window.width > WIDEST {
         f64::MAX
     } else {
-        (window.width + 2) as f64 * window.height as f64 * bytes_per_cell
+        (window.width as f64 * per_cell as f64 + per_row as f64) * window.height as f64
     }
 }

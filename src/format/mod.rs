@@ -2,18 +2,25 @@
 //!
 //! Input is a stream. It passes through `decode` (gzip and UTF-16) and `clean` (line ends and
 //! pasted-in clutter), `detect` tells its format, and that format's reader draws it into a tree.
+//! `load` joins those steps.
 
 pub(crate) mod apgcode;
+mod array;
 mod clean;
+mod clue;
 mod decode;
 mod detect;
+mod dialect;
 mod document;
-mod json;
 mod lif;
 mod listing;
+mod load;
 mod macrocell;
+mod matrix;
 mod mcell;
 mod metadata;
+mod npy;
+mod picture;
 mod plaintext;
 mod reader;
 mod rle;
@@ -22,20 +29,19 @@ mod warning;
 
 use std::fmt;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
 
 use num_traits::Zero;
 
-use self::detect::Kind;
+pub(crate) use self::dialect::Dialect;
 pub(crate) use self::document::{Document, Header};
+pub(crate) use self::load::{read, read_bordered, read_unbordered};
 pub use self::metadata::Metadata;
-use self::reader::Reader;
 pub use self::warning::Warning;
 use crate::atomic::replace_file;
 use crate::error::{Error, Result};
-use crate::memory::Budget;
 use crate::quadtree::Tree;
 use crate::rule::Rule;
 
@@ -55,6 +61,10 @@ pub enum Format {
     Macrocell,
     /// A matrix of 0 and 1 (`.json`).
     Json,
+    /// Rows of 0 and 1, parted by commas (`.csv`).
+    Csv,
+    /// A numpy array of `uint8` (`.npy`).
+    Npy,
 }
 
 impl Format {
@@ -85,6 +95,8 @@ impl FromStr for Format {
             "lif" | "life" | "life106" | "life 1.06" => Ok(Self::Life106),
             "mc" | "macrocell" => Ok(Self::Macrocell),
             "json" => Ok(Self::Json),
+            "csv" => Ok(Self::Csv),
+            "npy" => Ok(Self::Npy),
             _ => Err(Error::UnknownFormat(name.into())),
         }
     }
@@ -98,24 +110,10 @@ impl fmt::Display for Format {
             Self::Life106 => "Life 1.06",
             Self::Macrocell => "macrocell",
             Self::Json => "JSON",
+            Self::Csv => "CSV",
+            Self::Npy => "npy",
         })
     }
-}
-
-/// Reads a pattern in any format. `rule`, if given, replaces the file's own.
-pub(crate) fn read(input: &mut dyn Read, rule: Option<Rule>, budget: Budget) -> Result<Document> {
-    let mut reader = Reader::new(decode::decode(input)?, rule, budget);
-    let (kind, preamble) = detect::detect(&mut reader)?;
-    let tree = match kind {
-        Kind::Rle => rle::read(&mut reader, &preamble),
-        Kind::Plaintext => plaintext::read(&mut reader, &preamble),
-        Kind::Lif => lif::read(&mut reader, &preamble),
-        Kind::Macrocell => macrocell::read(&mut reader, &preamble),
-        Kind::MCell => mcell::read(&mut reader, &preamble),
-        Kind::Apgcode => apgcode::read(&mut reader, &preamble),
-        Kind::Json => json::read(&mut reader, &preamble),
-    }?;
-    Ok(reader.finish(tree))
 }
 
 /// Writes a pattern, and returns what the format could not hold. A pattern that is too large is
@@ -126,12 +124,13 @@ pub(crate) fn write(
     tree: &Tree,
     header: &Header,
 ) -> Result<Vec<Warning>> {
+    let mut misread = None;
     match format {
         Format::Rle => return rle::write(out, tree, header),
         Format::Macrocell => return macrocell::write(out, tree, header).map(|()| Vec::new()),
-        Format::Plaintext => plaintext::write(out, tree, header)?,
-        Format::Life106 => lif::write(out, tree, header)?,
-        Format::Json => json::write(out, tree)?,
+        Format::Plaintext => misread = plaintext::write(out, tree, header)?,
+        Format::Life106 => misread = lif::write(out, tree, header)?,
+        Format::Json | Format::Npy | Format::Csv => write_matrix(out, format, tree)?,
     }
     let displaced =
         || tree.bounds().is_some_and(|bounds| !bounds.x.is_zero() || !bounds.y.is_zero());
@@ -140,11 +139,30 @@ pub(crate) fn write(
         (format != Format::Life106 && displaced(), Warning::PositionNotSaved),
         (!header.generation.is_zero(), Warning::GenerationNotSaved),
         (
-            format == Format::Json && header.metadata != Metadata::default(),
+            matches!(format, Format::Json | Format::Csv | Format::Npy)
+                && header.metadata != Metadata::default(),
             Warning::MetadataNotSaved,
         ),
     ];
-    Ok(losses.into_iter().filter_map(|(lost, warning)| lost.then_some(warning)).collect())
+    Ok(losses
+        .into_iter()
+        .filter_map(|(lost, warning)| lost.then_some(warning))
+        .chain(misread)
+        .collect())
+}
+
+/// Writes the bounds as a matrix of 0 and 1.
+fn write_matrix(out: &mut dyn Write, format: Format, tree: &Tree) -> Result<()> {
+    let window = listing::bounds_of(tree)?;
+    match format {
+        // An empty file would be no board.
+        Format::Csv if window.width == 0 => Ok(writeln!(out, "0")?),
+        Format::Csv => Dialect::lines(*b"01", ",").write(out, tree, window),
+        Format::Npy => {
+            npy::dialect(window.width as u64, window.height as u64).write(out, tree, window)
+        }
+        _ => Dialect::json(window.height, None).write(out, tree, window),
+    }
 }
 
 /// Replaces a file atomically, and names it in any error.

@@ -4,6 +4,8 @@ use std::io::Read;
 use std::ops::Range;
 
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
 
 use super::document::{Document, Header};
 use super::metadata::is_unruly;
@@ -18,6 +20,12 @@ use crate::rule::{Extent, Rule};
 
 /// Where column 0 of row 0 lies.
 pub(super) type Corner = (BigInt, BigInt);
+
+/// Splits a corner into whole leaves, by which a tree is moved for nothing, and the cells left over.
+pub(super) fn in_leaves((x, y): Corner) -> (Corner, (i128, i128)) {
+    let [(leaves_x, x), (leaves_y, y)] = [x, y].map(|at| at.div_mod_floor(&16.into()));
+    ((leaves_x, leaves_y), (x.to_i128().unwrap_or(0), y.to_i128().unwrap_or(0)))
+}
 
 /// A whole line of a file, without the blanks round it.
 pub(super) struct Line {
@@ -77,6 +85,8 @@ pub(super) struct Preamble {
     /// The blank lines and the blanks just before the cells, which matter in a picture.
     pub(super) blank_lines: u64,
     pub(super) indent: u64,
+    /// The indent, counting tabs too.
+    pub(super) margin: u64,
 }
 
 pub(super) struct Reader<'a> {
@@ -165,7 +175,6 @@ impl<'a> Reader<'a> {
 
     /// The tree for cells that came with no position. On a bounded grid they are centred.
     pub(super) fn place_unpositioned(&self, canvas: Canvas) -> Result<Tree> {
-        let grid = self.header.rule.topology();
         if !self.header.rule.is_bounded() {
             return canvas.into_tree();
         }
@@ -182,16 +191,35 @@ impl<'a> Reader<'a> {
             Ok(())
         })?;
         let (min, max) = bounds.unwrap_or_default();
-        let shift = |extent: Extent, cells: i128| {
+        let side = |min: i64, max: i64| i128::from(max) - i128::from(min) + 1;
+        self.centre(canvas, side(min.x, max.x), side(min.y, max.y))
+    }
+
+    /// The tree for an array of this size, which is centred if the grid is bounded.
+    pub(super) fn centre(&self, canvas: Canvas, width: i128, height: i128) -> Result<Tree> {
+        let grid = self.header.rule.topology();
+        let start = |extent: Extent, cells: i128| {
             extent.range().map_or(0, |Range { start, end }| {
                 i128::from(start) + (i128::from(end - start) + 1 - cells) / 2
             })
         };
-        let dx = shift(grid.x, i128::from(max.x) - i128::from(min.x) + 1);
-        let dy = shift(grid.y, i128::from(max.y) - i128::from(min.y) + 1);
-        let mut centred = Canvas::new(self.budget.divided_by(2));
-        canvas.for_each_patch(|patch| centred.draw(patch.moved(dx, dy)))?;
-        centred.into_tree()
+        self.place_at(canvas, (start(grid.x, width).into(), start(grid.y, height).into()))
+    }
+
+    /// The tree for cells whose origin is to lie at `corner`.
+    pub(super) fn place_at(&self, mut canvas: Canvas, corner: Corner) -> Result<Tree> {
+        /// The most that a leaf takes on a canvas that has stopped growing.
+        const BYTES_PER_LEAF: u64 = 112;
+        let ((leaves_x, leaves_y), (dx, dy)) = in_leaves(corner);
+        if (dx, dy) != (0, 0) {
+            let mut moved =
+                Canvas::new(self.budget.less(BYTES_PER_LEAF * canvas.leaf_count() as u64));
+            canvas.for_each_patch(|patch| moved.draw(patch.moved(dx, dy)))?;
+            canvas = moved;
+        }
+        let mut tree = canvas.into_tree_at(leaves_x, leaves_y)?;
+        tree.store.set_budget(self.budget);
+        Ok(tree)
     }
 
     pub(super) fn finish(mut self, tree: Tree) -> Document {

@@ -21,6 +21,11 @@ pub(super) struct Place {
 }
 
 impl Place {
+    /// A place in a file that has no lines.
+    pub(super) fn of_byte(offset: u64) -> Self {
+        Self { line: 1, column: offset + 1 }
+    }
+
     pub(super) fn after(self, text: &[u8]) -> Self {
         let characters =
             |text: &[u8]| text.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u64;
@@ -104,11 +109,17 @@ impl<'a> Source<'a> {
         Ok(())
     }
 
+    /// The next [`LONGEST_LINE`] bytes, or as many as there are.
+    #[inline]
+    pub(super) fn peek_ahead(&mut self) -> Result<&[u8]> {
+        let text = self.peek(LONGEST_LINE)?;
+        Ok(&text[..text.len().min(LONGEST_LINE)])
+    }
+
     /// The rest of the line, or its first [`LONGEST_LINE`] bytes.
     #[inline]
     pub(super) fn peek_line(&mut self) -> Result<&[u8]> {
-        let text = self.peek(LONGEST_LINE)?;
-        Ok(first_line(&text[..text.len().min(LONGEST_LINE)]))
+        self.peek_ahead().map(first_line)
     }
 
     #[inline]

@@ -18,6 +18,10 @@ pub enum Warning {
     GenerationNotSaved,
     /// The format cannot hold the name, author or comments.
     MetadataNotSaved,
+    /// The file is right, but Golly would misread its coordinates, which pass 32 bits.
+    TooFarForGolly,
+    /// The file is right, but Golly would misread its rows, which pass 20,000 cells.
+    TooWideForGolly,
 }
 
 impl fmt::Display for Warning {
@@ -30,6 +34,14 @@ impl fmt::Display for Warning {
             }
             Self::CellsOutsideGrid => {
                 return f.write_str("cells outside the rule's bounded grid are dropped");
+            }
+            Self::TooFarForGolly => {
+                return f.write_str("Golly would misread this file, whose coordinates pass 32 bits; it reads macrocell");
+            }
+            Self::TooWideForGolly => {
+                return f.write_str(
+                    "Golly would misread this file, whose rows pass 20,000 cells; it reads RLE",
+                );
             }
             Self::RuleNotSaved => "rule",
             Self::PositionNotSaved => "position",

@@ -2,6 +2,7 @@
 
 mod control;
 mod files;
+mod matrix;
 mod options;
 
 use std::fmt;
@@ -10,6 +11,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 pub use self::control::Control;
+pub use self::matrix::Matrix;
 pub use self::options::Options;
 use crate::engine::{Board, Engine, Simulation};
 use crate::error::{Error, Limit, Result};

@@ -33,7 +33,7 @@ pub struct Input {
     memory: Option<u64>,
 }
 
-fn size(text: &str) -> Result<u64, &'static str> {
+pub fn size(text: &str) -> Result<u64, &'static str> {
     text.parse().map(|ByteSize(bytes)| bytes).map_err(|_| "expected a size such as 256MiB or 4GB")
 }
 

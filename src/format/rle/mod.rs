@@ -5,15 +5,13 @@ mod header;
 mod write;
 
 use num_bigint::BigInt;
-use num_integer::Integer;
-use num_traits::ToPrimitive;
 
 use self::body::Body;
 use self::header::Claims;
 pub(super) use self::header::{comments_before_header, is_header};
 pub(super) use self::write::write;
 use super::metadata::HASH_MARKERS;
-use super::reader::{Corner, Line, Preamble, Reader};
+use super::reader::{Corner, Line, Preamble, Reader, in_leaves};
 use crate::error::Result;
 use crate::quadtree::Tree;
 use crate::rule::{Extent, Rule, Topology};
@@ -31,11 +29,10 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
         let line = reader.line()?;
         directive(reader, &line, &mut corner, !has_rule)?;
     }
-    let (x, y) = corner.unwrap_or_else(|| default_corner(reader.header.rule.topology(), size));
+    let corner = corner.unwrap_or_else(|| default_corner(reader.header.rule.topology(), size));
 
     // The body is drawn near the origin, and then moved by whole leaves.
-    let [(leaves_x, x), (leaves_y, y)] = [x, y].map(|at| at.div_mod_floor(&16.into()));
-    let within_leaf = (x.to_i128().unwrap_or(0), y.to_i128().unwrap_or(0));
+    let ((leaves_x, leaves_y), within_leaf) = in_leaves(corner);
     let canvas = Body::new(reader, within_leaf).read(reader, size.map(|(_, rows)| rows))?;
 
     while reader.source.skip_while(|byte| byte <= b' ')?.is_some() {

@@ -64,5 +64,9 @@ pub(in crate::format) fn write(
     let exceeds =
         |extent: Extent, cells: i128| extent.size().is_some_and(|size| cells > size.into());
     let is_cropped = exceeds(grid.x, *width) || exceeds(grid.y, *height);
-    Ok(Vec::from_iter(is_cropped.then_some(Warning::CellsOutsideGrid)))
+    Ok(is_cropped
+        .then_some(Warning::CellsOutsideGrid)
+        .into_iter()
+        .chain(listing.beyond_golly())
+        .collect())
 }

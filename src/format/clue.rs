@@ -1,0 +1,118 @@
+//! What one line says about the format of its file.
+
+use super::matrix::{list, words, wrapping};
+use super::picture::{self, mostly};
+use super::source::first_line;
+use super::{apgcode, rle};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Rle,
+    Plaintext,
+    Lif,
+    Macrocell,
+    MCell,
+    Apgcode,
+    Matrix,
+    List,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Clue {
+    Comment,
+    /// Words with no comment mark: a title, or no pattern at all.
+    Prose,
+    /// A header, which names the format.
+    Header(Kind),
+    /// Cells, and nothing else could look so.
+    Cells(Kind),
+    /// Cells, perhaps damaged ones, unless what follows is in another format: `###` may be a row
+    /// or a banner, and `2024` a title or a matrix with a wrong value.
+    Doubtful(Kind),
+}
+
+pub(super) fn starts_with(line: &[u8], prefix: &str) -> bool {
+    line.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+}
+
+/// The clue in the first line of `ahead`, which starts with something other than a blank.
+pub(super) fn clue(ahead: &[u8]) -> Clue {
+    let line = first_line(ahead).trim_ascii_end();
+    match line.first() {
+        None | Some(b'!') => Clue::Comment,
+        Some(b'#') => clue_after_hash(line),
+        Some(_) => clue_in_numbers(ahead, line)
+            .or_else(|| clue_in_runs(line))
+            .or_else(|| clue_in_symbols(line))
+            .unwrap_or(if words::resembles_row(line) {
+                Clue::Doubtful(Kind::Matrix)
+            } else {
+                Clue::Prose
+            }),
+    }
+}
+
+fn clue_after_hash(line: &[u8]) -> Clue {
+    if starts_with(line, "#MCell") {
+        Clue::Header(Kind::MCell)
+    } else if starts_with(line, "#Life 1.0") {
+        Clue::Header(Kind::Lif)
+    } else if picture::resembles_row(line) {
+        Clue::Doubtful(Kind::Plaintext)
+    } else if list::header(line).is_some() {
+        Clue::Doubtful(Kind::List)
+    } else if words::resembles_row(line) {
+        Clue::Doubtful(Kind::Matrix)
+    } else {
+        Clue::Comment
+    }
+}
+
+/// Headers, matrices and lists. `x = [[0, 1]]` is no RLE, and `x = 3, at = (0, 1)` no list.
+fn clue_in_numbers(ahead: &[u8], line: &[u8]) -> Option<Clue> {
+    let is_header = rle::is_header(line);
+    let has_size = || {
+        line.splitn(2, |&byte| byte == b'=')
+            .last()
+            .is_some_and(|value| value.trim_ascii_start().first().is_some_and(u8::is_ascii_digit))
+    };
+    Some(match wrapping::find_brackets(ahead).filter(|_| !(is_header && has_size())) {
+        Some(brackets) => {
+            let kind = if brackets.hold_pairs { Kind::List } else { Kind::Matrix };
+            let is_certain = brackets.is_nested || words::is_row(line);
+            if is_certain { Clue::Cells(kind) } else { Clue::Doubtful(kind) }
+        }
+        None if is_header => Clue::Header(Kind::Rle),
+        None if line.starts_with(b"[M2]") => Clue::Header(Kind::Macrocell),
+        None if apgcode::has_prefix(line) => Clue::Cells(Kind::Apgcode),
+        None if wrapping::is_object(ahead) || words::is_row(line) => Clue::Cells(Kind::Matrix),
+        None if list::header(line).is_some() => Clue::Cells(Kind::List),
+        None => return None,
+    })
+}
+
+/// RLE with no header.
+fn clue_in_runs(line: &[u8]) -> Option<Clue> {
+    let body = &line[..memchr::memchr(b'!', line).map_or(line.len(), |end| end + 1)];
+    let is_run = |byte: u8| byte.is_ascii_digit() || b"bo$!.A".contains(&byte);
+    let only_runs = body.iter().all(|&byte| is_run(byte) || byte.is_ascii_whitespace());
+    let has = |bytes: &[u8]| body.iter().any(|byte| bytes.contains(byte));
+    if (has(b"$") && mostly(body, is_run)) || (only_runs && has(b"0123456789!") && has(b"bo")) {
+        Some(Clue::Cells(Kind::Rle))
+    } else {
+        (only_runs && has(b"bA")).then_some(Clue::Doubtful(Kind::Rle))
+    }
+}
+
+fn clue_in_symbols(line: &[u8]) -> Option<Clue> {
+    let is_ornament = picture::variety(line) == 1 && !line[0].is_ascii_alphabetic();
+    let has_live_cell = line.iter().any(|&byte| picture::is_alive(byte));
+    let is_row = picture::is_row(line) || picture::is_counted_row(line);
+    if is_row && has_live_cell && !is_ornament {
+        Some(Clue::Cells(Kind::Plaintext))
+    } else {
+        let is_numeric = || words::resembles_row(line) && line.iter().any(u8::is_ascii_digit);
+        (is_row || (picture::resembles_row(line) && !is_numeric()))
+            .then_some(Clue::Doubtful(Kind::Plaintext))
+    }
+}

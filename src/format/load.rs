@@ -1,0 +1,142 @@
+//! From the bytes of a file to its cells, in their place.
+
+use std::io::{self, Read};
+
+use num_bigint::BigInt;
+
+use super::array::Array;
+use super::clue::Kind;
+use super::dialect::Dialect;
+use super::document::Document;
+use super::reader::{Corner, Preamble, Reader};
+use super::source::Place;
+use super::{
+    apgcode, decode, detect, lif, listing, macrocell, matrix, mcell, npy, picture, plaintext, rle,
+};
+use crate::error::{Error, Limit, Result};
+use crate::memory::Budget;
+use crate::quadtree::{Tree, Window};
+use crate::rule::{Rule, Topology};
+
+/// The cells of a file, as its format gives them.
+enum Cells {
+    Placed(Tree),
+    Framed(Array),
+}
+
+/// Reads a pattern in any format. `rule`, if given, replaces the file's own.
+pub(crate) fn read(input: &mut dyn Read, rule: Option<Rule>, budget: Budget) -> Result<Document> {
+    let (reader, cells) = read_cells(input, rule, budget)?;
+    let tree = match cells {
+        Cells::Placed(tree) => tree,
+        Cells::Framed(Array { canvas, corner: Some(corner), .. }) => {
+            reader.place_at(canvas, corner)?
+        }
+        Cells::Framed(Array { canvas, width, height, .. }) => {
+            reader.centre(canvas, width.into(), height.into())?
+        }
+    };
+    Ok(reader.finish(tree))
+}
+
+/// Reads an array with a border: its rule is put on a grid that is the array exactly. Returns
+/// where that lies, and how the array was written.
+pub(crate) fn read_bordered(
+    input: &mut dyn Read,
+    rule: Option<Rule>,
+    budget: Budget,
+) -> Result<(Document, Window, Dialect)> {
+    let (mut reader, Cells::Framed(array)) = read_cells(input, rule, budget)? else {
+        return Err(Place::of_byte(0).error(
+            b"",
+            "this format gives live cells but no border: step it as an infinite board, or give a \
+             matrix, a picture or .npy",
+        ));
+    };
+    let (Array { canvas, width, height, dialect, .. }, rule) = (array, reader.header.rule);
+    let grid = rule.topology();
+    if !rule.is_bounded() && width > 0 && height > 0 {
+        reader.header.rule = rule.on(Topology::walled(width, height).ok_or(Limit::OutputSize)?);
+    } else if rule.is_bounded()
+        && [grid.x, grid.y].map(|extent| extent.size().map(u64::from))
+            != [Some(width), Some(height)]
+    {
+        let reason = format!("its grid must be the board's own size, as in :T{width},{height}");
+        return Err(Error::Rule { rule: rule.to_string(), reason });
+    }
+    let [x, y] = [width, height].map(|side| -BigInt::from(side / 2));
+    let tree = reader.centre(canvas, width.into(), height.into())?;
+    Ok((reader.finish(tree), Window { x, y, width: width.into(), height: height.into() }, dialect))
+}
+
+/// Reads a pattern for an infinite board. Returns its frame, which is the array or else the
+/// bounds, and the place that the origin of the cells stands for.
+pub(crate) fn read_unbordered(
+    input: &mut dyn Read,
+    rule: Option<Rule>,
+    budget: Budget,
+) -> Result<(Document, Window, Corner)> {
+    let (reader, cells) = read_cells(input, rule, budget)?;
+    if reader.header.rule.is_bounded() {
+        let reason = "an infinite board has no bounded grid".into();
+        return Err(Error::Rule { rule: reader.header.rule.to_string(), reason });
+    }
+    let (frame, corner, tree) = match cells {
+        Cells::Placed(tree) => (listing::bounds_of(&tree)?, None, tree),
+        Cells::Framed(Array { canvas, width, height, corner, .. }) => {
+            let frame = Window {
+                x: BigInt::ZERO,
+                y: BigInt::ZERO,
+                width: width.into(),
+                height: height.into(),
+            };
+            (frame, corner, canvas.into_tree()?)
+        }
+    };
+    Ok((reader.finish(tree), frame, corner.unwrap_or_default()))
+}
+
+fn read_cells<'a>(
+    input: &'a mut dyn Read,
+    rule: Option<Rule>,
+    budget: Budget,
+) -> Result<(Reader<'a>, Cells)> {
+    let (start, stream) = decode::peek(decode::decode(input)?)?;
+    if start == npy::MAGIC {
+        let array = npy::read(stream, budget)?;
+        return Ok((Reader::new(Box::new(io::empty()), rule, budget), Cells::Framed(array)));
+    }
+    let mut reader = Reader::new(stream, rule, budget);
+    let (kind, preamble) = detect::detect(&mut reader)?;
+    let cells = match kind {
+        Kind::Rle => Cells::Placed(rle::read(&mut reader, &preamble)?),
+        Kind::Lif => Cells::Placed(lif::read(&mut reader, &preamble)?),
+        Kind::Macrocell => Cells::Placed(macrocell::read(&mut reader, &preamble)?),
+        Kind::MCell => Cells::Placed(mcell::read(&mut reader, &preamble)?),
+        Kind::Apgcode => Cells::Placed(apgcode::read(&mut reader, &preamble)?),
+        Kind::List => Cells::Placed(matrix::list::read(&mut reader, &preamble)?),
+        Kind::Plaintext => Cells::Framed(plaintext::read(&mut reader, &preamble)?),
+        Kind::Matrix => Cells::Framed(matrix::read(&mut reader, &preamble)?),
+    };
+    if let Cells::Framed(array) = &cells {
+        check_no_row_is_a_title(array, &preamble)?;
+    }
+    Ok((reader, cells))
+}
+
+/// If live cells are drawn with an unknown symbol, their rows pass for titles and only dead rows
+/// are left to read.
+fn check_no_row_is_a_title(array: &Array, preamble: &Preamble) -> Result<()> {
+    let is_row = |text: &str| {
+        let marks = text.split_whitespace().flat_map(str::chars).count() as u64;
+        !text.starts_with('!') && marks == array.width && picture::variety(text.as_bytes()) <= 2
+    };
+    match preamble.lines.iter().find(|line| array.canvas.leaf_count() == 0 && is_row(&line.text)) {
+        Some(line) => Err(line.error(
+            &line.text,
+            "this line could be a title or a row of cells: draw cells as . and O or as 0 and 1, and \
+             start a title with !",
+        )),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,33 @@
+//! Boards as programmers keep them: matrices of 0 and 1, and lists of coordinates.
+//!
+//! Both are words, which `words` knows, amid punctuation, which `scanner` steps over. `wrapping`
+//! deals with the code round them, such as `board = np.array(…)`.
+
+pub(super) mod list;
+mod rows;
+mod scanner;
+pub(super) mod words;
+pub(super) mod wrapping;
+
+use self::rows::Rows;
+use super::array::{Array, draw_cells};
+use super::metadata::HASH_MARKERS;
+use super::reader::{Preamble, Reader};
+use crate::error::Result;
+use crate::quadtree::Canvas;
+
+pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Array> {
+    preamble.lines.iter().for_each(|line| reader.header.metadata.read(&line.text, HASH_MARKERS));
+    let mut rows = Rows::open(&mut reader.source, preamble.margin, reader.budget)?;
+    let (mut canvas, mut width, mut height) = (Canvas::new(reader.budget), 0, 0);
+    while let Some(row) = rows.next_row()? {
+        if height == 0 {
+            width = row.len() as u64;
+            canvas = Canvas::new(reader.budget.less(Rows::BYTES_PER_COLUMN * width));
+        }
+        draw_cells(&mut canvas, 0, height, row)?;
+        height += 1;
+    }
+    let (dialect, corner) = rows.close()?;
+    Ok(Array { canvas, width, height, corner, dialect })
+}

@@ -1,0 +1,175 @@
+//! [`Matrix`]: a board that keeps its shape, and the way it was written.
+
+use std::fmt;
+use std::io::{BufWriter, Read, Write};
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use super::{Control, Options, Universe};
+use crate::error::{Limit, Result};
+use crate::format::{self, Dialect, Document, Warning};
+use crate::geometry::BigRect;
+use crate::pattern::Pattern;
+use crate::quadtree::{Canvas, Window};
+use crate::stop::Stop;
+
+/// How many generations lie between two looks for a cycle. Most periods divide it.
+const STRIDE: u32 = 240;
+
+/// A two-dimensional array from a file, to be stepped and written back as an array.
+///
+/// A [`Universe`] knows only its live cells. A matrix also keeps its dead rows and columns, and
+/// its punctuation. It is packed into bits, and stays within [`Options::memory`].
+///
+/// ```
+/// use lifeplane::{Control, Matrix, Options};
+///
+/// let blinker = Matrix::read("0;0;0\n1;1;1\n0;0;0\n".as_bytes(), Options::new())?;
+/// let mut text = Vec::new();
+/// blinker.after(&1u8.into(), &mut Control::new())?.write(&mut text)?;
+/// assert_eq!(text, b"0;1;0\n0;1;0\n0;1;0\n");
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Matrix {
+    universe: Universe,
+    /// The cells of the universe that the array had when it was read.
+    frame: Window,
+    edge: Edge,
+}
+
+#[derive(Clone)]
+enum Edge {
+    /// The rule's grid is the frame.
+    Border(Dialect),
+    /// The array grows. The universe's origin stands for this place.
+    Open((BigInt, BigInt)),
+}
+
+impl Matrix {
+    /// Reads a matrix, a picture or `.npy`. Everything beyond its border is dead, unless the rule
+    /// in `options` is on a torus of the same size.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Universe::read_with`], which includes [`Error::Parse`](crate::Error::Parse) for a
+    /// format that has no border; or [`Error::Rule`](crate::Error::Rule) for a grid of another size.
+    pub fn read(mut input: impl Read, options: Options) -> Result<Self> {
+        let (document, frame, dialect) =
+            format::read_bordered(&mut input, options.rule, options.budget())?;
+        Self::new(document, frame, Edge::Border(dialect), options)
+    }
+
+    /// Reads a pattern in any format, as an array that grows to hold its live cells.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Universe::read_with`], or [`Error::Rule`](crate::Error::Rule) for a bounded grid.
+    pub fn read_infinite(mut input: impl Read, options: Options) -> Result<Self> {
+        let (document, frame, origin) =
+            format::read_unbordered(&mut input, options.rule, options.budget())?;
+        Self::new(document, frame, Edge::Open(origin), options)
+    }
+
+    fn new(document: Document, frame: Window, edge: Edge, options: Options) -> Result<Self> {
+        let rule = document.header.rule;
+        let mut universe = Universe::new_with(Pattern::new(), rule, options.rule(rule))?;
+        universe.simulation = universe.simulation.with_tree(document.tree);
+        universe.warnings = document.warnings;
+        Ok(Self { universe, frame, edge })
+    }
+
+    /// What was lost in loading this matrix.
+    pub fn warnings(&self) -> &[Warning] {
+        self.universe.warnings()
+    }
+
+    /// The matrix so many generations later. One with a border must repeat in the end, and from
+    /// then on whole cycles are skipped.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Universe::advance`], or [`Error::Stopped`](crate::Error::Stopped).
+    pub fn after(mut self, generations: &BigUint, control: &mut Control<'_>) -> Result<Self> {
+        let mut remaining = generations.clone();
+        if let Edge::Border(_) = self.edge {
+            self.skip_cycles(&mut remaining, control)?;
+        }
+        self.advance(&remaining, control)?;
+        Ok(self)
+    }
+
+    fn advance(&mut self, generations: &BigUint, control: &mut Control<'_>) -> Result<()> {
+        match self.universe.run_to(&(self.universe.generation() + generations), control)? {
+            Stop::Finished => Ok(()),
+            stop => Err(stop.into()),
+        }
+    }
+
+    /// Brent's method: each stride is compared with an anchor, which moves on ever more rarely.
+    fn skip_cycles(&mut self, remaining: &mut BigUint, control: &mut Control<'_>) -> Result<()> {
+        let mut anchor: Option<(BigUint, Canvas)> = None;
+        let (mut since_anchor, mut patience) = (0u64, 1);
+        while *remaining > BigUint::from(8 * STRIDE) {
+            self.advance(&STRIDE.into(), control)?;
+            *remaining -= STRIDE;
+            since_anchor += 1;
+            // There are two copies at most. If they do not fit, stepping on still gives the answer.
+            let spare = self.universe.simulation.budget().less(self.universe.memory_used());
+            let copy = || self.universe.board().to_canvas(spare.divided_by(2)).ok();
+            let population = self.universe.population();
+            if anchor.as_ref().is_some_and(|(count, cells)| {
+                *count == population && copy().is_some_and(|now| now.distance(cells) == 0)
+            }) {
+                *remaining %= BigUint::from(since_anchor) * STRIDE;
+                break;
+            }
+            if since_anchor == patience {
+                (anchor, since_anchor, patience) =
+                    (copy().map(|cells| (population, cells)), 0, 2 * patience);
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes a matrix with a border as it was given, but for comments. An infinite one is written
+    /// as `{"x": 0, "y": -1, "board": [[0,1,0],[0,1,0],[0,1,0]]}`: the smallest array that covers
+    /// both the original and the live cells, and where its corner lies.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Io`](crate::Error::Io), or [`Limit::OutputSize`] before the first byte.
+    pub fn write(&self, output: impl Write) -> Result<()> {
+        let mut output = BufWriter::with_capacity(64 << 10, output);
+        let tree = self.universe.board().as_tree()?;
+        match &self.edge {
+            Edge::Border(dialect) => dialect.write(&mut output, &tree, self.frame.clone())?,
+            Edge::Open((x, y)) => {
+                let window = covering(&self.frame, tree.bounds())?;
+                let corner = (x + &window.x, y + &window.y);
+                Dialect::json(window.height, Some(corner)).write(&mut output, &tree, window)?;
+            }
+        }
+        Ok(output.flush()?)
+    }
+}
+
+/// The smallest window that holds both a frame and the bounds of the live cells.
+fn covering(frame: &Window, bounds: Option<BigRect>) -> Result<Window> {
+    let Some(bounds) = bounds else { return Ok(frame.clone()) };
+    let span = |start: &BigInt, length: i128, other: BigInt, other_length: BigUint| {
+        let end = (start + length).max(&other + BigInt::from(other_length));
+        let start = other.min(start.clone());
+        (end - &start).to_i64().map(|length| (start, i128::from(length))).ok_or(Limit::OutputSize)
+    };
+    let (x, width) = span(&frame.x, frame.width, bounds.x, bounds.width)?;
+    let (y, height) = span(&frame.y, frame.height, bounds.y, bounds.height)?;
+    Ok(Window { x, y, width, height })
+}
+
+impl fmt::Debug for Matrix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Matrix").field("universe", &self.universe).finish_non_exhaustive()
+    }
+}
