@@ -6,10 +6,10 @@ use lifeplane::{Error, Format, Options, Pattern, Universe, Warning};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::support::{built_in, cells, load, moved, rule, seeded, soup, written};
+use crate::support::{built_in, cells, load, moved, rule, seeded, soup, ten_to, written};
 
-const FORMATS: [Format; 5] =
-    [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell, Format::Json];
+const FORMATS: [Format; 6] =
+    [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell, Format::Json, Format::Csv];
 
 /// The glider, with its corner at the origin.
 const GLIDERS: &[&str] = &[
@@ -26,6 +26,9 @@ const GLIDERS: &[&str] = &[
     "[[0,1,0],\n [0,0,1],\n [1,1,1]]\n",
     "[[0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [1.0, 1.0, 1.0]]\n",
     "xq4_456\n",
+    "0,1,0\n0,0,1\n1,1,1\n",
+    ".#.\n..#\n###\n",
+    "x,y\n1,0\n2,1\n0,2\n1,2\n2,2\n",
 ];
 
 fn gzipped(bytes: &[u8]) -> Vec<u8> {
@@ -55,6 +58,13 @@ fn every_format_survives_every_kind_of_handling() {
             utf16(u16::to_le_bytes),
             utf16(u16::to_be_bytes),
             gzipped(text.as_bytes()),
+            [
+                gzipped(&text.as_bytes()[..5]),
+                vec![0; 9],
+                gzipped(&text.as_bytes()[5..]),
+                vec![0; 512],
+            ]
+            .concat(),
         ];
         for (way, bytes) in handled.iter().enumerate() {
             let read = Universe::read(&bytes[..]).and_then(|universe| universe.to_pattern());
@@ -129,7 +139,9 @@ fn words_stay_comments_whatever_they_hold() {
     glider.metadata_mut().name = Some("3o! [code] é".into());
     glider.metadata_mut().author = Some("x = 9, y = 9".into());
     glider.metadata_mut().comments = vec!["XRLE Pos=5,5".into(), "R B2/S\nOOO\r5 5".into()];
-    for format in FORMATS.into_iter().filter(|&format| format != Format::Json) {
+    for format in
+        FORMATS.into_iter().filter(|&format| !matches!(format, Format::Json | Format::Csv))
+    {
         let read = load(&written(&glider, format));
         assert_eq!((read.to_pattern().unwrap(), read.rule()), (built_in("glider"), glider.rule()));
         assert_eq!(read.metadata().name, glider.metadata().name, "{format}");
@@ -175,7 +187,7 @@ proptest! {
         let pattern = pattern.translated(x, y).unwrap();
         let text = written(&pattern.clone().into(), format);
         let mut read = cells(&text);
-        if let (Format::Plaintext | Format::Json, Some(bounds)) = (format, pattern.bounds()) {
+        if let (Format::Plaintext | Format::Json | Format::Csv, Some(bounds)) = (format, pattern.bounds()) {
             read = read.translated(bounds.x(), bounds.y()).unwrap();
         }
         prop_assert_eq!(read, pattern);
@@ -214,4 +226,106 @@ fn writing_rle_that_overhangs_its_grid_warns() {
     };
     assert_eq!(warnings("B3/S23:T1,8"), [Warning::CellsOutsideGrid]);
     assert_eq!(warnings("B3/S23:T8,8"), []);
+}
+
+#[test]
+fn rarer_directives_give_the_right_rule_and_cells() {
+    for (text, expected_rule, rle) in [
+        ("x = 2, y = 2\n2o$2o2!", "B3/S23", "2o$2o!"),
+        ("x = 3, y = 1, rule = B36/S23\n#r 23/3\n3o!", "B36/S23", "3o!"),
+        ("x = 3, y = 1\n#rB36/S23\n3o!", "B36/S23", "3o!"),
+        ("#R see http://example.org/a\n#P 2 is the period\n#r and so on\n3o!", "B3/S23", "3o!"),
+        ("#CXRLE Foo=a1b Pos=2,1 Bar=x\n3o!", "B3/S23", "$2b3o!"),
+        ("#Life 1.05\n#RB36/S23\n***", "B36/S23", "3o!"),
+        ("#MCell 4.20\n#GOLLY B36/S23\n#RULE 23/3\n#L 3B", "B36/S23", "3o!"),
+        ("#MCell 4.20\n#RULE LifeSuper\n#L A2BaA", "B3/S23", "o2bo!"),
+        ("[M2]\n#RB36/S23\n***$\n4 0 0 0 1", "B36/S23", "$3o!"),
+        (
+            "[M2]\n#CLL state-numbering lifelib\n#R b3s23\n1 2 255 6 3\n2 0 0 0 1",
+            "B3/S23",
+            "$bo$bo!",
+        ),
+        ("[M2]\n#FRAMES 2 0 1^0\n*$\n4 0 0 0 1\n**$\n4 0 0 0 3", "B3/S23", "$2o!"),
+    ] {
+        let read = load(text);
+        assert_eq!(
+            (read.rule(), read.to_pattern().unwrap()),
+            (rule(expected_rule), cells(rle)),
+            "{text:?}"
+        );
+        assert_eq!(read.warnings(), [], "{text:?}");
+    }
+    for text in ["#MCell 4.20\n#GOLLY WireWorld\n#L A", "#r WireWorld\no!", "[M2]\n#RWireWorld\n"] {
+        assert!(text.parse::<Universe>().unwrap_err().to_string().contains("WireWorld"));
+    }
+}
+
+#[test]
+fn every_cut_of_our_macrocell_is_refused() {
+    let mut gun = Universe::from(built_in("gosper-gun"));
+    gun.advance(1000).unwrap();
+    gun.metadata_mut().comments.push("#END".into());
+    for universe in [gun, Universe::default()] {
+        let text = written(&universe, Format::Macrocell);
+        assert_eq!(load(&text).metadata(), universe.metadata());
+        for cut in 0..text.len() {
+            let error = text[..cut].parse::<Universe>().unwrap_err().to_string();
+            assert!(cut < 4 || error.contains("cut short"), "{cut}: {error}");
+        }
+    }
+}
+
+#[test]
+fn other_macrocell_is_cut_short_if_it_ends_below_its_root() {
+    for text in [
+        "[M2]\n*$\n4 0 0 0 1\n**$\n",
+        "[M2]\n*$\n4 0 0 0 1\n4 1 0 0 0\n",
+        "[M2] (lifeplane)\n*$\n4 0 0 0 1\n",
+    ] {
+        assert!(
+            text.parse::<Universe>().unwrap_err().to_string().contains("cut short"),
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn control_characters_are_spelt_out() {
+    const WILD: &str = "\u{1B}[31m\u{9B}\u{202E}é";
+    const TAME: &str = r"\u{1b}[31m\u{9b}\u{202e}é";
+    let mut universe = load(&format!("#N {WILD}\n#O {WILD}\nx = 1, y = 1\no!\n#C {WILD}"));
+    let words = universe.metadata().clone();
+    assert_eq!([words.name.unwrap(), words.author.unwrap(), words.comments.concat()], [TAME; 3]);
+    universe.metadata_mut().name = Some(WILD.into());
+    for format in [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell] {
+        assert_eq!(written(&universe, format).matches(TAME).count(), 3, "{format}");
+    }
+}
+
+#[test]
+fn writing_what_golly_would_misread_warns() {
+    use Warning::{TooFarForGolly, TooWideForGolly};
+    let warnings = |text: &str, format| load(text).write(std::io::sink(), format).unwrap();
+    assert_eq!(warnings("(2147483647, -2147483648)", Format::Rle), []);
+    assert_eq!(warnings("(2147483648, 0)", Format::Rle), [TooFarForGolly]);
+    assert_eq!(warnings("(-2000000000, 0), (2000000000, 0)", Format::Rle), [TooFarForGolly]);
+    assert_eq!(warnings("(0, -2147483649)", Format::Life106), [TooFarForGolly]);
+    assert_eq!(warnings("20000o!", Format::Plaintext), []);
+    assert_eq!(warnings("20001o!", Format::Plaintext), [TooWideForGolly]);
+}
+
+#[test]
+fn a_vast_pattern_is_cropped_to_a_bounded_grid_first() {
+    let on_a_torus = |generations| {
+        let mut gun = Universe::from(built_in("gosper-gun"));
+        gun.advance_big(&generations).unwrap();
+        let options = Options::new().rule(rule("B3/S23:T100,100")).memory(8 << 20);
+        let mut gun =
+            Universe::read_with(written(&gun, Format::Macrocell).as_bytes(), options).unwrap();
+        gun.advance(50).unwrap();
+        gun.to_pattern().unwrap()
+    };
+    // All three are 10 modulo the gun's period.
+    assert_eq!(on_a_torus(ten_to(18)), on_a_torus(ten_to(3)));
+    assert_eq!(on_a_torus(ten_to(30)), on_a_torus(ten_to(3)));
 }

@@ -1,5 +1,6 @@
 //! The library, through its public API.
 
+mod boards;
 mod catalog;
 mod control;
 mod engines;
@@ -7,6 +8,7 @@ mod formats;
 mod grid;
 mod identify;
 mod limits;
+mod matrix;
 mod near_misses;
 mod pattern;
 #[cfg(feature = "render")]

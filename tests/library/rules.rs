@@ -9,7 +9,11 @@ const LIFE_AS_MAP: &str =
 
 #[test]
 fn every_spelling_has_one_canonical_form() {
-    let spellings: [(&str, &[&str]); 9] = [
+    let spellings: [(&str, &[&str]); 13] = [
+        ("B3/S23", &["LifeHistory", "B3/S23Super", "B3-/S23"]),
+        ("B23/S", &["B2-3/S"]),
+        ("B2-ac/S", &["B2-a2-c/S", "B22-ac/S", "B2e2ikn/S"]),
+        ("B3/S23:T30,20", &["B3/S23:T30+0,20", "LifeHistory:T30,20-0"]),
         ("B3/S23", &["b3/s23", "S23/B3", "B3S23", "s23b3", "B3/23", "B33/S32", "23/3", "Life"]),
         ("B3/S23", &["B3/S23:T0,0", "B3aceijknqry/S23"]),
         ("B2/S", &["B2", "/2", "Seeds"]),
@@ -36,6 +40,7 @@ fn other_families_are_refused_by_name_and_reason() {
         ("B3/S23:K10*,10", "Klein"),
         ("B3/S23:S10", "sphere"),
         ("B3/S23:T30+5,20", "shift"),
+        ("B2c2-a/S", "with and without a minus"),
         ("B9/S23", "9"),
         ("WireWorld", "known name"),
     ] {
