@@ -15,7 +15,6 @@ use super::hashlife::HashLife;
 use super::kernel::Kernel;
 use super::tiles::{Threads, Tiles};
 use crate::error::{Error, Result};
-use crate::geometry::Rect;
 use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::quadtree::{Canvas, Tree};
@@ -99,7 +98,7 @@ impl Simulation {
     pub(crate) fn choose(&mut self, engine: Engine) -> Result<()> {
         match engine {
             Engine::HashLife if self.rule.is_bounded() => return Err(Error::BoundedHashLife),
-            Engine::Sparse | Engine::Tiles => self.board.check_within_i64()?,
+            Engine::Sparse | Engine::Tiles => self.check_within_i64()?,
             _ => {}
         }
         if engine != self.choice {
@@ -219,12 +218,22 @@ impl Simulation {
         self.budget.less(self.board.memory_used())
     }
 
+    /// Cells outside a finite grid do not count, since they are about to vanish.
+    fn check_within_i64(&self) -> Result<()> {
+        let grid = self.rule.topology();
+        let is_finite = grid.x.size().and(grid.y.size()).is_some();
+        if is_finite { Ok(()) } else { self.board.check_within_i64() }
+    }
+
     fn move_to_sparse(&mut self) -> Result<()> {
         if !matches!(self.board, Board::Sparse(_)) {
-            self.board.check_within_i64()?;
-            let population = self.board.population().to_u64().unwrap_or(u64::MAX);
-            self.budget.check(Pattern::bytes_for(population))?;
-            self.board = Board::Sparse(self.board.to_pattern(Rect::EVERYTHING, self.budget)?);
+            self.check_within_i64()?;
+            if !self.rule.is_bounded() {
+                let population = self.board.population().to_u64().unwrap_or(u64::MAX);
+                self.budget.check(Pattern::bytes_for(population))?;
+            }
+            let cells = self.board.to_pattern(self.rule.topology().area(), self.budget);
+            self.board = Board::Sparse(cells.map_err(|_| self.budget.exceeded())?);
         }
         Ok(())
     }
@@ -233,9 +242,7 @@ impl Simulation {
         // The rest of the budget is for the tree that the cells come from or are saved through.
         let budget = self.budget.less(self.budget.bytes() / 3);
         let grid = self.rule.topology();
-        if grid.x.size().is_none() || grid.y.size().is_none() {
-            self.board.check_within_i64()?;
-        }
+        self.check_within_i64()?;
         match &mut self.board {
             Board::Tiles(_) => return Ok(()),
             Board::Sparse(_) => {}

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use lifeplane::{Error, Format, Options, Pattern, Universe, Warning};
+use lifeplane::{Engine, Error, Format, Options, Pattern, Universe, Warning};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -316,16 +316,19 @@ fn writing_what_golly_would_misread_warns() {
 
 #[test]
 fn a_vast_pattern_is_cropped_to_a_bounded_grid_first() {
-    let on_a_torus = |generations| {
+    let on_a_torus = |generations, engine| {
         let mut gun = Universe::from(built_in("gosper-gun"));
         gun.advance_big(&generations).unwrap();
-        let options = Options::new().rule(rule("B3/S23:T100,100")).memory(8 << 20);
+        let options = Options::new().rule(rule("B3/S23:T100,100")).engine(engine).memory(8 << 20);
         let mut gun =
             Universe::read_with(written(&gun, Format::Macrocell).as_bytes(), options).unwrap();
         gun.advance(50).unwrap();
         gun.to_pattern().unwrap()
     };
     // All three are 10 modulo the gun's period.
-    assert_eq!(on_a_torus(ten_to(18)), on_a_torus(ten_to(3)));
-    assert_eq!(on_a_torus(ten_to(30)), on_a_torus(ten_to(3)));
+    let expected = on_a_torus(ten_to(3), Engine::Sparse);
+    for engine in [Engine::Auto, Engine::Tiles, Engine::Sparse] {
+        assert_eq!(on_a_torus(ten_to(18), engine), expected);
+        assert_eq!(on_a_torus(ten_to(30), engine), expected);
+    }
 }
