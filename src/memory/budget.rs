@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::machine::{self, AddressSpace};
 use crate::error::{Error, Result};
 
 /// A share of the bytes that a universe may take.
@@ -19,11 +20,24 @@ impl Budget {
         Self { share: bytes, whole: bytes }
     }
 
-    /// Half of what the machine or its container has.
+    /// Half of what the machine, its container or the limit on address space allows.
     pub(crate) fn for_this_machine() -> Self {
         const IF_UNKNOWN: u64 = 4 << 30;
-        static INSTALLED: LazyLock<Option<u64>> = LazyLock::new(installed_memory);
-        Self::new(INSTALLED.unwrap_or(IF_UNKNOWN) / 2)
+        static INSTALLED: LazyLock<Option<u64>> = LazyLock::new(machine::installed);
+        let room = AddressSpace::limited().map_or(u64::MAX, |space| space.bytes);
+        Self::new(INSTALLED.unwrap_or(IF_UNKNOWN).min(room) / 2)
+    }
+
+    /// What was asked for, as far as the address space goes. Past that an allocation would abort
+    /// the process, and lose its work.
+    pub(crate) fn granted(bytes: u64) -> Self {
+        Self::new(AddressSpace::limited().map_or(bytes, |space| bytes.min(space.bytes / 4 * 3)))
+    }
+
+    /// The same, with the part of the process's own 32 MiB that buffers may take. So a small
+    /// picture or file can be made however full the budget is.
+    pub(crate) fn with_buffer_allowance(self) -> Self {
+        Self { share: self.share.saturating_add(12 << 20), ..self }
     }
 
     pub(crate) fn bytes(self) -> u64 {
@@ -46,35 +60,4 @@ impl Budget {
     pub(crate) fn exceeded(self) -> Error {
         Error::OutOfMemory { budget: self.whole }
     }
-}
-
-#[cfg(target_os = "linux")]
-fn installed_memory() -> Option<u64> {
-    use std::fs::read_to_string;
-    use std::path::Path;
-
-    let info = read_to_string("/proc/meminfo").ok()?;
-    let kibibytes = info.strip_prefix("MemTotal:")?.split_whitespace().next()?;
-    let mut least = kibibytes.parse::<u64>().ok()? * 1024;
-
-    // A control group is bound by the limits of all its ancestors too.
-    for line in read_to_string("/proc/self/cgroup").unwrap_or_default().lines() {
-        let (root, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("/sys/fs/cgroup", "memory.max", group),
-            [_, "memory", group] => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
-            _ => continue,
-        };
-        for ancestor in Path::new(group.trim_start_matches('/')).ancestors() {
-            let limit = read_to_string(Path::new(root).join(ancestor).join(file));
-            least = least.min(limit.ok().and_then(|n| n.trim().parse().ok()).unwrap_or(least));
-        }
-    }
-    Some(least)
-}
-
-#[cfg(not(target_os = "linux"))]
-fn installed_memory() -> Option<u64> {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    Some(system.total_memory()).filter(|&bytes| bytes > 0)
 }

@@ -3,7 +3,9 @@
 mod bits;
 mod budget;
 mod buffer;
+mod machine;
 
 pub(crate) use self::bits::ones;
 pub(crate) use self::budget::Budget;
 pub(crate) use self::buffer::{Buffer, prefetch};
+pub(crate) use self::machine::AddressSpace;

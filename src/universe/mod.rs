@@ -46,7 +46,8 @@ pub struct Universe {
 impl Universe {
     /// A universe at generation 0, with the default [`Options`].
     pub fn new(pattern: Pattern, rule: Rule) -> Self {
-        Self::of(Simulation::new(pattern, rule, Options::new().budget(), None))
+        let options = Options::new();
+        Self::of(Simulation::new(pattern, rule, options.budget(), options.thread_limit()))
     }
 
     /// Like [`new`](Self::new), with options.
@@ -57,7 +58,7 @@ impl Universe {
     pub fn new_with(pattern: Pattern, rule: Rule, options: Options) -> Result<Self> {
         let rule = options.rule.unwrap_or(rule);
         let mut universe =
-            Self::of(Simulation::new(pattern, rule, options.budget(), options.threads));
+            Self::of(Simulation::new(pattern, rule, options.budget(), options.thread_limit()));
         universe.set_engine(options.engine)?;
         Ok(universe)
     }

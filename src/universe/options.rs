@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use crate::engine::Engine;
-use crate::memory::Budget;
+use crate::memory::{AddressSpace, Budget};
 use crate::rule::Rule;
 
 /// How a [`Universe`](crate::Universe) is loaded and run.
@@ -21,7 +21,7 @@ use crate::rule::Rule;
 #[non_exhaustive]
 pub struct Options {
     pub(super) engine: Engine,
-    pub(super) threads: Option<NonZeroUsize>,
+    threads: Option<NonZeroUsize>,
     pub(super) rule: Option<Rule>,
     memory: Option<u64>,
 }
@@ -43,6 +43,9 @@ impl Options {
     }
 
     /// Limits the bytes for storing and loading the pattern. They are taken only as needed.
+    ///
+    /// Writing and drawing it count too. Under a limit on the process's address space, no more is
+    /// granted than fits there.
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
     }
@@ -52,7 +55,11 @@ impl Options {
         Self { rule: Some(rule), ..self }
     }
 
+    pub(super) fn thread_limit(&self) -> Option<NonZeroUsize> {
+        self.threads.into_iter().chain(AddressSpace::limited().map(|space| space.threads)).min()
+    }
+
     pub(super) fn budget(&self) -> Budget {
-        self.memory.map_or_else(Budget::for_this_machine, Budget::new)
+        self.memory.map_or_else(Budget::for_this_machine, Budget::granted)
     }
 }
