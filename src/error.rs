@@ -61,6 +61,7 @@ pub enum Error {
         /// The file, if it is known.
         path: Option<PathBuf>,
         /// What the system said.
+        #[source]
         cause: io::Error,
     },
 
@@ -72,12 +73,8 @@ pub enum Error {
     )]
     UnknownFormat(String),
 
-    /// The pattern does not fit in the memory budget.
-    #[error(
-        "the pattern does not fit in the memory limit of {}; raise it with --memory \
-         (Options::memory in the library)",
-        in_units(*.budget)
-    )]
+    /// The pattern does not fit in the budget that [`Options::memory`](crate::Options::memory) sets.
+    #[error("the pattern does not fit in the memory limit of {}", in_units(*.budget))]
     #[non_exhaustive]
     OutOfMemory {
         /// The budget, in bytes.

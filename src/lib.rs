@@ -38,7 +38,7 @@
 //! | step a fixed array | [`grid`], or [`Matrix`] for one in a file |
 //! | run another rule, or on a torus | [`Rule`] |
 //! | limit memory or threads | [`Options`] |
-//! | watch or stop a long run | [`Control`] |
+//! | watch or stop long work | [`Control`] |
 //! | load and save | [`Universe::open`], [`Universe::save`], [`Format`] |
 //! | learn what a pattern is, or its population over time | [`analysis`] |
 //! | start from a classic | [`catalog`] |
@@ -52,8 +52,8 @@
 //! for pictures. With `default-features = false` the library has neither.
 
 pub mod analysis;
-mod atomic;
 pub mod catalog;
+mod disk;
 mod engine;
 mod error;
 mod format;
@@ -62,12 +62,15 @@ pub mod grid;
 mod limits;
 mod memory;
 pub mod pattern;
+#[cfg(feature = "render")]
+mod printable;
 mod quadtree;
 #[cfg(feature = "render")]
 pub mod render;
 mod rule;
 mod simd;
 mod stop;
+mod transfer;
 mod universe;
 
 pub use num_bigint::{BigInt, BigUint};

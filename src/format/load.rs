@@ -17,6 +17,8 @@ use crate::error::{Error, Limit, Result};
 use crate::memory::Budget;
 use crate::quadtree::{Tree, Window};
 use crate::rule::{Rule, Topology};
+use crate::stop::Brake;
+use crate::transfer::Braked;
 
 /// The cells of a file, as its format gives them.
 enum Cells {
@@ -25,8 +27,13 @@ enum Cells {
 }
 
 /// Reads a pattern in any format. `rule`, if given, replaces the file's own.
-pub(crate) fn read(input: &mut dyn Read, rule: Option<Rule>, budget: Budget) -> Result<Document> {
-    let (reader, cells) = read_cells(input, rule, budget)?;
+pub(crate) fn read(
+    input: &mut dyn Read,
+    rule: Option<Rule>,
+    budget: Budget,
+    brake: Brake<'_>,
+) -> Result<Document> {
+    let (reader, cells) = read_cells(input, rule, budget, brake)?;
     let tree = match cells {
         Cells::Placed(tree) => tree,
         Cells::Framed(Array { canvas, corner: Some(corner), .. }) => {
@@ -46,7 +53,7 @@ pub(crate) fn read_bordered(
     rule: Option<Rule>,
     budget: Budget,
 ) -> Result<(Document, Window, Dialect)> {
-    let (mut reader, Cells::Framed(array)) = read_cells(input, rule, budget)? else {
+    let (mut reader, Cells::Framed(array)) = read_cells(input, rule, budget, Brake::NONE)? else {
         return Err(Place::of_byte(0).error(
             b"",
             "this format gives live cells but no border: step it as an infinite board, or give a \
@@ -76,7 +83,7 @@ pub(crate) fn read_unbordered(
     rule: Option<Rule>,
     budget: Budget,
 ) -> Result<(Document, Window, Corner)> {
-    let (reader, cells) = read_cells(input, rule, budget)?;
+    let (reader, cells) = read_cells(input, rule, budget, Brake::NONE)?;
     if reader.header.rule.is_bounded() {
         let reason = "an infinite board has no bounded grid".into();
         return Err(Error::Rule { rule: reader.header.rule.to_string(), reason });
@@ -100,8 +107,9 @@ fn read_cells<'a>(
     input: &'a mut dyn Read,
     rule: Option<Rule>,
     budget: Budget,
+    brake: Brake<'a>,
 ) -> Result<(Reader<'a>, Cells)> {
-    let (start, stream) = decode::peek(decode::decode(input)?)?;
+    let (start, stream) = decode::peek(Box::new(Braked::new(decode::decode(input)?, brake)))?;
     if start == npy::MAGIC {
         let array = npy::read(stream, budget)?;
         return Ok((Reader::new(Box::new(io::empty()), rule, budget), Cells::Framed(array)));

@@ -28,7 +28,6 @@ mod source;
 mod warning;
 
 use std::fmt;
-use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 use std::str::FromStr;
@@ -40,7 +39,6 @@ pub(crate) use self::document::{Document, Header};
 pub(crate) use self::load::{read, read_bordered, read_unbordered};
 pub use self::metadata::Metadata;
 pub use self::warning::Warning;
-use crate::atomic::replace_file;
 use crate::error::{Error, Result};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
@@ -163,9 +161,4 @@ fn write_matrix(out: &mut dyn Write, format: Format, tree: &Tree) -> Result<()> 
         }
         _ => Dialect::json(window.height, None).write(out, tree, window),
     }
-}
-
-/// Replaces a file atomically, and names it in any error.
-pub(crate) fn save<T>(path: &Path, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
-    replace_file(path, write).map_err(|error| error.in_file(path))
 }

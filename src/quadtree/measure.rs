@@ -41,6 +41,12 @@ impl Tree {
         self.count(|leaf| u32::from(*leaf != Leaf::default()))
     }
 
+    /// At most how many nodes, of all levels and with repeats, one row of cells passes through.
+    pub(crate) fn nodes_in_fullest_row(&self) -> f64 {
+        let of_leaf = |leaf: &Leaf| f64::from(*leaf != Leaf::default());
+        self.fold(of_leaf, |[nw, ne, sw, se]| 1.0 + f64::max(nw + ne, sw + se))
+    }
+
     pub(crate) fn bounds(&self) -> Option<BigRect> {
         if self.root.is_empty() {
             return None;

@@ -5,16 +5,22 @@ use std::path::Path;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::{Camera, picture};
+use super::camera::Camera;
+use super::palette::{Dots, palette};
+use super::shading::Shading;
 use crate::error::{Limit, Result};
-use crate::format::save;
 use crate::geometry::BigRect;
-use crate::universe::Universe;
+use crate::stop::{Brake, Stop};
+use crate::transfer::save;
+use crate::universe::{Control, Universe};
 
 /// How long each frame shows, in hundredths of a second.
 const DELAY: u16 = 6;
 
 const MOST_PIXELS: u64 = 1 << 32;
+
+/// A frame is held whole, and beside it its compressed form, which at worst is larger.
+const BYTES_PER_PIXEL: u64 = 3;
 
 /// Some evenly spaced generations of a universe, the present one first.
 #[derive(Clone, Debug)]
@@ -22,21 +28,37 @@ pub struct Animation<'a> {
     start: &'a Universe,
     frames: u16,
     every: BigUint,
+    brake: Brake<'a>,
 }
 
 impl<'a> Animation<'a> {
     /// So many frames, `every` generations apart. The universe itself does not advance.
     pub fn new(start: &'a Universe, frames: u16, every: BigUint) -> Self {
-        Self { start, frames, every }
+        Self { start, frames, every, brake: Brake::NONE }
     }
 
-    fn for_each_frame(&self, mut visit: impl FnMut(&Universe) -> Result<()>) -> Result<()> {
-        let mut universe = self.start.clone();
+    /// Lets the deadline and the cancel flag of `control` stop any work on this animation, with
+    /// [`Error::Stopped`](crate::Error::Stopped).
+    #[must_use]
+    pub fn controlled(self, control: &Control<'a>) -> Self {
+        Self { brake: control.brake(), ..self }
+    }
+
+    /// A copy of the universe runs, in what the original and `bytes_per_visit` leave of the budget.
+    fn for_each_frame(
+        &self,
+        bytes_per_visit: u64,
+        mut visit: impl FnMut(&Universe) -> Result<()>,
+    ) -> Result<()> {
+        let room = self.start.working_room();
+        room.check(bytes_per_visit)?;
+        let mut universe = self.start.restarted(None, room.less(bytes_per_visit))?;
         for frame in 0..self.frames {
-            if frame > 0 {
-                universe.advance_big(&self.every)?;
+            let generation = &self.every * frame;
+            match universe.run_to(&generation, &mut self.brake.into())? {
+                Stop::Finished => visit(&universe)?,
+                stop => return Err(stop.into()),
             }
-            visit(&universe)?;
         }
         Ok(())
     }
@@ -48,7 +70,7 @@ impl<'a> Animation<'a> {
     /// As for [`Universe::advance`].
     pub fn bounds(&self) -> Result<Option<BigRect>> {
         let mut all = None;
-        self.for_each_frame(|universe| {
+        self.for_each_frame(0, |universe| {
             all = all.take().into_iter().chain(universe.bounds()).reduce(union);
             Ok(())
         })?;
@@ -60,12 +82,11 @@ impl<'a> Animation<'a> {
     /// # Errors
     ///
     /// [`Limit::AnimationSize`], [`Error::Io`](crate::Error::Io), or as for
-    /// [`Universe::advance`].
+    /// [`Universe::advance`]. A frame counts towards the memory budget, at three bytes a pixel.
     pub fn write_gif(&self, camera: &Camera, output: impl Write) -> Result<()> {
         let (width, height) = camera.size();
-        if !(1..=MOST_PIXELS)
-            .contains(&(u64::from(width) * u64::from(height) * u64::from(self.frames)))
-        {
+        let pixels = u64::from(width) * u64::from(height);
+        if !(1..=MOST_PIXELS).contains(&(pixels * u64::from(self.frames))) {
             return Err(Limit::AnimationSize.into());
         }
         let failed = |error| match error {
@@ -74,11 +95,15 @@ impl<'a> Animation<'a> {
         };
         let (width, height) = (width as u16, height as u16);
         let mut encoder =
-            gif::Encoder::new(BufWriter::new(output), width, height, &picture::palette())
-                .map_err(failed)?;
+            gif::Encoder::new(BufWriter::new(output), width, height, &palette()).map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
-        self.for_each_frame(|universe| {
-            let buffer = camera.picture(universe)?.pixels().into();
+        self.for_each_frame(pixels * BYTES_PER_PIXEL, |universe| {
+            let mut buffer = Vec::with_capacity(pixels as usize);
+            Shading::new(camera, universe.board(), self.brake).for_each_pixel_row(&mut |row| {
+                buffer.extend_from_slice(row);
+                Ok(())
+            })?;
+            let buffer = buffer.into();
             let frame = gif::Frame { width, height, delay: DELAY, buffer, ..gif::Frame::default() };
             Ok(encoder.write_frame(&frame).map_err(failed)?)
         })?;
@@ -91,7 +116,7 @@ impl<'a> Animation<'a> {
     ///
     /// As for [`write_gif`](Self::write_gif).
     pub fn save_gif(&self, camera: &Camera, path: impl AsRef<Path>) -> Result<()> {
-        save(path.as_ref(), |file| self.write_gif(camera, file))
+        save(path.as_ref(), self.brake, |file| self.write_gif(camera, file))
     }
 }
 

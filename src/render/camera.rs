@@ -3,11 +3,9 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::{Picture, shading};
 use crate::error::{Limit, Result};
 use crate::geometry::BigRect;
 use crate::quadtree::{FIRST_ROW, Level};
-use crate::universe::Universe;
 
 const LONGEST_SIDE: u32 = 16_384;
 
@@ -106,16 +104,6 @@ impl Camera {
     /// The width and height of its pictures, in pixels.
     pub fn size(&self) -> (u32, u32) {
         (self.columns * self.magnification, self.rows * self.magnification)
-    }
-
-    /// Takes a picture.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::OutOfMemory`](crate::Error::OutOfMemory) if the system refuses the memory.
-    pub fn picture(&self, universe: &Universe) -> Result<Picture> {
-        let shades = shading::shade(self, universe.board())?;
-        Ok(Picture { camera: self.clone(), shades, title: universe.metadata().name.clone() })
     }
 }
 

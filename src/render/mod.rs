@@ -18,8 +18,11 @@
 
 mod animation;
 mod camera;
+mod palette;
 mod picture;
+mod png;
 mod shading;
+mod svg;
 
 pub use self::animation::Animation;
 pub use self::camera::Camera;

@@ -1,9 +1,18 @@
 //! The one routine that turns cells into dots.
+//!
+//! It works on a band of rows at a time, so its memory does not grow with the picture. Zoomed out,
+//! a dot's shade depends on how full the others are, so a first pass over the bands finds that out.
 
-use super::Camera;
+use std::ops::Range;
+
+use num_bigint::BigInt;
+
+use super::camera::Camera;
+use super::palette::{Dots, RowVisitor};
 use crate::engine::Board;
 use crate::error::Result;
 use crate::quadtree::{Census, FIRST_ROW, Level, Patch, Window};
+use crate::stop::Brake;
 
 /// The shade of a dot that holds anything at all, so that a lone glider shows at any scale.
 const FAINTEST: f32 = 96.0;
@@ -11,74 +20,161 @@ const FAINTEST: f32 = 96.0;
 /// Up to this scale, a window's size in cells fits in an `i128`.
 const LARGEST_PATCH_SCALE: u32 = 64;
 
-/// A shade for each dot, row by row: 0 if it is empty, and 255 if it is among the fullest.
-pub(super) fn shade(camera: &Camera, board: &Board) -> Result<Vec<u8>> {
-    let (columns, rows) = (i128::from(camera.columns), i128::from(camera.rows));
-    let mut shades = vec![0; (columns * rows) as usize];
-    let index = |x: i128, y: i128| {
-        ((0..columns).contains(&x) && (0..rows).contains(&y)).then(|| (y * columns + x) as usize)
-    };
-    let window = |scale: u32| Window {
-        x: camera.x.clone(),
-        y: camera.y.clone(),
-        width: columns << scale,
-        height: rows << scale,
-    };
-    if camera.scale == 0 {
-        board.for_each_patch_in(&window(0), |patch| {
-            patch.for_each_cell(|x, y| {
-                index(x, y).into_iter().for_each(|dot| shades[dot] = u8::MAX)
-            });
-            Ok(())
-        })?;
-        return Ok(shades);
+/// A band takes up to nine bytes a dot. A picture of the default size is a single band.
+const DOTS_PER_BAND: u32 = 800 * 800;
+
+/// Populations are ranked without these low bits of their floats, which is within 1%.
+const UNRANKED_BITS: u32 = 16;
+
+/// A shade for each dot: 0 if it is empty, and 255 if it is among the fullest.
+pub(super) struct Shading<'a> {
+    camera: &'a Camera,
+    board: &'a Board,
+    brake: Brake<'a>,
+    census: Census,
+    counted: Counts,
+}
+
+/// The populations of a band's dots. They can pass any float, so those of large dots are kept as
+/// shares of a dot's side.
+#[derive(Default)]
+struct Counts {
+    rows: Range<u32>,
+    populations: Vec<f32>,
+    /// The places in `populations` that are not 0.
+    occupied: Vec<u32>,
+}
+
+impl Counts {
+    fn iter(&self) -> impl Iterator<Item = (usize, f32)> {
+        self.occupied.iter().map(|&dot| (dot as usize, self.populations[dot as usize]))
+    }
+}
+
+impl<'a> Shading<'a> {
+    pub(super) fn new(camera: &'a Camera, board: &'a Board, brake: Brake<'a>) -> Self {
+        Self { camera, board, brake, census: Census::default(), counted: Counts::default() }
     }
 
-    // Populations can pass any float, so they are kept as shares of a dot's side.
-    let mut populations = vec![0f32; shades.len()];
-    let mut occupied = Vec::new();
-    let mut add = |x: i128, y: i128, population: f32| {
-        if let Some(dot) = index(x, y) {
-            if populations[dot] == 0.0 {
-                occupied.push(dot as u32);
+    fn bands(&self) -> impl Iterator<Item = Range<u32>> + use<> {
+        let (rows, height) = (self.camera.rows, DOTS_PER_BAND / self.camera.columns);
+        (0..rows).step_by(height as usize).map(move |top| top..rows.min(top + height))
+    }
+
+    /// The top row of cells in a band.
+    fn top(&self, band: &Range<u32>) -> BigInt {
+        &self.camera.y + (BigInt::from(band.start) << self.camera.scale)
+    }
+
+    fn cells_in(&self, band: &Range<u32>) -> Window {
+        let Camera { x, columns, scale, .. } = self.camera;
+        let (width, height) = (i128::from(*columns) << scale, (band.len() as i128) << scale);
+        Window { x: x.clone(), y: self.top(band), width, height }
+    }
+
+    /// Where a dot is among those of a band, if it is in it.
+    fn placer(&self, band: &Range<u32>) -> impl Fn(i128, i128) -> Option<usize> + use<> {
+        let (columns, rows) = (i128::from(self.camera.columns), band.len() as i128);
+        move |x, y| {
+            ((0..columns).contains(&x) && (0..rows).contains(&y))
+                .then(|| (y * columns + x) as usize)
+        }
+    }
+
+    /// At scale 0, a dot is a cell.
+    fn light_cells(&self, band: &Range<u32>, shades: &mut [u8]) -> Result<()> {
+        let place = self.placer(band);
+        self.board.for_each_patch_in(&self.cells_in(band), |patch| {
+            patch.for_each_cell(|x, y| place(x, y).into_iter().for_each(|dot| shades[dot] = 255));
+            Ok(())
+        })
+    }
+
+    fn count(&mut self, band: &Range<u32>) -> Result<&Counts> {
+        if self.counted.rows == *band {
+            return Ok(&self.counted);
+        }
+        let (Camera { x, columns, scale, .. }, place) = (self.camera, self.placer(band));
+        let Counts { mut populations, mut occupied, .. } = std::mem::take(&mut self.counted);
+        occupied.drain(..).for_each(|dot| populations[dot as usize] = 0.0);
+        populations.resize(*columns as usize * band.len(), 0.0);
+        let mut add = |x: i128, y: i128, population: f32| {
+            if let Some(dot) = place(x, y) {
+                if populations[dot] == 0.0 {
+                    occupied.push(dot as u32);
+                }
+                populations[dot] += population.clamp(f32::MIN_POSITIVE, 1e30);
             }
-            populations[dot] += population.clamp(f32::MIN_POSITIVE, 1e30);
-        }
-    };
-    let by_patch =
-        if matches!(board, Board::Tree(_)) { Level::LEAF.0 } else { LARGEST_PATCH_SCALE };
-    if camera.scale <= by_patch {
-        board.for_each_patch_in(&window(camera.scale), |patch| {
-            count_by_dot(patch, camera.scale, &mut add);
-            Ok(())
-        })?;
-    } else {
-        let (tree, mut census) = (board.as_tree()?, Census::default());
-        let (x, y) = (&camera.x >> camera.scale, (&camera.y - FIRST_ROW) >> camera.scale);
-        let per_side = 0.5f64.powi(camera.scale.min(1000) as i32);
-        tree.for_each_strip(
-            Level(camera.scale),
-            &Window { x, y, width: columns, height: rows },
-            &mut |y, strip| {
-                strip.iter().for_each(|&(x, node)| {
-                    add(x, y, (census.population(&tree.store, node) * per_side) as f32)
-                });
+        };
+        let by_patch =
+            if matches!(self.board, Board::Tree(_)) { Level::LEAF.0 } else { LARGEST_PATCH_SCALE };
+        if *scale <= by_patch {
+            self.board.for_each_patch_in(&self.cells_in(band), |patch| {
+                count_by_dot(patch, *scale, &mut add);
                 Ok(())
-            },
-        )?;
+            })?;
+        } else {
+            let tree = self.board.as_tree()?;
+            if !matches!(self.board, Board::Tree(_)) {
+                // This tree is a new one, whose nodes the census does not know.
+                self.census = Census::default();
+            }
+            let (x, y) = (x >> scale, (self.top(band) - FIRST_ROW) >> scale);
+            let nodes = Window { x, y, width: (*columns).into(), height: band.len() as i128 };
+            let per_side = 0.5f64.powi(*scale.min(&1000) as i32);
+            tree.for_each_strip(Level(*scale), &nodes, &mut |y, strip| {
+                for &(x, node) in strip {
+                    add(x, y, (self.census.population(&tree.store, node) * per_side) as f32);
+                }
+                Ok(())
+            })?;
+        }
+        self.counted = Counts { rows: band.clone(), populations, occupied };
+        Ok(&self.counted)
     }
 
-    // A few dense spots must not make everything else dim.
-    let bright = occupied.len() * 49 / 50;
-    if bright < occupied.len() {
-        let fuller =
-            |a: &u32, b: &u32| populations[*a as usize].total_cmp(&populations[*b as usize]);
-        let full = populations[*occupied.select_nth_unstable_by(bright, fuller).1 as usize];
-        for dot in occupied.into_iter().map(|dot| dot as usize) {
-            shades[dot] = (FAINTEST + (255.0 - FAINTEST) * (populations[dot] / full).sqrt()) as u8;
+    /// The population that gets the brightest shade. One dot in fifty may be fuller, since a few
+    /// dense spots must not make everything else dim.
+    fn full_population(&mut self) -> Result<f32> {
+        let mut dots_by_rank = vec![0u32; 1 << (31 - UNRANKED_BITS)];
+        let mut dots = 0;
+        for band in self.bands() {
+            self.brake.check()?;
+            for (_, population) in self.count(&band)?.iter() {
+                dots_by_rank[(population.to_bits() >> UNRANKED_BITS) as usize] += 1;
+                dots += 1u64;
+            }
         }
+        let mut so_far = 0;
+        let rank = dots_by_rank.iter().position(|&count| {
+            so_far += u64::from(count);
+            so_far > dots * 49 / 50
+        });
+        Ok(rank.map_or(1.0, |rank| f32::from_bits((rank as u32) << UNRANKED_BITS)))
     }
-    Ok(shades)
+}
+
+impl Dots for Shading<'_> {
+    fn camera(&self) -> &Camera {
+        self.camera
+    }
+
+    fn for_each_row(&mut self, visit: RowVisitor<'_>) -> Result<()> {
+        let columns = self.camera.columns as usize;
+        let full = if self.camera.scale == 0 { None } else { Some(self.full_population()?) };
+        for band in self.bands() {
+            self.brake.check()?;
+            let mut shades = vec![0; columns * band.len()];
+            match full {
+                None => self.light_cells(&band, &mut shades)?,
+                Some(full) => self.count(&band)?.iter().for_each(|(dot, population)| {
+                    shades[dot] = (FAINTEST + (255.0 - FAINTEST) * (population / full).sqrt()) as u8
+                }),
+            }
+            shades.chunks(columns).try_for_each(&mut *visit)?;
+        }
+        Ok(())
+    }
 }
 
 fn count_by_dot(patch: Patch<'_>, scale: u32, add: &mut impl FnMut(i128, i128, f32)) {

@@ -21,6 +21,9 @@ type Callback<'a> = Box<dyn FnMut(&Universe) + 'a>;
 
 /// A deadline, a cancel flag and a progress callback for a long run. All three are optional.
 ///
+/// Loading, saving and drawing obey the deadline and the flag too, and then fail with
+/// [`Error::Stopped`].
+///
 /// ```
 /// use std::sync::atomic::AtomicBool;
 /// use std::time::{Duration, Instant};
@@ -63,6 +66,15 @@ impl<'a> Control<'a> {
     /// take more than a fiftieth of the time.
     pub fn progress(self, callback: impl FnMut(&Universe) + 'a) -> Self {
         Self { progress: Some((Box::new(callback), Instant::now() + PROGRESS_INTERVAL)), ..self }
+    }
+
+    /// Lets work of your own obey the same deadline and flag.
+    ///
+    /// # Errors
+    ///
+    /// The reason to stop, if there is one.
+    pub fn check(&self) -> Result<(), Stop> {
+        self.brake.check()
     }
 
     pub(crate) fn brake(&self) -> Brake<'a> {

@@ -1,6 +1,5 @@
 //! Loading and saving a universe.
 
-use std::fs::File;
 use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 use std::str::FromStr;
@@ -8,10 +7,13 @@ use std::str::FromStr;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::{Options, Universe};
-use crate::error::{Error, Result};
+use super::{Control, Options, Universe};
+use crate::error::{Error, Limit, Result};
 use crate::format::{self, Document, Format, Header, Warning};
+use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::quadtree::Tree;
+use crate::transfer::{self, Braked, name_stop};
 
 impl Universe {
     /// Loads a pattern file in any supported format, gzipped or not. The content decides which.
@@ -29,9 +31,23 @@ impl Universe {
     ///
     /// As for [`open`](Self::open) and [`set_engine`](Self::set_engine).
     pub fn open_with(path: impl AsRef<Path>, options: Options) -> Result<Self> {
-        let path = path.as_ref();
-        let file = File::open(path).map_err(Error::from);
-        file.and_then(|file| Self::read_with(file, options)).map_err(|error| error.in_file(path))
+        Self::open_controlled(path, options, &Control::new())
+    }
+
+    /// Like [`open_with`](Self::open_with), unless `control` stops it. On Linux that also ends the
+    /// wait for a stalled pipe.
+    ///
+    /// # Errors
+    ///
+    /// As for [`open_with`](Self::open_with), or [`Error::Stopped`].
+    pub fn open_controlled(
+        path: impl AsRef<Path>,
+        options: Options,
+        control: &Control<'_>,
+    ) -> Result<Self> {
+        transfer::load(path.as_ref(), control.brake(), |file| {
+            Self::read_controlled(file, options, control)
+        })
     }
 
     /// Loads a pattern from any reader. To load one from a string, [`parse`](str::parse) it.
@@ -48,9 +64,25 @@ impl Universe {
     /// # Errors
     ///
     /// As for [`open_with`](Self::open_with).
-    pub fn read_with(mut input: impl Read, options: Options) -> Result<Self> {
+    pub fn read_with(input: impl Read, options: Options) -> Result<Self> {
+        Self::read_controlled(input, options, &Control::new())
+    }
+
+    /// Like [`read_with`](Self::read_with), unless `control` stops it. That is looked at between
+    /// reads, once in about 128 KiB of text.
+    ///
+    /// # Errors
+    ///
+    /// As for [`open_controlled`](Self::open_controlled).
+    pub fn read_controlled(
+        mut input: impl Read,
+        options: Options,
+        control: &Control<'_>,
+    ) -> Result<Self> {
+        let brake = control.brake();
         let Document { tree, header, warnings } =
-            format::read(&mut input, options.rule, options.budget())?;
+            format::read(&mut input, options.rule, options.budget(), brake)
+                .map_err(|error| name_stop(error, brake))?;
         let Header { rule, generation, metadata } = header;
         let simulation = Self::new_with(Pattern::new(), rule, options)?.simulation;
         let mut universe =
@@ -68,12 +100,13 @@ impl Universe {
     /// what the format could not hold.
     ///
     /// The file is written beside the target, synced and renamed, so an existing one survives any
-    /// failure.
+    /// failure. Links are followed. A pipe, a device or a descriptor such as `/dev/stdout` is
+    /// written through.
     ///
     /// # Errors
     ///
-    /// [`Error::UnknownFormat`], [`Error::Io`], or [`Error::Limit`] if the pattern is too large
-    /// for the format.
+    /// [`Error::UnknownFormat`], [`Error::Io`], [`Error::Limit`] if the pattern is too large for
+    /// the format, or [`Error::OutOfMemory`] if its rows are too long to list within the budget.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<Warning>> {
         self.save_as(&path, Format::from_path(&path)?)
     }
@@ -84,12 +117,27 @@ impl Universe {
     ///
     /// As for [`save`](Self::save).
     pub fn save_as(&self, path: impl AsRef<Path>, format: Format) -> Result<Vec<Warning>> {
+        self.save_controlled(path, format, &Control::new())
+    }
+
+    /// Like [`save_as`](Self::save_as), unless `control` stops it, which leaves an existing file as
+    /// it was. On Unix that also ends the wait for a stalled pipe.
+    ///
+    /// # Errors
+    ///
+    /// As for [`save`](Self::save), or [`Error::Stopped`].
+    pub fn save_controlled(
+        &self,
+        path: impl AsRef<Path>,
+        format: Format,
+        control: &Control<'_>,
+    ) -> Result<Vec<Warning>> {
         let path = path.as_ref();
-        format::save(path, |file| {
+        transfer::save(path, control.brake(), |file| {
             if format::is_gzip_name(path) {
-                self.write_gzip(file, format)
+                gzipped(file, |text| self.write_controlled(text, format, control))
             } else {
-                self.write(file, format)
+                self.write_controlled(file, format, control)
             }
         })
     }
@@ -110,15 +158,34 @@ impl Universe {
     ///
     /// As for [`save`](Self::save). A pattern that is too large is refused before the first byte.
     pub fn write(&self, output: impl Write, format: Format) -> Result<Vec<Warning>> {
+        self.write_controlled(output, format, &Control::new())
+    }
+
+    /// Like [`write`](Self::write), unless `control` stops it. That is looked at between writes,
+    /// once in about 128 KiB.
+    ///
+    /// # Errors
+    ///
+    /// As for [`save_controlled`](Self::save_controlled).
+    pub fn write_controlled(
+        &self,
+        output: impl Write,
+        format: Format,
+        control: &Control<'_>,
+    ) -> Result<Vec<Warning>> {
+        let (tree, brake) = (self.board().as_tree()?, control.brake());
+        if format != Format::Macrocell {
+            check_room_for_rows(&tree, self.working_room())?;
+        }
         let header = Header {
             rule: self.rule(),
             generation: self.generation.clone(),
             metadata: self.metadata.clone(),
         };
-        let mut output = BufWriter::with_capacity(64 << 10, output);
-        let warnings = format::write(&mut output, format, &*self.board().as_tree()?, &header)?;
-        output.flush()?;
-        Ok(warnings)
+        let mut output = BufWriter::with_capacity(64 << 10, Braked::new(output, brake));
+        format::write(&mut output, format, &tree, &header)
+            .and_then(|warnings| Ok(output.flush().map(|()| warnings)?))
+            .map_err(|error| name_stop(error, brake))
     }
 
     /// Like [`write`](Self::write), gzipped.
@@ -127,11 +194,32 @@ impl Universe {
     ///
     /// As for [`write`](Self::write).
     pub fn write_gzip(&self, output: impl Write, format: Format) -> Result<Vec<Warning>> {
-        let mut encoder = GzEncoder::new(output, Compression::default());
-        let warnings = self.write(&mut encoder, format)?;
-        encoder.finish()?.flush()?;
-        Ok(warnings)
+        gzipped(output, |text| self.write(text, format))
     }
+
+    /// What the storage leaves of the budget for writing or drawing the pattern.
+    pub(crate) fn working_room(&self) -> Budget {
+        self.budget().less(self.memory_used()).with_buffer_allowance()
+    }
+}
+
+fn gzipped<T>(output: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+    let mut encoder = GzEncoder::new(output, Compression::default());
+    let written = write(&mut encoder)?;
+    encoder.finish()?.flush()?;
+    Ok(written)
+}
+
+/// Cells are listed from one row of the tree's nodes at a time, with every repeat written out.
+fn check_room_for_rows(tree: &Tree, room: Budget) -> Result<()> {
+    const BYTES_PER_NODE: f64 = 80.0;
+    /// With more in one row, no format takes the pattern, and that is the refusal to give.
+    const TOO_MANY_TO_LIST: f64 = (1u64 << 32) as f64;
+    let fits = |nodes: f64| room.check((nodes * BYTES_PER_NODE) as u64);
+    fits(f64::from(tree.level.0 - 3).exp2()).or_else(|_| match tree.nodes_in_fullest_row() {
+        TOO_MANY_TO_LIST.. => Err(Limit::OutputSize.into()),
+        nodes => fits(nodes),
+    })
 }
 
 /// Reads a pattern in any supported format.

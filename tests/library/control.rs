@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use lifeplane::{Control, Engine, Error, Stop};
+use lifeplane::{Control, Engine, Error, Format, Options, Stop, Universe};
 
 use crate::support::{ENGINES, on, soup, ten_to};
 
@@ -42,4 +42,40 @@ fn a_past_deadline_or_generation_changes_nothing() {
     assert_eq!(universe.run_to(&ten_to(2), &mut late).unwrap(), Stop::Deadline);
     assert!(matches!(universe.run_to(&ten_to(1), &mut late), Err(Error::PastGeneration { .. })));
     assert_eq!(universe.generation(), 20u8.into());
+}
+
+#[test]
+fn loading_and_saving_stop_and_cost_no_file() {
+    let (universe, folder) = (on(Engine::Auto, soup(10, 1200)), tempfile::tempdir().unwrap());
+    let late = Control::new().deadline(Instant::now());
+    for name in ["soup.cells", "soup.mc.gz"] {
+        let path = folder.path().join(name);
+        universe.save(&path).unwrap();
+        let saved = std::fs::read(&path).unwrap();
+        let loading = Universe::open_controlled(&path, Options::new(), &late).map(drop);
+        let saving = universe.save_controlled(&path, Format::Rle, &late).map(drop);
+        for outcome in [loading, saving] {
+            assert!(matches!(outcome, Err(Error::Stopped(Stop::Deadline))), "{name}: {outcome:?}");
+        }
+        assert!(std::fs::read(&path).unwrap() == saved);
+    }
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn rows_too_long_for_the_budget_are_refused_before_the_first_byte() {
+    let doubled = |level| format!("{level} {0} {0} 0 0\n", level - 3);
+    let row_of_blocks = format!("[M2]\n$.**$.**$\n{}", String::from_iter((4..=26).map(doubled)));
+    let row = Universe::read_with(row_of_blocks.as_bytes(), Options::new().memory(16 << 20));
+    let mut file = Vec::new();
+    let error = row.unwrap().write(&mut file, Format::Rle).unwrap_err();
+    assert_eq!(error.to_string(), "the pattern does not fit in the memory limit of 16.0 MiB");
+    assert!(file.is_empty());
+}
+
+#[test]
+fn a_failure_to_read_has_a_source() {
+    let error = Universe::open("no/such.rle").unwrap_err();
+    let source = std::error::Error::source(&error).and_then(|source| source.downcast_ref());
+    assert_eq!(source.map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
 }

@@ -17,7 +17,7 @@ fn a_pattern_that_outgrows_its_budget_stops_at_a_known_generation() {
         let options = Options::new().engine(engine).memory(100_000);
         let mut universe = Universe::new_with(soup(6, 8), seeds, options).unwrap();
         let error = universe.advance(100_000).unwrap_err();
-        assert!(error.to_string().contains("--memory"), "{engine}: {error}");
+        assert!(error.to_string().contains("memory limit"), "{engine}: {error}");
 
         let mut roomy = Universe::new(soup(6, 8), seeds);
         roomy.advance_big(&universe.generation()).unwrap();
@@ -45,7 +45,7 @@ fn an_astronomical_pattern_is_not_listed() {
 #[test]
 fn small_files_that_ask_for_much_are_refused_or_handled() {
     let refused = |text: &str| read_tightly(text.as_bytes()).unwrap_err().to_string();
-    assert!(refused("1000000000000000o!").contains("--memory"));
+    assert!(refused("1000000000000000o!").contains("memory limit"));
     assert!(refused("99999999999999999999o!").contains("too large"));
     assert!(refused(&"[".repeat(1_000_000)).contains("line 1"));
     assert!(refused(&format!("#CXRLE Gen=1{}\no!", "0".repeat(1001))).contains("10^1000"));

@@ -1,9 +1,10 @@
 //! Pictures, decoded and compared with cells.
 
 use std::io::Cursor;
+use std::sync::atomic::AtomicBool;
 
 use lifeplane::render::{Animation, Camera};
-use lifeplane::{BigRect, Error, Limit, Pattern, Rule, Universe};
+use lifeplane::{BigRect, Control, Error, Limit, Options, Pattern, Rule, Stop, Universe};
 
 use crate::support::{ENGINES, built_in, moved, on, soup, stepped, ten_to};
 
@@ -99,4 +100,40 @@ fn an_empty_board_is_blank_and_a_name_stays_text() {
     picture.write_svg(&mut svg).unwrap();
     assert!(String::from_utf8(svg).unwrap().contains("&lt;/title&gt;&lt;script&gt;&amp;"));
     assert!(matches!(Camera::fitting(None, 1 << 30), Err(Error::Limit(Limit::PictureSize))));
+}
+
+#[test]
+fn a_picture_of_many_bands_is_shaded_as_a_small_one() {
+    for (engine, scale) in ENGINES.into_iter().flat_map(|e| [0, 1, 5].map(|scale| (e, scale))) {
+        let mut universe = on(engine, soup(13, 100 << scale.min(2)) | moved("block", 9, 3000));
+        universe.advance(1).unwrap();
+        let [narrow, wide] = [256, 16_384].map(|columns| {
+            let camera = Camera::new((-64).into(), (-64).into(), columns, 200, scale).unwrap();
+            let picture = camera.picture(&universe).unwrap();
+            Vec::from_iter((0..256 * 200).map(|i| picture.shade(i % 256, i / 256)))
+        });
+        assert!(narrow == wide && narrow.contains(&255), "{engine} at scale {scale}");
+    }
+}
+
+#[test]
+fn drawing_obeys_the_control_and_the_budget() {
+    let options = Options::new().memory(1 << 20);
+    let glider = Universe::new_with(built_in("glider"), Rule::LIFE, options).unwrap();
+    let (folder, cancel) = (tempfile::tempdir().unwrap(), AtomicBool::new(true));
+    let (path, control) = (folder.path().join("picture"), Control::new().cancel_flag(&cancel));
+    let animation = Animation::new(&glider, 5, 1u8.into());
+    for outcome in [
+        close_up().save_png(&glider, &path, &control),
+        close_up().save_svg(&glider, &path, &control),
+        animation.clone().controlled(&control).save_gif(&close_up(), &path),
+        animation.clone().controlled(&control).bounds().map(drop),
+    ] {
+        assert!(matches!(outcome, Err(Error::Stopped(Stop::Cancelled))), "{outcome:?}");
+    }
+    let huge = Camera::new(0.into(), 0.into(), 8192, 8192, 0).unwrap();
+    for outcome in [huge.picture(&glider).map(drop), animation.save_gif(&huge, &path)] {
+        assert!(matches!(outcome, Err(Error::OutOfMemory { .. })), "{outcome:?}");
+    }
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
 }

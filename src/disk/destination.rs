@@ -1,0 +1,94 @@
+//! Where the bytes that are written to a path end up.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::atomic::Draft;
+#[cfg(unix)]
+use super::descriptor;
+use super::stream::{IsStopped, Stream};
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+pub(crate) enum Destination {
+    /// A regular file, which need not exist yet, by an absolute path with no links in it.
+    File(PathBuf),
+    Outlet(Outlet),
+}
+
+/// A pipe, a device or an open descriptor. It is written through: never truncated or renamed over.
+pub(crate) struct Outlet {
+    pub(crate) path: PathBuf,
+    /// Its number, if it is a descriptor of this process.
+    pub(crate) descriptor: Option<i32>,
+}
+
+impl Destination {
+    /// Follows links one at a time, since the last may dangle and any may be a descriptor.
+    pub(crate) fn of(path: &Path) -> io::Result<Self> {
+        let existing = match fs::metadata(path) {
+            Ok(existing) if existing.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
+            found => found.ok(),
+        };
+        let mut path = Path::new(".").join(path);
+        for _ in 0..=MOST_LINKS {
+            let (folder, name) = split(&path).ok_or(io::ErrorKind::IsADirectory)?;
+            let folder = fs::canonicalize(folder)?;
+            path = folder.join(name);
+            #[cfg(unix)]
+            if descriptor::are_listed_in(&folder) {
+                existing.ok_or_else(|| io::Error::other("no such descriptor is open"))?;
+                return Ok(Self::Outlet(Outlet {
+                    descriptor: descriptor::own_number(&path),
+                    path,
+                }));
+            }
+            match fs::read_link(&path) {
+                Ok(next) => path = folder.join(next),
+                Err(_) if existing.as_ref().is_none_or(fs::Metadata::is_file) => {
+                    return Ok(Self::File(path));
+                }
+                Err(_) => return Ok(Self::Outlet(Outlet { path, descriptor: None })),
+            }
+        }
+        Err(io::Error::other("too many levels of symbolic links"))
+    }
+
+    /// Has `fill` give the contents. If it fails, a regular file stays as it was.
+    pub(crate) fn write<T, E: From<io::Error>>(
+        &self,
+        is_stopped: IsStopped<'_>,
+        fill: impl FnOnce(&mut dyn Write) -> Result<T, E>,
+    ) -> Result<T, E> {
+        match self {
+            Self::Outlet(outlet) => fill(&mut outlet.open(is_stopped)?),
+            Self::File(target) => {
+                let mut draft = Draft::begin(target)?;
+                let outcome = fill(&mut draft.file)?;
+                draft.commit()?;
+                Ok(outcome)
+            }
+        }
+    }
+}
+
+impl Outlet {
+    pub(crate) fn open<'a>(&self, is_stopped: IsStopped<'a>) -> io::Result<Stream<'a>> {
+        #[cfg(unix)]
+        if let Some(number) = self.descriptor
+            && let Some(copy) = descriptor::copy_for_writing(&self.path, number)?
+        {
+            return Ok(Stream::new(copy, is_stopped));
+        }
+        Stream::open_for_writing(&self.path, is_stopped)
+    }
+}
+
+/// A path's folder and its last name, unless it is spelt as only a folder can be: `a/` or `a/.`.
+fn split(path: &Path) -> Option<(&Path, &std::ffi::OsStr)> {
+    let (folder, name) = path.parent().zip(path.file_name())?;
+    path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()).then_some((folder, name))
+}

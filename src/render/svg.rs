@@ -1,0 +1,90 @@
+//! Writing an SVG image, a row at a time.
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+use std::io::{self, BufWriter, Write};
+
+use super::camera::Camera;
+use super::palette::{Dots, GRID_SHADE, colour, has_grid};
+use crate::error::Result;
+use crate::printable::printable;
+use crate::stop::Brake;
+
+/// Paths are ended once they have about this many runs of dots, which bounds the memory.
+const MOST_RUNS: usize = 100_000;
+
+pub(super) fn write(
+    dots: &mut dyn Dots,
+    title: Option<&str>,
+    output: &mut dyn Write,
+    brake: Brake<'_>,
+) -> Result<()> {
+    let camera = dots.camera().clone();
+    let (Camera { columns, rows, magnification, .. }, (width, height)) = (&camera, camera.size());
+    let mut out = BufWriter::new(output);
+    writeln!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {columns} {rows}" shape-rendering="crispEdges">"#
+    )?;
+    if let Some(title) = title {
+        writeln!(out, "<title>{}</title>", escaped(title))?;
+    }
+    writeln!(out, r#"<rect width="{columns}" height="{rows}" fill="{}"/>"#, hex(0))?;
+    let mut outlines = Outlines::default();
+    dots.for_each_row(&mut |shades| {
+        brake.check()?;
+        outlines.add_row(shades);
+        if outlines.runs >= MOST_RUNS {
+            outlines.end(&mut out)?;
+        }
+        Ok(())
+    })?;
+    outlines.end(&mut out)?;
+    if has_grid(&camera) {
+        let across = (1..*rows).map(|y| format!("M0 {y}h{columns}"));
+        let lines: String = across.chain((1..*columns).map(|x| format!("M{x} 0v{rows}"))).collect();
+        let (stroke, thickness) = (hex(GRID_SHADE), 1.0 / f64::from(*magnification));
+        writeln!(out, r#"<path stroke="{stroke}" stroke-width="{thickness:.5}" d="{lines}"/>"#)?;
+    }
+    writeln!(out, "</svg>")?;
+    Ok(out.flush()?)
+}
+
+/// For each shade, a path round its runs of dots.
+#[derive(Default)]
+struct Outlines {
+    paths: BTreeMap<u8, String>,
+    runs: usize,
+    next_row: u32,
+}
+
+impl Outlines {
+    fn add_row(&mut self, shades: &[u8]) {
+        let (mut x, y) = (0, self.next_row);
+        for run in shades.chunk_by(|a, b| a == b) {
+            if run[0] != 0 {
+                let path = self.paths.entry(run[0]).or_default();
+                let _infallible = write!(path, "M{x} {y}h{0}v1h-{0}z", run.len());
+                self.runs += 1;
+            }
+            x += run.len();
+        }
+        self.next_row += 1;
+    }
+
+    fn end(&mut self, out: &mut impl Write) -> io::Result<()> {
+        self.runs = 0;
+        std::mem::take(&mut self.paths).into_iter().try_for_each(|(shade, path)| {
+            writeln!(out, r#"<path fill="{}" d="{path}"/>"#, hex(shade))
+        })
+    }
+}
+
+fn hex(shade: u8) -> String {
+    let [red, green, blue] = colour(shade);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+fn escaped(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
