@@ -1,27 +1,13 @@
 //! Runs that are killed, interrupted or cut short, and then resumed.
 
-use std::fs;
 use std::io::Read;
-use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
 use assert_cmd::prelude::*;
+use rustix::process::Signal;
 
-use crate::support::{Folder, PROGRAM};
-
-/// A run that never ends by itself.
-const ENDLESS: &str = "run infinite-growth -g 1e30 --engine tiles";
-
-fn spawn(folder: &Folder, arguments: &str) -> Child {
-    folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-}
-
-fn wait_for(folder: &Folder, name: &str) {
-    while !folder.path(name).exists() {
-        sleep(Duration::from_millis(2));
-    }
-}
+use crate::support::{ENDLESS, Folder, signal, spawn, wait_until};
 
 #[test]
 fn a_run_killed_at_random_moments_ends_as_an_unbroken_one() {
@@ -35,7 +21,7 @@ fn a_run_killed_at_random_moments_ends_as_an_unbroken_one() {
         );
         let mut kills = 0;
         loop {
-            let mut child = spawn(&folder, &resume);
+            let mut child = spawn(folder.command(&resume));
             sleep(Duration::from_micros(rng.u64(..8_000 << (kills / 4))));
             child.kill().unwrap();
             let ended = child.wait_with_output().unwrap();
@@ -53,15 +39,12 @@ fn a_run_killed_at_random_moments_ends_as_an_unbroken_one() {
 
 #[test]
 fn a_signal_saves_the_work_and_says_how_to_go_on() {
-    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+    for (sent, status) in [(Signal::INT, 130), (Signal::TERM, 143), (Signal::HUP, 129)] {
         let folder = Folder::new();
         let job = format!("{ENDLESS} --checkpoint it's.mc --checkpoint-every 5ms -o end.mc");
-        let child = spawn(&folder, &job);
-        wait_for(&folder, "it's.mc");
-        Command::new("sh")
-            .args(["-c", &format!("kill -{signal} {}", child.id())])
-            .assert()
-            .success();
+        let child = spawn(folder.command(&job));
+        wait_until(|| folder.path("it's.mc").exists());
+        signal(&child, sent);
 
         let ended = child.wait_with_output().unwrap();
         assert_eq!(ended.status.code(), Some(status));
@@ -124,15 +107,17 @@ fn a_write_that_fails_leaves_the_last_checkpoint_whole() {
     let folder = Folder::new();
     folder.output("run acorn -g 10 --checkpoint saved.mc");
     let saved = folder.read("saved.mc");
-    let script = r#"ulimit -f 1; exec "$0" run acorn -g 5000 --checkpoint saved.mc --resume"#;
-    Command::new("sh").current_dir(folder.path("")).args(["-c", script, PROGRAM]).assert().code(1);
+    folder
+        .shell("ulimit -f 1; lifeplane run acorn -g 5000 --checkpoint saved.mc --resume")
+        .assert()
+        .code(1);
     assert_eq!(folder.read("saved.mc"), saved);
-    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
+    assert_eq!(folder.file_count(), 1);
 }
 
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
-    let mut child = spawn(&Folder::new(), "run gosper-gun -g 1e15 --series -");
+    let mut child = spawn(Folder::new().command("run gosper-gun -g 1e15 --series -"));
     child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
     let ended = child.wait_with_output().unwrap();
     assert_eq!((ended.status.code(), ended.stderr), (Some(0), Vec::new()));

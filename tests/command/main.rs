@@ -2,5 +2,9 @@
 
 mod basics;
 #[cfg(unix)]
+mod files;
+#[cfg(unix)]
 mod long_runs;
+#[cfg(unix)]
+mod stopping;
 mod support;

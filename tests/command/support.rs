@@ -10,10 +10,15 @@ use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_lifeplane");
 
+#[cfg(unix)]
+pub use self::unix::*;
+
 pub struct Folder(TempDir);
 
 impl Folder {
     pub fn new() -> Self {
+        #[cfg(unix)]
+        unix::stop_ignoring_signals();
         Self(TempDir::new().unwrap())
     }
 
@@ -55,5 +60,60 @@ impl Folder {
     pub fn complaint(&self, status: i32, arguments: &str) -> String {
         let output = self.command(arguments).assert().code(status).get_output().clone();
         String::from_utf8(output.stderr).unwrap()
+    }
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::process::{Child, Stdio};
+    use std::sync::{Arc, Once};
+    use std::time::Duration;
+
+    use rustix::process::{Pid, Signal, kill_process};
+    use signal_hook::consts::{SIGHUP, SIGINT};
+
+    use super::*;
+
+    /// A run that never ends by itself.
+    pub const ENDLESS: &str = "run infinite-growth -g 1e30 --engine tiles";
+
+    impl Folder {
+        /// A shell script, in which both `lifeplane` and `$0` are the command.
+        pub fn shell(&self, script: &str) -> Command {
+            let script = format!(r#"lifeplane() {{ "$0" "$@"; }}; {script}"#);
+            let mut command = Command::new("sh");
+            command.current_dir(&self.0).args(["-c", &script, PROGRAM]);
+            command
+        }
+
+        pub fn file_count(&self) -> usize {
+            fs::read_dir(&self.0).unwrap().count()
+        }
+    }
+
+    /// If the tests were started in the background or under `nohup`, the command would inherit
+    /// that these signals are ignored. A handler is not inherited.
+    pub(super) fn stop_ignoring_signals() {
+        static ONCE: Once = Once::new();
+        ONCE.call_once(|| {
+            for signal in [SIGINT, SIGHUP] {
+                signal_hook::flag::register_conditional_default(signal, Arc::new(true.into()))
+                    .unwrap();
+            }
+        });
+    }
+
+    pub fn spawn(mut command: Command) -> Child {
+        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    pub fn signal(child: &Child, signal: Signal) {
+        kill_process(Pid::from_child(child), signal).unwrap();
+    }
+
+    pub fn wait_until(mut condition: impl FnMut() -> bool) {
+        while !condition() {
+            std::thread::sleep(Duration::from_millis(2));
+        }
     }
 }

@@ -8,9 +8,9 @@ use bytesize::ByteSize;
 use lifeplane::{BigUint, Control, Engine, Stop, Universe};
 use serde_json::{Value, json};
 
-use crate::count;
 use crate::input::{ENGINES, Input};
 use crate::text::{approximate, brief};
+use crate::{count, failure};
 
 /// Time every engine on a pattern, and check that they agree
 #[derive(clap::Args)]
@@ -145,7 +145,9 @@ impl Trial {
             Outcome::TimeLimit => {
                 format!("time limit, after {} generations", brief(&self.generations))
             }
-            Outcome::Failed(error) => return format!("{:9} {error}", self.engine),
+            Outcome::Failed(error) => {
+                return format!("{:9} {}", self.engine, failure::describe(error));
+            }
         };
         let speed = &self.generations * 1_000_000_000u32 / ((self.seconds * 1e9) as u64).max(1);
         row([
@@ -163,7 +165,7 @@ impl Trial {
                 ("finished", Some(population.to_string()), None)
             }
             Outcome::TimeLimit => ("time-limit", None, None),
-            Outcome::Failed(error) => ("failed", None, Some(error.to_string())),
+            Outcome::Failed(error) => ("failed", None, Some(failure::describe(error))),
         };
         json!({
             "engine": self.engine.to_string(), "status": status, "seconds": self.seconds,

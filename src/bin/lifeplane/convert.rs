@@ -7,6 +7,7 @@ use lifeplane::Engine;
 
 use crate::input::Input;
 use crate::output::{self, Encoding, Output};
+use crate::stopping;
 
 /// Write a pattern in another format
 #[derive(clap::Args)]
@@ -17,15 +18,17 @@ pub struct Args {
     #[command(flatten)]
     input: Input,
 
-    /// The file to write (.rle, .cells, .lif, .mc or .json, with an optional .gz), or -
+    /// The file to write (.rle, .cells, .lif, .mc, .json, .csv or .npy, with an optional .gz), or -
     output: PathBuf,
 
-    /// Write this format, whatever the extension: rle, cells, lif, mc or json
+    /// Write this format, whatever the extension: rle, cells, lif, mc, json, csv or npy
     #[arg(long, value_name = "F", value_parser = output::encoding)]
     format: Option<Encoding>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let output = Output::new(&args.output, args.format)?;
-    Ok(output.write(&args.input.load(Engine::Auto)?)?)
+    let universe = args.input.load(Engine::Auto)?;
+    stopping::defer_signals();
+    output.write(&universe, &stopping::control())
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use lifeplane::{BigUint, Control, Matrix, Options};
 
-use crate::{count, input, output, text};
+use crate::{count, input, target, text};
 
 /// Advance a matrix of 0 and 1, with everything outside it dead, and write it as it was given
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ pub fn run(args: &Args) -> Result<()> {
             Matrix::read(input, options)
         }
     };
-    let matrix = match args.file.as_ref().filter(|file| !output::is_standard_stream(file)) {
+    let matrix = match args.file.as_ref().filter(|file| !target::is_standard_stream(file)) {
         Some(path) => {
             let file = File::open(path).map_err(Into::into);
             file.and_then(|mut file| read(&mut file)).with_context(|| path.display().to_string())?

@@ -1,19 +1,16 @@
 //! `lifeplane identify`.
 
-use std::io::{self, Write};
 use std::ops::RangeInclusive;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use lifeplane::Engine;
 use lifeplane::analysis::{Cycle, DEFAULT_LIMIT, Gun, Identity, Settled, Speed};
 use serde_json::{Value, json};
 
-use crate::count;
 use crate::input::Input;
 use crate::progress::Progress;
-use crate::signals::Signals;
 use crate::text::{counted, grouped};
+use crate::{count, standard, stopping};
 
 /// Say what a pattern is, or what it becomes
 #[derive(clap::Args)]
@@ -33,15 +30,15 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args, signals: &Signals) -> Result<ExitCode> {
+pub fn run(args: &Args) -> Result<()> {
     let universe = args.input.load(Engine::Auto)?;
+    stopping::defer_signals();
     let identity = {
         let progress = Progress::new(0u8.into(), args.limit.into());
-        universe.identify_with(args.limit, &mut progress.control().cancel_flag(signals.catch()))?
+        universe.identify_with(args.limit, &mut progress.watch(stopping::control()))?
     };
     let lines = if args.json { vec![to_json(&identity).to_string()] } else { describe(&identity) };
-    writeln!(io::stdout(), "{}", lines.join("\n"))?;
-    Ok(signals.status())
+    Ok(standard::print_line(&lines.join("\n"))?)
 }
 
 fn to_json(identity: &Identity) -> Value {

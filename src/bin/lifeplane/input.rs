@@ -8,7 +8,10 @@ use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lifeplane::{Engine, Options, Universe, catalog};
 
-use crate::text;
+use crate::failure::wrong_usage;
+use crate::file_id::FileId;
+use crate::target::{Target, is_standard_stream};
+use crate::{standard, stopping, text};
 
 pub const ENGINES: [Engine; 4] = [Engine::Sparse, Engine::Tiles, Engine::HashLife, Engine::Auto];
 
@@ -52,6 +55,23 @@ impl Input {
         self.memory.map_or(options, |bytes| options.memory(bytes))
     }
 
+    /// The file that the pattern is read from, by name or through standard input.
+    pub fn file(&self) -> Option<FileId> {
+        if is_standard_stream(&self.pattern) {
+            FileId::behind(io::stdin())
+        } else {
+            FileId::of(&self.pattern).filter(|_| self.pattern.exists())
+        }
+    }
+
+    /// Refuses to put something that is not a pattern, which `flag` asks for, in its place.
+    pub fn check_spared_by(&self, target: &Target, flag: &str) -> Result<()> {
+        if target.overwrites(self.file()) {
+            return Err(wrong_usage(&format!("{flag} would overwrite the pattern")));
+        }
+        Ok(())
+    }
+
     /// Loads the pattern, and prints any warnings.
     pub fn load(&self, engine: Engine) -> Result<Universe> {
         let mut options = self.resources(engine);
@@ -59,11 +79,11 @@ impl Input {
             options = options.rule(rule.parse()?);
         }
         let word = self.pattern.to_string_lossy();
-        let entry = catalog::find(&word);
+        let (entry, control) = (catalog::find(&word), stopping::control());
         let universe = if word == "-" {
-            Universe::read_with(io::stdin().lock(), options)?
+            Universe::read_controlled(standard::input()?, options, &control)?
         } else if self.pattern.exists() && (entry.is_none() || !self.pattern.is_dir()) {
-            Universe::open_with(&self.pattern, options)?
+            Universe::open_controlled(&self.pattern, options, &control)?
         } else if let Some(entry) = entry {
             let mut universe = Universe::read_with(entry.rle().as_bytes(), options)?;
             universe.metadata_mut().name = Some(entry.name().into());

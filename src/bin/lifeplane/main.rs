@@ -1,20 +1,26 @@
 //! The `lifeplane` command: the only code that prints.
 
-// Shared with the library as source, which keeps it out of the public API.
-#[path = "../../atomic.rs"]
-mod atomic;
 mod bench;
 mod convert;
 mod count;
+// This and `printable` are shared with the library as source, which keeps them out of its API.
+#[path = "../../disk/mod.rs"]
+mod disk;
+mod failure;
+mod file_id;
 mod grid;
 mod identify;
 mod input;
 mod list;
 mod output;
+#[path = "../../printable.rs"]
+mod printable;
 mod progress;
 mod render;
 mod run;
-mod signals;
+mod standard;
+mod stopping;
+mod target;
 mod text;
 mod view;
 
@@ -22,10 +28,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
-
-use self::signals::Signals;
+use lifeplane::Stop;
 
 /// Conway's Game of Life on an infinite board.
 #[derive(Parser)]
@@ -58,25 +62,26 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    match Cli::try_parse().map_err(Into::into).and_then(|cli| execute(cli.command)) {
-        Ok(status) => status,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => match error.downcast::<clap::Error>() {
-            Ok(usage) => report_usage(&usage),
-            Err(error) => {
-                text::tell(format_args!("error: {}", text::printable(&format!("{error:#}"))));
-                ExitCode::FAILURE
-            }
-        },
+    match parse_arguments().map_err(Into::into).and_then(|cli| execute(cli.command)) {
+        Ok(stop) => stopping::status(stop),
+        Err(error) => failure::report(&error),
     }
 }
 
-fn execute(command: Command) -> Result<ExitCode> {
-    let signals = Signals::install()?;
+fn parse_arguments() -> Result<Cli, clap::Error> {
+    // A complaint quotes the arguments as they are, so it is taken from a printable copy.
+    Cli::try_parse().map_err(|complaint| {
+        let words = std::env::args_os().map(|word| printable::printable(&word.to_string_lossy()));
+        Cli::try_parse_from(words).err().unwrap_or(complaint)
+    })
+}
+
+fn execute(command: Command) -> Result<Stop> {
+    stopping::install()?;
     match command {
-        Command::Run(args) => return run::run(&args, &signals),
-        Command::Identify(args) => return identify::run(&args, &signals),
-        Command::View(args) => return view::run(&args, &signals),
+        Command::Run(args) => return run::run(&args),
+        Command::Identify(args) => identify::run(&args)?,
+        Command::View(args) => view::run(&args)?,
         Command::Grid(args) => grid::run(&args)?,
         Command::Convert(args) => convert::run(&args)?,
         Command::Render(args) => render::run(&args)?,
@@ -88,29 +93,5 @@ fn execute(command: Command) -> Result<ExitCode> {
             io::stdout().write_all(&script)?;
         }
     }
-    Ok(ExitCode::SUCCESS)
-}
-
-/// An error that ends the program with the status for wrong usage.
-fn wrong_usage(message: &str) -> anyhow::Error {
-    clap::Error::raw(ErrorKind::ValueValidation, message).into()
-}
-
-fn report_usage(usage: &clap::Error) -> ExitCode {
-    if usage.kind() == ErrorKind::ValueValidation {
-        text::tell(usage.to_string().lines().next().unwrap_or_default());
-    } else {
-        // If even this cannot be printed, the status is all that is left to give.
-        let _ = usage.print();
-    }
-    ExitCode::from(usage.exit_code() as u8)
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.chain().any(|link| match link.downcast_ref() {
-        Some(lifeplane::Error::Io { cause, .. }) => cause.kind() == io::ErrorKind::BrokenPipe,
-        _ => link
-            .downcast_ref::<io::Error>()
-            .is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe),
-    })
+    Ok(Stop::Finished)
 }

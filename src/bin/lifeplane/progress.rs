@@ -1,18 +1,25 @@
 //! The progress bar, which appears only on a terminal and only once a run has proved long.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use indicatif::{ProgressBar, ProgressStyle};
 use lifeplane::{BigUint, Control, Universe};
+use terminal_size::{Width, terminal_size_of};
 
+use crate::standard;
 use crate::text::{approximate, brief};
 
 const PATIENCE: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
-const STEPS: u32 = 1000;
+const BAR_WIDTH: usize = 12;
+
+/// The terminal echoes Ctrl-C as `^C` after the line. Were that to wrap, the cursor would be on
+/// the next line, and this one could not be erased.
+const SPARE_COLUMNS: usize = 5;
+
+const ERASE_REST_OF_LINE: &str = "\x1b[K";
 
 pub struct Progress {
     first: BigUint,
@@ -20,29 +27,27 @@ pub struct Progress {
     started: Instant,
     next_draw: Cell<Instant>,
     is_wanted: bool,
-    bar: OnceCell<ProgressBar>,
+    is_shown: Cell<bool>,
 }
 
 impl Progress {
     /// For a run from the generation `first` to `last`.
     pub fn new(first: BigUint, last: BigUint) -> Self {
-        let (started, is_wanted) = (Instant::now(), io::stderr().is_terminal());
+        let can_erase = std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let (started, is_wanted) = (Instant::now(), can_erase && io::stderr().is_terminal());
         Self {
             first,
             last,
             started,
             next_draw: Cell::new(started + PATIENCE),
             is_wanted,
-            bar: OnceCell::new(),
+            is_shown: Cell::new(false),
         }
     }
 
-    /// A control that keeps the bar up to date.
-    pub fn control(&self) -> Control<'_> {
-        if !self.is_wanted {
-            return Control::new();
-        }
-        Control::new().progress(|universe| self.show(universe))
+    /// Has a control keep the bar up to date.
+    pub fn watch<'a>(&'a self, control: Control<'a>) -> Control<'a> {
+        if self.is_wanted { control.progress(|universe| self.show(universe)) } else { control }
     }
 
     pub fn show(&self, universe: &Universe) {
@@ -61,29 +66,30 @@ impl Progress {
             return;
         }
         self.next_draw.set(Instant::now() + REDRAW);
-        let bar = self.bar.get_or_init(|| {
-            let style = ProgressStyle::with_template("{bar:12} {percent:>3}% {wide_msg}");
-            ProgressBar::new(STEPS.into())
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        });
         let done = generation - &self.first;
         let per_second = &done * 1000u32 / self.started.elapsed().as_millis().max(1);
-        bar.set_position(
-            approximate(done * STEPS / (&self.last - &self.first).max(1u8.into())) as u64
-        );
-        bar.set_message(format!(
-            "gen {}  pop {}  {} gen/s  {}  {}",
+        let percent =
+            approximate(done * 100u8 / (&self.last - &self.first).max(1u8.into())) as usize;
+        let bar = "█".repeat(percent.min(100) * BAR_WIDTH / 100);
+        let line = format!(
+            "{bar:░<BAR_WIDTH$} {percent:>3}% gen {}  pop {}  {} gen/s  {}  {}",
             brief(generation),
             brief(population),
             brief(per_second),
             universe.engines_used().last().unwrap_or(&universe.engine()),
             ByteSize(universe.memory_used()),
-        ));
+        );
+        let columns = terminal_size_of(io::stderr()).map_or(80, |(Width(columns), _)| columns);
+        let room = usize::from(columns).saturating_sub(SPARE_COLUMNS);
+        standard::write_error(&format!("\r{line:.room$}{ERASE_REST_OF_LINE}"));
+        self.is_shown.set(true);
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.bar.get().into_iter().for_each(ProgressBar::finish_and_clear);
+        if self.is_shown.get() {
+            standard::write_error(&format!("\r{ERASE_REST_OF_LINE}"));
+        }
     }
 }

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use lifeplane::render::{Animation, Camera};
-use lifeplane::{BigRect, BigUint, Engine, Limit};
+use lifeplane::{BigRect, BigUint, Engine, Error, Limit, Stop};
 
+use crate::failure::wrong_usage;
 use crate::input::Input;
-use crate::output::{check_writable, has_extension};
+use crate::output::has_extension;
 use crate::progress::Progress;
-use crate::{count, wrong_usage};
+use crate::target::Target;
+use crate::{count, stopping};
 
 const DEFAULT_FRAMES: u64 = 60;
 
@@ -73,26 +75,37 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let size = u32::try_from(args.size).unwrap_or(u32::MAX);
     let frames = u16::try_from(args.frames.unwrap_or(DEFAULT_FRAMES))
-        .map_err(|_| lifeplane::Error::from(Limit::AnimationSize))?;
+        .map_err(|_| Error::from(Limit::AnimationSize))?;
     let camera = |bounds| {
         args.window
             .as_ref()
             .map_or_else(|| Camera::fitting(bounds, size), |window| Camera::showing(window, size))
     };
     camera(None)?;
-    check_writable(path)?;
+    args.input.check_spared_by(&Target::replaced(path)?, "-o")?;
 
     let mut universe = args.input.load(Engine::Auto)?;
+    stopping::defer_signals();
     let target = universe.generation() + &args.generations;
     let progress = Progress::new(universe.generation(), target.clone());
-    let _finished = universe.run_to(&target, &mut progress.control())?;
+    let stop = universe.run_to(&target, &mut progress.watch(stopping::control()))?;
     drop(progress);
-
-    if is_gif {
-        let animation = Animation::new(&universe, frames, args.every.clone().unwrap_or(1u8.into()));
-        let bounds = if args.window.is_none() { animation.bounds()? } else { None };
-        return Ok(animation.save_gif(&camera(bounds)?, path)?);
+    if stop != Stop::Finished {
+        return Err(Error::Stopped(stop).into());
     }
-    let picture = camera(universe.bounds())?.picture(&universe)?;
-    Ok(if is_png { picture.save_png(path) } else { picture.save_svg(path) }?)
+
+    let control = stopping::control();
+    if is_gif {
+        // A snapshot leaves HashLife's memos behind, and so makes room for the frames' universe.
+        universe = universe.clone();
+        let every = args.every.clone().unwrap_or(1u8.into());
+        let animation = Animation::new(&universe, frames, every).controlled(&control);
+        let bounds = if args.window.is_none() { animation.bounds()? } else { None };
+        animation.save_gif(&camera(bounds)?, path)?;
+    } else if is_png {
+        camera(universe.bounds())?.save_png(&universe, path, &control)?;
+    } else {
+        camera(universe.bounds())?.save_svg(&universe, path, &control)?;
+    }
+    Ok(())
 }

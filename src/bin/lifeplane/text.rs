@@ -1,24 +1,19 @@
 //! Words and numbers for people to read.
 
 use std::fmt::Display;
-use std::io::{self, Write};
 
 use lifeplane::Warning;
 
-/// Writes a line to standard error. If that is closed, there is nobody to tell.
+use crate::printable::printable;
+use crate::standard;
+
+/// Writes one line to standard error. Whatever names and paths are in it stay text.
 pub fn tell(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    standard::write_error(&(printable(&message.to_string()) + "\n"));
 }
 
 pub fn warn(warnings: &[Warning]) {
     warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
-}
-
-/// Someone else's text with its control characters escaped.
-pub fn printable(text: &str) -> String {
-    text.chars()
-        .map(|c| if c.is_control() { c.escape_debug().to_string() } else { c.into() })
-        .collect()
 }
 
 /// A whole number with commas between its thousands.

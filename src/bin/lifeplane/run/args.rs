@@ -1,15 +1,14 @@
 //! The arguments of `lifeplane run`, and what can be checked from them alone.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
 use clap::ArgGroup;
 use lifeplane::{BigUint, Engine};
 
+use crate::count;
 use crate::input::{Input, engine_parser};
-use crate::output::{self, Encoding, check_writable, has_extension, is_standard_stream, resolved};
-use crate::{count, wrong_usage};
+use crate::output::{self, Encoding};
 
 const EXAMPLES: &str = "Examples:
   lifeplane run gosper-gun -g 1e18
@@ -35,11 +34,11 @@ pub struct Args {
     #[arg(long, default_value = "auto", value_parser = engine_parser(), ignore_case = true, display_order = 21)]
     pub engine: Engine,
 
-    /// Write the result (.rle, .cells, .lif, .mc or .json, with an optional .gz), or - for standard output
+    /// Write the result (.rle, .cells, .lif, .mc, .json, .csv or .npy, with an optional .gz), or - for standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 
-    /// Write this format, whatever the extension: rle, cells, lif, mc or json
+    /// Write this format, whatever the extension: rle, cells, lif, mc, json, csv or npy
     #[arg(long, value_name = "F", value_parser = output::encoding, requires = "output")]
     pub format: Option<Encoding>,
 
@@ -77,52 +76,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn takes_standard_output(&self) -> bool {
-        self.output.iter().chain(&self.series).any(|path| is_standard_stream(path))
-    }
-
     /// A plot on its own has no use for more than some thousands of samples of a very long run.
     pub fn sampling_interval(&self, generations: &BigUint) -> BigUint {
         let is_thinned = self.series.is_none() && *generations > 1_000_000u32.into();
         self.every
             .clone()
             .unwrap_or_else(|| if is_thinned { generations / 4096u32 } else { 1u8.into() })
-    }
-
-    /// Fails now if a file could not be written later, or would overwrite another.
-    pub fn check_paths(&self) -> Result<()> {
-        let is_stream = |path: &Option<PathBuf>| path.as_deref().is_some_and(is_standard_stream);
-        if is_stream(&self.output) && is_stream(&self.series) {
-            return Err(wrong_usage("-o and --series cannot both write to standard output"));
-        }
-        if is_stream(&self.checkpoint) {
-            return Err(wrong_usage("--checkpoint needs a file"));
-        }
-        if let Some(plot) = self.plot.as_ref().filter(|plot| !has_extension(plot, "svg")) {
-            bail!("{}: the name of a plot must end in .svg", plot.display());
-        }
-        let is_file =
-            |path: &&Path| !is_standard_stream(path) && (path.is_file() || !path.exists());
-        let written =
-            [&self.output, &self.checkpoint, &self.series, &self.plot].map(Option::as_deref);
-        let mut files: Vec<PathBuf> =
-            written.into_iter().flatten().filter(is_file).map(resolved).collect();
-        files.sort();
-        if let Some(pair) = files.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(wrong_usage(&format!(
-                "{} is named for two different outputs",
-                pair[0].display()
-            )));
-        }
-        if self.series.as_deref().is_some_and(|series| {
-            series.is_file() && resolved(series) == resolved(&self.input.pattern)
-        }) {
-            return Err(wrong_usage("--series would overwrite the pattern"));
-        }
-        written
-            .into_iter()
-            .flatten()
-            .filter(|path| !is_standard_stream(path))
-            .try_for_each(check_writable)
     }
 }

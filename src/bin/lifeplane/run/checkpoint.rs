@@ -1,31 +1,41 @@
 //! Checkpoints: macrocell files with one comment that says which pattern they came from.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use lifeplane::{BigUint, Format, Universe};
+use lifeplane::{BigUint, Control, Universe};
 
-use super::Args;
-use crate::output::resolved;
-use crate::wrong_usage;
+use super::args::Args;
+use super::lock::Lock;
+use crate::failure::wrong_usage;
+use crate::output::Output;
+use crate::stopping;
 
 /// How that comment starts. Saved files depend on it, so the rest must not change either.
 const ORIGIN: &str = "lifeplane checkpoint 1:";
 
-pub struct Checkpoint {
-    path: PathBuf,
+pub struct Checkpoint<'a> {
+    output: &'a Output,
+    _lock: Option<Lock>,
     interval: Duration,
     pub due: Option<Instant>,
     pub is_resumed: bool,
     saved_generation: Option<BigUint>,
 }
 
-impl Checkpoint {
+impl<'a> Checkpoint<'a> {
     /// The checkpoint, and the universe to run: `start`, or the one that was saved.
-    pub fn prepare(path: &Path, mut start: Universe, args: &Args) -> Result<(Self, Universe)> {
-        let is_resumed = path.is_file();
-        let universe = if is_resumed && resolved(path) == resolved(&args.input.pattern) {
+    pub fn prepare(
+        output: &'a Output,
+        mut start: Universe,
+        args: &Args,
+    ) -> Result<(Self, Universe)> {
+        let (path, file) = (&output.target.name, output.target.file());
+        let lock = file.map(Lock::on).transpose();
+        let lock = lock.with_context(|| format!("cannot use the checkpoint {}", path.display()))?;
+        let is_resumed = file.is_some_and(Path::exists);
+        let universe = if is_resumed && output.target.overwrites(args.input.file()) {
             if origin_of(&start).is_none() {
                 bail!(
                     "{} is the pattern and not a checkpoint, so it will not be overwritten",
@@ -56,7 +66,8 @@ impl Checkpoint {
         let saved_generation = is_resumed.then(|| universe.generation());
         Ok((
             Self {
-                path: path.into(),
+                output,
+                _lock: lock,
                 interval,
                 due: Instant::now().checked_add(interval),
                 is_resumed,
@@ -68,13 +79,17 @@ impl Checkpoint {
 
     pub fn save(&mut self, universe: &Universe) -> Result<()> {
         if self.saved_generation != Some(universe.generation()) {
-            universe
-                .save_as(&self.path, Format::Macrocell)
-                .context("cannot save the checkpoint")?;
+            // This is the one write that a stop must not cut short.
+            self.output.write(universe, &Control::new()).context("the checkpoint is not saved")?;
             self.saved_generation = Some(universe.generation());
         }
         self.due = Instant::now().checked_add(self.interval);
         Ok(())
+    }
+
+    /// Its path, if it holds the universe as that now is.
+    pub fn holding(&self, universe: &Universe) -> Option<&'a Path> {
+        (self.saved_generation == Some(universe.generation())).then_some(&self.output.target.name)
     }
 
     pub fn forget_origin(universe: &mut Universe) {
@@ -93,7 +108,8 @@ fn resume(path: &Path, start: Universe, origin: &str, args: &Args) -> Result<Uni
     }
     drop(start);
     let saved =
-        Universe::open_with(path, args.input.resources(args.engine)).context("cannot resume")?;
+        Universe::open_controlled(path, args.input.resources(args.engine), &stopping::control())
+            .context("cannot resume")?;
     match origin_of(&saved) {
         None => bail!("cannot resume: {name} is not a checkpoint"),
         Some(other) if other != origin => {
@@ -104,15 +120,4 @@ fn resume(path: &Path, start: Universe, origin: &str, args: &Args) -> Result<Uni
         }
         Some(_) => Ok(saved),
     }
-}
-
-/// This very command, with `--resume`.
-pub fn resume_command(args: &Args) -> String {
-    let mut words: Vec<String> =
-        std::env::args_os().map(|word| word.to_string_lossy().into()).collect();
-    if !args.resume {
-        let end_of_options = words.iter().position(|word| word == "--").unwrap_or(words.len());
-        words.insert(end_of_options, "--resume".into());
-    }
-    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_else(|_| words.join(" "))
 }

@@ -1,7 +1,6 @@
 //! The run itself: advancing, sampling, and saving at intervals.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -12,45 +11,36 @@ use super::checkpoint::Checkpoint;
 use super::plot::Plot;
 use super::series::SeriesFile;
 use crate::progress::Progress;
+use crate::stopping;
 
 /// How long a universe may take to catch up with a closed form before it is saved as it is.
 const CATCH_UP: Duration = Duration::from_millis(100);
 
 pub struct Job<'a> {
-    pub target: &'a BigUint,
-    pub time_limit: Option<Instant>,
-    pub cancel: &'a AtomicBool,
-    pub checkpoint: Option<Checkpoint>,
+    pub target: BigUint,
+    pub every: BigUint,
+    pub checkpoint: Option<Checkpoint<'a>>,
     pub series: Option<SeriesFile>,
     pub plot: Option<Plot>,
 }
 
 impl Job<'_> {
-    pub fn run(
-        &mut self,
-        universe: &mut Universe,
-        every: &BigUint,
-        progress: &Progress,
-    ) -> Result<Stop> {
+    pub fn run(&mut self, universe: &mut Universe, progress: &Progress) -> Result<Stop> {
         let is_sampled = self.series.is_some() || self.plot.is_some();
-        let mut samples =
-            universe.series(if is_sampled { every } else { &BigUint::ZERO }, self.target)?;
+        let every = if is_sampled { &self.every } else { &BigUint::ZERO };
+        let mut samples = universe.series(every, &self.target)?;
         loop {
-            let mut control = progress.control().cancel_flag(self.cancel);
-            if let Some(deadline) = self
-                .time_limit
-                .into_iter()
-                .chain(self.checkpoint.as_ref().and_then(|c| c.due))
-                .min()
-            {
-                control = control.deadline(deadline);
+            let due = self.checkpoint.as_ref().and_then(|checkpoint| checkpoint.due);
+            let mut control = progress.watch(stopping::control_until(due));
+            let outcome = self.run_until_stopped(&mut samples, &mut control, progress);
+            let caught_up =
+                samples.catch_up(&mut Control::new().deadline(Instant::now() + CATCH_UP));
+            let stop = outcome?;
+            let _as_far_as_it_gets = caught_up?;
+            if stop != Stop::Deadline {
+                return Ok(stop);
             }
-            let stop = self.run_until_stopped(&mut samples, &mut control, progress)?;
-            let _as_far_as_it_gets =
-                samples.catch_up(&mut Control::new().deadline(Instant::now() + CATCH_UP))?;
-            if stop != Stop::Deadline
-                || self.time_limit.is_some_and(|limit| Instant::now() >= limit)
-            {
+            if let Err(stop) = stopping::control().check() {
                 return Ok(stop);
             }
             progress.show(samples.universe());
@@ -80,11 +70,14 @@ impl Job<'_> {
         }
     }
 
-    /// The series goes first, so that it is never behind the checkpoint.
+    /// A series file goes first, since a checkpoint that is ahead of it could not be resumed. Rows
+    /// that a pipe did not take are gone anyway, and are no reason to lose the cells too.
     pub fn save(&mut self, universe: &Universe) -> Result<()> {
-        if let Some(series) = &mut self.series {
-            series.flush(self.checkpoint.is_some())?;
+        let is_durable = self.checkpoint.is_some();
+        let flushed = self.series.iter_mut().try_for_each(|series| series.flush(is_durable));
+        if flushed.is_ok() || !self.series.as_ref().is_some_and(SeriesFile::is_file) {
+            self.checkpoint.iter_mut().try_for_each(|checkpoint| checkpoint.save(universe))?;
         }
-        self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save(universe))
+        flushed
     }
 }

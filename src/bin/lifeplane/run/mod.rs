@@ -2,139 +2,156 @@
 
 mod args;
 mod checkpoint;
+mod hint;
 mod job;
+mod lock;
 mod plot;
 mod series;
 mod summary;
+mod targets;
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use lifeplane::{Error, Format, Limit, Stop, Universe};
+use lifeplane::{BigUint, Error, Format, Limit, Stop, Universe};
 
 pub use self::args::Args;
 use self::checkpoint::Checkpoint;
 use self::job::Job;
 use self::plot::Plot;
 use self::series::SeriesFile;
+use self::targets::Targets;
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::signals::Signals;
 use crate::text::{self, grouped};
+use crate::{failure, standard, stopping};
 
-const STOPPED_BY_TIME_LIMIT: u8 = 3;
-
-pub fn run(args: &Args, signals: &Signals) -> Result<ExitCode> {
+pub fn run(args: &Args) -> Result<Stop> {
     let started = Instant::now();
-    args.check_paths()?;
-    let output = args.output.as_deref().map(|path| Output::new(path, args.format)).transpose()?;
+    args.time_limit.into_iter().for_each(stopping::limit_time);
+    let targets = Targets::check(args)?;
+    let start = args.input.load(args.engine)?;
+    stopping::defer_signals();
+    let (mut job, mut universe) = prepare(args, &targets, start)?;
 
-    let mut universe = args.input.load(args.engine)?;
-    let first = universe.generation();
-    let target = args.to.clone().unwrap_or_else(|| &first + &args.generations);
-    let mut checkpoint = None;
-    if let Some(path) = &args.checkpoint {
-        let prepared = Checkpoint::prepare(path, universe, args)?;
-        (checkpoint, universe) = (Some(prepared.0), prepared.1);
+    let progress = Progress::new(universe.generation(), job.target.clone());
+    let outcome = job.run(&mut universe, &progress);
+    drop(progress);
+    let saving = job.save(&universe);
+    let saved_in = job.checkpoint.as_ref().and_then(|checkpoint| checkpoint.holding(&universe));
+    Checkpoint::forget_origin(&mut universe);
+
+    // Of two errors, the one that cost the checkpoint matters more.
+    let outcome = if job.checkpoint.is_some() && saved_in.is_none() {
+        saving.and(outcome)
+    } else {
+        outcome.and_then(|stop| saving.map(|()| stop))
+    };
+    let outcome = outcome.and_then(|stop| match stop {
+        Stop::Finished => write_results(&targets, job.plot.as_ref(), &universe).map(|()| stop),
+        _ => Ok(stop),
+    });
+    let explain = |cause| explain_early_stop(args, cause, &universe, &job.target, saved_in);
+    let stop =
+        outcome.or_else(|error| stopping::behind(&error).ok_or(error)).inspect_err(|error| {
+            if saved_in.is_some() && !failure::is_closed_pipe(error) {
+                explain("an error");
+            }
+        })?;
+    let stopped = match stop {
+        Stop::Finished => None,
+        Stop::Deadline => Some(("time-limit", "the time limit")),
+        _ => Some(("signal", "the signal")),
+    };
+    stopped.into_iter().for_each(|(_, cause)| explain(cause));
+
+    let report = match (args.json, stopped) {
+        (true, _) => summary::to_json(&universe, stopped.map(|(key, _)| key)).to_string(),
+        (false, None) if !targets.take_standard_output() => {
+            summary::describe(&universe, started.elapsed())
+        }
+        (false, _) => return Ok(stop),
+    };
+    if targets.take_standard_output() {
+        text::tell(report);
+    } else if let (Err(error), None) = (standard::print_line(&report), stopped) {
+        // After a stop the terminal may be gone, and the stop is still what to exit with.
+        return Err(error.into());
     }
+    Ok(stop)
+}
+
+/// Takes the run's files. The universe to run is `start`, or the one that was saved.
+fn prepare<'a>(args: &Args, targets: &'a Targets, start: Universe) -> Result<(Job<'a>, Universe)> {
+    let first = start.generation();
+    let target = args.to.clone().unwrap_or_else(|| &first + &args.generations);
+    let (checkpoint, mut universe) = match &targets.checkpoint {
+        Some(output) => Checkpoint::prepare(output, start, args).map(|(c, u)| (Some(c), u))?,
+        None => (None, start),
+    };
     // A run that cannot be made must not cost an existing series file.
     drop(universe.series(&target, &target)?);
 
     let every = args.sampling_interval(&(&target - &first));
-    let mut plot = args.plot.as_ref().map(|_| Plot::default());
+    let mut plot = targets.plot.as_ref().map(|_| Plot::default());
     let is_resumed = checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_resumed);
     let rows =
         series::Rows { now: universe.generation(), every: every.clone(), end: target.clone() };
-    let series = args
-        .series
-        .as_deref()
-        .map(|path| SeriesFile::open(path, &rows, is_resumed, plot.as_mut()))
-        .transpose()?;
-
-    let mut job = Job {
-        target: &target,
-        time_limit: args.time_limit.and_then(|limit| started.checked_add(limit)),
-        cancel: signals.catch(),
-        checkpoint,
-        series,
-        plot,
-    };
-    let progress = Progress::new(universe.generation(), target.clone());
-    let outcome = job.run(&mut universe, &every, &progress);
-    drop(progress);
-    let saved = job.save(&universe);
-    Checkpoint::forget_origin(&mut universe);
-
-    let stop = match outcome {
-        Err(error) if error.is::<Error>() && saved.is_ok() => {
-            explain_early_stop(args, "an error", &universe, &job);
-            return Err(error);
-        }
-        outcome => outcome.and_then(|stop| saved.map(|()| stop))?,
-    };
-    let (stopped, status) = match stop {
-        Stop::Finished => (None, ExitCode::SUCCESS),
-        Stop::Deadline => (Some("time-limit"), ExitCode::from(STOPPED_BY_TIME_LIMIT)),
-        _ => (Some("signal"), signals.status()),
-    };
-    if let Some(reason) = stopped {
-        explain_early_stop(args, &format!("the {}", reason.replace('-', " ")), &universe, &job);
-    } else {
-        output.map(|output| write_result(&output, &universe)).transpose()?;
-        if let Some((plot, path)) = job.plot.as_ref().zip(args.plot.as_ref()) {
-            plot.save(path, universe.metadata().name.as_deref())?;
-        }
-    }
-
-    let report = match (args.json, stopped) {
-        (true, _) => summary::to_json(&universe, stopped).to_string(),
-        (false, None) if !args.takes_standard_output() => {
-            summary::describe(&universe, started.elapsed())
-        }
-        (false, _) => return Ok(status),
-    };
-    if args.takes_standard_output() {
-        text::tell(report);
-    } else {
-        writeln!(io::stdout(), "{report}")?;
-    }
-    Ok(status)
+    let open = |file| SeriesFile::open(file, &rows, is_resumed, plot.as_mut());
+    let series = targets.series.as_ref().map(open).transpose()?;
+    Ok((Job { target, every, checkpoint, series, plot }, universe))
 }
 
-fn explain_early_stop(args: &Args, cause: &str, universe: &Universe, job: &Job<'_>) {
-    let place = format!(
-        "Stopped by {cause} at generation {} of {}",
-        grouped(universe.generation()),
-        grouped(job.target)
-    );
-    match &args.checkpoint {
+fn explain_early_stop(
+    args: &Args,
+    cause: &str,
+    universe: &Universe,
+    target: &BigUint,
+    saved_in: Option<&Path>,
+) {
+    let (generation, target) = (grouped(universe.generation()), grouped(target));
+    let place = format!("Stopped by {cause} at generation {generation} of {target}");
+    match saved_in {
         Some(path) => {
-            let (path, command) = (path.display(), checkpoint::resume_command(args));
-            text::tell(format_args!("{place}, and saved in {path}. To go on:\n  {command}"));
+            text::tell(format_args!("{place}, and saved in {}. To go on:", path.display()));
+            text::tell(format_args!("  {}", hint::resume_command(args.resume)));
         }
-        None if cause == "an error" => {}
+        None if args.checkpoint.is_some() => {
+            text::tell(format_args!("{place}. The checkpoint could not be written."));
+        }
         None => text::tell(format_args!(
             "{place}. No pattern was saved; --checkpoint FILE would keep the work."
         )),
     }
 }
 
-/// Writes the final pattern. If the format cannot hold it, the work is still kept.
-fn write_result(output: &Output, universe: &Universe) -> Result<()> {
-    match (output.write(universe), &output.path) {
-        (Err(error @ Error::Limit(Limit::OutputSize)), Some(path)) => {
+/// Writes the final pattern and the plot. The failure of one does not cost the other.
+fn write_results(targets: &Targets, plot: Option<&Plot>, universe: &Universe) -> Result<()> {
+    let name = universe.metadata().name.as_deref();
+    let result = targets.result.iter().try_for_each(|output| write_pattern(output, universe));
+    let mut plots = plot.iter().zip(&targets.plot);
+    match (result, plots.try_for_each(|(plot, target)| plot.save(target, name))) {
+        (Err(error), Err(other)) if failure::is_closed_pipe(&error) => Err(other),
+        (result, plot) => result.and(plot),
+    }
+}
+
+/// If the format cannot hold the pattern, the work is still kept.
+fn write_pattern(output: &Output, universe: &Universe) -> Result<()> {
+    let Err(error) = output.write(universe, &stopping::control()) else { return Ok(()) };
+    match (error.downcast_ref(), output.target.file()) {
+        (Some(cause @ (Error::Limit(Limit::OutputSize) | Error::OutOfMemory { .. })), Some(_)) => {
+            let (path, cause) = (&output.target.name, failure::describe(cause));
             let rescue = unused_macrocell_name(path);
             universe.save_as(&rescue, Format::Macrocell)?;
             bail!(
-                "{}: {error}. The result is saved in {} instead",
+                "{}: {cause}. The result is saved in {} instead",
                 path.display(),
                 rescue.display()
             )
         }
-        (outcome, _) => Ok(outcome?),
+        _ => Err(error),
     }
 }
 

@@ -1,14 +1,12 @@
 //! The chart of `--plot`.
 
-use std::io::Write;
-use std::path::Path;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use lifeplane::BigUint;
 use plotters::prelude::*;
 
-use crate::atomic::replace_file;
-use crate::text::{approximate, brief, grouped, printable};
+use crate::printable::printable;
+use crate::target::Target;
+use crate::text::{approximate, brief, grouped};
 
 /// Between this many buckets and twice as many are kept: about one for each pixel.
 const BUCKETS: usize = 1024;
@@ -74,19 +72,17 @@ impl Plot {
         points
     }
 
-    pub fn save(&self, path: &Path, name: Option<&str>) -> Result<()> {
+    pub fn save(&self, target: &Target, name: Option<&str>) -> Result<()> {
         let svg = self.to_svg(name)?;
-        replace_file(path, |file| file.write_all(svg.as_bytes()))
-            .with_context(|| format!("cannot write {}", path.display()))
+        target.write(|file| Ok(file.write_all(svg.as_bytes())?))
     }
 
     fn to_svg(&self, name: Option<&str>) -> Result<String> {
         let points = self.points();
         let x = Axis::new("Generation", points.iter().map(|point| &point.0), true);
         let y = Axis::new("Population", points.iter().map(|point| &point.1), false);
-        let title = name.map_or("Population".into(), |name| {
-            format!("Population of {:.70}", printable(name).replace(['\u{FFFE}', '\u{FFFF}'], " "))
-        });
+        let title = name
+            .map_or("Population".into(), |name| format!("Population of {:.70}", printable(name)));
 
         let mut svg = String::new();
         let area = SVGBackend::with_string(&mut svg, (880, 440)).into_drawing_area();

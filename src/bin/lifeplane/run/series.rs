@@ -2,14 +2,16 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use lifeplane::BigUint;
 use lifeplane::analysis::Sample;
+use lifeplane::{BigUint, Error};
 
+use super::lock;
 use super::plot::Plot;
-use crate::output::is_standard_stream;
+use crate::stopping;
+use crate::target::{Target, cannot_write};
 
 const HEADER: &str = "generation,population\n";
 
@@ -27,8 +29,10 @@ impl Rows {
 }
 
 pub struct SeriesFile {
-    name: String,
+    name: PathBuf,
+    /// It is only ever given whole rows, so that a pipe never gets part of one.
     out: BufWriter<Box<dyn Write>>,
+    row: Vec<u8>,
     /// The same file, if it is one that can be synced.
     file: Option<File>,
     /// Whether the next sample, which is the first, has been written before or needs no row.
@@ -38,58 +42,76 @@ pub struct SeriesFile {
 impl SeriesFile {
     /// Starts the file, or continues it. The rows that it keeps also go to the plot.
     pub fn open(
-        path: &Path,
+        target: &Target,
         rows: &Rows,
         is_resumed: bool,
         plot: Option<&mut Plot>,
     ) -> Result<Self> {
-        let name = path.display().to_string();
+        let name = &target.name;
         let new = |out: Box<dyn Write>, file, skips_next| Self {
             name: name.clone(),
             out: BufWriter::with_capacity(64 << 10, out),
+            row: Vec::new(),
             file,
             skips_next,
         };
-        let mut series = if is_standard_stream(path) {
-            new(Box::new(io::stdout()), None, is_resumed)
-        } else if is_resumed && (path.is_file() || !path.exists()) {
-            let (file, skips_next) = cut_back(path, rows, plot)
-                .with_context(|| format!("cannot resume the series {name}"))?;
-            return Ok(new(Box::new(file.try_clone()?), Some(file), skips_next));
-        } else {
-            let file = File::create(path).with_context(|| format!("cannot write {name}"))?;
-            new(Box::new(file.try_clone()?), path.is_file().then_some(file), is_resumed)
+        let mut series = match target.file() {
+            None => {
+                new(target.open_outlet().with_context(|| cannot_write(name))?, None, is_resumed)
+            }
+            Some(path) if is_resumed => {
+                let (file, skips_next) = cut_back(path, rows, plot)
+                    .with_context(|| format!("cannot resume the series {}", name.display()))?;
+                return Ok(new(Box::new(file.try_clone()?), Some(file), skips_next));
+            }
+            Some(path) => {
+                let file = start(path).with_context(|| cannot_write(name))?;
+                new(Box::new(file.try_clone()?), Some(file), false)
+            }
         };
         series.out.write_all(HEADER.as_bytes())?;
         Ok(series)
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.file.is_some()
     }
 
     pub fn write(&mut self, Sample { generation, population, .. }: &Sample) -> Result<()> {
         if std::mem::take(&mut self.skips_next) {
             return Ok(());
         }
+        self.row.clear();
         match (u64::try_from(generation), u64::try_from(population)) {
             // Machine words are printed several times as fast.
-            (Ok(generation), Ok(population)) => writeln!(self.out, "{generation},{population}"),
-            _ => writeln!(self.out, "{generation},{population}"),
+            (Ok(generation), Ok(population)) => writeln!(self.row, "{generation},{population}"),
+            _ => writeln!(self.row, "{generation},{population}"),
         }
-        .with_context(|| format!("cannot write {}", self.name))
+        .and_then(|()| self.out.write_all(&self.row))
+        .with_context(|| cannot_write(&self.name))
     }
 
     pub fn flush(&mut self, durably: bool) -> Result<()> {
         let sync = || self.file.iter().filter(|_| durably).try_for_each(File::sync_data);
-        self.out
-            .flush()
-            .and_then(|()| sync())
-            .with_context(|| format!("cannot write {}", self.name))
+        self.out.flush().and_then(|()| sync()).with_context(|| cannot_write(&self.name))
     }
+}
+
+/// Empties the file, but not while another run is writing it.
+fn start(path: &Path) -> io::Result<File> {
+    let file = File::options().write(true).create(true).truncate(false).open(path)?;
+    lock::claim(&file)?;
+    file.set_len(0)?;
+    Ok(file)
 }
 
 /// Drops the rows that an unbroken run would not have written by now. Returns the file, and
 /// whether the present generation needs no further row.
 fn cut_back(path: &Path, rows: &Rows, mut plot: Option<&mut Plot>) -> Result<(File, bool)> {
     const LONGEST_ROW: u64 = 4096;
+    const BYTES_PER_CHECK: u64 = 1 << 20;
     let file = File::options().read(true).append(true).open(path)?;
+    lock::claim(&file)?;
     let (mut reader, mut line) = (BufReader::new(&file), String::new());
     let mut read_line = |line: &mut String| {
         line.clear();
@@ -98,6 +120,7 @@ fn cut_back(path: &Path, rows: &Rows, mut plot: Option<&mut Plot>) -> Result<(Fi
     ensure!(read_line(&mut line)? && line == HEADER, "it does not start with {:?}", HEADER.trim());
 
     let (mut length, mut last) = (line.len() as u64, None::<BigUint>);
+    let mut next_check = BYTES_PER_CHECK;
     let next_after = |generation: &BigUint| generation - generation % &rows.every + &rows.every;
     while last.as_ref().is_none_or(|last| *last < rows.now) && read_line(&mut line)? {
         let numbers =
@@ -112,6 +135,10 @@ fn cut_back(path: &Path, rows: &Rows, mut plot: Option<&mut Plot>) -> Result<(Fi
             bail!("its row for generation {generation} does not fit --every {}", rows.every);
         }
         length += line.len() as u64;
+        if length > next_check {
+            stopping::control().check().map_err(Error::Stopped)?;
+            next_check += BYTES_PER_CHECK;
+        }
         plot.iter_mut().for_each(|plot| plot.add(generation.clone(), population.clone()));
         last = Some(generation);
     }

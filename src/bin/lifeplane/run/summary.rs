@@ -5,7 +5,8 @@ use std::time::Duration;
 use lifeplane::{Engine, Universe};
 use serde_json::{Value, json};
 
-use crate::text::{grouped, printable};
+use crate::printable::printable;
+use crate::text::grouped;
 
 /// The largest pattern that is drawn, in columns and rows.
 const PICTURE: (u32, u32) = (78, 32);

@@ -8,25 +8,25 @@ mod lens;
 mod screen;
 mod simulator;
 mod state;
+mod terminal;
 #[cfg(test)]
 mod tests;
 
+use std::env;
 use std::io::{self, IsTerminal};
-use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
-use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
 use lifeplane::{Engine, Universe};
-use ratatui::DefaultTerminal;
-use ratatui::crossterm::event::{self, Event, KeyEventKind};
+use ratatui::crossterm::event::{Event, KeyEventKind};
 
 use self::simulator::Simulator;
 use self::state::Viewer;
+use self::terminal::Terminal;
 use crate::input::Input;
-use crate::signals::Signals;
+use crate::stopping;
 
 /// How long to wait for a key before looking for a new scene.
 const TICK: Duration = Duration::from_millis(15);
@@ -39,57 +39,64 @@ pub struct Args {
     input: Input,
 }
 
-pub fn run(args: &Args, signals: &Signals) -> Result<ExitCode> {
+pub fn run(args: &Args) -> Result<()> {
     ensure!(
         io::stdout().is_terminal(),
         "view needs a terminal, and standard output is not one; `lifeplane render` draws to a file"
     );
     let universe = args.input.load(Engine::Auto)?;
-    let interrupted = signals.catch();
-    // This also makes a panic restore the terminal.
-    let outcome = ratatui::try_init()
+    stopping::defer_signals();
+    let mut saver = None;
+    let outcome = Terminal::take_over()
         .context("cannot take over the terminal")
-        .and_then(|mut terminal| show(&mut terminal, universe, interrupted));
-    let restored = ratatui::try_restore();
-    outcome.and(restored.map_err(Into::into)).map(|()| signals.status())
+        .and_then(|mut terminal| show(&mut terminal, universe, &mut saver));
+    let restored = Terminal::give_back();
+    // A save that has been asked for must finish. Nothing else is worth waiting for.
+    if let Some(worker) = saver {
+        let _ = worker.join();
+    }
+    // After a hangup, the terminal's failures are no news.
+    if stopping::is_requested() { Ok(()) } else { outcome.and(restored.map_err(Into::into)) }
 }
 
+/// Runs the viewer until it ends. `saver` gets the simulation's thread if that may be saving.
 fn show(
-    terminal: &mut DefaultTerminal,
+    terminal: &mut Terminal,
     universe: Universe,
-    interrupted: &AtomicBool,
+    saver: &mut Option<JoinHandle<()>>,
 ) -> Result<()> {
     let in_colour = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let mut viewer = Viewer::new(universe.bounds(), screen::board_size(terminal.size()?));
+    let mut viewer = Viewer::new(universe.bounds(), screen::board_size(terminal.screen.size()?));
     let (requests, inbox) = mpsc::channel();
     let (outbox, scenes) = mpsc::channel();
     let simulator = Simulator::new(universe, viewer.lens.clone());
-    let worker = thread::spawn(move || simulator.serve(&inbox, &outbox));
+    let worker = thread::Builder::new().spawn(move || simulator.serve(&inbox, &outbox))?;
 
     let mut is_stale = true;
-    while !viewer.has_quit && !interrupted.load(Ordering::Relaxed) {
-        ensure!(!worker.is_finished(), "the simulation ended unexpectedly");
-        for scene in scenes.try_iter() {
-            viewer.show(scene);
-            is_stale = true;
-        }
-        if std::mem::take(&mut is_stale) {
-            terminal.draw(|frame| screen::draw(frame, &viewer, in_colour))?;
-        }
-        if event::poll(TICK)? {
-            let request = match event::read()? {
-                Event::Key(key) if key.kind != KeyEventKind::Release => viewer.press(key),
-                Event::Resize(..) => viewer.resize(screen::board_size(terminal.size()?)),
-                _ => None,
+    let mut converse = || {
+        while !viewer.has_quit && !stopping::is_requested() {
+            ensure!(!worker.is_finished(), "the simulation ended unexpectedly");
+            for scene in scenes.try_iter() {
+                viewer.show(scene);
+                is_stale = true;
+            }
+            if std::mem::take(&mut is_stale) {
+                terminal.screen.draw(|frame| screen::draw(frame, &viewer, in_colour))?;
+            }
+            let request = match terminal.next_event(TICK)? {
+                None => continue,
+                Some(Event::Key(key)) if key.kind != KeyEventKind::Release => viewer.press(key),
+                Some(Event::Resize(..)) => {
+                    viewer.resize(screen::board_size(terminal.screen.size()?))
+                }
+                Some(_) => None,
             };
             request.into_iter().try_for_each(|request| requests.send(request))?;
             is_stale = true;
         }
-    }
-    // A save that has been asked for must finish. Nothing else is worth waiting for.
-    drop(requests);
-    if viewer.has_saved {
-        let _ = worker.join();
-    }
-    Ok(())
+        Ok(())
+    };
+    let outcome = converse();
+    *saver = viewer.has_saved.then_some(worker);
+    outcome
 }

@@ -6,9 +6,10 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use lifeplane::render::Picture;
-use lifeplane::{BigRect, BigUint, Cell, Control, Engine, Error, Stop, Universe};
+use lifeplane::{BigRect, BigUint, Cell, Control, Engine, Error, Format, Stop, Universe};
 
 use super::lens::Lens;
+use crate::{failure, stopping};
 
 /// The time between frames, which is also the longest that a request waits for a heavy step.
 const FRAME: Duration = Duration::from_millis(40);
@@ -136,7 +137,11 @@ impl Simulator {
             }
             Request::Save(path) => {
                 (self.playing, self.target) = (was_playing, pending);
-                let warnings = self.universe.save(&path)?;
+                let warnings = self.universe.save_controlled(
+                    &path,
+                    Format::from_path(&path)?,
+                    &stopping::control(),
+                )?;
                 let caveat =
                     warnings.first().map(|warning| format!(", but {warning}")).unwrap_or_default();
                 self.message = Some(format!("saved {}{caveat}", path.display()));
@@ -161,7 +166,9 @@ impl Simulator {
         let picture = self.lens.camera().and_then(|camera| camera.picture(&self.universe));
         Scene {
             lens: self.lens.clone(),
-            picture: picture.inspect_err(|error| self.message = Some(error.to_string())).ok(),
+            picture: picture
+                .inspect_err(|error| self.message = Some(failure::describe(error)))
+                .ok(),
             generation: self.universe.generation(),
             population: self.universe.population(),
             bounds: self.universe.bounds(),
@@ -191,7 +198,7 @@ impl Simulator {
     fn note(&mut self, outcome: Result<(), Error>) {
         if let Err(error) = outcome {
             (self.message, self.has_failed, self.playing, self.target) =
-                (Some(error.to_string()), true, None, None);
+                (Some(failure::describe(&error)), true, None, None);
         }
     }
 }
