@@ -62,7 +62,6 @@ pub mod grid;
 mod limits;
 mod memory;
 pub mod pattern;
-#[cfg(feature = "render")]
 mod printable;
 mod quadtree;
 #[cfg(feature = "render")]

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use crate::printable::{is_unprintable, printable};
+
 /// Golly reads what follows the first few thousand bytes of a comment line as cells.
 const LONGEST_COMMENT: usize = 4000;
 
@@ -25,26 +27,13 @@ pub(super) type Markers = [&'static str; 3];
 
 pub(super) const HASH_MARKERS: Markers = ["#N ", "#O ", "#C "];
 
-/// Whether a character does something other than show itself.
+/// Whether a character does something other than show itself. A file may hold tabs.
 pub(super) fn is_unruly(character: char) -> bool {
-    let is_about_direction = matches!(
-        character,
-        '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{206F}'
-    );
-    let is_line_end = matches!(character, '\u{2028}' | '\u{2029}');
-    (character.is_control() && character != '\t') || is_about_direction || is_line_end
+    character != '\t' && is_unprintable(character)
 }
 
 fn harmless(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if is_unruly(character) {
-            shown.extend(character.escape_unicode());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
+    text.split('\t').map(printable).collect::<Vec<_>>().join("\t")
 }
 
 impl Metadata {
