@@ -5,7 +5,7 @@
 //! pieces too small to be worth a look at the clock asks through a [`Meter`].
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Why a run ended. In every case the universe is at an exact generation, and can go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,6 +34,11 @@ impl<'a> Brake<'a> {
     /// The same brake, which also comes on at `deadline`.
     pub(crate) fn until(self, deadline: Instant) -> Self {
         Self { deadline: Some(self.deadline.map_or(deadline, |own| own.min(deadline))), ..self }
+    }
+
+    /// The same brake, with a deadline that is later by `grace`.
+    pub(crate) fn extended(self, grace: Duration) -> Self {
+        Self { deadline: self.deadline.map(|deadline| deadline + grace), ..self }
     }
 
     /// Says why to stop, if there is a reason.
@@ -79,8 +84,6 @@ impl Meter<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     #[test]

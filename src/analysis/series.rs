@@ -171,9 +171,8 @@ impl Series<'_> {
             });
         }
         if let Prover::Searching(origin, search) = &mut self.prover {
-            match search
-                .run(Some(now + turn), &mut control.brake().until(now + turn + GRACE).into())
-            {
+            let brake = control.brake().until(now + turn).extended(GRACE);
+            match search.run(Some(now + turn), &mut brake.into()) {
                 Ok(None) => {}
                 // The search is only a short cut, so its failure is not the series'.
                 Ok(Some(Identity::Undecided { .. })) | Err(_) => self.prover = Prover::GaveUp,
