@@ -31,10 +31,10 @@ pub fn check(bytes: &[u8]) {
 
 /// An array that is written back in its own dialect has the same cells.
 fn check_dialect(bytes: &[u8], universe: &Universe) {
-    let Ok(matrix) = Matrix::read(bytes, options()) else { return };
+    let Ok(matrix) = Matrix::read(bytes, options(), &Control::new()) else { return };
     let mut answer = [0; 1 << 16];
     let mut room = &mut answer[..];
-    if matrix.write(&mut room).is_ok() {
+    if matrix.write(&mut room, &Control::new()).is_ok() {
         let length = (1 << 16) - room.len();
         assert_eq!(read(&answer[..length]).digest().unwrap(), universe.digest().unwrap());
         // It may run out of memory, but not panic.

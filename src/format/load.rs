@@ -52,8 +52,9 @@ pub(crate) fn read_bordered(
     input: &mut dyn Read,
     rule: Option<Rule>,
     budget: Budget,
+    brake: Brake<'_>,
 ) -> Result<(Document, Window, Dialect)> {
-    let (mut reader, Cells::Framed(array)) = read_cells(input, rule, budget, Brake::NONE)? else {
+    let (mut reader, Cells::Framed(array)) = read_cells(input, rule, budget, brake)? else {
         return Err(Place::of_byte(0).error(
             b"",
             "this format gives live cells but no border: step it as an infinite board, or give a \
@@ -82,8 +83,9 @@ pub(crate) fn read_unbordered(
     input: &mut dyn Read,
     rule: Option<Rule>,
     budget: Budget,
+    brake: Brake<'_>,
 ) -> Result<(Document, Window, Corner)> {
-    let (reader, cells) = read_cells(input, rule, budget, Brake::NONE)?;
+    let (reader, cells) = read_cells(input, rule, budget, brake)?;
     if reader.header.rule.is_bounded() {
         let reason = "an infinite board has no bounded grid".into();
         return Err(Error::Rule { rule: reader.header.rule.to_string(), reason });

@@ -13,6 +13,7 @@ use crate::geometry::BigRect;
 use crate::pattern::Pattern;
 use crate::quadtree::{Canvas, Window};
 use crate::stop::Stop;
+use crate::transfer::{Braked, name_stop};
 
 /// How many generations lie between two looks for a cycle. Most periods divide it.
 const STRIDE: u32 = 240;
@@ -25,9 +26,10 @@ const STRIDE: u32 = 240;
 /// ```
 /// use lifeplane::{Control, Matrix, Options};
 ///
-/// let blinker = Matrix::read("0;0;0\n1;1;1\n0;0;0\n".as_bytes(), Options::new())?;
+/// let mut control = Control::new();
+/// let blinker = Matrix::read("0;0;0\n1;1;1\n0;0;0\n".as_bytes(), Options::new(), &control)?;
 /// let mut text = Vec::new();
-/// blinker.after(&1u8.into(), &mut Control::new())?.write(&mut text)?;
+/// blinker.after(&1u8.into(), &mut control)?.write(&mut text, &control)?;
 /// assert_eq!(text, b"0;1;0\n0;1;0\n0;1;0\n");
 /// # Ok::<(), lifeplane::Error>(())
 /// ```
@@ -53,11 +55,14 @@ impl Matrix {
     ///
     /// # Errors
     ///
-    /// As for [`Universe::read_with`], which includes [`Error::Parse`](crate::Error::Parse) for a
-    /// format that has no border; or [`Error::Rule`](crate::Error::Rule) for a grid of another size.
-    pub fn read(mut input: impl Read, options: Options) -> Result<Self> {
+    /// As for [`Universe::read_controlled`]. A format that has no border is an
+    /// [`Error::Parse`](crate::Error::Parse), and a grid of another size an
+    /// [`Error::Rule`](crate::Error::Rule).
+    pub fn read(mut input: impl Read, options: Options, control: &Control<'_>) -> Result<Self> {
+        let brake = control.brake();
         let (document, frame, dialect) =
-            format::read_bordered(&mut input, options.rule, options.budget())?;
+            format::read_bordered(&mut input, options.rule, options.budget(), brake)
+                .map_err(|error| name_stop(error, brake))?;
         Self::new(document, frame, Edge::Border(dialect), options)
     }
 
@@ -65,10 +70,17 @@ impl Matrix {
     ///
     /// # Errors
     ///
-    /// As for [`Universe::read_with`], or [`Error::Rule`](crate::Error::Rule) for a bounded grid.
-    pub fn read_infinite(mut input: impl Read, options: Options) -> Result<Self> {
+    /// As for [`Universe::read_controlled`]. A bounded grid is an
+    /// [`Error::Rule`](crate::Error::Rule).
+    pub fn read_infinite(
+        mut input: impl Read,
+        options: Options,
+        control: &Control<'_>,
+    ) -> Result<Self> {
+        let brake = control.brake();
         let (document, frame, origin) =
-            format::read_unbordered(&mut input, options.rule, options.budget())?;
+            format::read_unbordered(&mut input, options.rule, options.budget(), brake)
+                .map_err(|error| name_stop(error, brake))?;
         Self::new(document, frame, Edge::Open(origin), options)
     }
 
@@ -139,8 +151,14 @@ impl Matrix {
     ///
     /// # Errors
     ///
-    /// [`Error::Io`](crate::Error::Io), or [`Limit::OutputSize`] before the first byte.
-    pub fn write(&self, output: impl Write) -> Result<()> {
+    /// [`Error::Io`](crate::Error::Io), [`Error::Stopped`](crate::Error::Stopped), or
+    /// [`Limit::OutputSize`] before the first byte.
+    pub fn write(&self, output: impl Write, control: &Control<'_>) -> Result<()> {
+        let brake = control.brake();
+        self.write_array(Braked::new(output, brake)).map_err(|error| name_stop(error, brake))
+    }
+
+    fn write_array(&self, output: impl Write) -> Result<()> {
         let mut output = BufWriter::with_capacity(64 << 10, output);
         let tree = self.universe.board().as_tree()?;
         match &self.edge {

@@ -8,17 +8,18 @@ use crate::support::{cells, rule, seeded, soup, ten_to};
 
 fn after(matrix: Result<Matrix, Error>, generations: impl Into<BigUint>) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    matrix?.after(&generations.into(), &mut Control::new())?.write(&mut bytes)?;
+    matrix?.after(&generations.into(), &mut Control::new())?.write(&mut bytes, &Control::new())?;
     Ok(bytes)
 }
 
 fn bordered(text: &str, rule_text: &str, generations: impl Into<BigUint>) -> String {
-    let matrix = Matrix::read(text.as_bytes(), Options::new().rule(rule(rule_text)));
+    let matrix =
+        Matrix::read(text.as_bytes(), Options::new().rule(rule(rule_text)), &Control::new());
     String::from_utf8(after(matrix, generations).unwrap()).unwrap()
 }
 
 fn infinite(text: &str, generations: u32) -> String {
-    let matrix = Matrix::read_infinite(text.as_bytes(), Options::new());
+    let matrix = Matrix::read_infinite(text.as_bytes(), Options::new(), &Control::new());
     String::from_utf8(after(matrix, generations).unwrap()).unwrap()
 }
 
@@ -33,7 +34,7 @@ fn the_answer_is_in_the_dialect_of_the_question() {
     }
     assert_eq!(bordered("[[True, True, True]]", "Life", 1u8), "[[False, True, False]]\n");
     let row = |cells: &[u8]| npy(">i2", "False", "1, 3", cells);
-    let matrix = Matrix::read(&row(&[0, 1, 0, 1, 0, 1])[..], Options::new());
+    let matrix = Matrix::read(&row(&[0, 1, 0, 1, 0, 1])[..], Options::new(), &Control::new());
     assert_eq!(after(matrix, 1u8).unwrap(), row(&[0, 0, 0, 1, 0, 0]));
 }
 
@@ -46,8 +47,13 @@ fn any_rule_runs_and_a_torus_must_fit() {
         bordered(glider, "Life:T5,7", 1u8)
     );
     let options = Options::new().rule(rule("Life:T5,5"));
-    assert!(Matrix::read(glider.as_bytes(), options).unwrap_err().to_string().contains(":T5,7"));
-    assert!(Matrix::read_infinite(glider.as_bytes(), options).is_err());
+    assert!(
+        Matrix::read(glider.as_bytes(), options, &Control::new())
+            .unwrap_err()
+            .to_string()
+            .contains(":T5,7")
+    );
+    assert!(Matrix::read_infinite(glider.as_bytes(), options, &Control::new()).is_err());
 }
 
 #[test]
@@ -58,10 +64,14 @@ fn an_infinite_matrix_reads_its_own_output() {
     assert_eq!(infinite("[]", 1), "{\"x\": 0, \"y\": 0, \"board\": []}\n");
     assert_eq!(infinite("(0, 0), (1, 0), (2, 0)", 1), once);
     assert!(
-        Matrix::read(&b"3o!"[..], Options::new()).unwrap_err().to_string().contains("no border")
+        Matrix::read(&b"3o!"[..], Options::new(), &Control::new())
+            .unwrap_err()
+            .to_string()
+            .contains("no border")
     );
 
-    let glider = Matrix::read_infinite(FRAMED_GLIDERS[0].as_bytes(), Options::new());
+    let glider =
+        Matrix::read_infinite(FRAMED_GLIDERS[0].as_bytes(), Options::new(), &Control::new());
     assert!(matches!(after(glider, ten_to(9)), Err(Error::Limit(Limit::OutputSize))));
 }
 

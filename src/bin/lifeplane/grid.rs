@@ -40,11 +40,13 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(rule) = &args.rule {
         options = options.rule(rule.parse()?);
     }
+    // A signal ends this command at once, since it has no file to leave whole.
+    let mut control = Control::new();
     let read = |input: &mut dyn Read| {
         if args.infinite {
-            Matrix::read_infinite(input, options)
+            Matrix::read_infinite(input, options, &control)
         } else {
-            Matrix::read(input, options)
+            Matrix::read(input, options, &control)
         }
     };
     let matrix = match args.file.as_ref().filter(|file| !target::is_standard_stream(file)) {
@@ -55,5 +57,5 @@ pub fn run(args: &Args) -> Result<()> {
         None => read(&mut io::stdin().lock())?,
     };
     text::warn(matrix.warnings());
-    Ok(matrix.after(&args.generations, &mut Control::new())?.write(io::stdout().lock())?)
+    Ok(matrix.after(&args.generations, &mut control)?.write(io::stdout().lock(), &control)?)
 }
