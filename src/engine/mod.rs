@@ -2,10 +2,13 @@
 
 mod auto;
 mod board;
+mod conversion;
 mod familiarity;
 mod hashlife;
 mod kernel;
 mod simulation;
+mod steering;
+mod stepping;
 #[cfg(test)]
 mod tests;
 mod tiles;

@@ -40,7 +40,7 @@ fn every_instruction_set_gives_the_sparse_engines_cells() {
                 let mut expected = soup(&mut rng, 40);
                 let mut simulation =
                     Simulation::new(expected.clone(), rule, Budget::UNLIMITED, None);
-                simulation.simd = level;
+                simulation.converter.simd = level;
                 if simulation.choose(engine).is_err() {
                     continue;
                 }

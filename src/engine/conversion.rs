@@ -1,0 +1,136 @@
+//! Moving the cells between the sparse set, tiles and a tree. A move that fails loses no cell.
+
+use fearless_simd::Level as SimdLevel;
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::Engine;
+use super::board::Board;
+use super::hashlife::HashLife;
+use super::kernel::Kernel;
+use super::tiles::{Threads, Tiles};
+use crate::error::Result;
+use crate::memory::Budget;
+use crate::pattern::Pattern;
+use crate::quadtree::{Canvas, Tree};
+use crate::rule::Rule;
+
+/// What becomes of HashLife's memory when the cells leave it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Memos {
+    /// It is kept for their return, if it is small.
+    Park,
+    Discard,
+}
+
+impl Memos {
+    /// A tree that was only loaded has learnt nothing that is worth keeping.
+    pub(super) fn after(used: &[Engine]) -> Self {
+        if used.contains(&Engine::HashLife) { Self::Park } else { Self::Discard }
+    }
+}
+
+/// All that it takes to set an engine up.
+#[derive(Clone)]
+pub(super) struct Converter {
+    pub(super) rule: Rule,
+    pub(super) kernel: Kernel,
+    pub(super) budget: Budget,
+    pub(super) simd: SimdLevel,
+    threads: Threads,
+    /// HashLife's memory of its last turn, while the cells are on tiles.
+    parked: Option<Box<HashLife>>,
+}
+
+impl Converter {
+    pub(super) fn new(rule: Rule, budget: Budget, threads: Threads) -> Self {
+        let (kernel, simd) = (Kernel::new(&rule), SimdLevel::new());
+        Self { rule, kernel, budget, simd, threads, parked: None }
+    }
+
+    pub(super) fn memory_used(&self) -> u64 {
+        self.parked.as_ref().map_or(0, |life| life.memory_used())
+    }
+
+    pub(super) fn discard_parked(&mut self) {
+        self.parked = None;
+    }
+
+    /// Cells outside a finite grid do not count, since they are about to vanish.
+    pub(super) fn check_within_i64(&self, board: &Board) -> Result<()> {
+        let grid = self.rule.topology();
+        let is_finite = grid.x.size().and(grid.y.size()).is_some();
+        if is_finite { Ok(()) } else { board.check_within_i64() }
+    }
+
+    pub(super) fn move_to_sparse(&self, board: &mut Board) -> Result<()> {
+        if !matches!(board, Board::Sparse(_)) {
+            self.check_within_i64(board)?;
+            if !self.rule.is_bounded() {
+                let population = board.population().to_u64().unwrap_or(u64::MAX);
+                self.budget.check(Pattern::bytes_for(population))?;
+            }
+            let cells = board.to_pattern(self.rule.topology().area(), self.budget);
+            *board = Board::Sparse(cells.map_err(|_| self.budget.exceeded())?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn move_to_tiles(&mut self, board: &mut Board, memos: Memos) -> Result<()> {
+        // The rest of the budget is for the tree that the cells come from or are saved through.
+        let budget = self.budget.less(self.budget.bytes() / 3);
+        let grid = self.rule.topology();
+        self.check_within_i64(board)?;
+        match board {
+            Board::Tiles(_) => return Ok(()),
+            Board::Sparse(_) => {}
+            Board::Tree(life) => {
+                // No tile can hold more than nine leaves.
+                if life.tree().level.0 > 12 && !self.rule.is_bounded() {
+                    budget.check(
+                        (life.tree().occupied_leaves() / 9.0 * Tiles::BYTES_PER_TILE as f64) as u64,
+                    )?;
+                }
+                if life.memory_used() > self.budget.bytes() / 3 {
+                    **life = life.as_ref().clone();
+                }
+            }
+        }
+        let (kernel, threads) = (self.kernel.clone(), self.threads.clone());
+        let mut tiles = Tiles::new(grid, budget, kernel, threads, self.simd);
+        match &*board {
+            // Loose cells are drawn on a canvas several times as fast as on tiles.
+            Board::Sparse(pattern) if pattern.population() > 64 => {
+                Canvas::of_cells(pattern, budget)?.for_each_patch(|patch| tiles.draw(patch))?;
+            }
+            // What lies outside a bounded grid is never visited, however much it is.
+            board => {
+                let area = grid.area();
+                let (x, y) = (area.x().into(), area.y().into());
+                board.for_each_patch_in(&area.into(), |patch| tiles.draw(patch.moved(x, y)))?;
+            }
+        }
+        if let Board::Tree(life) = std::mem::replace(board, Board::Tiles(tiles.into())) {
+            let is_small = life.memory_used() < self.budget.bytes() / 8;
+            self.parked = (memos == Memos::Park && is_small).then_some(life);
+        }
+        Ok(())
+    }
+
+    /// Returns how many leaves the cells occupy, unless they were in a tree already.
+    pub(super) fn move_to_tree(&mut self, board: &mut Board) -> Result<Option<usize>> {
+        if matches!(board, Board::Tree(_)) {
+            return Ok(None);
+        }
+        let fresh = || HashLife::new(Tree::new(self.budget), self.kernel.clone()).into();
+        let mut life: Box<HashLife> = self.parked.take().unwrap_or_else(fresh);
+        let canvas = board.to_canvas(self.budget.less(board.memory_used()))?;
+        let leaves = canvas.leaf_count();
+        let tree = life.tree_mut();
+        canvas.plant(tree, BigInt::ZERO, BigInt::ZERO)?;
+        tree.store.set_budget(self.budget);
+        tree.store.set_simd(self.simd);
+        *board = Board::Tree(life);
+        Ok(Some(leaves))
+    }
+}

@@ -1,0 +1,85 @@
+//! Stepping whichever engine has the cells.
+
+use std::time::Duration;
+
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use super::Engine;
+use super::board::Board;
+use super::tiles::Tiles;
+use crate::error::Result;
+use crate::memory::Budget;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::stop::Brake;
+
+/// How long a jump of HashLife should take at most, and so about how much work a stop can cost.
+pub(super) const PATIENCE: Duration = Duration::from_millis(500);
+
+/// Steps boards, and remembers on which engines.
+#[derive(Clone, Default)]
+pub(super) struct Stepper {
+    used: Vec<Engine>,
+}
+
+impl Stepper {
+    /// The engines that have run, with the latest last.
+    pub(super) fn used(&self) -> &[Engine] {
+        &self.used
+    }
+
+    /// Counts `remaining` down to 0, or until soon after the brake comes on.
+    pub(super) fn run(
+        &mut self,
+        board: &mut Board,
+        rule: &Rule,
+        budget: Budget,
+        remaining: &mut BigUint,
+        brake: Brake<'_>,
+        patience: Duration,
+    ) -> Result<()> {
+        let (engine, outcome) = match board {
+            Board::Sparse(pattern) => {
+                (Engine::Sparse, step_sparse(pattern, rule, budget, remaining, brake))
+            }
+            Board::Tiles(tiles) => (Engine::Tiles, step_tiles(tiles, remaining, brake)),
+            Board::Tree(life) => (Engine::HashLife, life.advance(remaining, brake, patience)),
+        };
+        if self.used.last() != Some(&engine) {
+            self.used.retain(|&earlier| earlier != engine);
+            self.used.push(engine);
+        }
+        outcome
+    }
+}
+
+fn step_sparse(
+    pattern: &mut Pattern,
+    rule: &Rule,
+    budget: Budget,
+    remaining: &mut BigUint,
+    brake: Brake<'_>,
+) -> Result<()> {
+    while !remaining.is_zero() && !pattern.is_empty() {
+        pattern.step_within(rule, budget)?;
+        *remaining -= 1u8;
+        if brake.is_on() {
+            return Ok(());
+        }
+    }
+    remaining.set_zero();
+    Ok(())
+}
+
+fn step_tiles(tiles: &mut Tiles, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
+    let asked = remaining.to_u64().unwrap_or(1 << 63);
+    let mut left = asked;
+    let outcome = tiles.advance(&mut left, brake);
+    *remaining -= asked - left;
+    if asked - left >= 1 << 62 {
+        // Only a board that is all asleep gets so far, and its period divides 8.
+        *remaining %= 8u8;
+    }
+    outcome
+}
