@@ -3,7 +3,6 @@
 mod auto;
 mod board;
 mod conversion;
-mod familiarity;
 mod hashlife;
 mod kernel;
 mod simulation;

@@ -5,10 +5,9 @@ use std::time::Instant;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::auto::{Pilot, Slice};
+use super::auto::{Decision, Familiarity, Gauges, Pilot, Slice, TilesReport, TreeSurvey};
 use super::board::Board;
 use super::conversion::{Converter, Memos};
-use super::familiarity::Familiarity;
 use super::stepping::{PATIENCE, Stepper};
 use crate::error::Result;
 use crate::stop::Brake;
@@ -44,27 +43,18 @@ impl Steering<'_> {
 
     /// Moves the cells to the engine that the pilot wants, if they fit there.
     fn steer(&mut self, remaining: f64) -> Result<()> {
-        let wants_tree = match &*self.board {
-            Board::Sparse(_) => false,
-            Board::Tiles(tiles) => self.pilot.hand_to_hashlife(remaining, || tiles.population()),
-            Board::Tree(life) if self.pilot.is_new() => {
-                let tree = life.tree();
-                self.pilot.start_on_hashlife(tree.occupied_leaves(), tree.store.leaf_count() as f64)
-            }
-            Board::Tree(life) => {
-                !self.pilot.is_hashlife_overdrawn(remaining)
-                    || !self.pilot.hand_to_tiles(life.tree().occupied_leaves(), remaining)
-            }
-        };
-        let moved = if wants_tree { self.move_to_tree() } else { self.move_to_tiles() };
-        match (moved, &*self.board) {
-            (Err(_), Board::Sparse(_)) => self.move_to_tree(),
-            (Err(_), _) => {
-                self.pilot.could_not_move();
-                Ok(())
-            }
-            (Ok(()), _) => Ok(()),
+        if let Board::Sparse(_) = self.board {
+            return self.move_to_tiles().or_else(|_| self.move_to_tree());
         }
+        let moved = match self.pilot.decide(remaining, self.board) {
+            Decision::Stay => Ok(()),
+            Decision::MoveToTiles => self.move_to_tiles(),
+            Decision::MoveToHashLife => self.move_to_tree(),
+        };
+        if moved.is_err() {
+            self.pilot.could_not_move();
+        }
+        Ok(())
     }
 
     /// Runs for as long as the pilot allows, and tells it what was done, even after a failure.
@@ -81,8 +71,8 @@ impl Steering<'_> {
         match &*self.board {
             Board::Tiles(tiles) => {
                 let visits = (tiles.visits() - visits) as f64;
-                self.pilot.ran_on_tiles(slice, visits, tiles.tile_count() as f64);
-                self.pilot.saw(tiles.sample(Familiarity::samples_for(visits)));
+                let report = TilesReport { slice, visits, tiles: tiles.tile_count() };
+                self.pilot.ran_on_tiles(report, tiles.sample(Familiarity::samples_for(visits)));
             }
             _ => self.pilot.ran_on_hashlife(slice),
         }
@@ -90,13 +80,35 @@ impl Steering<'_> {
     }
 
     fn move_to_tiles(&mut self) -> Result<()> {
-        self.converter.move_to_tiles(self.board, Memos::after(self.stepper.used()))
+        self.converter.move_to_tiles(self.board, Memos::after(self.stepper.used()))?;
+        self.pilot.moved_to_tiles();
+        Ok(())
     }
 
     fn move_to_tree(&mut self) -> Result<()> {
         if let Some(leaves) = self.converter.move_to_tree(self.board)? {
-            self.pilot.moved_to_tree(leaves as f64);
+            self.pilot.moved_to_tree(leaves);
         }
         Ok(())
+    }
+}
+
+impl Gauges for Board {
+    fn survey(&self) -> Option<TreeSurvey> {
+        let Self::Tree(life) = self else { return None };
+        let tree = life.tree();
+        Some(TreeSurvey {
+            occupied_leaves: tree.occupied_leaves(),
+            distinct_leaves: tree.store.leaf_count() as f64,
+        })
+    }
+
+    fn occupied_leaves(&self) -> Option<f64> {
+        let Self::Tree(life) = self else { return None };
+        Some(life.tree().occupied_leaves())
+    }
+
+    fn live_cells(&self) -> u64 {
+        self.population().to_u64().unwrap_or(u64::MAX)
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::familiarity::Familiarity;
+use super::auto::Familiarity;
 use super::{Board, Engine, Simulation};
 use crate::geometry::Rect;
 use crate::memory::Budget;

@@ -7,7 +7,7 @@ const REMEMBERED: usize = 1 << 15;
 const RECENT: f64 = 256.0;
 
 #[derive(Clone, Default)]
-pub(super) struct Familiarity {
+pub(crate) struct Familiarity {
     /// Part of each hash, at a place that another part gives. It is made at the first sample.
     marks: Vec<u16>,
     share: f64,
@@ -15,11 +15,11 @@ pub(super) struct Familiarity {
 
 impl Familiarity {
     /// How many tiles to sample after so many visits. A sample costs as much as several visits.
-    pub(super) fn samples_for(visits: f64) -> usize {
+    pub(crate) fn samples_for(visits: f64) -> usize {
         (visits / 48.0).min(768.0) as usize
     }
 
-    pub(super) fn observe(&mut self, hashes: impl Iterator<Item = u64>) {
+    pub(crate) fn observe(&mut self, hashes: impl Iterator<Item = u64>) {
         for hash in hashes {
             self.marks.resize(REMEMBERED, 0);
             let (place, mark) = (hash as usize % REMEMBERED, (hash >> 32) as u16 | 1);
@@ -29,7 +29,7 @@ impl Familiarity {
     }
 
     /// The share of recent tiles that had been seen: near 0 in a soup, and near 1 in a gun.
-    pub(super) fn share(&self) -> f64 {
+    pub(crate) fn share(&self) -> f64 {
         self.share
     }
 }

@@ -1,0 +1,41 @@
+//! Choosing between tiles and HashLife, from measured progress.
+//!
+//! The speed of tiles is steady and quickly measured. That of HashLife is not: it starts slowly,
+//! and then either outruns tiles without bound or never catches up. The only way to find out is
+//! to try, so the policy is about how much time to risk on trying.
+//!
+//! A run is cut into short *slices*, and between them the [`Pilot`] decides where the cells go.
+//! Tiles have them by default. HashLife gets *turns*, each with a *credit* in seconds. Whatever
+//! time it takes beyond what tiles would have needed is its *loss*, and time that it saves pays
+//! the loss off. The turn ends when the loss exceeds the credit, so a winning turn never ends.
+//!
+//! The credit *on offer* is earned by time well spent, and capped at a share of what tiles would
+//! still need, less what earlier turns have lost. The share is small unless tiles keep meeting
+//! *familiar* cells, which HashLife would not work out twice. A turn begins when the offer is
+//! worth the move and twice the last turn's credit. So turns on a soup get rarer and then stop,
+//! while a long enough run gives HashLife all the time that it needs.
+//!
+//! ```text
+//!              ┌─────────── NotStarted ───────────┐
+//!    any other │                                  │ a regular tree
+//!              ▼       the offer has doubled      ▼
+//!           OnTiles ─────────────────────────► OnHashLife
+//!                   ◄─────────────────────────
+//!                   the loss exceeds the credit
+//! ```
+//!
+//! Nothing here reads a clock or holds a cell: `report` is all that the pilot is told, `estimate`
+//! what it makes of that, `credit` its accounts and `pilot` its choices. The cells of a generation
+//! never depend on them.
+
+mod credit;
+mod estimate;
+mod familiarity;
+mod pilot;
+mod report;
+#[cfg(test)]
+mod tests;
+
+pub(super) use self::familiarity::Familiarity;
+pub(super) use self::pilot::{Decision, Pilot};
+pub(super) use self::report::{Gauges, Slice, TilesReport, TreeSurvey};

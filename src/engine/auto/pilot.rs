@@ -1,0 +1,218 @@
+//! The state machine.
+
+use std::time::Duration;
+
+use super::credit::{Ledger, Terms, Turn};
+use super::estimate::{Size, TileCost, Trend};
+use super::familiarity::Familiarity;
+use super::report::{Gauges, Slice, TilesReport};
+
+/// HashLife is not given less credit than this many conversions cost, or it could learn nothing.
+const LEAST_CREDIT: f64 = 8.0;
+
+/// A turn needs this many times the credit of the last, so all the failures cost little more than
+/// the latest.
+const BACKOFF: f64 = 2.0;
+
+/// HashLife needs no new offer if its last turn ended this many times as fast as tiles are now.
+const CLEAR_LEAD: f64 = 2.0;
+
+/// A slice lasts this share of the run so far, but no less than the shortest, in seconds.
+const SLICE_SHARE: f64 = 1.0 / 16.0;
+const SHORTEST_SLICE: f64 = 100e-6;
+
+/// So many jumps should fit in a turn's credit, for HashLife to show its worth.
+const JUMPS_PER_CREDIT: f64 = 4.0;
+
+/// Credit can be too long for a `Duration`.
+const LONGEST_JUMP: f64 = 1e6;
+
+/// Where the cells go for the next slice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub(crate) enum Decision {
+    Stay,
+    MoveToTiles,
+    MoveToHashLife,
+}
+
+#[derive(Clone, Copy, Default)]
+enum State {
+    #[default]
+    NotStarted,
+    /// The last turn, which is blank if there was none, sets the bar for the next.
+    OnTiles {
+        last_turn: Turn,
+    },
+    OnHashLife(Turn),
+}
+
+impl State {
+    fn latest_turn(self) -> Turn {
+        match self {
+            Self::NotStarted => Turn::default(),
+            Self::OnTiles { last_turn: turn } | Self::OnHashLife(turn) => turn,
+        }
+    }
+}
+
+/// Decides which engine has the cells. It must be told of every slice and every move.
+#[derive(Clone, Default)]
+pub(crate) struct Pilot {
+    state: State,
+    ledger: Ledger,
+    size: Size,
+    tile_cost: TileCost,
+    trend: Trend,
+    familiarity: Familiarity,
+}
+
+impl Pilot {
+    /// Decides, with so many generations to go. A move is taken as made, unless
+    /// [`could_not_move`](Self::could_not_move) follows.
+    pub(crate) fn decide(&mut self, remaining: f64, cells: &impl Gauges) -> Decision {
+        let horizon = self.ledger.horizon(remaining);
+        let (state, decision) = match self.state {
+            State::NotStarted => self.start(cells),
+            State::OnTiles { last_turn } => self.on_tiles(last_turn, horizon, cells),
+            State::OnHashLife(turn) => self.on_hashlife(turn, horizon, cells),
+        };
+        self.state = state;
+        decision
+    }
+
+    /// How long to run before deciding again.
+    pub(crate) fn slice(&self) -> Duration {
+        Duration::from_secs_f64((self.ledger.spent.seconds * SLICE_SHARE).max(SHORTEST_SLICE))
+    }
+
+    /// How long one of HashLife's jumps may take.
+    pub(crate) fn patience(&self) -> Duration {
+        let seconds = self.state.latest_turn().credit / JUMPS_PER_CREDIT;
+        Duration::from_secs_f64(seconds.clamp(0.0, LONGEST_JUMP))
+    }
+
+    /// Takes a slice on tiles, and the hashes of some of the busy ones.
+    pub(crate) fn ran_on_tiles(&mut self, report: TilesReport, sample: impl Iterator<Item = u64>) {
+        self.ledger.record(report.slice);
+        self.tile_cost.record(&report);
+        self.size.set_tiles(report.tiles);
+        self.familiarity.observe(sample);
+    }
+
+    pub(crate) fn ran_on_hashlife(&mut self, slice: Slice) {
+        self.ledger.record(slice);
+        if let State::OnHashLife(turn) = &mut self.state {
+            turn.record(slice, self.tile_cost.seconds_for(slice.generations));
+        }
+    }
+
+    /// The cells are now on tiles, by decision or because HashLife failed.
+    pub(crate) fn moved_to_tiles(&mut self) {
+        self.state = State::OnTiles { last_turn: self.state.latest_turn() };
+    }
+
+    /// The cells now occupy so many leaves. If tiles failed, the last turn is taken up again.
+    pub(crate) fn moved_to_tree(&mut self, leaves: usize) {
+        self.size.set_leaves(leaves);
+        self.state = State::OnHashLife(self.state.latest_turn());
+    }
+
+    /// The other engine had no room for the cells, so it is not asked again for a good while.
+    pub(crate) fn could_not_move(&mut self) {
+        let mut turn = self.state.latest_turn();
+        turn.credit = BACKOFF * turn.credit.max(self.ledger.spent.seconds).max(self.least_credit());
+        self.state = match self.state {
+            State::NotStarted => State::NotStarted,
+            State::OnTiles { .. } => State::OnHashLife(turn),
+            State::OnHashLife(_) => State::OnTiles { last_turn: turn },
+        };
+    }
+
+    fn start(&mut self, cells: &impl Gauges) -> (State, Decision) {
+        let on_tiles = State::OnTiles { last_turn: Turn::default() };
+        let Some(tree) = cells.survey() else { return (on_tiles, Decision::Stay) };
+        self.size = Size::of_tree(tree.occupied_leaves);
+        self.tile_cost = TileCost::guess(self.size);
+        if tree.is_regular() {
+            (State::OnHashLife(Turn::with_credit(self.least_credit())), Decision::Stay)
+        } else {
+            (on_tiles, Decision::MoveToTiles)
+        }
+    }
+
+    fn on_tiles(
+        &mut self,
+        last_turn: Turn,
+        horizon: f64,
+        cells: &impl Gauges,
+    ) -> (State, Decision) {
+        let elapsed = self.ledger.spent.seconds;
+        if self.trend.is_count_due(elapsed) {
+            self.trend.record(cells.live_cells(), elapsed);
+        }
+        let offer = self.offer(horizon);
+        let is_earned = offer >= self.least_credit().max(BACKOFF * last_turn.credit);
+        let was_faster = last_turn.pace.seconds_for(horizon).is_some_and(|on_hashlife| {
+            on_hashlife + self.least_credit() < self.tile_cost.seconds_for(horizon) / CLEAR_LEAD
+        });
+        if is_earned || was_faster {
+            let turn = Turn::with_credit(offer.max(last_turn.credit));
+            (State::OnHashLife(turn), Decision::MoveToHashLife)
+        } else {
+            (State::OnTiles { last_turn }, Decision::Stay)
+        }
+    }
+
+    fn on_hashlife(
+        &mut self,
+        mut turn: Turn,
+        horizon: f64,
+        cells: &impl Gauges,
+    ) -> (State, Decision) {
+        if turn.loss == 0.0 {
+            // While it keeps up with tiles, it goes on earning credit.
+            turn.credit = turn.credit.max(self.offer(horizon));
+        }
+        if !turn.is_overdrawn() {
+            return (State::OnHashLife(turn), Decision::Stay);
+        }
+        // The loss was reckoned against the pattern as it was, and tiles may be slower by now.
+        if let Some(leaves) = cells.occupied_leaves() {
+            self.tile_cost.scale(self.size.grow_to(leaves));
+        }
+        if self.is_worth_leaving(turn, horizon) {
+            self.settle(turn, horizon)
+        } else {
+            (State::OnHashLife(Turn { credit: BACKOFF * turn.loss, ..turn }), Decision::Stay)
+        }
+    }
+
+    /// Whether tiles would be faster, move and all, and HashLife has had a fair try at this size.
+    fn is_worth_leaving(&self, turn: Turn, horizon: f64) -> bool {
+        let on_tiles = self.size.conversion() + self.tile_cost.seconds_for(horizon);
+        turn.pace.seconds_for(horizon).is_some_and(|on_hashlife| on_tiles < on_hashlife)
+            && turn.loss > self.least_credit() / 2.0
+    }
+
+    /// Writes a turn's loss off, and leaves for tiles unless the next turn is earned already.
+    fn settle(&mut self, mut turn: Turn, horizon: f64) -> (State, Decision) {
+        self.ledger.lost += std::mem::take(&mut turn.loss);
+        let offer = self.offer(horizon);
+        if offer >= BACKOFF * turn.credit {
+            (State::OnHashLife(Turn { credit: offer, ..turn }), Decision::Stay)
+        } else {
+            self.ledger.lost += self.size.conversion();
+            (State::OnTiles { last_turn: turn }, Decision::MoveToTiles)
+        }
+    }
+
+    fn offer(&self, horizon: f64) -> f64 {
+        let terms = Terms::new(self.trend, self.familiarity.share());
+        self.ledger.offer(terms, self.tile_cost.seconds_for(horizon))
+    }
+
+    fn least_credit(&self) -> f64 {
+        LEAST_CREDIT * self.size.conversion()
+    }
+}

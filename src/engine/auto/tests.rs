@@ -1,0 +1,242 @@
+//! The pilot's choices on made-up patterns, with a made-up clock.
+
+use super::{Decision, Gauges, Pilot, Slice, TilesReport, TreeSurvey};
+
+const SECONDS_PER_VISIT: f64 = 10e-9;
+
+/// A pattern, as far as the pilot can tell.
+#[derive(Clone, Copy)]
+struct Model {
+    tiles: usize,
+    visits_per_generation: f64,
+    is_familiar: bool,
+    /// How many times as fast as tiles HashLife is, after it has run for so many seconds.
+    speedup: fn(f64) -> f64,
+    /// The population after so many seconds.
+    population: fn(f64) -> u64,
+    has_room_to_move: bool,
+}
+
+const SOUP: Model = Model {
+    tiles: 10_000,
+    visits_per_generation: 2_500.0,
+    is_familiar: false,
+    speedup: |_| 0.1,
+    population: |_| 500_000,
+    has_room_to_move: true,
+};
+
+/// HashLife gets twice as fast every 50 µs.
+const GUN: Model = Model {
+    tiles: 20,
+    visits_per_generation: 5.0,
+    is_familiar: true,
+    speedup: |seconds| 0.1 * (seconds / 50e-6).exp2(),
+    ..SOUP
+};
+
+impl Model {
+    fn seconds_per_generation(&self) -> f64 {
+        self.visits_per_generation * SECONDS_PER_VISIT
+    }
+}
+
+/// Does for a model what steering does for a board.
+struct Run {
+    model: Model,
+    pilot: Pilot,
+    /// The cells, while they are on HashLife.
+    tree: Option<TreeSurvey>,
+    seconds: f64,
+    seconds_on_hashlife: f64,
+    /// When the pilot asked for each engine.
+    to_hashlife: Vec<f64>,
+    to_tiles: Vec<f64>,
+    rng: fastrand::Rng,
+}
+
+impl Gauges for Run {
+    fn survey(&self) -> Option<TreeSurvey> {
+        self.tree
+    }
+
+    fn occupied_leaves(&self) -> Option<f64> {
+        self.tree.map(|tree| tree.occupied_leaves)
+    }
+
+    fn live_cells(&self) -> u64 {
+        (self.model.population)(self.seconds)
+    }
+}
+
+impl Run {
+    fn new(model: Model, tree: Option<TreeSurvey>) -> Self {
+        Self {
+            model,
+            pilot: Pilot::default(),
+            tree,
+            seconds: 0.0,
+            seconds_on_hashlife: 0.0,
+            to_hashlife: Vec::new(),
+            to_tiles: Vec::new(),
+            rng: fastrand::Rng::with_seed(1),
+        }
+    }
+
+    /// A run that would take so many seconds on tiles alone.
+    fn lasting(model: Model, seconds: f64) -> Self {
+        Self::new(model, None).advance(seconds / model.seconds_per_generation())
+    }
+
+    fn advance(mut self, mut remaining: f64) -> Self {
+        while remaining > 0.0 {
+            _ = self.steer(remaining);
+            remaining -= self.run_slice(remaining);
+        }
+        self
+    }
+
+    fn steer(&mut self, remaining: f64) -> Decision {
+        let mut pilot = std::mem::take(&mut self.pilot);
+        let decision = pilot.decide(remaining, self);
+        self.pilot = pilot;
+        match decision {
+            Decision::Stay => return decision,
+            Decision::MoveToTiles => self.to_tiles.push(self.seconds),
+            Decision::MoveToHashLife => self.to_hashlife.push(self.seconds),
+        }
+        if !self.model.has_room_to_move {
+            self.pilot.could_not_move();
+        } else if self.tree.take().is_some() {
+            self.pilot.moved_to_tiles();
+        } else {
+            self.tree = Some(tree(self.model.tiles as f64, 1.0));
+            self.pilot.moved_to_tree(self.model.tiles);
+        }
+        decision
+    }
+
+    /// Returns the generations that it made.
+    fn run_slice(&mut self, remaining: f64) -> f64 {
+        let Model { tiles, visits_per_generation, is_familiar, speedup, .. } = self.model;
+        let speedup = if self.tree.is_some() { speedup(self.seconds_on_hashlife) } else { 1.0 };
+        let cost = self.model.seconds_per_generation() / speedup;
+        let generations = (self.pilot.slice().as_secs_f64() / cost).min(remaining);
+        let slice = Slice { seconds: generations * cost, generations };
+        self.seconds += slice.seconds;
+        if self.tree.is_some() {
+            self.seconds_on_hashlife += slice.seconds;
+            self.pilot.ran_on_hashlife(slice);
+        } else {
+            let report = TilesReport { slice, visits: generations * visits_per_generation, tiles };
+            let sample = (0..200).map(|i| if is_familiar { i % 8 } else { self.rng.u64(..) });
+            self.pilot.ran_on_tiles(report, sample);
+        }
+        generations
+    }
+}
+
+/// A tree whose leaves each occur so many times.
+fn tree(occupied_leaves: f64, repeats: f64) -> TreeSurvey {
+    TreeSurvey { occupied_leaves, distinct_leaves: occupied_leaves / repeats }
+}
+
+fn first_decision(tree: TreeSurvey) -> Decision {
+    Run::new(SOUP, Some(tree)).steer(1e6)
+}
+
+#[test]
+fn a_soup_stays_on_tiles_with_a_bounded_loss() {
+    for seconds in [0.1, 10.0, 1e3, 1e5] {
+        let run = Run::lasting(SOUP, seconds);
+        assert!(run.tree.is_none());
+        assert!(run.seconds < 1.06 * seconds, "{} s for {seconds} s of work", run.seconds);
+    }
+}
+
+#[test]
+fn a_gun_asked_for_a_googol_goes_to_hashlife_within_milliseconds() {
+    let run = Run::new(GUN, None).advance(1e100);
+    assert!(run.to_hashlife[0] < 2e-3);
+    assert!(run.to_tiles.is_empty() && run.seconds < 0.1);
+}
+
+#[test]
+fn a_losing_turn_ends() {
+    let run = Run::lasting(SOUP, 100.0);
+    assert!(!run.to_hashlife.is_empty());
+    assert_eq!(run.to_tiles.len(), run.to_hashlife.len());
+}
+
+#[test]
+fn a_turn_that_never_lands_a_jump_ends() {
+    let mut run = Run::new(SOUP, Some(tree(1e4, 100.0)));
+    let has_left = (0..1000).any(|_| {
+        let decision = run.steer(1e6);
+        run.pilot.ran_on_hashlife(Slice { seconds: 1e-3, generations: 0.0 });
+        decision == Decision::MoveToTiles
+    });
+    assert!(has_left);
+}
+
+#[test]
+fn turns_get_rarer() {
+    // A less hopeless HashLife earns each turn during the last, and they merge into one.
+    let starts = Run::lasting(Model { speedup: |_| 0.01, ..SOUP }, 1e4).to_hashlife;
+    let gaps: Vec<f64> = starts.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    assert!(gaps.len() >= 3, "{starts:?}");
+    assert!(gaps.windows(2).all(|pair| pair[1] > 1.5 * pair[0]), "{starts:?}");
+}
+
+#[test]
+fn familiar_tiles_earn_more_credit() {
+    let familiar = Run::lasting(Model { is_familiar: true, ..SOUP }, 100.0);
+    assert!(familiar.seconds_on_hashlife > 4.0 * Run::lasting(SOUP, 100.0).seconds_on_hashlife);
+}
+
+#[test]
+fn turns_come_later_while_the_population_dies_down() {
+    let dying = Model { population: |seconds| (1e3 / seconds) as u64, ..SOUP };
+    let [dying, steady] = [dying, SOUP].map(|model| Run::lasting(model, 100.0).to_hashlife[0]);
+    assert!(dying > 10.0 * steady);
+}
+
+#[test]
+fn a_regular_tree_starts_on_hashlife_and_an_irregular_one_on_tiles() {
+    assert_eq!(first_decision(tree(1e4, 4.0)), Decision::Stay);
+    assert_eq!(first_decision(tree(1e4, 3.9)), Decision::MoveToTiles);
+    let endless = TreeSurvey { occupied_leaves: f64::INFINITY, ..tree(10.0, 1.0) };
+    assert_eq!(first_decision(endless), Decision::Stay);
+}
+
+#[test]
+fn an_engine_without_room_is_seldom_asked_again() {
+    let cramped = Model { has_room_to_move: false, ..SOUP };
+    let on_tiles = Run::lasting(cramped, 100.0);
+    assert_eq!(on_tiles.seconds_on_hashlife, 0.0);
+    let on_hashlife = Run::new(cramped, Some(tree(1e4, 1.0))).advance(1e6);
+    assert_eq!(on_hashlife.seconds_on_hashlife, on_hashlife.seconds);
+    for requests in [on_tiles.to_hashlife, on_hashlife.to_tiles] {
+        assert!(requests.len() >= 2, "{requests:?}");
+        assert!(requests.windows(2).all(|pair| pair[1] > 2.0 * pair[0]), "{requests:?}");
+    }
+}
+
+#[test]
+fn a_run_that_is_nearly_over_stays_put() {
+    let mut on_tiles = Run::lasting(SOUP, 0.1);
+    assert!(on_tiles.to_hashlife.is_empty());
+    assert_eq!(on_tiles.steer(10.0), Decision::Stay);
+    assert_eq!(on_tiles.steer(1e9), Decision::MoveToHashLife);
+
+    // Overdrawn, but what is left takes less time than the move.
+    for (remaining, decision) in [(1.0, Decision::Stay), (1e3, Decision::MoveToTiles)] {
+        let mut on_hashlife = Run::new(SOUP, Some(tree(1e6, 100.0)));
+        assert_eq!(on_hashlife.steer(remaining), Decision::Stay);
+        on_hashlife.pilot.ran_on_hashlife(Slice { seconds: 4.0, generations: 0.0 });
+        (0..50).for_each(|_| {
+            on_hashlife.pilot.ran_on_hashlife(Slice { seconds: 3e-3, generations: 1.0 });
+        });
+        assert_eq!(on_hashlife.steer(remaining), decision);
+    }
+}
