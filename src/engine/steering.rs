@@ -71,7 +71,12 @@ impl Steering<'_> {
         match &*self.board {
             Board::Tiles(tiles) => {
                 let visits = (tiles.visits() - visits) as f64;
-                let report = TilesReport { slice, visits, tiles: tiles.tile_count() };
+                let report = TilesReport {
+                    slice,
+                    visits,
+                    tiles: tiles.tile_count(),
+                    ships: tiles.ship_count(),
+                };
                 self.pilot.ran_on_tiles(report, tiles.sample(Familiarity::samples_for(visits)));
             }
             _ => self.pilot.ran_on_hashlife(slice),
@@ -100,6 +105,8 @@ impl Gauges for Board {
         Some(TreeSurvey {
             occupied_leaves: tree.occupied_leaves(),
             distinct_leaves: tree.store.leaf_count() as f64,
+            distinct_nodes: tree.store.node_count() as f64,
+            population: tree.population().to_f64().unwrap_or(f64::INFINITY),
         })
     }
 

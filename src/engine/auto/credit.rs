@@ -1,10 +1,13 @@
 //! The accounts: how much time HashLife may lose, and how much it has lost. All are in seconds.
 
 use super::estimate::{Pace, Trend};
-use super::report::Slice;
+use super::report::{Character, Slice};
 
 /// HashLife may lose this share of the time that tiles would still need.
 const SHARE_OF_FUTURE: f64 = 0.05;
+
+/// The share in a stream machine. It is not 0, so that a long enough run still tries HashLife.
+const STREAM_MACHINE_SHARE_OF_FUTURE: f64 = 0.01;
 
 /// No one turn may lose more than this share: near the end of a run there is little left to win.
 const MOST_OF_FUTURE: f64 = 0.25;
@@ -37,9 +40,17 @@ impl Terms {
     /// come later, but go on coming.
     const DYING_DOWN: Self = Self { earning_rate: 0.4, share_of_past: 0.2, ..Self::USUAL };
 
-    pub(super) fn new(trend: Trend, familiar_share: f64) -> Self {
+    pub(super) fn new(character: Character, trend: Trend, familiar_share: f64) -> Self {
         let terms = if trend.is_dying_down() { Self::DYING_DOWN } else { Self::USUAL };
-        Self { promise: (familiar_share - FAMILIAR_IN_CHAOS).max(0.0), ..terms }
+        match character {
+            Character::Ordinary => {
+                Self { promise: (familiar_share - FAMILIAR_IN_CHAOS).max(0.0), ..terms }
+            }
+            // Its few busy tiles look familiar, but say nothing of the streams between them.
+            Character::StreamMachine => {
+                Self { share_of_future: STREAM_MACHINE_SHARE_OF_FUTURE, ..terms }
+            }
+        }
     }
 }
 

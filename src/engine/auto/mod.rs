@@ -15,6 +15,9 @@
 //! worth the move and twice the last turn's credit. So turns on a soup get rarer and then stop,
 //! while a long enough run gives HashLife all the time that it needs.
 //!
+//! A *stream machine* is mostly ships in flight. Tiles move those by arithmetic, while HashLife
+//! does badly on irregular streams, so it gets a smaller share and nothing for familiarity.
+//!
 //! ```text
 //!              ┌─────────── NotStarted ───────────┐
 //!    any other │                                  │ a regular tree

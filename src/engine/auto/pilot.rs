@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::credit::{Ledger, Terms, Turn};
 use super::estimate::{Size, TileCost, Trend};
 use super::familiarity::Familiarity;
-use super::report::{Gauges, Slice, TilesReport};
+use super::report::{Character, Gauges, Slice, TilesReport};
 
 /// HashLife is not given less credit than this many conversions cost, or it could learn nothing.
 const LEAST_CREDIT: f64 = 8.0;
@@ -64,6 +64,8 @@ pub(crate) struct Pilot {
     size: Size,
     tile_cost: TileCost,
     trend: Trend,
+    /// As of the last slice on tiles, since HashLife cannot see ships.
+    character: Character,
     familiarity: Familiarity,
 }
 
@@ -97,6 +99,7 @@ impl Pilot {
         self.ledger.record(report.slice);
         self.tile_cost.record(&report);
         self.size.set_tiles(report.tiles);
+        self.character = report.character();
         self.familiarity.observe(sample);
     }
 
@@ -208,7 +211,7 @@ impl Pilot {
     }
 
     fn offer(&self, horizon: f64) -> f64 {
-        let terms = Terms::new(self.trend, self.familiarity.share());
+        let terms = Terms::new(self.character, self.trend, self.familiarity.share());
         self.ledger.offer(terms, self.tile_cost.seconds_for(horizon))
     }
 

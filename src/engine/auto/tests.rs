@@ -8,6 +8,7 @@ const SECONDS_PER_VISIT: f64 = 10e-9;
 #[derive(Clone, Copy)]
 struct Model {
     tiles: usize,
+    ships: usize,
     visits_per_generation: f64,
     is_familiar: bool,
     /// How many times as fast as tiles HashLife is, after it has run for so many seconds.
@@ -19,6 +20,7 @@ struct Model {
 
 const SOUP: Model = Model {
     tiles: 10_000,
+    ships: 0,
     visits_per_generation: 2_500.0,
     is_familiar: false,
     speedup: |_| 0.1,
@@ -34,6 +36,8 @@ const GUN: Model = Model {
     speedup: |seconds| 0.1 * (seconds / 50e-6).exp2(),
     ..SOUP
 };
+
+const STREAM_MACHINE: Model = Model { ships: 9_000, is_familiar: true, ..SOUP };
 
 impl Model {
     fn seconds_per_generation(&self) -> f64 {
@@ -118,7 +122,7 @@ impl Run {
 
     /// Returns the generations that it made.
     fn run_slice(&mut self, remaining: f64) -> f64 {
-        let Model { tiles, visits_per_generation, is_familiar, speedup, .. } = self.model;
+        let Model { tiles, ships, visits_per_generation, is_familiar, speedup, .. } = self.model;
         let speedup = if self.tree.is_some() { speedup(self.seconds_on_hashlife) } else { 1.0 };
         let cost = self.model.seconds_per_generation() / speedup;
         let generations = (self.pilot.slice().as_secs_f64() / cost).min(remaining);
@@ -128,7 +132,8 @@ impl Run {
             self.seconds_on_hashlife += slice.seconds;
             self.pilot.ran_on_hashlife(slice);
         } else {
-            let report = TilesReport { slice, visits: generations * visits_per_generation, tiles };
+            let report =
+                TilesReport { slice, visits: generations * visits_per_generation, tiles, ships };
             let sample = (0..200).map(|i| if is_familiar { i % 8 } else { self.rng.u64(..) });
             self.pilot.ran_on_tiles(report, sample);
         }
@@ -138,7 +143,13 @@ impl Run {
 
 /// A tree whose leaves each occur so many times.
 fn tree(occupied_leaves: f64, repeats: f64) -> TreeSurvey {
-    TreeSurvey { occupied_leaves, distinct_leaves: occupied_leaves / repeats }
+    let distinct_leaves = occupied_leaves / repeats;
+    TreeSurvey {
+        occupied_leaves,
+        distinct_leaves,
+        distinct_nodes: 1.5 * distinct_leaves,
+        population: 30.0 * occupied_leaves,
+    }
 }
 
 fn first_decision(tree: TreeSurvey) -> Decision {
@@ -238,5 +249,59 @@ fn a_run_that_is_nearly_over_stays_put() {
             on_hashlife.pilot.ran_on_hashlife(Slice { seconds: 3e-3, generations: 1.0 });
         });
         assert_eq!(on_hashlife.steer(remaining), decision);
+    }
+}
+
+/// The share of a long run that is lost to HashLife.
+fn share_lost(model: Model) -> f64 {
+    Run::lasting(model, 1e3).seconds / 1e3 - 1.0
+}
+
+#[test]
+fn a_stream_machine_loses_a_hundredth_however_familiar_it_looks() {
+    let lost = share_lost(STREAM_MACHINE);
+    assert!((0.005..0.012).contains(&lost), "{lost}");
+    assert_eq!(lost, share_lost(Model { is_familiar: false, ..STREAM_MACHINE }));
+}
+
+#[test]
+fn a_stream_machine_has_many_ships_and_little_else() {
+    let is_stream_machine =
+        |ships, tiles| share_lost(Model { ships, tiles, ..STREAM_MACHINE }) < 0.02;
+    assert!(is_stream_machine(1_000, 1_999));
+    assert!(!is_stream_machine(1_000, 2_000));
+    assert!(!is_stream_machine(999, 1_000));
+}
+
+#[test]
+fn a_stream_machine_whose_ships_have_landed_gets_the_usual_credit() {
+    let mut run = Run::lasting(STREAM_MACHINE, 1.0);
+    assert_eq!(run.steer(1e4), Decision::Stay);
+    run.model.ships = 0;
+    run.run_slice(1.0);
+    assert_eq!(run.steer(1e4), Decision::MoveToHashLife);
+}
+
+#[test]
+fn a_very_long_run_of_a_stream_machine_still_reaches_hashlife() {
+    let speedup = |seconds| if seconds < 60.0 { 0.01 } else { 1e9 };
+    let run = Run::lasting(Model { speedup, ..STREAM_MACHINE }, 1e9);
+    assert!(run.tree.is_some() && run.seconds < 200.0, "{} s", run.seconds);
+}
+
+#[test]
+fn irregular_streams_start_on_tiles_although_their_leaves_repeat() {
+    let streams = TreeSurvey {
+        occupied_leaves: 1000.0,
+        distinct_leaves: 50.0,
+        distinct_nodes: 250.0,
+        population: 6000.0,
+    };
+    assert_eq!(first_decision(streams), Decision::MoveToTiles);
+    let small = TreeSurvey { occupied_leaves: 999.0, population: 5000.0, ..streams };
+    let dense = TreeSurvey { population: 6001.0, ..streams };
+    let even = TreeSurvey { distinct_nodes: 249.0, ..streams };
+    for tree in [small, dense, even] {
+        assert_eq!(first_decision(tree), Decision::Stay, "{tree:?}");
     }
 }

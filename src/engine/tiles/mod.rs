@@ -126,6 +126,10 @@ impl Tiles {
         self.map.len() + self.fleet.len()
     }
 
+    pub(crate) fn ship_count(&self) -> usize {
+        self.fleet.len()
+    }
+
     /// How many tiles the last step visited.
     fn busy_tiles(&self) -> usize {
         self.queue.iter().map(Group::len).sum()
