@@ -56,6 +56,7 @@ pub mod catalog;
 mod disk;
 mod engine;
 mod error;
+mod flight;
 mod format;
 mod geometry;
 pub mod grid;

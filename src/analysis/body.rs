@@ -1,4 +1,4 @@
-//! Periodic objects: their shapes through time, and where they are.
+//! Periodic objects in their places.
 
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -8,108 +8,28 @@ use num_integer::Integer;
 use rustc_hash::FxBuildHasher;
 
 use super::effort::Effort;
-use super::names;
-use super::zone::{Vector, Zone};
+use crate::flight::{Course, FOREVER, Onward, Shape, Time, Traffic, Vector, free_part, shifted};
 use crate::geometry::Cell;
-use crate::pattern::Pattern;
-use crate::rule::{Extent, Rule};
+use crate::rule::Rule;
 
 /// An object with more cells than this in all its phases is too large to keep.
 const MOST_CELLS: usize = 4_000_000;
 
-/// How far the sorted cells `after` lie from the sorted cells `before`, if they are the same
-/// shape. Along a finite axis, nothing counts as moved.
-pub(super) fn displacement(before: &[Cell], after: &[Cell], rule: &Rule) -> Option<(i64, i64)> {
-    let (first, moved) =
-        before.first().zip(after.first()).filter(|_| before.len() == after.len())?;
-    let (dx, dy) = free_part((moved.x - first.x, moved.y - first.y), rule);
-    before.iter().zip(after).all(|(a, b)| (a.x + dx, a.y + dy) == (b.x, b.y)).then_some((dx, dy))
-}
-
-/// The part of a translation that lies along infinite axes.
-fn free_part((dx, dy): (i64, i64), rule: &Rule) -> (i64, i64) {
-    let along = |extent, by| if extent == Extent::Infinite { by } else { 0 };
-    (along(rule.topology().x, dx), along(rule.topology().y, dy))
-}
-
-pub(super) fn sorted(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
-    let mut cells: Vec<Cell> = cells.into_iter().collect();
-    cells.sort_unstable();
-    cells
-}
-
-pub(super) fn shifted(cells: &[Cell], (dx, dy): (i64, i64)) -> impl Iterator<Item = Cell> {
-    cells.iter().map(move |cell| Cell::new(cell.x + dx, cell.y + dy))
-}
-
-/// One period of an object.
-pub(super) struct Shape {
-    /// The sorted cells of each generation.
-    pub(super) phases: Vec<Vec<Cell>>,
-    pub(super) displacement: (i64, i64),
-    /// A box that holds the object at all times, if it moves smoothly along with it.
-    hull: Zone,
-}
-
-impl Shape {
-    /// Runs sorted cells until they repeat, for at most `longest` generations.
-    pub(super) fn of(
-        cells: Vec<Cell>,
-        rule: &Rule,
-        longest: u64,
-        effort: &mut Effort<'_>,
-    ) -> Option<Self> {
-        let mut pattern: Pattern = cells.iter().copied().collect();
-        let (mut phases, mut stored) = (vec![cells], 0);
-        let displacement = loop {
-            effort.spend(pattern.population())?;
-            effort.budget.check(2 * (stored * size_of::<Cell>()) as u64).ok()?;
-            pattern.step_within(rule, effort.budget).ok()?;
-            let next = sorted(&pattern);
-            if let Some(displacement) = displacement(&phases[0], &next, rule) {
-                break displacement;
-            }
-            stored += next.len();
-            phases.push(next);
-            if phases.len() as u64 > longest || stored > MOST_CELLS {
-                return None;
-            }
-        };
-        let (period, dx, dy) =
-            (phases.len() as i128, i128::from(displacement.0), i128::from(displacement.1));
-        let zones = (0..).zip(&phases).filter_map(|(time, cells): (i128, _)| {
-            let zone = Zone::around(cells.iter().copied())?;
-            let back = |round: fn(&i128, &i128) -> i128| {
-                zone.moved((-round(&(dx * time), &period), -round(&(dy * time), &period)))
-            };
-            Some(back(Integer::div_floor).union(back(Integer::div_ceil)))
-        });
-        let hull = across_seams(zones.reduce(Zone::union)?, rule);
-        Some(Self { phases, displacement, hull })
-    }
-
-    pub(super) fn period(&self) -> u64 {
-        self.phases.len() as u64
-    }
-
-    /// The apgcode, or failing that one without cells, and the common name.
-    pub(super) fn describe(&self, rule: &Rule) -> (String, Option<&'static str>) {
-        let code =
-            names::apgcode(self, rule).unwrap_or_else(|| format!("ov_{}", names::prefix(self)));
-        let name = names::common_name(&code, rule);
-        (code, name)
-    }
-}
-
-/// Widens a box to the whole of each wrapped axis, where it may be near anything.
-pub(super) fn across_seams(mut zone: Zone, rule: &Rule) -> Zone {
-    if let Extent::Wrapped(size) = rule.topology().x {
-        (zone.min.0, zone.max.0) = (-i128::from(size), size.into());
-    }
-    if let Extent::Wrapped(size) = rule.topology().y {
-        (zone.min.1, zone.max.1) = (-i128::from(size), size.into());
-    }
-    zone
+/// Runs sorted cells until they repeat, for at most `longest` generations.
+pub(super) fn shape_of(
+    cells: Vec<Cell>,
+    rule: &Rule,
+    longest: u64,
+    effort: &mut Effort<'_>,
+) -> Option<Shape> {
+    let mut stored = 0;
+    Shape::of(cells, rule, longest, |pattern| {
+        effort.spend(pattern.population())?;
+        effort.budget.check(2 * (stored * size_of::<Cell>()) as u64).ok()?;
+        pattern.step_within(rule, effort.budget).ok().filter(|()| stored <= MOST_CELLS)?;
+        stored += pattern.population();
+        Some(())
+    })
 }
 
 /// An object in a place.
@@ -148,19 +68,8 @@ impl Body {
         )
     }
 
-    pub(super) fn hull(&self) -> Zone {
-        self.shape.hull.moved((self.offset.0.into(), self.offset.1.into()))
-    }
-
-    /// When, among `times`, its hull is within reach of another's. Both periods divide `period`.
-    pub(super) fn times_near(
-        &self,
-        other: &Self,
-        period: u64,
-        times: RangeInclusive<i64>,
-    ) -> Option<RangeInclusive<i64>> {
-        let (own, theirs) = (self.travel(period), other.travel(period));
-        self.hull().times_near(other.hull(), (own.0 - theirs.0, own.1 - theirs.1), period, times)
+    pub(super) fn course(&self) -> Course {
+        self.shape.course.moved((self.offset.0.into(), self.offset.1.into()))
     }
 
     /// Equal for bodies from the same [`Shapes`] that have the same cells.
@@ -169,18 +78,54 @@ impl Body {
     }
 }
 
-/// Whether bodies that move differently can never meet. All their periods divide `period`.
-pub(super) fn never_meet(bodies: &[Body], period: u64, effort: &mut Effort<'_>) -> bool {
-    let mut courses: Vec<(Vector, Zone)> =
-        bodies.iter().map(|body| (body.travel(period), body.hull())).collect();
-    courses.sort_unstable_by_key(|&(travel, _)| travel);
-    courses.iter().all(|&(travel, hull)| {
-        let others = &courses[courses.partition_point(|&(other, _)| other <= travel)..];
-        effort.spend(others.len() / 8).is_some()
-            && !others.iter().any(|&(other, zone)| {
-                hull.may_reach(zone, &[(travel.0 - other.0, travel.1 - other.1)])
-            })
-    })
+/// Bodies, sorted so that those which come near one of them are found at once.
+pub(super) struct Crowd<'a> {
+    bodies: &'a [Body],
+    traffic: Traffic<usize>,
+}
+
+/// A body, and when it is within reach.
+pub(super) type Encounter<'a> = (&'a Body, RangeInclusive<Time>);
+
+impl<'a> Crowd<'a> {
+    pub(super) fn new(bodies: &'a [Body]) -> Self {
+        let mut traffic = Traffic::default();
+        bodies.iter().enumerate().for_each(|(id, body)| _ = traffic.insert(body.course(), id));
+        Self { bodies, traffic }
+    }
+
+    /// The bodies of other velocities that come within reach of a course at `times`.
+    pub(super) fn meetings(
+        &mut self,
+        course: Course,
+        times: RangeInclusive<Time>,
+    ) -> Vec<Encounter<'a>> {
+        let (bodies, mut found) = (self.bodies, Vec::new());
+        self.traffic.meetings(course, times.clone(), |id, _| {
+            let near = course.times_near(bodies[id].course(), times.clone());
+            found.extend(near.map(|near| (&bodies[id], near)));
+            Onward::AlongLane
+        });
+        found
+    }
+
+    /// The bodies of the same velocity that may be within reach of a course.
+    pub(super) fn companions(&self, course: Course) -> Vec<&'a Body> {
+        let mut found = Vec::new();
+        self.traffic.companions(course, |id| found.push(&self.bodies[id]));
+        found
+    }
+}
+
+/// Whether bodies that move differently can never meet.
+pub(super) fn never_meet(bodies: &[Body], effort: &mut Effort<'_>) -> bool {
+    let mut ships = bodies.iter().filter(|body| body.shape.displacement != (0, 0)).peekable();
+    ships.peek().is_none() || {
+        let mut crowd = Crowd::new(bodies);
+        ships.all(|ship| {
+            effort.spend(16).is_some() && crowd.meetings(ship.course(), 0..=FOREVER).is_empty()
+        })
+    }
 }
 
 /// The shapes seen so far, so that each is run only once however often it occurs.
@@ -205,7 +150,7 @@ impl Shapes {
         let offset = free_part((*cells.first()?).into(), &self.rule);
         let cells: Vec<Cell> = shifted(cells, (-offset.0, -offset.1)).collect();
         if !self.known.contains_key(&cells) {
-            let shape = Shape::of(cells.clone(), &self.rule, longest, effort)?;
+            let shape = shape_of(cells.clone(), &self.rule, longest, effort)?;
             self.stored_cells += shape.phases.iter().map(Vec::len).sum::<usize>();
             effort.budget.check(2 * (self.stored_cells * size_of::<Cell>()) as u64).ok()?;
             self.known.insert(cells.clone(), shape.into());

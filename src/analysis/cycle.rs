@@ -2,12 +2,13 @@
 
 use num_traits::ToPrimitive;
 
-use super::body::{self, Shape};
+use super::body;
 use super::effort::Effort;
 use super::identity::{Cycle, Identity};
 use super::law::Law;
 use super::names;
 use crate::error::Result;
+use crate::flight;
 use crate::geometry::Cell;
 use crate::universe::{Control, Universe};
 
@@ -16,7 +17,7 @@ pub(super) fn population(universe: &Universe) -> u64 {
 }
 
 pub(super) fn cells(universe: &Universe) -> Result<Vec<Cell>> {
-    Ok(body::sorted(universe.to_pattern()?))
+    Ok(flight::sorted(universe.to_pattern()?))
 }
 
 /// The population of each of the next generations, the present one first.
@@ -64,7 +65,7 @@ pub(super) fn identify(
         let now = population(&universe);
         if now == outline.0
             && Outline::of(&universe) == outline
-            && let Some(displacement) = body::displacement(&first, &cells(&universe)?, &rule)
+            && let Some(displacement) = flight::displacement(&first, &cells(&universe)?, &rule)
         {
             break displacement;
         }
@@ -75,7 +76,7 @@ pub(super) fn identify(
     let is_small = outline.1.is_some_and(|(width, height)| {
         (width * height).saturating_mul(period.into()) <= (4 * names::LARGEST_AREA).into()
     });
-    let shape = is_small.then(|| Shape::of(first, &rule, period, effort)).flatten();
+    let shape = is_small.then(|| body::shape_of(first, &rule, period, effort)).flatten();
     // A shape that was cut short must not pass for one that is too large to name.
     control.poll(&universe)?;
     let apgcode = shape.and_then(|shape| names::apgcode(&shape, &rule));

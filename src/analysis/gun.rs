@@ -6,13 +6,15 @@ use hashbrown::HashSet;
 use num_integer::Integer;
 use rustc_hash::FxBuildHasher;
 
-use super::body::{Body, shifted};
+use super::body::Body;
 use super::cycle::population;
 use super::effort::Effort;
 use super::identity::{Gun, Stream};
 use super::law::Law;
+use super::names;
 use super::proof::Emission;
 use crate::error::Result;
+use crate::flight::shifted;
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
 use crate::rule::{Neighbourhood, Rule};
@@ -79,7 +81,7 @@ pub(super) fn describe(
 }
 
 fn stream(ship: &Body, count: u64, rule: &Rule) -> Stream {
-    let (apgcode, name) = ship.shape.describe(rule);
+    let (apgcode, name) = names::describe(&ship.shape, rule);
     Stream {
         apgcode,
         name,

@@ -9,10 +9,11 @@
 //! Bodies of one velocity never interfere, since the proof saw them through a whole period. The
 //! last interference is therefore among the few times at which a ship is near something else.
 
-use super::body::Body;
+use super::body::{Body, Crowd};
 use super::cycle::population;
 use super::effort::Effort;
 use crate::error::Result;
+use crate::flight::Time;
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
 use crate::rule::{Neighbourhood, Rule};
@@ -74,26 +75,25 @@ impl Ash {
 
     /// The first time, from `earliest` on, after which the bodies never interfere.
     fn calm_since(&self, earliest: u64, rule: Rule, effort: &mut Effort<'_>) -> Option<u64> {
-        let mut calm = earliest as i64 - self.time as i64;
+        let mut calm = Time::from(earliest) - Time::from(self.time);
+        let mut crowd = Crowd::new(&self.bodies);
         for ship in self.bodies.iter().filter(|body| body.shape.displacement != (0, 0)) {
-            effort.spend(self.bodies.len())?;
-            let near = |other| Some((other, ship.times_near(other, self.period, calm..=0)?));
-            let neighbours: Vec<_> = self.bodies.iter().filter_map(near).collect();
-            for (other, times) in &neighbours {
-                if other.travel(self.period) == ship.travel(self.period) {
-                    continue;
-                }
+            let meetings = crowd.meetings(ship.course(), calm..=0);
+            let companions = crowd.companions(ship.course());
+            effort.spend(16 + meetings.len())?;
+            for (_, times) in &meetings {
                 for time in (calm.max(*times.start())..=(*times.end()).min(-1)).rev() {
-                    effort.spend(neighbours.len())?;
-                    let present = neighbours.iter().filter(|(_, times)| times.contains(&time));
-                    if interfere(ship, present.map(|&(body, _)| body), time, rule) {
+                    effort.spend(meetings.len())?;
+                    let met = meetings.iter().filter(|(_, times)| times.contains(&time));
+                    let near = met.map(|&(body, _)| body).chain(companions.iter().copied());
+                    if interfere(ship, near, time as i64, rule) {
                         calm = time + 1;
                         break;
                     }
                 }
             }
         }
-        self.time.checked_add_signed(calm)
+        self.time.checked_add_signed(calm as i64)
     }
 }
 

@@ -27,7 +27,6 @@ mod search;
 mod series;
 mod settled;
 mod trace;
-mod zone;
 
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;

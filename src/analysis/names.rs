@@ -1,6 +1,6 @@
 //! Naming objects: canonical apgcodes, and the common names of Conway's Life.
 
-use super::body::Shape;
+use crate::flight::Shape;
 use crate::format::apgcode::encode;
 use crate::geometry::{Cell, Rect};
 use crate::rule::{Extent, Neighbourhood, Rule, Table};
@@ -151,6 +151,13 @@ fn from_corner(mut coordinates: Vec<i64>, extent: Extent) -> Option<(Vec<i64>, u
     coordinates.iter_mut().for_each(|at| *at = (*at - first).rem_euclid(size));
     let span = usize::try_from(*coordinates.iter().max()? + 1).ok()?;
     (span <= LONGEST_SIDE).then_some((coordinates, span))
+}
+
+/// The apgcode, or failing that one without cells, and the common name.
+pub(super) fn describe(shape: &Shape, rule: &Rule) -> (String, Option<&'static str>) {
+    let code = apgcode(shape, rule).unwrap_or_else(|| format!("ov_{}", prefix(shape)));
+    let name = common_name(&code, rule);
+    (code, name)
 }
 
 #[cfg(test)]

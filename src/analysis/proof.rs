@@ -11,10 +11,10 @@ use hashbrown::HashSet;
 use num_integer::Integer;
 use rustc_hash::FxBuildHasher;
 
-use super::body::{self, Body, Shapes, never_meet};
+use super::body::{Body, Shapes, never_meet};
 use super::effort::Effort;
 use super::trace::{Labelled, Trace};
-use super::zone::{Vector, Zone};
+use crate::flight::{self, FOREVER, Vector, Zone};
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -106,7 +106,7 @@ impl Parts {
         let mut stationary = HashSet::default();
         for (label, cells) in trace.grouped(before) {
             let later = later.remove(&label).unwrap_or_default();
-            match body::displacement(&cells, &later, &rule) {
+            match flight::displacement(&cells, &later, &rule) {
                 Some((0, 0)) => parts.still.push(cells),
                 Some(_) => {
                     parts.ships.push(parts.shapes.body(&cells, period, effort)?);
@@ -119,7 +119,7 @@ impl Parts {
             }
             stationary.insert(label);
         }
-        parts.zone = trace.zone_of(&stationary).map(|zone| body::across_seams(zone, &rule));
+        parts.zone = trace.zone_of(&stationary).map(|zone| flight::across_seams(zone, &rule));
         Some(parts)
     }
 
@@ -128,12 +128,7 @@ impl Parts {
         for cells in still {
             bodies.push(shapes.body(&cells, period, effort)?);
         }
-        never_meet(&bodies, period, effort).then_some(Proof {
-            period,
-            shapes,
-            bodies,
-            emission: None,
-        })
+        never_meet(&bodies, effort).then_some(Proof { period, shapes, bodies, emission: None })
     }
 
     /// Streams that cross near the core are dealt with by counting more as core.
@@ -142,7 +137,8 @@ impl Parts {
         let size = (zone.max.0 - zone.min.0).max(zone.max.1 - zone.min.1);
         let mut verdicts = [0, 16, size, 4 * size].into_iter().map(|margin| {
             let core = zone.inflated(margin.min(1 << 40));
-            let near = |ship: &Body| ship.hull().may_reach(core, &[ship.travel(self.period)]);
+            let near =
+                |ship: &Body| ship.course().hull.may_reach(core, &[ship.travel(self.period)]);
             let (inner, outer): (Vec<Body>, Vec<Body>) = self.ships.iter().cloned().partition(near);
             let new = self.new_ships(&inner).filter(|new| !new.iter().any(near))?;
             (new.is_empty() || self.streams_are_clear(&inner, &outer, &new, effort))
@@ -154,7 +150,7 @@ impl Parts {
             let mut parts = Self { ships: outer, ..self };
             let cells =
                 parts.active.drain(..).chain(inner.iter().flat_map(|ship| ship.cells_at(0)));
-            parts.still.push(body::sorted(cells));
+            parts.still.push(flight::sorted(cells));
             return parts.settled(effort);
         }
         Some(Proof {
@@ -200,11 +196,11 @@ impl Parts {
 
         let clear_of_inner_ships = inner.iter().all(|ship| {
             let (travel, in_convoy) = (ship.travel(period), queueing.contains(&ship.key()));
-            let swept = ship.hull().union(ship.hull().moved(travel));
+            let swept = ship.course().hull.union(ship.course().hull.moved(travel));
             effort.spend(outer.len()).is_some()
                 && leaving().all(|other| {
                     (in_convoy && other.travel(period) == travel)
-                        || !other.hull().may_reach(swept, &[other.travel(period)])
+                        || !other.course().hull.may_reach(swept, &[other.travel(period)])
                 })
         });
         let lanes_are_clear = new.iter().all(|ship| {
@@ -212,16 +208,17 @@ impl Parts {
             let mut crossing = leaving().filter(|other| other.travel(period) != travel);
             effort.spend(outer.len()).is_some()
                 && !crossing.any(|other| {
-                    other
-                        .hull()
-                        .may_reach(ship.hull(), &[other.travel(period), (-travel.0, -travel.1)])
+                    other.course().hull.may_reach(
+                        ship.course().hull,
+                        &[other.travel(period), (-travel.0, -travel.1)],
+                    )
                 })
         });
         let velocities: HashSet<Vector, FxBuildHasher> =
             new.iter().map(|ship| ship.travel(period)).collect();
         clear_of_inner_ships
             && lanes_are_clear
-            && never_meet(outer, period, effort)
+            && never_meet(outer, effort)
             && velocities
                 .into_iter()
                 .all(|travel| self.convoy_is_clear(travel, outer, new, effort).is_some())
@@ -244,8 +241,9 @@ impl Parts {
         for ship in convoy.iter().cloned().chain(new.iter().map(|ship| younger(ship, 1))) {
             effort.spend(new.len())?;
             for (lane, next) in new.iter().enumerate() {
-                let periods = ship.hull().times_near(next.hull(), travel, 1, 1..=i64::MAX);
-                beside.extend(periods.into_iter().flatten().map(|periods| (lane, periods)));
+                let periods =
+                    ship.course().hull.times_near(next.course().hull, travel, 1, 1..=FOREVER);
+                beside.extend(periods.into_iter().flatten().map(|periods| (lane, periods as i64)));
             }
         }
         convoy.extend(beside.into_iter().map(|(lane, periods)| younger(&new[lane], periods)));

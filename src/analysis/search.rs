@@ -18,6 +18,7 @@ use super::proof::{self, Proof};
 use super::{body, gun};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::flight;
 use crate::memory::Budget;
 use crate::rule::Extent;
 use crate::universe::{Control, Universe};
@@ -220,7 +221,7 @@ impl Search {
             for earlier in (0..self.opening.len()).filter(|&time| self.opening[time] == outline) {
                 let mut then = self.snapshots[0].1.clone();
                 then.advance(earlier as u64)?;
-                if body::displacement(&cycle::cells(&then)?, &cycle::cells(&self.now)?, &rule)
+                if flight::displacement(&cycle::cells(&then)?, &cycle::cells(&self.now)?, &rule)
                     .is_some()
                 {
                     let (start, period) = (&self.snapshots[0].1, self.time - earlier as u64);

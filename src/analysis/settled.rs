@@ -5,14 +5,16 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::body::{self, Body, Shape, Shapes};
+use super::body::{Body, Shapes};
 use super::cycle::{population, populations};
 use super::effort::Effort;
 use super::identity::{Identity, Object, Settled};
 use super::law::Law;
 use super::lifespan::{Ash, Snapshot};
+use super::names;
 use super::trace::Trace;
 use crate::error::Result;
+use crate::flight::{self, Shape};
 use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -49,7 +51,7 @@ pub(super) fn objects_of(pattern: &Pattern, rule: Rule, period: u64) -> Option<V
     let within_reach = pattern
         .iter()
         .all(|cell| cell.x.unsigned_abs().max(cell.y.unsigned_abs()) <= super::search::FARTHEST);
-    let whole = within_reach.then(|| shapes.body(&body::sorted(pattern), period, effort))??;
+    let whole = within_reach.then(|| shapes.body(&flight::sorted(pattern), period, effort))??;
     objects(&[whole], &mut shapes, 0, effort)
 }
 
@@ -94,7 +96,7 @@ fn split(
 
     let parts = trace.grouped(&start).into_values().map(|cells| {
         let body = shapes.body(&cells, shape.period(), effort)?;
-        let (apgcode, name) = body.shape.describe(&shapes.rule);
+        let (apgcode, name) = names::describe(&body.shape, &shapes.rule);
         let (period, displacement) = (body.shape.period(), body.shape.displacement);
         Some((body, Object { cells: Pattern::new(), period, displacement, apgcode, name }))
     });

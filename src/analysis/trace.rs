@@ -8,7 +8,7 @@ use hashbrown::{HashMap, HashSet};
 use rustc_hash::FxBuildHasher;
 
 use super::effort::Effort;
-use super::zone::Zone;
+use crate::flight::Zone;
 use crate::geometry::Cell;
 use crate::rule::{Neighbourhood, Rule};
 

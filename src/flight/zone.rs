@@ -2,82 +2,109 @@
 
 use std::ops::RangeInclusive;
 
-use num_integer::Integer;
-
 use crate::geometry::{Cell, Rect};
 
 /// A displacement, or a direction of travel.
-pub(super) type Vector = (i128, i128);
+pub(crate) type Vector = (i128, i128);
+
+/// Generations after some agreed moment or, if negative, before it.
+pub(crate) type Time = i128;
+
+/// Later than any ship can fly within the range of `i64`.
+pub(crate) const FOREVER: Time = 1 << 100;
 
 /// Cells further apart than this share no neighbour, and so cannot affect each other.
-const REACH: i128 = 2;
+pub(crate) const REACH: i128 = 2;
+
+/// Divides by a positive number and rounds down, in a machine word where that is wide enough.
+#[inline]
+pub(crate) fn floor_div(dividend: i128, divisor: i128) -> i128 {
+    match (i64::try_from(dividend), i64::try_from(divisor)) {
+        (Ok(dividend), Ok(divisor)) => dividend.div_euclid(divisor).into(),
+        _ => dividend.div_euclid(divisor),
+    }
+}
 
 /// A box with its corners included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Zone {
-    pub(super) min: Vector,
-    pub(super) max: Vector,
+pub(crate) struct Zone {
+    pub(crate) min: Vector,
+    pub(crate) max: Vector,
 }
 
 impl Zone {
-    pub(super) fn of(cell: Cell) -> Self {
+    pub(crate) fn of(cell: Cell) -> Self {
         let point = (cell.x.into(), cell.y.into());
         Self { min: point, max: point }
     }
 
-    pub(super) fn around(cells: impl IntoIterator<Item = Cell>) -> Option<Self> {
+    pub(crate) fn around(cells: impl IntoIterator<Item = Cell>) -> Option<Self> {
         cells.into_iter().map(Self::of).reduce(Self::union)
     }
 
-    pub(super) fn union(self, other: Self) -> Self {
+    pub(crate) fn union(self, other: Self) -> Self {
         Self {
             min: (self.min.0.min(other.min.0), self.min.1.min(other.min.1)),
             max: (self.max.0.max(other.max.0), self.max.1.max(other.max.1)),
         }
     }
 
-    pub(super) fn moved(self, (dx, dy): Vector) -> Self {
+    pub(crate) fn moved(self, (dx, dy): Vector) -> Self {
         Self { min: (self.min.0 + dx, self.min.1 + dy), max: (self.max.0 + dx, self.max.1 + dy) }
     }
 
-    pub(super) fn inflated(self, margin: i128) -> Self {
-        self.moved((-margin, -margin)).union(self.moved((margin, margin)))
+    pub(crate) fn inflated(self, margin: i128) -> Self {
+        Self {
+            min: (self.min.0 - margin, self.min.1 - margin),
+            max: (self.max.0 + margin, self.max.1 + margin),
+        }
     }
 
-    pub(super) fn to_rect(self) -> Rect {
+    /// The cells along the longer side.
+    pub(crate) fn side(self) -> i128 {
+        (self.max.0 - self.min.0).max(self.max.1 - self.min.1) + 1
+    }
+
+    /// The fewest king's moves from this box to another, or at most 0 if they overlap.
+    pub(crate) fn distance(self, other: Self) -> i128 {
+        let across = (other.min.0 - self.max.0).max(self.min.0 - other.max.0);
+        across.max(other.min.1 - self.max.1).max(self.min.1 - other.max.1)
+    }
+
+    pub(crate) fn to_rect(self) -> Rect {
         let corner = |(x, y): Vector| Cell::new(x as i64, y as i64);
         Rect::spanning(corner(self.min), corner(self.max))
     }
 
     /// When, among `times`, this box is within reach of `other`, if it moves smoothly by `travel`
     /// in each `period`.
-    pub(super) fn times_near(
+    pub(crate) fn times_near(
         self,
         other: Self,
         travel: Vector,
-        period: u64,
-        times: RangeInclusive<i64>,
-    ) -> Option<RangeInclusive<i64>> {
-        let (target, period) = (other.inflated(REACH), i128::from(period));
-        let (mut first, mut last) = (i128::from(*times.start()), i128::from(*times.end()));
+        period: Time,
+        times: RangeInclusive<Time>,
+    ) -> Option<RangeInclusive<Time>> {
+        let target = other.inflated(REACH);
+        let (mut first, mut last) = times.into_inner();
         for (near, far, speed) in [
             (target.min.0 - self.max.0, target.max.0 - self.min.0, travel.0),
             (target.min.1 - self.max.1, target.max.1 - self.min.1, travel.1),
         ] {
             let (near, far) = if speed < 0 { (-far, -near) } else { (near, far) };
             if speed != 0 {
-                first = first.max(Integer::div_ceil(&(near * period), &speed.abs()));
-                last = last.min(Integer::div_floor(&(far * period), &speed.abs()));
+                first = first.max(-floor_div(-near * period, speed.abs()));
+                last = last.min(floor_div(far * period, speed.abs()));
             } else if near > 0 || far < 0 {
                 return None;
             }
         }
-        (first <= last).then_some(first as i64..=last as i64)
+        (first <= last).then_some(first..=last)
     }
 
     /// Whether this box can come within reach of `other` by going any distance along each of the
     /// given directions. If not, a straight line parts them for good.
-    pub(super) fn may_reach(self, other: Self, directions: &[Vector]) -> bool {
+    pub(crate) fn may_reach(self, other: Self, directions: &[Vector]) -> bool {
         let target = other.inflated(REACH);
         // The displacements at which the boxes overlap.
         let min = (target.min.0 - self.max.0, target.min.1 - self.max.1);
@@ -88,6 +115,14 @@ impl Zone {
         };
         let normals = directions.iter().flat_map(|&(dx, dy)| [(-dy, dx), (dy, -dx)]);
         !([(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().chain(normals)).any(parts)
+    }
+}
+
+impl From<Rect> for Zone {
+    /// An empty rectangle gives a box that ends before it starts.
+    fn from(rect: Rect) -> Self {
+        let min = (rect.x().into(), rect.y().into());
+        Self { min, max: (min.0 + rect.width() as i128 - 1, min.1 + rect.height() as i128 - 1) }
     }
 }
 

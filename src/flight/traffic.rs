@@ -1,0 +1,289 @@
+//! Many courses, sorted by lane so that a meeting is found without trying pairs.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use num_integer::Integer;
+
+use super::course::{Course, Velocity};
+use super::zone::{FOREVER, REACH, Time, Vector, Zone, floor_div};
+
+/// Where a search goes after a course that it has found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Onward {
+    /// To the next on the same lane, which is met no sooner.
+    AlongLane,
+    ToNextLane,
+}
+
+/// A set of courses with labels. It treats each as its [`Course::standard`] square, so it may
+/// report a meeting too early or where there is none, but never misses one. The default label must
+/// be the least.
+#[derive(Clone, Default)]
+pub(crate) struct Traffic<Id> {
+    formations: Vec<Formation<Id>>,
+}
+
+impl<Id: Copy + Ord + Default> Traffic<Id> {
+    /// A place in a tree whose nodes may be half empty.
+    pub(crate) const BYTES_PER_ENTRY: u64 = 2 * size_of::<Entry<Id>>() as u64;
+
+    /// Returns whether the course is new.
+    pub(crate) fn insert(&mut self, course: Course, id: Id) -> bool {
+        let mut is_new = true;
+        for Lanes { direction, entries } in &mut self.formation_for(course).views {
+            is_new = entries.insert(direction.entry(course.hull.min, id));
+        }
+        is_new
+    }
+
+    pub(crate) fn remove(&mut self, course: Course, id: Id) {
+        for Lanes { direction, entries } in &mut self.formation_for(course).views {
+            entries.remove(&direction.entry(course.hull.min, id));
+        }
+    }
+
+    fn formation_for(&mut self, course: Course) -> &mut Formation<Id> {
+        let (velocity, side) = (course.velocity, course.standard().hull.side());
+        let found =
+            self.formations.iter().position(|it| (it.velocity, it.side) == (velocity, side));
+        let at = found.unwrap_or_else(|| {
+            self.formations.push(Formation::new(velocity, side));
+            self.formations.len() - 1
+        });
+        &mut self.formations[at]
+    }
+
+    /// Each course takes an entry for every direction from which it has been approached.
+    pub(crate) fn entries(&self) -> usize {
+        self.formations.iter().flat_map(|it| &it.views).map(|view| view.entries.len()).sum()
+    }
+
+    /// Visits the courses of other velocities that come within reach of `course` at `times`, each
+    /// with the first such time. Those of one lane come in the order in which they are met.
+    pub(crate) fn meetings(
+        &mut self,
+        course: Course,
+        times: RangeInclusive<Time>,
+        mut visit: impl FnMut(Id, Time) -> Onward,
+    ) {
+        for formation in &mut self.formations {
+            if formation.velocity != course.velocity && !formation.views[0].entries.is_empty() {
+                let view = formation.view_for(course.velocity);
+                formation.search(view, course, &times, &mut visit);
+            }
+        }
+    }
+
+    /// The first time from `from` on at which a course of another velocity is within reach.
+    pub(crate) fn first_meeting(&mut self, course: Course, from: Time) -> Time {
+        let mut first = FOREVER;
+        self.meetings(course, from..=FOREVER, |_, time| {
+            first = first.min(time);
+            Onward::ToNextLane
+        });
+        first
+    }
+
+    /// Visits the courses of the same velocity that are within reach, as they then always are.
+    pub(crate) fn companions(&self, course: Course, mut visit: impl FnMut(Id)) {
+        for formation in self.formations.iter().filter(|it| it.velocity == course.velocity) {
+            formation.search(0, course, &(0..=0), &mut |id, _| {
+                visit(id);
+                Onward::AlongLane
+            });
+        }
+    }
+
+    /// Visits the courses that are within reach of a box at one time.
+    pub(crate) fn near(&self, zone: Zone, time: Time, mut visit: impl FnMut(Id)) {
+        for formation in &self.formations {
+            formation.search(0, Course::still(zone), &(time..=time), &mut |id, _| {
+                visit(id);
+                Onward::AlongLane
+            });
+        }
+    }
+}
+
+/// Squares of one size and one velocity.
+#[derive(Clone)]
+struct Formation<Id> {
+    velocity: Velocity,
+    side: i128,
+    /// The same squares for each direction of approach. The first is that of things at rest.
+    views: Vec<Lanes<Id>>,
+}
+
+#[derive(Clone)]
+struct Lanes<Id> {
+    direction: Direction,
+    entries: BTreeSet<Entry<Id>>,
+}
+
+/// The top left corner of a square at time 0.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry<Id> {
+    lane: i128,
+    along: i128,
+    id: Id,
+}
+
+impl<Id: Copy + Ord + Default> Formation<Id> {
+    fn new(velocity: Velocity, side: i128) -> Self {
+        let direction = Direction::of(Velocity::STILL.relative_to(velocity).0);
+        Self { velocity, side, views: vec![Lanes { direction, entries: BTreeSet::new() }] }
+    }
+
+    /// The view for something of this velocity, made if need be.
+    fn view_for(&mut self, velocity: Velocity) -> usize {
+        let (travel, _) = velocity.relative_to(self.velocity);
+        self.views.iter().position(|view| view.direction.is_that_of(travel)).unwrap_or_else(|| {
+            let (direction, first) = (Direction::of(travel), &self.views[0]);
+            let turned =
+                |entry: &Entry<Id>| direction.entry(first.direction.corner(entry), entry.id);
+            self.views
+                .push(Lanes { direction, entries: first.entries.iter().map(turned).collect() });
+            self.views.len() - 1
+        })
+    }
+
+    /// The view's direction must be the one in which `course` moves through the formation, if it does.
+    fn search(
+        &self,
+        view: usize,
+        course: Course,
+        times: &RangeInclusive<Time>,
+        visit: &mut impl FnMut(Id, Time) -> Onward,
+    ) {
+        let Lanes { direction, entries } = &self.views[view];
+        if entries.is_empty() {
+            return;
+        }
+        let (travel, period) = course.velocity.relative_to(self.velocity);
+        let extent = self.side - 1;
+        // Where a corner must be for its square to be within reach at time 0.
+        let mut corners = course.hull.inflated(REACH);
+        corners.min = (corners.min.0 - extent, corners.min.1 - extent);
+        let (mut lane, last_lane) = direction.lanes(corners);
+        let (a, b) = (direction.along(corners.min), direction.along(corners.max));
+        let gone = |time: Time| match time {
+            FOREVER => FOREVER,
+            _ => floor_div(direction.along(travel) * time, period),
+        };
+        let (nearest, farthest) = (a.min(b) + gone(*times.start()), a.max(b) + gone(*times.end()));
+
+        while lane <= last_lane {
+            let mut ahead = entries.range(Entry { lane, along: nearest, id: Id::default() }..);
+            let Some(first) = ahead.next().filter(|entry| entry.lane <= last_lane) else { return };
+            lane = first.lane;
+            if first.along < nearest {
+                continue;
+            }
+            let on_lane = |entry: &&Entry<Id>| entry.lane == lane && entry.along <= farthest;
+            for entry in std::iter::once(first).chain(ahead).take_while(on_lane) {
+                let min = direction.corner(entry);
+                let square = Zone { min, max: (min.0 + extent, min.1 + extent) };
+                if let Some(near) = course.hull.times_near(square, travel, period, times.clone())
+                    && visit(entry.id, *near.start()) == Onward::ToNextLane
+                {
+                    break;
+                }
+            }
+            lane += 1;
+        }
+    }
+}
+
+/// A direction of travel, in its lowest terms.
+#[derive(Clone, Copy)]
+struct Direction(i128, i128);
+
+impl Direction {
+    /// Any direction serves for what does not move.
+    fn of((dx, dy): Vector) -> Self {
+        let common = dx.gcd(&dy);
+        if common == 0 { Self(1, 0) } else { Self(dx / common, dy / common) }
+    }
+
+    fn is_that_of(self, travel: Vector) -> bool {
+        self.lane(travel) == 0 && self.along(travel) > 0
+    }
+
+    /// A number that travel in this direction does not change.
+    fn lane(self, (x, y): Vector) -> i128 {
+        self.0 * y - self.1 * x
+    }
+
+    /// The first and last lanes that cross a box.
+    fn lanes(self, Zone { min, max }: Zone) -> (i128, i128) {
+        let (left, right) = if self.1 > 0 { (max.0, min.0) } else { (min.0, max.0) };
+        let (top, bottom) = if self.0 > 0 { (min.1, max.1) } else { (max.1, min.1) };
+        (self.lane((left, top)), self.lane((right, bottom)))
+    }
+
+    /// A coordinate that grows with travel in this direction.
+    fn along(self, (x, y): Vector) -> i128 {
+        if self.0 == 0 { y * self.1 } else { x * self.0.signum() }
+    }
+
+    fn entry<Id>(self, corner: Vector, id: Id) -> Entry<Id> {
+        Entry { lane: self.lane(corner), along: self.along(corner), id }
+    }
+
+    /// The inverse of [`Self::entry`].
+    fn corner<Id>(self, &Entry { lane, along, .. }: &Entry<Id>) -> Vector {
+        if self.0 == 0 {
+            return (-lane * self.1, along * self.1);
+        }
+        let x = along * self.0.signum();
+        (x, floor_div((lane + self.1 * x) * self.0.signum(), self.0.abs()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn random_course(rng: &mut fastrand::Rng) -> Course {
+        let (min, period) = ((rng.i128(-60..60), rng.i128(-60..60)), [1, 4, 6][rng.usize(..3)]);
+        let most = period as i64 / 2;
+        let velocity = Velocity::new((rng.i64(-most..=most), rng.i64(-most..=most)), period);
+        let max = (min.0 + rng.i128(0..12), min.1 + rng.i128(0..12));
+        Course { hull: Zone { min, max }, velocity }.standard()
+    }
+
+    #[test]
+    fn the_lanes_give_what_trying_every_pair_does() {
+        let mut rng = fastrand::Rng::with_seed(5);
+        let (mut traffic, mut courses) = (Traffic::<u32>::default(), Vec::new());
+        for id in 0..400 {
+            let (course, from) = (random_course(&mut rng), rng.i128(-50..50));
+            let until = if rng.bool() { FOREVER } else { from + rng.i128(0..40) };
+            let mut found = Vec::new();
+            traffic.companions(course, |other| found.push((other, from)));
+            traffic.meetings(course, from..=until, |other, time| {
+                found.push((other, time));
+                Onward::AlongLane
+            });
+            found.sort_unstable();
+            let first_near = |&(id, other): &(u32, Course)| {
+                Some((id, *course.times_near(other, from..=until)?.start()))
+            };
+            assert_eq!(found, courses.iter().filter_map(first_near).collect::<Vec<_>>());
+
+            let crossing = courses.iter().filter(|(_, other)| other.velocity != course.velocity);
+            let meetings =
+                crossing.filter_map(|&(_, other)| course.times_near(other, from..=FOREVER));
+            let first = meetings.map(|times| *times.start()).min().unwrap_or(FOREVER);
+            assert_eq!(traffic.first_meeting(course, from), first);
+
+            assert!(traffic.insert(course, id));
+            courses.push((id, course));
+            if rng.u8(..4) == 0 {
+                let (id, course) = courses.remove(rng.usize(..courses.len()));
+                traffic.remove(course, id);
+            }
+        }
+    }
+}
