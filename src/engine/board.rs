@@ -74,6 +74,11 @@ impl Board {
                 pattern.extend(cells);
                 Ok(())
             }
+            Self::Tiles(tiles) if cells.len() > Canvas::FEWEST_CELLS => {
+                let canvas = Canvas::of_cells(cells, budget.less(tiles.memory_used()))?;
+                canvas.for_each_patch(|patch| tiles.reserve(patch))?;
+                canvas.for_each_patch(|patch| tiles.draw(patch))
+            }
             Self::Tiles(tiles) => {
                 cells.clone().try_for_each(|cell| tiles.reserve(cell.into()))?;
                 cells.map(Patch::from).try_for_each(|cell| tiles.draw(cell))

@@ -1,7 +1,7 @@
 //! Moving the cells between the sparse set, tiles and a tree. A move that fails loses no cell.
 
 use fearless_simd::Level as SimdLevel;
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::Engine;
@@ -76,7 +76,13 @@ impl Converter {
         Ok(())
     }
 
-    pub(super) fn move_to_tiles(&mut self, board: &mut Board, memos: Memos) -> Result<()> {
+    /// The generations that are to come tell whether ships are worth launching.
+    pub(super) fn move_to_tiles(
+        &mut self,
+        board: &mut Board,
+        memos: Memos,
+        generations: &BigUint,
+    ) -> Result<()> {
         // The rest of the budget is for the tree that the cells come from or are saved through.
         let budget = self.budget.less(self.budget.bytes() / 3);
         let grid = self.rule.topology();
@@ -97,19 +103,18 @@ impl Converter {
             }
         }
         let (kernel, threads) = (self.kernel.clone(), self.threads.clone());
-        let mut tiles = Tiles::new(grid, budget, kernel, threads, self.simd);
-        match &*board {
-            // Loose cells are drawn on a canvas several times as fast as on tiles.
-            Board::Sparse(pattern) if pattern.population() > 64 => {
-                Canvas::of_cells(pattern, budget)?.for_each_patch(|patch| tiles.draw(patch))?;
+        let mut tiles = Tiles::new(&self.rule, budget, kernel, threads, self.simd);
+        tiles.load(generations.to_u64().unwrap_or(u64::MAX), |draw| match &*board {
+            Board::Sparse(pattern) if pattern.population() > Canvas::FEWEST_CELLS => {
+                Canvas::of_cells(pattern, budget)?.for_each_patch(draw)
             }
             // What lies outside a bounded grid is never visited, however much it is.
             board => {
                 let area = grid.area();
                 let (x, y) = (area.x().into(), area.y().into());
-                board.for_each_patch_in(&area.into(), |patch| tiles.draw(patch.moved(x, y)))?;
+                board.for_each_patch_in(&area.into(), |patch| draw(patch.moved(x, y)))
             }
-        }
+        })?;
         if let Board::Tree(life) = std::mem::replace(board, Board::Tiles(tiles.into())) {
             let is_small = life.memory_used() < self.budget.bytes() / 8;
             self.parked = (memos == Memos::Park && is_small).then_some(life);

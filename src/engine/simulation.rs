@@ -121,8 +121,10 @@ impl Simulation {
             Engine::Auto if !converter.rule.is_bounded() => {
                 return Steering { board, pilot, converter, stepper }.advance(remaining, brake);
             }
-            Engine::Auto => converter.move_to_tiles(board, Memos::after(stepper.used()))?,
-            Engine::Tiles => converter.move_to_tiles(board, Memos::Discard)?,
+            Engine::Auto => {
+                converter.move_to_tiles(board, Memos::after(stepper.used()), remaining)?
+            }
+            Engine::Tiles => converter.move_to_tiles(board, Memos::Discard, remaining)?,
             Engine::Sparse => converter.move_to_sparse(board)?,
             Engine::HashLife => _ = converter.move_to_tree(board)?,
         }

@@ -24,7 +24,7 @@ impl Steering<'_> {
     pub(super) fn advance(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
         let mut failed_on_the_other = false;
         loop {
-            self.steer(remaining.to_f64().unwrap_or(f64::MAX).min(f64::MAX))?;
+            self.steer(remaining)?;
             let (slice, outcome) = self.run_slice(remaining, brake);
             match outcome {
                 Ok(()) if remaining.is_zero() || brake.is_on() => return Ok(()),
@@ -33,7 +33,7 @@ impl Steering<'_> {
                 // What one engine cannot hold, the other often can.
                 Err(error) => {
                     let on_tiles = matches!(self.board, Board::Tiles(_));
-                    if on_tiles { self.move_to_tree() } else { self.move_to_tiles() }
+                    if on_tiles { self.move_to_tree() } else { self.move_to_tiles(remaining) }
                         .map_err(|_| error)?;
                     failed_on_the_other = true;
                 }
@@ -42,13 +42,14 @@ impl Steering<'_> {
     }
 
     /// Moves the cells to the engine that the pilot wants, if they fit there.
-    fn steer(&mut self, remaining: f64) -> Result<()> {
+    fn steer(&mut self, remaining: &BigUint) -> Result<()> {
         if let Board::Sparse(_) = self.board {
-            return self.move_to_tiles().or_else(|_| self.move_to_tree());
+            return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
         }
-        let moved = match self.pilot.decide(remaining, self.board) {
+        let generations = remaining.to_f64().unwrap_or(f64::MAX).min(f64::MAX);
+        let moved = match self.pilot.decide(generations, self.board) {
             Decision::Stay => Ok(()),
-            Decision::MoveToTiles => self.move_to_tiles(),
+            Decision::MoveToTiles => self.move_to_tiles(remaining),
             Decision::MoveToHashLife => self.move_to_tree(),
         };
         if moved.is_err() {
@@ -60,7 +61,10 @@ impl Steering<'_> {
     /// Runs for as long as the pilot allows, and tells it what was done, even after a failure.
     fn run_slice(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> (Slice, Result<()>) {
         let (started, before) = (Instant::now(), remaining.clone());
-        let visits = if let Board::Tiles(tiles) = &*self.board { tiles.visits() } else { 0 };
+        let (visits, investment) = match &*self.board {
+            Board::Tiles(tiles) => (tiles.visits(), tiles.investment()),
+            _ => (0, 0),
+        };
         let patience = self.pilot.patience().min(PATIENCE);
         let brake = brake.until(started + self.pilot.slice());
         let Converter { rule, budget, .. } = &*self.converter;
@@ -74,6 +78,7 @@ impl Steering<'_> {
                 let report = TilesReport {
                     slice,
                     visits,
+                    investment: (tiles.investment() - investment) as f64,
                     tiles: tiles.tile_count(),
                     ships: tiles.ship_count(),
                 };
@@ -84,8 +89,8 @@ impl Steering<'_> {
         (slice, outcome)
     }
 
-    fn move_to_tiles(&mut self) -> Result<()> {
-        self.converter.move_to_tiles(self.board, Memos::after(self.stepper.used()))?;
+    fn move_to_tiles(&mut self, remaining: &BigUint) -> Result<()> {
+        self.converter.move_to_tiles(self.board, Memos::after(self.stepper.used()), remaining)?;
         self.pilot.moved_to_tiles();
         Ok(())
     }

@@ -77,8 +77,7 @@ fn step_tiles(tiles: &mut Tiles, remaining: &mut BigUint, brake: Brake<'_>) -> R
     let mut left = asked;
     let outcome = tiles.advance(&mut left, brake);
     *remaining -= asked - left;
-    if asked - left >= 1 << 62 {
-        // Only a board that is all asleep gets so far, and its period divides 8.
+    if tiles.is_asleep() {
         *remaining %= 8u8;
     }
     outcome

@@ -59,6 +59,17 @@ impl<Id: Copy + Ord + Default> Traffic<Id> {
         self.formations.iter().flat_map(|it| &it.views).map(|view| view.entries.len()).sum()
     }
 
+    /// The most entries that a course can add, with the searches that it will make.
+    pub(crate) fn most_entries_for(&self, course: Course) -> usize {
+        let new_view = |formation: &Formation<Id>| {
+            let (travel, _) = course.velocity.relative_to(formation.velocity);
+            let is_ready =
+                formation.velocity == course.velocity || formation.view(travel).is_some();
+            if is_ready { 0 } else { formation.views[0].entries.len() }
+        };
+        self.formations.iter().map(|formation| 1 + new_view(formation)).sum::<usize>() + 1
+    }
+
     /// Visits the courses of other velocities that come within reach of `course` at `times`, each
     /// with the first such time. Those of one lane come in the order in which they are met.
     pub(crate) fn meetings(
@@ -135,10 +146,14 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
         Self { velocity, side, views: vec![Lanes { direction, entries: BTreeSet::new() }] }
     }
 
+    fn view(&self, travel: Vector) -> Option<usize> {
+        self.views.iter().position(|view| view.direction.is_that_of(travel))
+    }
+
     /// The view for something of this velocity, made if need be.
     fn view_for(&mut self, velocity: Velocity) -> usize {
         let (travel, _) = velocity.relative_to(self.velocity);
-        self.views.iter().position(|view| view.direction.is_that_of(travel)).unwrap_or_else(|| {
+        self.view(travel).unwrap_or_else(|| {
             let (direction, first) = (Direction::of(travel), &self.views[0]);
             let turned =
                 |entry: &Entry<Id>| direction.entry(first.direction.corner(entry), entry.id);

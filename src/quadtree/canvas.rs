@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{FIRST_ROW, Leaf, Level, Node, Quad, Tree};
 use crate::error::{Limit, Result};
+use crate::flight::Zone;
 use crate::geometry::Cell;
 use crate::memory::Budget;
 
@@ -22,6 +23,16 @@ pub(crate) struct Patch<'a> {
 impl Patch<'_> {
     pub(crate) fn moved(self, dx: i128, dy: i128) -> Self {
         Self { x: self.x + dx, y: self.y + dy, ..self }
+    }
+
+    /// The box round its live cells.
+    pub(crate) fn zone(self) -> Option<Zone> {
+        let columns = self.rows.iter().fold(0, |any, row| any | row);
+        let (left, right) = (columns.trailing_zeros(), columns.checked_ilog2()?);
+        let top = self.rows.iter().position(|&row| row != 0)?;
+        let bottom = self.rows.iter().rposition(|&row| row != 0)?;
+        let zone = Zone { min: (left.into(), top as i128), max: (right.into(), bottom as i128) };
+        Some(zone.moved((self.x, self.y)))
     }
 
     pub(crate) fn for_each_cell(self, mut visit: impl FnMut(i128, i128)) {
@@ -52,6 +63,9 @@ pub(crate) struct Canvas {
 impl Canvas {
     /// The most that a leaf costs while the map grows or turns into a tree.
     const BYTES_PER_LEAF: u64 = 128;
+
+    /// Beyond so many, loose cells reach tiles several times as fast by way of a canvas.
+    pub(crate) const FEWEST_CELLS: usize = 64;
 
     pub(crate) fn new(budget: Budget) -> Self {
         Self { leaves: HashMap::default(), budget }

@@ -76,9 +76,9 @@ impl TileCost {
         Self { seconds_per_generation: size.leaves * SECONDS_PER_LEAF, ..Self::default() }
     }
 
-    pub(super) fn record(&mut self, &TilesReport { slice, visits, .. }: &TilesReport) {
+    pub(super) fn record(&mut self, &TilesReport { slice, visits, investment, .. }: &TilesReport) {
         self.total_seconds += slice.seconds;
-        self.total_visits += visits;
+        self.total_visits += visits + investment;
         if slice.generations > 0.0 && visits > 0.0 {
             let seconds_per_visit = self.total_seconds / self.total_visits;
             self.seconds_per_generation = seconds_per_visit * visits / slice.generations;

@@ -27,6 +27,8 @@ pub(crate) struct TilesReport {
     pub(crate) slice: Slice,
     /// The work of the slice, in visits to a tile.
     pub(crate) visits: f64,
+    /// Further work, which went on launching ships and need not be repeated.
+    pub(crate) investment: f64,
     /// Tiles and ships together: what a conversion has to move.
     pub(crate) tiles: usize,
     /// Ships in flight.

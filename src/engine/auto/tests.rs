@@ -132,8 +132,13 @@ impl Run {
             self.seconds_on_hashlife += slice.seconds;
             self.pilot.ran_on_hashlife(slice);
         } else {
-            let report =
-                TilesReport { slice, visits: generations * visits_per_generation, tiles, ships };
+            let report = TilesReport {
+                slice,
+                visits: generations * visits_per_generation,
+                investment: 0.0,
+                tiles,
+                ships,
+            };
             let sample = (0..200).map(|i| if is_familiar { i % 8 } else { self.rng.u64(..) });
             self.pilot.ran_on_tiles(report, sample);
         }

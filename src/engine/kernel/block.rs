@@ -50,6 +50,25 @@ impl Block {
         self.words().iter().fold(0, |any, word| any | word) == 0
     }
 
+    /// Which columns and which rows hold a live cell, as a bit each.
+    #[inline(always)]
+    pub(crate) fn outline(&self) -> (u32, u32) {
+        const ROW_BITS: Block = {
+            let (mut bits, mut y) = (Block::EMPTY, 0);
+            while y < SIDE {
+                *bits.row_mut(y) = 1 << y;
+                y += 1;
+            }
+            bits
+        };
+        let (mut columns, mut rows) = (0, 0);
+        for (&row, &bit) in self.0.as_flattened().iter().zip(ROW_BITS.0.as_flattened()) {
+            columns |= row;
+            rows |= if row == 0 { 0 } else { bit };
+        }
+        (columns, rows)
+    }
+
     #[inline(always)]
     pub(crate) fn population(&self) -> u64 {
         // A plain loop is certain to be inlined, and so to get the caller's instruction set.

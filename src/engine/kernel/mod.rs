@@ -9,11 +9,12 @@ mod block;
 mod circuit;
 mod synthesis;
 
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd};
 
 pub(crate) use self::block::{Bits, Block, SIDE};
 use self::circuit::Circuit;
 use crate::rule::{Rule, Table};
+use crate::simd::dispatch;
 
 /// A rule, compiled.
 #[derive(Clone)]
@@ -29,6 +30,14 @@ impl Kernel {
         } else {
             Self::Circuit(Circuit::new(rule.table()))
         }
+    }
+
+    /// One generation of rows in their natural order, for use outside the hot loops.
+    pub(crate) fn next_rows(&mut self, level: Level, rows: &[u32; SIDE]) -> [u32; SIDE] {
+        dispatch!(level, simd => match self {
+            Self::Life(life) => life.next(simd, Bits::from_rows(simd, rows)).to_rows(),
+            Self::Circuit(circuit) => circuit.next(simd, Bits::from_rows(simd, rows)).to_rows(),
+        })
     }
 }
 

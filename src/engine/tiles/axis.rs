@@ -2,12 +2,8 @@
 
 use std::ops::Range;
 
-use super::{MARGIN, Phase, SPAN};
+use super::layout::{MARGIN, Phase, SPAN, TileIndex};
 use crate::rule::Extent;
-
-/// The place of a tile along one axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct TileIndex(pub(super) i64);
 
 /// Some neighbouring cells of one tile along one axis.
 #[derive(Clone, Copy)]

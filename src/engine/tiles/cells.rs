@@ -1,29 +1,30 @@
-//! Reading and writing the cells of the tile engine between steps.
+//! Reading and writing the cells on tiles between steps.
 
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
 use super::axis::{Axis, Piece};
-use super::map::{Position, TileId};
-use super::{SPAN, Tiles};
+use super::field::Field;
+use super::layout::{Position, SPAN, TileId};
 use crate::engine::kernel::{Block, SIDE};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::flight::Zone;
 use crate::geometry::{Cell, Rect};
 use crate::memory::ones;
 use crate::quadtree::Patch;
 
-impl Tiles {
-    fn plane(&self) -> &[Block] {
+impl Field {
+    pub(super) fn plane(&self) -> &[Block] {
         &self.map.planes[self.phase as usize][..self.map.positions.len()]
     }
 
-    pub(crate) fn population(&self) -> u64 {
-        self.fleet.population() + self.map.tallies[self.phase as usize].population(self.plane())
+    pub(super) fn population(&self) -> u64 {
+        self.map.tallies[self.phase as usize].population(self.plane())
     }
 
     /// Hashes of the cells of at most `most` tiles, spread evenly over those that were last busy.
-    pub(crate) fn sample(&self, most: usize) -> impl Iterator<Item = u64> {
+    pub(super) fn sample(&self, most: usize) -> impl Iterator<Item = u64> {
         let stride = (self.busy_tiles() / most.max(1)).clamp(1, self.queue.len().max(1));
         let groups = self.queue.iter().skip(self.visits as usize % stride).step_by(stride);
         groups
@@ -33,59 +34,36 @@ impl Tiles {
             .map(|block| FxBuildHasher.hash_one(block.words()))
     }
 
-    pub(crate) fn get(&self, cell: Cell) -> bool {
+    pub(super) fn get(&self, cell: Cell) -> bool {
         let piece =
             |axis: &Axis, at: i64| axis.cut(at.into()..i128::from(at) + 1, self.phase).next();
-        let is_on_a_tile = piece(&self.map.x, cell.x).zip(piece(&self.map.y, cell.y)).is_some_and(
-            |(column, row)| {
-                let tile = self
-                    .map
-                    .get(Position { x: column.tile, y: row.tile })
-                    .unwrap_or(TileId::ABSENT);
-                self.plane()[tile.slot()].row(row.offset as usize) & column.mask() != 0
-            },
-        );
-        is_on_a_tile || self.fleet.cells().any(|flying| flying == cell)
+        piece(&self.map.x, cell.x).zip(piece(&self.map.y, cell.y)).is_some_and(|(column, row)| {
+            let tile = self.map.get(Position { x: column.tile, y: row.tile });
+            let block = &self.plane()[tile.unwrap_or(TileId::ABSENT).slot()];
+            block.row(row.offset as usize) & column.mask() != 0
+        })
     }
 
-    pub(crate) fn bounds(&self) -> Option<Rect> {
-        self.corners().ok().flatten()
+    pub(super) fn bounds(&self) -> Option<Zone> {
+        let mut bounds: Option<Zone> = None;
+        let widen = |patch: Patch<'_>| {
+            bounds = bounds.into_iter().chain(patch.zone()).reduce(Zone::union);
+            Ok(())
+        };
+        self.for_each_patch(None, widen).ok().and(bounds)
     }
 
     pub(super) fn is_within_i64(&self) -> bool {
-        self.corners().is_ok()
-    }
-
-    fn corners(&self) -> Result<Option<Rect>> {
-        let (mut min, mut max) = ((i128::MAX, i128::MAX), (i128::MIN, i128::MIN));
-        self.for_each_patch(None, |Patch { x, y, rows }| {
-            let columns = rows.iter().fold(0, |any, row| any | row);
-            let occupied = |row: &u32| *row != 0;
-            if let Some((top, bottom)) =
-                rows.iter().position(occupied).zip(rows.iter().rposition(occupied))
-            {
-                min = (
-                    min.0.min(x + i128::from(columns.trailing_zeros())),
-                    min.1.min(y + top as i128),
-                );
-                max = (max.0.max(x + i128::from(columns.ilog2())), max.1.max(y + bottom as i128));
-            }
-            Ok(())
-        })?;
-        if min > max {
-            return Ok(None);
-        }
-        let corners = Cell::narrowed(min.0, min.1).zip(Cell::narrowed(max.0, max.1));
-        corners.map(|(min, max)| Some(Rect::spanning(min, max))).ok_or(Error::CoordinateOverflow)
+        let fits = |(x, y)| Cell::narrowed(x, y).is_some();
+        self.bounds().is_none_or(|bounds| fits(bounds.min) && fits(bounds.max))
     }
 
     /// Visits at least the live cells in `window`, or all of them.
-    pub(crate) fn for_each_patch(
+    pub(super) fn for_each_patch(
         &self,
         window: Option<Rect>,
         mut visit: impl FnMut(Patch<'_>) -> Result<()>,
     ) -> Result<()> {
-        self.fleet.cells().try_for_each(|cell| visit(cell.into()))?;
         let mut visit_part = |tile: TileId, columns: Piece, rows: Piece| {
             let block = &self.plane()[tile.slot()];
             let cells: [u32; SIDE] =
@@ -124,27 +102,20 @@ impl Tiles {
     }
 
     /// Brings the live cells of a patch to life. Those outside the grid are left out.
-    pub(crate) fn draw(&mut self, patch: Patch<'_>) -> Result<()> {
-        self.land_all_ships()?;
+    pub(super) fn draw(&mut self, patch: Patch<'_>) -> Result<()> {
         self.combine(patch, |row, cells| row | cells)
     }
 
-    pub(crate) fn erase(&mut self, patch: Patch<'_>) -> Result<()> {
-        self.land_all_ships()?;
+    pub(super) fn erase(&mut self, patch: Patch<'_>) -> Result<()> {
         self.combine(patch, |row, cells| row & !cells)
     }
 
     /// Makes the tiles that a patch needs, so that drawing it cannot fail.
-    pub(crate) fn reserve(&mut self, patch: Patch<'_>) -> Result<()> {
-        self.land_all_ships()?;
+    pub(super) fn reserve(&mut self, patch: Patch<'_>) -> Result<()> {
         self.combine(patch, |row, _| row)
     }
 
-    pub(super) fn combine(
-        &mut self,
-        patch: Patch<'_>,
-        operation: impl Fn(u32, u32) -> u32,
-    ) -> Result<()> {
+    fn combine(&mut self, patch: Patch<'_>, operation: impl Fn(u32, u32) -> u32) -> Result<()> {
         let occupied = patch.rows.iter().fold(0, |any, row| any | row);
         let Some(last) = occupied.checked_ilog2() else { return Ok(()) };
         let span = patch.x + i128::from(occupied.trailing_zeros())..patch.x + i128::from(last) + 1;
@@ -159,26 +130,14 @@ impl Tiles {
                 }
                 let tile = self.tile_at(Position { x: columns.tile, y: rows.tile })?;
                 let block = &mut self.map.planes[self.phase as usize][tile.slot()];
+                let mut touched = Block::EMPTY;
                 for (y, &row) in (rows.offset as usize..).zip(band) {
+                    *touched.row_mut(y) = placed(row);
                     *block.row_mut(y) = operation(block.row(y), placed(row));
                 }
-                self.note_edit(tile);
+                self.note_edit(tile, &touched);
             }
         }
         Ok(())
-    }
-
-    fn note_edit(&mut self, tile: TileId) {
-        self.map.tallies[self.phase as usize].stale.insert(tile);
-        if self.last_steps == [None; 2] {
-            return;
-        }
-        let edited = self.edited.get_or_insert_default();
-        edited.fit(self.map.positions.len());
-        if !edited.contains(tile) {
-            edited.insert(tile);
-            self.workers[0].woken.insert(tile);
-            self.wanted.extend(self.map.beside(tile, 0b111, self.phase.other()));
-        }
     }
 }

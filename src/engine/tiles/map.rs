@@ -1,75 +1,16 @@
 //! The hash map of tiles, their bitmaps, and the links that spare a step from looking them up.
 
-use std::ops::RangeInclusive;
-
 use hashbrown::HashMap;
-use hashbrown::hash_map::Entry;
 use rustc_hash::FxBuildHasher;
 
-use super::axis::{Axis, TileIndex};
+use super::axis::Axis;
+use super::district::{District, Residents};
+use super::layout::{Phase, Position, Sides, TileId};
 use super::tally::Tally;
-use super::{MARGIN, Phase, SPAN};
 use crate::engine::kernel::Block;
 use crate::error::Result;
 use crate::memory::{Budget, Buffer};
 use crate::rule::Topology;
-
-/// The slot that a tile occupies in the arrays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct TileId(pub(super) u32);
-
-impl TileId {
-    /// A slot that is always empty, and stands in for every missing tile.
-    pub(super) const ABSENT: Self = Self(0);
-
-    #[inline(always)]
-    pub(super) fn slot(self) -> usize {
-        self.0 as usize
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Position {
-    pub(super) x: TileIndex,
-    pub(super) y: TileIndex,
-}
-
-impl Position {
-    /// The three by three positions round this one, on a grid that does not wrap.
-    pub(super) fn around(self) -> impl Iterator<Item = Self> {
-        (0..9).map(move |i| Self {
-            x: TileIndex(self.x.0 + i % 3 - 1),
-            y: TileIndex(self.y.0 + i / 3 - 1),
-        })
-    }
-
-    pub(super) fn district(self) -> District {
-        District(self.x.0.div_euclid(District::TILES), self.y.0.div_euclid(District::TILES))
-    }
-}
-
-/// A square of tiles, for telling quickly that a wide space has none.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct District(i64, i64);
-
-impl District {
-    const TILES: i64 = 4;
-
-    /// The districts whose tiles hold these cells of an infinite grid, in either phase.
-    pub(super) fn covering(
-        columns: RangeInclusive<i64>,
-        rows: RangeInclusive<i64>,
-    ) -> impl Iterator<Item = Self> {
-        let [columns, rows] = [columns, rows].map(|cells| {
-            let district = |cell: i64| cell.div_euclid(Self::TILES * i64::from(SPAN));
-            district(cells.start() - i64::from(MARGIN))..district(*cells.end()) + 1
-        });
-        rows.flat_map(move |y| columns.clone().map(move |x| Self(x, y)))
-    }
-}
-
-/// A set of a tile's three neighbours in one phase: across, down or up, and diagonal.
-pub(super) type Sides = u8;
 
 /// What a tile needs in order to step from one phase.
 #[derive(Clone, Copy, Default)]
@@ -98,9 +39,10 @@ pub(super) struct TileMap {
     pub(super) tallies: [Tally; 2],
     /// Where the tile in each slot is. A free slot has none.
     pub(super) positions: Vec<Option<Position>>,
-    ids: HashMap<Position, TileId, FxBuildHasher>,
-    /// How many tiles each district has, if any.
-    districts: HashMap<District, u8, FxBuildHasher>,
+    /// The districts that have any tiles.
+    districts: HashMap<District, Residents, FxBuildHasher>,
+    /// Those that have gained their first tile or lost their last, for the owner to take.
+    pub(super) changed_districts: Vec<District>,
     free: Vec<TileId>,
     pub(super) budget: Budget,
 }
@@ -117,15 +59,15 @@ impl TileMap {
             links: [(); 2].map(|()| vec![Links::default()]),
             tallies: Default::default(),
             positions: vec![None],
-            ids: HashMap::default(),
             districts: HashMap::default(),
+            changed_districts: Vec::new(),
             free: Vec::new(),
             budget,
         }
     }
 
     pub(super) fn len(&self) -> usize {
-        self.ids.len()
+        self.positions.len() - 1 - self.free.len()
     }
 
     pub(super) fn memory_used(&self) -> u64 {
@@ -133,11 +75,16 @@ impl TileMap {
     }
 
     pub(super) fn get(&self, position: Position) -> Option<TileId> {
-        self.ids.get(&position).copied()
+        let (district, column, row) = District::of(position);
+        Some(self.residents(district)?[row][column]).filter(|&tile| tile != TileId::ABSENT)
     }
 
-    pub(super) fn tiles_in(&self, district: District) -> u8 {
-        self.districts.get(&district).copied().unwrap_or(0)
+    pub(super) fn residents(&self, district: District) -> Option<&Residents> {
+        self.districts.get(&district)
+    }
+
+    pub(super) fn districts(&self) -> impl Iterator<Item = District> {
+        self.districts.keys().copied()
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (TileId, Position)> {
@@ -169,8 +116,12 @@ impl TileMap {
             Some(tile) => tile,
             None => self.new_slot()?,
         };
-        self.ids.insert(position, tile);
-        *self.districts.entry(position.district()).or_default() += 1;
+        let (district, column, row) = District::of(position);
+        let residents = self.districts.entry(district).or_insert_with(|| {
+            self.changed_districts.push(district);
+            Residents::default()
+        });
+        residents[row][column] = tile;
         self.positions[tile.slot()] = Some(position);
         for phase in [Phase::Even, Phase::Odd] {
             let ordinary =
@@ -210,27 +161,27 @@ impl TileMap {
                 && let Some(position) = self.positions[tile.slot()]
                 && self.planes.iter().all(|plane| plane[tile.slot()].is_empty())
             {
-                self.remove(position);
+                self.remove(tile, position);
             }
         }
     }
 
-    /// Frees a tile, cells and all.
-    pub(super) fn remove(&mut self, position: Position) -> Option<TileId> {
-        let tile = self.ids.remove(&position)?;
-        if let Entry::Occupied(district) = self.districts.entry(position.district()) {
-            district.replace_entry_with(|_, tiles| (tiles > 1).then(|| tiles - 1));
+    fn remove(&mut self, tile: TileId, position: Position) {
+        let (district, column, row) = District::of(position);
+        let residents = self.districts.entry(district).or_default();
+        residents[row][column] = TileId::ABSENT;
+        if *residents == Residents::default() {
+            self.districts.remove(&district);
+            self.changed_districts.push(district);
         }
         self.positions[tile.slot()] = None;
         self.free.push(tile);
         for phase in [Phase::Even, Phase::Odd] {
-            self.planes[phase as usize][tile.slot()] = Block::EMPTY;
             self.tallies[phase as usize].stale.insert(tile);
             let neighbours = self.links[phase as usize][tile.slot()].neighbours;
             for (side, neighbour) in neighbours.into_iter().enumerate() {
                 self.links[phase.other() as usize][neighbour.slot()].set(side, TileId::ABSENT);
             }
         }
-        Some(tile)
     }
 }

@@ -1,6 +1,6 @@
 //! Sets of tiles, as bits, which keeps them in memory order.
 
-use super::map::TileId;
+use super::layout::TileId;
 use crate::memory::ones;
 
 /// A bit for each slot.
@@ -14,10 +14,6 @@ impl TileSet {
 
     pub(super) fn insert(&mut self, tile: TileId) {
         self.0[tile.slot() / 64] |= 1 << (tile.slot() % 64);
-    }
-
-    pub(super) fn remove(&mut self, tile: TileId) {
-        self.0[tile.slot() / 64] &= !(1 << (tile.slot() % 64));
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = TileId> {

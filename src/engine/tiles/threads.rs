@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::visit::{Share, Step, Worker};
+use super::step::Step;
+use super::visit::{Share, Worker};
 
 /// With fewer tiles than this, a thread costs more to hand work to than it saves.
 const TILES_PER_THREAD: usize = 256;

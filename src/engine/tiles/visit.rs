@@ -1,25 +1,13 @@
 //! The hot loop: stepping the tiles that are awake, and waking those that their changes reach.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Simd;
 
-use super::axis::Axis;
-use super::map::{Links, Position, Sides, TileId};
+use super::layout::{MARGIN, Phase, SPAN, Sides, TileId};
 use super::set::{Group, TileSet};
 use super::special::step_special;
-use super::{MARGIN, Phase, SPAN};
+use super::step::Step;
 use crate::engine::kernel::{Bits, Block, Evolve, Kernel};
 use crate::simd::dispatch;
-
-/// What all threads read during one step.
-pub(super) struct Step<'a> {
-    pub(super) simd: Level,
-    pub(super) phase: Phase,
-    pub(super) generations: u32,
-    pub(super) source: &'a [Block],
-    pub(super) links: &'a [Links],
-    pub(super) positions: &'a [Option<Position>],
-    pub(super) axes: (&'a Axis, &'a Axis),
-}
 
 /// One thread's share of a step: some tiles, and the slots of the other plane that hold them.
 pub(super) struct Share<'a> {
@@ -123,7 +111,7 @@ fn visit<S: Simd, const FROM_EVEN: bool>(
                 Bits::load(simd, &step_special(simd, kernel, step, slot, &blocks))
             } else {
                 let window = if FROM_EVEN {
-                    beside(own, across).extended_down(beside(vertical, diagonal))
+                    towards_south_east([own, across, vertical, diagonal])
                 } else {
                     before(across, own).extended_up(before(diagonal, vertical))
                 };
@@ -149,6 +137,12 @@ fn visit<S: Simd, const FROM_EVEN: bool>(
         }
         woken[first / 64] |= still_awake;
     }
+}
+
+/// A tile, with the first eight columns and rows of its neighbours to the east and south.
+#[inline(always)]
+pub(super) fn towards_south_east<S: Simd>([own, east, south, diagonal]: [Bits<S>; 4]) -> Bits<S> {
+    beside(own, east).extended_down(beside(south, diagonal))
 }
 
 /// All the columns of `west`, then the first eight of `east`.

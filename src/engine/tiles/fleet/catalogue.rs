@@ -1,0 +1,143 @@
+//! The kinds of ship that have been seen under the present rule.
+
+use std::sync::Arc;
+
+use crate::engine::tiles::frame::Frame;
+use crate::flight::{self, Course, Shape, Time, Vector, Zone, floor_div};
+use crate::geometry::Cell;
+use crate::pattern::Pattern;
+use crate::quadtree::Patch;
+use crate::rule::Rule;
+
+/// The longest period of a ship that flies.
+pub(crate) const LONGEST_PERIOD: u64 = 32;
+
+/// The longest side of its hull. A frame then holds it for a whole step, with room to spoil.
+pub(crate) const LONGEST_SIDE: i128 = 17;
+
+/// Each kind slows the search for ships, and each velocity the search for meetings.
+const MOST_KINDS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct KindId(pub(super) u8);
+
+/// One phase of a ship.
+struct Sprite {
+    corner: Vector,
+    width: u32,
+    rows: Vec<u32>,
+    population: u64,
+}
+
+impl Sprite {
+    fn of(cells: &[Cell]) -> Option<Self> {
+        let Zone { min, max } = Zone::around(cells.iter().copied())?;
+        let mut rows = vec![0; (max.1 - min.1 + 1) as usize];
+        for cell in cells {
+            rows[(i128::from(cell.y) - min.1) as usize] |= 1 << (i128::from(cell.x) - min.0);
+        }
+        let width = (max.0 - min.0 + 1) as u32;
+        Some(Self { corner: min, width, rows, population: cells.len() as u64 })
+    }
+
+    /// The left edge of its box, if a frame has just these cells there, the first of them at `(x, y)`.
+    fn place_in(&self, frame: &Frame, x: u32, y: usize) -> Option<u32> {
+        let left = x.checked_sub(self.rows[0].trailing_zeros())?;
+        let rows = frame.0.get(y..y + self.rows.len())?;
+        let is_same = |(cells, row): (&u32, &u32)| cells >> left & ((1 << self.width) - 1) == *row;
+        rows.iter().zip(&self.rows).all(is_same).then_some(left)
+    }
+}
+
+pub(super) struct Kind {
+    sprites: Vec<Sprite>,
+    /// Its course, for each phase that it may have at time 0.
+    pub(super) courses: Vec<Course>,
+    displacement: Vector,
+}
+
+impl Kind {
+    pub(super) fn period(&self) -> usize {
+        self.sprites.len()
+    }
+
+    /// Its cells so many generations after its first phase.
+    pub(super) fn patch_at(&self, time: Time) -> Patch<'_> {
+        let (laps, sprite) = self.sprite_at(time);
+        let (x, y) = (laps * self.displacement.0, laps * self.displacement.1);
+        Patch { x: x + sprite.corner.0, y: y + sprite.corner.1, rows: &sprite.rows }
+    }
+
+    pub(super) fn population_at(&self, time: Time) -> u64 {
+        self.sprite_at(time).1.population
+    }
+
+    fn sprite_at(&self, time: Time) -> (i128, &Sprite) {
+        let laps = floor_div(time, self.period() as Time);
+        (laps, &self.sprites[(time - laps * self.period() as Time) as usize])
+    }
+}
+
+/// A ship that has been recognised.
+#[derive(Clone, Copy)]
+pub(crate) struct Sighting {
+    pub(super) kind: KindId,
+    pub(super) phase: usize,
+    /// The top left corner of its box.
+    pub(crate) corner: Vector,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Catalogue {
+    kinds: Vec<Arc<Kind>>,
+}
+
+impl Catalogue {
+    pub(super) fn kind(&self, id: KindId) -> &Kind {
+        &self.kinds[usize::from(id.0)]
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.kinds.len() == MOST_KINDS
+    }
+
+    pub(crate) fn patch_of(&self, sighting: Sighting) -> Patch<'_> {
+        let (x, y) = sighting.corner;
+        Patch { x, y, rows: &self.kind(sighting.kind).sprites[sighting.phase].rows }
+    }
+
+    /// The largest known ship whose first cell in reading order is at `(x, y)` of a frame.
+    pub(crate) fn recognise(&self, frame: &Frame, x: u32, y: usize) -> Option<Sighting> {
+        let (mut largest, mut population) = (None, 0);
+        for (id, kind) in (0..).zip(&self.kinds) {
+            for (phase, sprite) in kind.sprites.iter().enumerate() {
+                if let Some(left) = sprite.place_in(frame, x, y)
+                    && sprite.population > population
+                {
+                    let corner = (left.into(), y as i128);
+                    largest = Some(Sighting { kind: KindId(id), phase, corner });
+                    population = sprite.population;
+                }
+            }
+        }
+        largest
+    }
+
+    /// Adds the cells of a frame, if they are a new ship that is small and quick enough.
+    pub(crate) fn learn(&mut self, frame: &Frame, rule: &Rule) -> Option<()> {
+        let mut cells = Vec::new();
+        frame.patch((0, 0)).for_each_cell(|x, y| cells.extend(Cell::narrowed(x, y)));
+        let step = |pattern: &mut Pattern| pattern.step_with(rule).ok();
+        let shape = Shape::of(flight::sorted(cells), rule, LONGEST_PERIOD, step)?;
+
+        let course = |phase| shape.course_from(phase).filter(|it| it.hull.side() <= LONGEST_SIDE);
+        let courses = (0..shape.phases.len()).map(course).collect::<Option<_>>()?;
+        let sprites: Vec<_> =
+            shape.phases.iter().map(|it| Sprite::of(it)).collect::<Option<_>>()?;
+        let mut known = self.kinds.iter().flat_map(|kind| &kind.sprites);
+        let is_new = known.all(|sprite| sprite.rows != sprites[0].rows);
+        let displacement = (shape.displacement.0.into(), shape.displacement.1.into());
+        (is_new && displacement != (0, 0) && !self.is_full())
+            .then(|| self.kinds.push(Arc::new(Kind { sprites, courses, displacement })))
+    }
+}

@@ -1,0 +1,72 @@
+//! Whether a ship and the things right beside it evolve as they would apart, cell for cell.
+//!
+//! Only cells that neighbour the ship are judged. Any other cell is judged with another ship, or
+//! sees nothing but tiles.
+
+use num_integer::Integer;
+
+use super::roster::Roster;
+use super::ship::Voyage;
+use crate::engine::tiles::field::Field;
+use crate::engine::tiles::frame::Frame;
+use crate::engine::tiles::layout::MARGIN;
+use crate::flight::{Time, Vector};
+
+/// Two sets of cells, in one generation and as each would be in the next.
+struct Pair {
+    now: [Frame; 2],
+    next: [Frame; 2],
+}
+
+impl Pair {
+    /// Whether they stay distinct, and together give what they would apart, within `region`.
+    fn is_independent(&self, region: Frame, field: &mut Field) -> bool {
+        let Self { now: [a, b], next: [next_a, next_b] } = *self;
+        let interference = field.evolved(a | b) ^ (next_a | next_b);
+        ((interference | (a & b) | (next_a & next_b)) & region).is_empty()
+    }
+}
+
+impl Roster {
+    fn frame(&self, voyage: Voyage, time: Time, corner: Vector) -> Frame {
+        Frame::of(self.patch_at(voyage, time), corner)
+    }
+
+    /// Whether a ship can fly beside others of its velocity for ever, whichever of them land. So
+    /// it must get on with each alone, and no cell may neighbour three of them.
+    pub(super) fn can_join(&self, ship: Voyage, others: &[Voyage], field: &mut Field) -> bool {
+        let period = |voyage: &Voyage| self.catalogue.kind(voyage.kind).period();
+        let common = others.iter().fold(period(&ship), |common, other| common.lcm(&period(other)));
+        others.is_empty()
+            || (0..common as Time).all(|time| {
+                let corner = Frame::corner_around(self.course(ship).zone_at(time));
+                let [own, next] = [time, time + 1].map(|time| self.frame(ship, time, corner));
+                let (aura, mut shared) = (own.aura(), Frame::EMPTY);
+                others.iter().all(|&other| {
+                    let [theirs, later] =
+                        [time, time + 1].map(|time| self.frame(other, time, corner));
+                    let between = aura & theirs.aura();
+                    let is_third = !(between & shared).is_empty();
+                    shared = shared | between;
+                    let pair = Pair { now: [own, theirs], next: [next, later] };
+                    !is_third && pair.is_independent(aura, field)
+                })
+            })
+    }
+
+    /// Whether a ship and its companions get on with the tiles for the longest step.
+    pub(super) fn grazes(&self, ship: Voyage, field: &mut Field) -> bool {
+        let (course, end) = (self.course(ship), self.time + Time::from(MARGIN));
+        let corner = Frame::corner_around(course.zone_at(self.time).union(course.zone_at(end)));
+        let convoy = self.companions(course);
+        let convoy_at = |time| {
+            convoy.iter().fold(Frame::EMPTY, |cells, &(_, it)| cells | self.frame(it, time, corner))
+        };
+        let mut now = [field.frame_at(corner), convoy_at(self.time)];
+        (self.time..end).all(|time| {
+            let pair = Pair { now, next: [field.evolved(now[0]), convoy_at(time + 1)] };
+            now = pair.next;
+            pair.is_independent(self.frame(ship, time, corner).aura(), field)
+        })
+    }
+}

@@ -1,0 +1,138 @@
+//! The ships in flight: where they are, and what cells they have.
+
+use super::catalogue::{Catalogue, KindId, Sighting};
+use super::ship::{Ship, ShipId, Voyage};
+use crate::error::Result;
+use crate::flight::{Course, Time, Traffic, Zone, floor_div};
+use crate::quadtree::Patch;
+
+/// Its own record and two entries in the agenda, in lists that may be half empty.
+const BYTES_PER_SHIP: u64 = 2 * size_of::<Option<Ship>>() as u64;
+
+#[derive(Clone, Default)]
+pub(crate) struct Roster {
+    pub(crate) catalogue: Catalogue,
+    /// The generations so far.
+    pub(crate) time: Time,
+    ships: Vec<Option<Ship>>,
+    free: Vec<ShipId>,
+    pub(super) traffic: Traffic<ShipId>,
+    /// How many ships there are of each kind and lead.
+    counts: Vec<Vec<u64>>,
+}
+
+impl Roster {
+    pub(crate) fn len(&self) -> usize {
+        self.ships.len() - self.free.len()
+    }
+
+    pub(crate) fn memory_used(&self) -> u64 {
+        self.ships.len() as u64 * BYTES_PER_SHIP
+            + self.traffic.entries() as u64 * Traffic::<ShipId>::BYTES_PER_ENTRY
+    }
+
+    /// What one more ship can add. A new velocity approaches all the others from a new direction.
+    pub(super) fn most_memory_for(&self, voyage: Voyage) -> u64 {
+        let course = self.course(voyage);
+        BYTES_PER_SHIP
+            + self.traffic.most_entries_for(course) as u64 * Traffic::<ShipId>::BYTES_PER_ENTRY
+    }
+
+    pub(super) fn get(&self, id: ShipId) -> Option<&Ship> {
+        self.ships[id.0 as usize].as_ref()
+    }
+
+    pub(super) fn get_mut(&mut self, id: ShipId) -> Option<&mut Ship> {
+        self.ships[id.0 as usize].as_mut()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ShipId, &Ship)> {
+        (0..).zip(&self.ships).filter_map(|(id, ship)| Some((ShipId(id), ship.as_ref()?)))
+    }
+
+    /// The index and the ships, for changing those that a search finds.
+    pub(super) fn split(&mut self) -> (&mut Traffic<ShipId>, &mut [Option<Ship>]) {
+        (&mut self.traffic, &mut self.ships)
+    }
+
+    /// The path of a ship that is seen now.
+    pub(super) fn voyage_of(&self, Sighting { kind, phase, corner }: Sighting) -> Voyage {
+        let period = self.catalogue.kind(kind).period() as Time;
+        let behind = phase as Time - self.time;
+        let lead = (behind - floor_div(behind, period) * period) as u8;
+        let unmoved = self.patch_at(Voyage { kind, lead, offset: (0, 0) }, self.time);
+        Voyage { kind, lead, offset: (corner.0 - unmoved.x, corner.1 - unmoved.y) }
+    }
+
+    pub(crate) fn course(&self, Voyage { kind, lead, offset }: Voyage) -> Course {
+        self.catalogue.kind(kind).courses[usize::from(lead)].moved(offset)
+    }
+
+    pub(super) fn patch_at(&self, Voyage { kind, lead, offset }: Voyage, time: Time) -> Patch<'_> {
+        self.catalogue.kind(kind).patch_at(time + Time::from(lead)).moved(offset.0, offset.1)
+    }
+
+    pub(super) fn add(&mut self, ship: Ship) -> ShipId {
+        let id = self.free.pop().unwrap_or_else(|| {
+            self.ships.push(None);
+            ShipId(self.ships.len() as u32 - 1)
+        });
+        self.ships[id.0 as usize] = Some(ship);
+        self.traffic.insert(self.course(ship.voyage), id);
+        *self.count_mut(ship.voyage) += 1;
+        id
+    }
+
+    pub(super) fn remove(&mut self, id: ShipId) {
+        if let Some(Ship { voyage, .. }) = self.ships[id.0 as usize].take() {
+            self.free.push(id);
+            self.traffic.remove(self.course(voyage), id);
+            *self.count_mut(voyage) -= 1;
+        }
+    }
+
+    fn count_mut(&mut self, Voyage { kind, lead, .. }: Voyage) -> &mut u64 {
+        while self.counts.len() <= kind.0.into() {
+            let next = KindId(self.counts.len() as u8);
+            self.counts.push(vec![0; self.catalogue.kind(next).period()]);
+        }
+        &mut self.counts[usize::from(kind.0)][usize::from(lead)]
+    }
+
+    /// The ships that may be within reach of a box.
+    pub(super) fn near(&self, zone: Zone) -> Vec<ShipId> {
+        let mut found = Vec::new();
+        self.traffic.near(zone, self.time, |id| found.push(id));
+        found
+    }
+
+    /// The other ships of its velocity that may be within reach of a course.
+    pub(super) fn companions(&self, course: Course) -> Vec<(ShipId, Voyage)> {
+        let mut found = Vec::new();
+        self.traffic.companions(course, |id| found.extend(self.get(id).map(|it| (id, it.voyage))));
+        found
+    }
+
+    pub(crate) fn population(&self) -> u64 {
+        let of_kind = |(id, counts): (u8, &Vec<u64>)| -> u64 {
+            let kind = self.catalogue.kind(KindId(id));
+            (self.time..).zip(counts).map(|(time, count)| count * kind.population_at(time)).sum()
+        };
+        (0..).zip(&self.counts).map(of_kind).sum()
+    }
+
+    /// Visits at least the ships in `window`, or all of them.
+    pub(crate) fn for_each_patch(
+        &self,
+        window: Option<Zone>,
+        mut visit: impl FnMut(Patch<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let visit = |ship: &Ship| visit(self.patch_at(ship.voyage, self.time));
+        match window {
+            Some(zone) => {
+                self.near(zone).into_iter().filter_map(|id| self.get(id)).try_for_each(visit)
+            }
+            None => self.ships.iter().flatten().try_for_each(visit),
+        }
+    }
+}

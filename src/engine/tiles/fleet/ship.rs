@@ -1,0 +1,43 @@
+//! What is kept of a ship in flight.
+
+use super::catalogue::KindId;
+use crate::flight::{Time, Vector};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ShipId(pub(crate) u32);
+
+/// A ship's whole path: its kind, its phase at time 0, and how far it then lay from the kind's own
+/// cells of that phase.
+#[derive(Clone, Copy)]
+pub(crate) struct Voyage {
+    pub(crate) kind: KindId,
+    pub(crate) lead: u8,
+    pub(crate) offset: Vector,
+}
+
+/// How a ship is kept from the tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Watch {
+    /// It relies on warnings, and on knowing the first district in its way.
+    Cruising,
+    /// It measures how far off the nearest live cell is.
+    Close,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Ship {
+    pub(crate) voyage: Voyage,
+    /// Before this time it is clear of the ships that were flying when it last asked.
+    pub(crate) meeting: Time,
+    /// When it must next look at the tiles.
+    pub(crate) inspection: Time,
+    pub(crate) watch: Watch,
+    /// Whether a ship of its velocity has flown so near that landing one would land the other.
+    pub(crate) is_escorted: bool,
+}
+
+impl Ship {
+    pub(crate) fn due(&self) -> Time {
+        self.meeting.min(self.inspection)
+    }
+}

@@ -1,0 +1,82 @@
+//! A 32×32 bitmap in which to look closely at a ship.
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use crate::engine::kernel::SIDE;
+use crate::flight::{Vector, Zone};
+use crate::quadtree::Patch;
+
+/// Bit `x` of row `y` is the cell `(x, y)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Frame(pub(super) [u32; SIDE]);
+
+impl Frame {
+    pub(super) const EMPTY: Self = Self([0; SIDE]);
+    pub(super) const ZONE: Zone = Zone { min: (0, 0), max: (SIDE as i128 - 1, SIDE as i128 - 1) };
+
+    /// The corner of the frame that has this box in its middle.
+    pub(super) fn corner_around(Zone { min, max }: Zone) -> Vector {
+        let start = |first: i128, last: i128| (first + last + 1 - SIDE as i128) >> 1;
+        (start(min.0, max.0), start(min.1, max.1))
+    }
+
+    /// The part of a patch that lies in the frame with the given corner.
+    pub(super) fn of(patch: Patch<'_>, corner: Vector) -> Self {
+        let mut frame = Self::EMPTY;
+        frame.draw(patch, corner);
+        frame
+    }
+
+    pub(super) fn draw(&mut self, patch: Patch<'_>, corner: Vector) {
+        let (x, y) = (patch.x - corner.0, patch.y - corner.1);
+        if x.abs().max(y.abs()) < SIDE as i128 {
+            let rows = patch.rows.iter().skip((-y).max(0) as usize);
+            for (cells, &row) in self.0[y.max(0) as usize..].iter_mut().zip(rows) {
+                *cells |= if x < 0 { row >> -x } else { row << x };
+            }
+        }
+    }
+
+    pub(super) fn patch(&self, (x, y): Vector) -> Patch<'_> {
+        Patch { x, y, rows: &self.0 }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, row| any | row) == 0
+    }
+
+    pub(super) fn population(&self) -> u32 {
+        self.0.iter().map(|row| row.count_ones()).sum()
+    }
+
+    /// Every cell that has one of these in its neighbourhood.
+    pub(super) fn aura(self) -> Self {
+        let mut wide = [0; SIDE + 2];
+        wide[1..].iter_mut().zip(self.0).for_each(|(wide, row)| *wide = row << 1 | row | row >> 1);
+        Self(std::array::from_fn(|y| wide[y] | wide[y + 1] | wide[y + 2]))
+    }
+
+    /// The cells that can be reached from `seed` by hops of at most `hop`.
+    pub(super) fn joined_to(self, mut seed: Self, hop: u32) -> Self {
+        loop {
+            let grown = (0..hop).fold(seed, |cells, _| cells.aura()) & self;
+            if grown == seed {
+                return seed;
+            }
+            seed = grown;
+        }
+    }
+}
+
+macro_rules! rowwise {
+    ($($operator:ident::$method:ident),*) => {$(
+        impl $operator for Frame {
+            type Output = Self;
+
+            fn $method(self, other: Self) -> Self {
+                Self(std::array::from_fn(|y| self.0[y].$method(other.0[y])))
+            }
+        }
+    )*};
+}
+rowwise!(BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
