@@ -9,6 +9,7 @@ use super::auto::{Decision, Familiarity, Gauges, Pilot, Slice, TilesReport, Tree
 use super::board::Board;
 use super::conversion::{Converter, Memos};
 use super::stepping::{PATIENCE, Stepper};
+use super::tiles;
 use crate::error::Result;
 use crate::stop::Brake;
 
@@ -47,7 +48,8 @@ impl Steering<'_> {
             return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
         }
         let generations = remaining.to_f64().unwrap_or(f64::MAX).min(f64::MAX);
-        let moved = match self.pilot.decide(generations, self.board) {
+        let dials = Dials { board: self.board, converter: self.converter };
+        let moved = match self.pilot.decide(generations, &dials) {
             Decision::Stay => Ok(()),
             Decision::MoveToTiles => self.move_to_tiles(remaining),
             Decision::MoveToHashLife => self.move_to_tree(),
@@ -103,24 +105,36 @@ impl Steering<'_> {
     }
 }
 
-impl Gauges for Board {
+struct Dials<'a> {
+    board: &'a Board,
+    converter: &'a Converter,
+}
+
+impl Gauges for Dials<'_> {
     fn survey(&self) -> Option<TreeSurvey> {
-        let Self::Tree(life) = self else { return None };
+        let Board::Tree(life) = self.board else { return None };
         let tree = life.tree();
         Some(TreeSurvey {
             occupied_leaves: tree.occupied_leaves(),
             distinct_leaves: tree.store.leaf_count() as f64,
-            distinct_nodes: tree.store.node_count() as f64,
-            population: tree.population().to_f64().unwrap_or(f64::INFINITY),
         })
     }
 
     fn occupied_leaves(&self) -> Option<f64> {
-        let Self::Tree(life) = self else { return None };
+        let Board::Tree(life) = self.board else { return None };
         Some(life.tree().occupied_leaves())
     }
 
     fn live_cells(&self) -> u64 {
-        self.population().to_u64().unwrap_or(u64::MAX)
+        self.board.population().to_u64().unwrap_or(u64::MAX)
+    }
+
+    fn share_of_ships(&self) -> f64 {
+        const SAMPLES: u32 = 64;
+        let Board::Tree(life) = self.board else { return 0.0 };
+        let (mut kernel, simd) = (self.converter.kernel.clone(), self.converter.simd);
+        let squares = life.tree().sample(SAMPLES);
+        let ships = squares.filter(|&rows| tiles::starts_with_a_ship(rows, &mut kernel, simd));
+        ships.count() as f64 / f64::from(SAMPLES)
     }
 }

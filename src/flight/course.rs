@@ -23,17 +23,16 @@ impl Velocity {
     }
 
     /// How far this gains on `other` in some time, and that time.
+    #[inline(always)]
     pub(super) fn relative_to(self, other: Self) -> (Vector, Time) {
         let (own, theirs) = (i128::from(self.period), i128::from(other.period));
         let gain = |a: i64, b: i64| i128::from(a) * theirs - i128::from(b) * own;
         ((gain(self.dx, other.dx), gain(self.dy, other.dy)), own * theirs)
     }
 
-    /// The generations that it takes to close a gap, head on with something at the speed of
-    /// light, rounded down.
-    pub(crate) fn time_to_close(self, gap: i128) -> Time {
-        let speed = self.dx.abs().max(self.dy.abs());
-        floor_div(gap * i128::from(self.period), (self.period + speed).into())
+    /// The cells that it goes along each axis in some generations, and those generations.
+    pub(super) fn parts(self) -> ([i64; 2], i64) {
+        ([self.dx, self.dy], self.period)
     }
 }
 
@@ -79,6 +78,7 @@ impl Course {
     }
 
     /// When, among `times`, the two boxes are within reach of each other.
+    #[inline(always)]
     pub(crate) fn times_near(
         self,
         other: Self,

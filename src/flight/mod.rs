@@ -26,11 +26,13 @@
 //! that leaves makes the others' answers too early, which costs only another question.
 
 mod course;
+mod leg;
 mod shape;
 mod traffic;
 mod zone;
 
-pub(crate) use self::course::{Course, Velocity};
+pub(crate) use self::course::Course;
+pub(crate) use self::leg::{Leg, Plot};
 pub(crate) use self::shape::{Shape, across_seams, displacement, free_part, shifted, sorted};
 pub(crate) use self::traffic::{Onward, Traffic};
 pub(crate) use self::zone::{FOREVER, REACH, Time, Vector, Zone, floor_div};

@@ -44,11 +44,8 @@ impl<Id: Copy + Ord + Default> Traffic<Id> {
     }
 
     fn formation_for(&mut self, course: Course) -> &mut Formation<Id> {
-        let (velocity, side) = (course.velocity, course.standard().hull.side());
-        let found =
-            self.formations.iter().position(|it| (it.velocity, it.side) == (velocity, side));
-        let at = found.unwrap_or_else(|| {
-            self.formations.push(Formation::new(velocity, side));
+        let at = self.formations.iter().position(|it| it.is_for(course)).unwrap_or_else(|| {
+            self.formations.push(Formation::new(course.velocity, course.standard().hull.side()));
             self.formations.len() - 1
         });
         &mut self.formations[at]
@@ -106,6 +103,15 @@ impl<Id: Copy + Ord + Default> Traffic<Id> {
         }
     }
 
+    /// The courses of the same size that will come to where this one is, nearest first.
+    pub(crate) fn followers(&self, course: Course) -> impl Iterator<Item = Id> {
+        self.formations.iter().filter(move |it| it.is_for(course)).flat_map(move |formation| {
+            let Lanes { direction, entries } = &formation.views[0];
+            let own = direction.entry(course.hull.min, Id::default());
+            entries.range(own..).take_while(move |it| it.lane == own.lane).map(|entry| entry.id)
+        })
+    }
+
     /// Visits the courses that are within reach of a box at one time.
     pub(crate) fn near(&self, zone: Zone, time: Time, mut visit: impl FnMut(Id)) {
         for formation in &self.formations {
@@ -144,6 +150,10 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
     fn new(velocity: Velocity, side: i128) -> Self {
         let direction = Direction::of(Velocity::STILL.relative_to(velocity).0);
         Self { velocity, side, views: vec![Lanes { direction, entries: BTreeSet::new() }] }
+    }
+
+    fn is_for(&self, course: Course) -> bool {
+        self.velocity == course.velocity && self.side == course.standard().hull.side()
     }
 
     fn view(&self, travel: Vector) -> Option<usize> {

@@ -20,6 +20,7 @@ pub(crate) const REACH: i128 = 2;
 #[inline]
 pub(crate) fn floor_div(dividend: i128, divisor: i128) -> i128 {
     match (i64::try_from(dividend), i64::try_from(divisor)) {
+        (_, Ok(1)) => dividend,
         (Ok(dividend), Ok(divisor)) => dividend.div_euclid(divisor).into(),
         _ => dividend.div_euclid(divisor),
     }
@@ -78,6 +79,7 @@ impl Zone {
 
     /// When, among `times`, this box is within reach of `other`, if it moves smoothly by `travel`
     /// in each `period`.
+    #[inline(always)]
     pub(crate) fn times_near(
         self,
         other: Self,

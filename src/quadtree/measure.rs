@@ -41,6 +41,32 @@ impl Tree {
         self.count(|leaf| u32::from(*leaf != Leaf::default()))
     }
 
+    /// The rows of the 32×32 squares that hold so many live cells, evenly spread among them all.
+    pub(crate) fn sample(&self, cells: u32) -> impl Iterator<Item = [u32; 32]> {
+        let mut census = Census::default();
+        let spacing = census.population(&self.store, self.root) / f64::from(cells);
+        (0..cells).map(move |cell| {
+            let (mut before, mut quad) =
+                ((f64::from(cell) + 0.5) * spacing, self.store.children(self.root));
+            for _ in Level::BASE.0..self.level.0 {
+                let mut chosen = Node::EMPTY;
+                for child in quad.into_iter().filter(|child| !child.is_empty()) {
+                    chosen = child;
+                    let population = census.population(&self.store, child);
+                    if before < population {
+                        break;
+                    }
+                    before -= population;
+                }
+                quad = self.store.children(chosen);
+            }
+            let row = |leaf: usize, y: usize| {
+                u32::from(self.store.cells(quad[y / 16 * 2 + leaf]).0[y % 16])
+            };
+            std::array::from_fn(|y| row(0, y) | row(1, y) << 16)
+        })
+    }
+
     /// At most how many nodes, of all levels and with repeats, one row of cells passes through.
     pub(crate) fn nodes_in_fullest_row(&self) -> f64 {
         let of_leaf = |leaf: &Leaf| f64::from(*leaf != Leaf::default());

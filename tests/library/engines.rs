@@ -248,3 +248,33 @@ fn a_clone_is_an_independent_snapshot() {
         assert_holds(&snapshot, &stepped(built_in("acorn"), Rule::LIFE, 100));
     }
 }
+
+#[test]
+fn ships_in_flight_survive_edits_snapshots_and_a_change_of_rule() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut stream = Pattern::new();
+    for place in (0..300).map(|ship| 9 * ship + rng.i64(0..4)) {
+        stream.extend(&moved("glider", place, place));
+    }
+    let [mut flying, mut reference] =
+        [Engine::Tiles, Engine::HashLife].map(|engine| on(engine, stream.clone()));
+    let debris = soup(1, 16);
+    for (stage, generations) in [1001, 602, 700, 555].into_iter().enumerate() {
+        for universe in [&mut flying, &mut reference] {
+            match stage {
+                1 => universe.paste(&debris, (2000, 2000)).unwrap(),
+                2 => *universe = universe.clone(),
+                3 => universe.set_rule(rule("B36/S23")).unwrap(),
+                _ => {}
+            }
+            universe.advance(generations).unwrap();
+        }
+        let window = Rect::new(1000, 990, 70, 90);
+        assert_eq!(flying.window(window).unwrap(), reference.window(window).unwrap());
+        assert_eq!(
+            (flying.population(), flying.bounds()),
+            (reference.population(), reference.bounds())
+        );
+        assert_eq!(flying.to_pattern().unwrap(), reference.to_pattern().unwrap());
+    }
+}

@@ -1,9 +1,12 @@
 //! What the pilot believes about the pattern and the speed of each engine.
 
-use super::report::{Slice, TilesReport};
+use super::report::{Character, Slice, TilesReport};
 
 /// The seconds that it takes to move a tile into a tree and back.
 const SECONDS_PER_CONVERSION: f64 = 600e-9;
+
+/// Launching a ship costs about as much as moving this many tiles.
+const SHIP_IN_TILES: f64 = 5.0;
 
 /// Setting an engine up costs about as much as moving this many tiles.
 const SETUP_IN_TILES: f64 = 250.0;
@@ -12,6 +15,9 @@ const SETUP_IN_TILES: f64 = 250.0;
 /// the tree, and the tiles that a leaf makes.
 const SECONDS_PER_LEAF: f64 = 2e-9;
 const TILES_PER_LEAF: f64 = 0.7;
+
+/// In a stream machine, about this share of the leaves is not in flight.
+const BUSY_AMONG_STREAMS: f64 = 0.01;
 
 /// Larger trees count as this large, so that the ratio of two sizes is finite.
 const MOST_LEAVES: f64 = 1e100;
@@ -38,8 +44,8 @@ impl Size {
         Self { tiles: leaves * TILES_PER_LEAF, leaves }
     }
 
-    pub(super) fn set_tiles(&mut self, tiles: usize) {
-        self.tiles = tiles as f64;
+    pub(super) fn set_tiles(&mut self, &TilesReport { tiles, ships, .. }: &TilesReport) {
+        self.tiles = tiles as f64 + (SHIP_IN_TILES - 1.0) * ships as f64;
     }
 
     pub(super) fn set_leaves(&mut self, leaves: usize) {
@@ -72,8 +78,9 @@ pub(super) struct TileCost {
 }
 
 impl TileCost {
-    pub(super) fn guess(size: Size) -> Self {
-        Self { seconds_per_generation: size.leaves * SECONDS_PER_LEAF, ..Self::default() }
+    pub(super) fn guess(size: Size, character: Character) -> Self {
+        let busy = if character == Character::StreamMachine { BUSY_AMONG_STREAMS } else { 1.0 };
+        Self { seconds_per_generation: busy * size.leaves * SECONDS_PER_LEAF, ..Self::default() }
     }
 
     pub(super) fn record(&mut self, &TilesReport { slice, visits, investment, .. }: &TilesReport) {

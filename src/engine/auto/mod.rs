@@ -19,12 +19,13 @@
 //! does badly on irregular streams, so it gets a smaller share and nothing for familiarity.
 //!
 //! ```text
-//!              ┌─────────── NotStarted ───────────┐
-//!    any other │                                  │ a regular tree
-//!              ▼       the offer has doubled      ▼
-//!           OnTiles ─────────────────────────► OnHashLife
-//!                   ◄─────────────────────────
-//!                   the loss exceeds the credit
+//!   NotStarted ── a regular tree ──► FirstTurn ── streams ──► OnProbation
+//!       │                                │                        │ overdrawn
+//!       │ any other                      │ no streams             ▼
+//!       ▼                                ▼        overdrawn
+//!    OnTiles ── the offer doubles ──► OnHashLife ───────────► TakingOff
+//!       ▲                                                         │
+//!       └──────────────── the ships are launched ─────────────────┘
 //! ```
 //!
 //! Nothing here reads a clock or holds a cell: `report` is all that the pilot is told, `estimate`

@@ -10,6 +10,14 @@ use super::report::{Character, Gauges, Slice, TilesReport};
 /// HashLife is not given less credit than this many conversions cost, or it could learn nothing.
 const LEAST_CREDIT: f64 = 8.0;
 
+/// A tree of streams stays on HashLife until it has lost this share of a conversion, or at least so
+/// many seconds. That is enough for even streams, and uneven ones need far more than they could get.
+const PROBATION: f64 = 0.25;
+const SHORTEST_PROBATION: f64 = 0.008;
+
+/// The first so many generations of a stream machine on tiles cost far more than the rest.
+const TAKE_OFF: f64 = 1024.0;
+
 /// A turn needs this many times the credit of the last, so all the failures cost little more than
 /// the latest.
 const BACKOFF: f64 = 2.0;
@@ -40,6 +48,15 @@ pub(crate) enum Decision {
 enum State {
     #[default]
     NotStarted,
+    /// A regular tree has stayed on HashLife, in a run that is still short.
+    FirstTurn(Turn),
+    /// A tree of streams has a short turn, which cannot be lengthened by the cost of leaving.
+    OnProbation(Turn),
+    /// Tiles are launching ships, so their speed is not yet known.
+    TakingOff {
+        last_turn: Turn,
+        generations: f64,
+    },
     /// The last turn, which is blank if there was none, sets the bar for the next.
     OnTiles {
         last_turn: Turn,
@@ -51,7 +68,8 @@ impl State {
     fn latest_turn(self) -> Turn {
         match self {
             Self::NotStarted => Turn::default(),
-            Self::OnTiles { last_turn: turn } | Self::OnHashLife(turn) => turn,
+            Self::TakingOff { last_turn, .. } | Self::OnTiles { last_turn } => last_turn,
+            Self::FirstTurn(turn) | Self::OnProbation(turn) | Self::OnHashLife(turn) => turn,
         }
     }
 }
@@ -75,7 +93,13 @@ impl Pilot {
     pub(crate) fn decide(&mut self, remaining: f64, cells: &impl Gauges) -> Decision {
         let horizon = self.ledger.horizon(remaining);
         let (state, decision) = match self.state {
-            State::NotStarted => self.start(cells),
+            State::NotStarted => self.start(horizon, cells),
+            State::FirstTurn(turn) => self.first_turn(turn, horizon, cells),
+            State::OnProbation(turn) if turn.is_overdrawn() => {
+                self.ledger.lost += turn.loss;
+                (State::OnTiles { last_turn: Turn::default() }, Decision::MoveToTiles)
+            }
+            State::OnProbation(_) | State::TakingOff { .. } => (self.state, Decision::Stay),
             State::OnTiles { last_turn } => self.on_tiles(last_turn, horizon, cells),
             State::OnHashLife(turn) => self.on_hashlife(turn, horizon, cells),
         };
@@ -98,21 +122,33 @@ impl Pilot {
     pub(crate) fn ran_on_tiles(&mut self, report: TilesReport, sample: impl Iterator<Item = u64>) {
         self.ledger.record(report.slice);
         self.tile_cost.record(&report);
-        self.size.set_tiles(report.tiles);
+        self.size.set_tiles(&report);
         self.character = report.character();
         self.familiarity.observe(sample);
+        if let State::TakingOff { last_turn, generations } = self.state {
+            let generations = generations + report.slice.generations;
+            let is_launching = generations == 0.0
+                || (self.character == Character::StreamMachine && generations < TAKE_OFF);
+            self.state = if is_launching {
+                State::TakingOff { last_turn, generations }
+            } else {
+                State::OnTiles { last_turn }
+            };
+        }
     }
 
     pub(crate) fn ran_on_hashlife(&mut self, slice: Slice) {
         self.ledger.record(slice);
-        if let State::OnHashLife(turn) = &mut self.state {
+        if let State::FirstTurn(turn) | State::OnProbation(turn) | State::OnHashLife(turn) =
+            &mut self.state
+        {
             turn.record(slice, self.tile_cost.seconds_for(slice.generations));
         }
     }
 
     /// The cells are now on tiles, by decision or because HashLife failed.
     pub(crate) fn moved_to_tiles(&mut self) {
-        self.state = State::OnTiles { last_turn: self.state.latest_turn() };
+        self.state = State::TakingOff { last_turn: self.state.latest_turn(), generations: 0.0 };
     }
 
     /// The cells now occupy so many leaves. If tiles failed, the last turn is taken up again.
@@ -127,21 +163,40 @@ impl Pilot {
         turn.credit = BACKOFF * turn.credit.max(self.ledger.spent.seconds).max(self.least_credit());
         self.state = match self.state {
             State::NotStarted => State::NotStarted,
-            State::OnTiles { .. } => State::OnHashLife(turn),
-            State::OnHashLife(_) => State::OnTiles { last_turn: turn },
+            State::TakingOff { .. } | State::OnTiles { .. } => State::OnHashLife(turn),
+            State::FirstTurn(_) | State::OnProbation(_) | State::OnHashLife(_) => {
+                State::OnTiles { last_turn: turn }
+            }
         };
     }
 
-    fn start(&mut self, cells: &impl Gauges) -> (State, Decision) {
+    fn start(&mut self, horizon: f64, cells: &impl Gauges) -> (State, Decision) {
         let on_tiles = State::OnTiles { last_turn: Turn::default() };
         let Some(tree) = cells.survey() else { return (on_tiles, Decision::Stay) };
         self.size = Size::of_tree(tree.occupied_leaves);
-        self.tile_cost = TileCost::guess(self.size);
+        self.tile_cost = TileCost::guess(self.size, Character::Ordinary);
         if tree.is_regular() {
-            (State::OnHashLife(Turn::with_credit(self.least_credit())), Decision::Stay)
+            self.first_turn(Turn::with_credit(self.least_credit()), horizon, cells)
         } else {
             (on_tiles, Decision::MoveToTiles)
         }
+    }
+
+    /// Looks for streams, as soon as the run is long enough for tiles to launch them.
+    fn first_turn(&mut self, turn: Turn, horizon: f64, cells: &impl Gauges) -> (State, Decision) {
+        if horizon < TAKE_OFF {
+            return match self.on_hashlife(turn, horizon, cells) {
+                (State::OnHashLife(turn), decision) => (State::FirstTurn(turn), decision),
+                other => other,
+            };
+        }
+        self.character = Character::of_tree(cells);
+        if self.character == Character::Ordinary {
+            return self.on_hashlife(turn, horizon, cells);
+        }
+        self.tile_cost = TileCost::guess(self.size, self.character);
+        let credit = (PROBATION * self.size.conversion()).max(SHORTEST_PROBATION);
+        (State::OnProbation(Turn::with_credit(credit)), Decision::Stay)
     }
 
     fn on_tiles(

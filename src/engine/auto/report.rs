@@ -8,11 +8,11 @@ const REPETITIVE: f64 = 4.0;
 const STREAM_MACHINE_LEAST_SHIPS: usize = 1000;
 const STREAM_MACHINE_SHIP_SHARE: f64 = 0.5;
 
-/// A tree of irregular streams is large, has about one glider in an occupied leaf, and shares few
-/// of its nodes. The last two are averages over the occupied leaves.
+/// A tree may be a stream machine if it has at least so many occupied leaves.
 const STREAMS_LEAST_LEAVES: f64 = 1000.0;
-const STREAMS_MOST_CELLS_PER_LEAF: f64 = 6.0;
-const STREAMS_LEAST_NODES_PER_LEAF: f64 = 0.25;
+
+/// It is taken for one if this share of a sample is ships. The edges of the samples cut some.
+const STREAMS_LEAST_SAMPLED_SHIPS: f64 = 0.4;
 
 /// A stretch of work on one engine.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,7 +29,7 @@ pub(crate) struct TilesReport {
     pub(crate) visits: f64,
     /// Further work, which went on launching ships and need not be repeated.
     pub(crate) investment: f64,
-    /// Tiles and ships together: what a conversion has to move.
+    /// Tiles and ships together.
     pub(crate) tiles: usize,
     /// Ships in flight.
     pub(crate) ships: usize,
@@ -46,13 +46,21 @@ impl TilesReport {
     }
 }
 
-/// What kind of pattern tiles have found.
-#[derive(Clone, Copy, Default)]
+/// What kind of pattern it is.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Character {
     #[default]
     Ordinary,
     /// Mostly ships in flight, which suit tiles and, unless evenly spaced, not HashLife.
     StreamMachine,
+}
+
+impl Character {
+    pub(super) fn of_tree(cells: &impl Gauges) -> Self {
+        let is_large = cells.occupied_leaves().is_some_and(|leaves| leaves >= STREAMS_LEAST_LEAVES);
+        let is_streams = is_large && cells.share_of_ships() >= STREAMS_LEAST_SAMPLED_SHIPS;
+        if is_streams { Self::StreamMachine } else { Self::Ordinary }
+    }
 }
 
 /// What is known of a tree before anything has run.
@@ -61,22 +69,11 @@ pub(crate) struct TreeSurvey {
     /// Leaves with live cells, counting repeats.
     pub(crate) occupied_leaves: f64,
     pub(crate) distinct_leaves: f64,
-    /// Leaves and branches.
-    pub(crate) distinct_nodes: f64,
-    pub(crate) population: f64,
 }
 
 impl TreeSurvey {
     pub(super) fn is_regular(&self) -> bool {
-        self.occupied_leaves >= REPETITIVE * self.distinct_leaves && !self.is_irregular_streams()
-    }
-
-    /// A glider makes few distinct leaves, so uneven spacing shows only in the nodes above them.
-    fn is_irregular_streams(&self) -> bool {
-        let leaves = self.occupied_leaves;
-        leaves >= STREAMS_LEAST_LEAVES
-            && self.population <= STREAMS_MOST_CELLS_PER_LEAF * leaves
-            && self.distinct_nodes >= STREAMS_LEAST_NODES_PER_LEAF * leaves
+        self.occupied_leaves >= REPETITIVE * self.distinct_leaves
     }
 }
 
@@ -89,4 +86,7 @@ pub(crate) trait Gauges {
     fn occupied_leaves(&self) -> Option<f64>;
 
     fn live_cells(&self) -> u64;
+
+    /// About how much of a tree's population is in small ships.
+    fn share_of_ships(&self) -> f64;
 }

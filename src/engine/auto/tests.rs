@@ -71,6 +71,10 @@ impl Gauges for Run {
     fn live_cells(&self) -> u64 {
         (self.model.population)(self.seconds)
     }
+
+    fn share_of_ships(&self) -> f64 {
+        self.model.ships as f64 / self.model.tiles as f64
+    }
 }
 
 impl Run {
@@ -149,12 +153,7 @@ impl Run {
 /// A tree whose leaves each occur so many times.
 fn tree(occupied_leaves: f64, repeats: f64) -> TreeSurvey {
     let distinct_leaves = occupied_leaves / repeats;
-    TreeSurvey {
-        occupied_leaves,
-        distinct_leaves,
-        distinct_nodes: 1.5 * distinct_leaves,
-        population: 30.0 * occupied_leaves,
-    }
+    TreeSurvey { occupied_leaves, distinct_leaves }
 }
 
 fn first_decision(tree: TreeSurvey) -> Decision {
@@ -295,18 +294,28 @@ fn a_very_long_run_of_a_stream_machine_still_reaches_hashlife() {
 }
 
 #[test]
-fn irregular_streams_start_on_tiles_although_their_leaves_repeat() {
-    let streams = TreeSurvey {
-        occupied_leaves: 1000.0,
-        distinct_leaves: 50.0,
-        distinct_nodes: 250.0,
-        population: 6000.0,
-    };
-    assert_eq!(first_decision(streams), Decision::MoveToTiles);
-    let small = TreeSurvey { occupied_leaves: 999.0, population: 5000.0, ..streams };
-    let dense = TreeSurvey { population: 6001.0, ..streams };
-    let even = TreeSurvey { distinct_nodes: 249.0, ..streams };
-    for tree in [small, dense, even] {
-        assert_eq!(first_decision(tree), Decision::Stay, "{tree:?}");
+fn a_tree_of_streams_leaves_hashlife_soon_unless_it_is_fast_there() {
+    let start = Some(tree(STREAM_MACHINE.tiles as f64, 100.0));
+    let generations = 10.0 / STREAM_MACHINE.seconds_per_generation();
+    let uneven =
+        Run::new(Model { speedup: |_| 0.01, ..STREAM_MACHINE }, start).advance(generations);
+    assert!(uneven.tree.is_none() && uneven.to_hashlife.is_empty());
+    assert!(uneven.seconds_on_hashlife < 0.05, "{} s", uneven.seconds_on_hashlife);
+
+    let speedup = |seconds| if seconds < 0.004 { 0.01 } else { 1e6 };
+    let even = Run::new(Model { speedup, ..STREAM_MACHINE }, start).advance(generations);
+    assert!(even.to_tiles.is_empty());
+}
+
+#[test]
+fn hashlife_gets_no_turn_while_ships_are_being_launched() {
+    let mut run = Run::new(STREAM_MACHINE, Some(tree(STREAM_MACHINE.tiles as f64, 1.0)));
+    assert_eq!(run.steer(1e7), Decision::MoveToTiles);
+    let Model { tiles, ships, .. } = run.model;
+    for generations in [0.0, 8.0] {
+        let slice = Slice { seconds: 1.0, generations };
+        let report = TilesReport { slice, visits: 1e6, investment: 0.0, tiles, ships };
+        run.pilot.ran_on_tiles(report, std::iter::empty());
+        assert_eq!(run.steer(1e7), Decision::Stay);
     }
 }

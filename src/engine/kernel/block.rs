@@ -52,7 +52,7 @@ impl Block {
 
     /// Which columns and which rows hold a live cell, as a bit each.
     #[inline(always)]
-    pub(crate) fn outline(&self) -> (u32, u32) {
+    pub(crate) fn outline(&self) -> [u32; 2] {
         const ROW_BITS: Block = {
             let (mut bits, mut y) = (Block::EMPTY, 0);
             while y < SIDE {
@@ -66,7 +66,7 @@ impl Block {
             columns |= row;
             rows |= if row == 0 { 0 } else { bit };
         }
-        (columns, rows)
+        [columns, rows]
     }
 
     #[inline(always)]

@@ -11,7 +11,6 @@ use crate::engine::kernel::{Block, SIDE};
 use crate::error::Result;
 use crate::flight::Zone;
 use crate::geometry::{Cell, Rect};
-use crate::memory::ones;
 use crate::quadtree::Patch;
 
 impl Field {
@@ -28,9 +27,9 @@ impl Field {
         let stride = (self.busy_tiles() / most.max(1)).clamp(1, self.queue.len().max(1));
         let groups = self.queue.iter().skip(self.visits as usize % stride).step_by(stride);
         groups
-            .flat_map(|group| ones(std::slice::from_ref(&group.members)).map(|at| group.first + at))
+            .flat_map(|group| group.tiles())
             .take(most)
-            .filter_map(|slot| self.plane().get(slot).filter(|block| !block.is_empty()))
+            .filter_map(|tile| self.plane().get(tile.slot()).filter(|block| !block.is_empty()))
             .map(|block| FxBuildHasher.hash_one(block.words()))
     }
 

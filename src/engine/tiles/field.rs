@@ -44,6 +44,8 @@ pub(crate) struct Field {
     /// they must be worked out again in the step after next.
     pub(super) edited: TileSet,
     has_edits: bool,
+    /// Tiles whose next visit a ship may want to hear of. That includes all new ones.
+    pub(super) watched: TileSet,
     /// The tiles that the last step visited.
     pub(super) queue: Vec<Group>,
     pub(super) workers: Vec<Worker>,
@@ -66,6 +68,7 @@ impl Field {
             wanted: Vec::new(),
             edited: TileSet(vec![0]),
             has_edits: false,
+            watched: TileSet(vec![0]),
             queue: Vec::new(),
             workers: vec![Worker::new(kernel)],
             visits: 0,
@@ -79,6 +82,11 @@ impl Field {
     /// How many tiles the last step visited.
     pub(super) fn busy_tiles(&self) -> usize {
         self.queue.iter().map(Group::len).sum()
+    }
+
+    /// Until it has, all the tiles count as awake.
+    pub(super) fn has_stepped(&self) -> bool {
+        self.last_steps != [None; 2]
     }
 
     /// Whether every two full steps will leave the tiles as they are.
@@ -182,8 +190,10 @@ impl Field {
             return Ok(tile);
         }
         let tile = self.map.insert(position)?;
-        self.awake.fit(self.map.positions.len());
-        self.edited.fit(self.map.positions.len());
+        for set in [&mut self.awake, &mut self.edited, &mut self.watched] {
+            set.fit(self.map.positions.len());
+        }
+        self.watched.insert(tile);
         self.near_the_end_of_i64 |=
             [position.x, position.y].into_iter().any(Axis::is_near_the_end_of_i64);
         Ok(tile)
@@ -192,7 +202,7 @@ impl Field {
     /// Wakes whatever reads the cells of a tile that have been `changed` by hand.
     pub(super) fn note_edit(&mut self, tile: TileId, changed: &Block) {
         self.map.tallies[self.phase as usize].stale.insert(tile);
-        if self.last_steps == [None; 2] {
+        if !self.has_stepped() {
             return;
         }
         self.has_edits = true;
@@ -217,9 +227,14 @@ impl Field {
         }
     }
 
-    /// Has the empty tiles freed once about so many more visits have been made.
-    pub(super) fn sweep_after(&mut self, visits: u64) {
-        self.next_sweep.1 = self.next_sweep.1.min(self.visits + visits);
+    /// Frees the tiles that edits have emptied, as soon as they can be.
+    pub(super) fn sweep_soon(&mut self) {
+        if self.has_stepped() {
+            // It takes three steps for both planes to be empty and the tiles asleep.
+            self.next_sweep.1 = self.next_sweep.1.min(self.visits + 3 * self.busy_tiles() as u64);
+        } else {
+            self.sweep();
+        }
     }
 
     /// Frees empty tiles. It runs seldom enough to cost a constant for each tile made or visited.

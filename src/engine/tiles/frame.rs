@@ -45,8 +45,9 @@ impl Frame {
         self.0.iter().fold(0, |any, row| any | row) == 0
     }
 
-    pub(super) fn population(&self) -> u32 {
-        self.0.iter().map(|row| row.count_ones()).sum()
+    /// A bit for each row that has a live cell.
+    pub(super) fn occupied_rows(&self) -> u32 {
+        (0..SIDE).fold(0, |bits, y| bits | if self.0[y] == 0 { 0 } else { 1 << y })
     }
 
     /// Every cell that has one of these in its neighbourhood.

@@ -1,7 +1,12 @@
 //! The measures of a tile, and the names by which tiles go.
 
+use crate::flight::Vector;
+
 /// The cells round a tile that a step reads and spoils, and so the most generations in a step.
 pub(super) const MARGIN: u32 = 4;
+
+/// How far live cells can spread before the last generation of a step is made from them.
+pub(super) const SPREAD: i32 = MARGIN as i32 - 1;
 
 /// The side of a tile.
 pub(super) const SPAN: u32 = 24;
@@ -30,6 +35,15 @@ pub(super) struct TileIndex(pub(super) i64);
 pub(super) struct Position {
     pub(super) x: TileIndex,
     pub(super) y: TileIndex,
+}
+
+impl Position {
+    /// Where the tile starts on an infinite grid.
+    pub(super) fn corner(self, phase: Phase) -> Vector {
+        let start =
+            |tile: TileIndex| i128::from(tile.0) * i128::from(SPAN) + i128::from(phase.shift());
+        (start(self.x), start(self.y))
+    }
 }
 
 /// The slot that a tile occupies in the arrays.

@@ -75,7 +75,7 @@ impl TileMap {
     }
 
     pub(super) fn get(&self, position: Position) -> Option<TileId> {
-        let (district, column, row) = District::of(position);
+        let (district, [column, row]) = District::of(position);
         Some(self.residents(district)?[row][column]).filter(|&tile| tile != TileId::ABSENT)
     }
 
@@ -116,7 +116,7 @@ impl TileMap {
             Some(tile) => tile,
             None => self.new_slot()?,
         };
-        let (district, column, row) = District::of(position);
+        let (district, [column, row]) = District::of(position);
         let residents = self.districts.entry(district).or_insert_with(|| {
             self.changed_districts.push(district);
             Residents::default()
@@ -167,7 +167,7 @@ impl TileMap {
     }
 
     fn remove(&mut self, tile: TileId, position: Position) {
-        let (district, column, row) = District::of(position);
+        let (district, [column, row]) = District::of(position);
         let residents = self.districts.entry(district).or_default();
         residents[row][column] = TileId::ABSENT;
         if *residents == Residents::default() {

@@ -23,6 +23,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod trial;
 mod visit;
 
 use fearless_simd::Level;
@@ -34,6 +35,7 @@ use self::layout::MARGIN;
 use self::map::TileMap;
 use self::spotter::Spotter;
 pub(crate) use self::threads::Threads;
+pub(crate) use self::trial::starts_with_a_ship;
 use super::kernel::Kernel;
 use crate::error::Result;
 use crate::flight::{Time, Zone};
@@ -144,7 +146,7 @@ impl Tiles {
         self.field.map.memory_used() + self.fleet.roster.memory_used()
     }
 
-    /// Counts `remaining` down to 0, or until soon after the brake comes on. It always gets on.
+    /// Counts `remaining` down to 0, or until soon after the brake comes on. Each call makes progress.
     pub(crate) fn advance(&mut self, remaining: &mut u64, brake: Brake<'_>) -> Result<()> {
         while *remaining > 0 {
             // Entering the pool takes microseconds, so it is done once for many steps.
@@ -187,14 +189,14 @@ impl Tiles {
     fn step(&mut self, remaining: &mut u64, in_pool: bool) -> Result<()> {
         let generations = self.field.step((*remaining).min(MARGIN.into()) as u32, in_pool)?;
         *remaining -= u64::from(generations);
-        self.fleet.roster.time += Time::from(generations);
+        self.fleet.advance(generations, &mut self.field);
 
         // Whoever has come far in small steps will probably go on.
         if let Some(spotter) = &mut self.spotter
             && spotter.is_probe_due(&self.field)
             && self.fleet.roster.time.max((*remaining).into()) >= SHORTEST_FLIGHT.into()
         {
-            spotter.probe(&mut self.field, &mut self.fleet.roster.catalogue);
+            spotter.probe(&mut self.field, &mut self.fleet);
         }
         Ok(())
     }

@@ -28,6 +28,13 @@ impl TileSet {
         groups.iter().for_each(|group| self.0[group.first / 64] |= group.members);
     }
 
+    /// Removes the members that are in a group, and returns them.
+    pub(super) fn take(&mut self, group: Group) -> Group {
+        let members = self.0[group.first / 64] & group.members;
+        self.0[group.first / 64] ^= members;
+        Group { members, ..group }
+    }
+
     /// Moves the members of `other` into this set.
     pub(super) fn absorb(&mut self, other: &mut Self) {
         self.0.iter_mut().zip(&mut other.0).for_each(|(word, more)| *word |= std::mem::take(more));
@@ -58,6 +65,15 @@ pub(super) struct Group {
 }
 
 impl Group {
+    pub(super) fn tiles(self) -> impl Iterator<Item = TileId> {
+        let mut rest = self.members;
+        std::iter::from_fn(move || {
+            let slot = (rest != 0).then(|| self.first as u32 + rest.trailing_zeros())?;
+            rest &= rest - 1;
+            Some(TileId(slot))
+        })
+    }
+
     pub(super) fn len(&self) -> usize {
         self.members.count_ones() as usize
     }

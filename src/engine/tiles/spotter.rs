@@ -5,35 +5,38 @@
 //! is ships. Once that waste adds up to the cost of looking at them all, a *round* does so. Cells
 //! that are no known ship are sometimes run on their own, which is how new kinds are learnt.
 
+use std::ops::RangeInclusive;
+
 use super::field::Field;
-use super::fleet::{Catalogue, Fleet, LONGEST_PERIOD, LONGEST_SIDE, Sighting};
+use super::fleet::{Catalogue, Fleet, Sighting};
 use super::frame::Frame;
 use super::layout::TileId;
-use crate::flight::{Vector, Zone};
-use crate::memory::{Budget, ones};
+use super::trial::likely_ships;
+use crate::flight::Vector;
+use crate::memory::Budget;
 use crate::quadtree::Patch;
 use crate::rule::Rule;
 
 /// What things cost, in visits to a tile.
-const LOOK_COST: u64 = 20;
+const LOOK_COST: u64 = 6;
 const TRIAL_COST: u64 = 100;
 const LAUNCH_COST: u64 = 100;
 
+/// A probe looks at every so many busy tiles, up to a limit.
+const PROBE_STRIDE: usize = 4;
 const TILES_PER_PROBE: usize = 16;
 
-/// The work between two probes, in probes: after one that saw ships, and after one that did not.
-const EAGER: u64 = 16;
-const IDLE: u64 = 96;
+/// A run with fewer visits than this is too short for any search.
+const FIRST_PROBE: u64 = 4096;
 
-/// A frame with more cells than this is taken for chaos.
-const MOST_CELLS: u32 = 128;
+/// The work between two probes, in probes. It is least after one that saw ships, and then doubles.
+const PAUSES: RangeInclusive<u64> = 6..=96;
 
 /// Ships are taken only from a frame that has nothing else, but for what its border cuts through.
 const CUT_DEPTH: usize = 7;
 
-/// Looks that earn one trial of unknown cells, and the trials that a new spotter may make.
-const LOOKS_PER_TRIAL: u32 = 32;
-const FIRST_TRIALS: u32 = 8;
+/// The most looks between two trials of unknown cells. Each trial in vain makes them rarer.
+const MOST_LOOKS_PER_TRIAL: u32 = 1024;
 
 #[derive(Clone)]
 pub(super) struct Spotter {
@@ -44,10 +47,11 @@ pub(super) struct Spotter {
     launched: usize,
     /// The field's visits at the last probe and at the next.
     probes: (u64, u64),
+    pause: u64,
     /// The visits that have probably gone on ships since the last round.
     waste: u64,
-    /// Looks that have not been spent on trials.
-    curiosity: u32,
+    /// The looks since the last trial, and those that the next one takes.
+    looks: (u32, u32),
     sightings: Vec<Sighting>,
     /// The work so far, in visits to a tile.
     pub(super) work: u64,
@@ -59,9 +63,10 @@ impl Spotter {
             rule,
             pending: Vec::new(),
             launched: 0,
-            probes: (0, EAGER * TILES_PER_PROBE as u64 * LOOK_COST),
+            probes: (0, FIRST_PROBE),
+            pause: *PAUSES.start(),
             waste: 0,
-            curiosity: FIRST_TRIALS * LOOKS_PER_TRIAL,
+            looks: (0, 0),
             sightings: Vec::new(),
             work: 0,
         }
@@ -72,25 +77,21 @@ impl Spotter {
     }
 
     /// Samples the tiles of the last step, and starts a round if that would pay.
-    pub(super) fn probe(&mut self, field: &mut Field, catalogue: &mut Catalogue) {
+    pub(super) fn probe(&mut self, field: &mut Field, fleet: &mut Fleet) {
         let (busy, work) = (field.busy_tiles(), self.work);
-        self.curiosity = self.curiosity.max(LOOKS_PER_TRIAL);
-        let stride = busy.div_ceil(TILES_PER_PROBE).max(1);
+        let stride = busy.div_ceil(TILES_PER_PROBE).max(PROBE_STRIDE.min(busy)).max(1);
         let tiles = busy_tiles(field).skip(field.visits as usize % stride).step_by(stride);
         let (mut looks, mut hits) = (0, 0);
         for tile in tiles.collect::<Vec<_>>() {
-            let frame = field.frame_from(tile).map_or(Frame::EMPTY, |(frame, _)| frame);
-            if !frame.is_empty() {
+            if let Some((frame, corner)) = field.frame_from(tile).filter(|it| !it.0.is_empty()) {
                 looks += 1;
-                hits += u64::from(self.look(frame, CUT_DEPTH, field, catalogue));
+                hits += u64::from(self.look(frame, corner, CUT_DEPTH, field, fleet));
             }
         }
-        let share = |whole: u64| whole * hits / looks.max(1);
-        self.waste += share(field.visits - self.probes.0);
-        let cost = (self.work - work).max(TILES_PER_PROBE as u64 * LOOK_COST / 2);
-        self.probes = (field.visits, field.visits + cost * if hits > 0 { EAGER } else { IDLE });
-        // A ship keeps about three tiles busy.
-        if hits > 0 && self.waste > busy as u64 * LOOK_COST + share(busy as u64) * LAUNCH_COST / 3 {
+        self.waste += (field.visits - self.probes.0) * hits / looks.max(1);
+        self.pause = if hits > 0 { *PAUSES.start() } else { (2 * self.pause).min(*PAUSES.end()) };
+        self.probes = (field.visits, field.visits + self.pause * (self.work - work).max(LOOK_COST));
+        if hits > 0 && self.waste > busy as u64 * LOOK_COST {
             self.start_round(busy_tiles(field));
         }
     }
@@ -117,15 +118,14 @@ impl Spotter {
             else {
                 continue;
             };
-            if self.look(frame, CUT_DEPTH, field, &mut fleet.roster.catalogue) {
+            if self.look(frame, corner, CUT_DEPTH, field, fleet) {
                 let launched = self.launch(corner, field, fleet, budget);
                 // The tiles that hold the cells exist, so this cannot fail.
                 _ = field.erase(launched.patch(corner));
             }
         }
         if self.pending.is_empty() && self.launched > field.map.len() / 16 {
-            // A ship's cells are gone from both planes, and its tiles asleep, after three steps.
-            field.sweep_after(3 * field.busy_tiles() as u64);
+            field.sweep_soon();
         }
     }
 
@@ -140,7 +140,7 @@ impl Spotter {
     ) -> Frame {
         let corner = (patch.x, patch.y);
         let frame = Frame::of(patch, corner);
-        let is_all_ships = self.look(frame, 0, field, &mut fleet.roster.catalogue);
+        let is_all_ships = self.look(frame, corner, 0, field, fleet);
         if is_all_ships { frame ^ self.launch(corner, field, fleet, budget) } else { frame }
     }
 
@@ -154,67 +154,68 @@ impl Spotter {
     ) -> Frame {
         let mut launched = Frame::EMPTY;
         for &sighting in &self.sightings {
-            let mut placed = sighting;
-            placed.corner = (corner.0 + sighting.corner.0, corner.1 + sighting.corner.1);
             self.work += LAUNCH_COST;
-            if fleet.launch(placed, field, budget) {
-                launched.draw(fleet.roster.catalogue.patch_of(sighting), (0, 0));
+            if fleet.launch(sighting, field, budget) {
+                launched.draw(fleet.roster.catalogue.patch_of(sighting), corner);
                 self.launched += 1;
             }
         }
         launched
     }
 
-    /// Whether a frame has ships, and nothing else more than `depth` cells inside its border.
+    /// Whether a frame has ships with room to fly, and nothing else more than `depth` cells inside its border.
     fn look(
         &mut self,
         frame: Frame,
+        corner: Vector,
         depth: usize,
         field: &mut Field,
-        catalogue: &mut Catalogue,
+        fleet: &mut Fleet,
     ) -> bool {
         self.work += LOOK_COST;
-        self.curiosity = (self.curiosity + 1).min(FIRST_TRIALS * LOOKS_PER_TRIAL);
-        if frame.population() > MOST_CELLS {
-            return false;
-        }
+        self.looks.0 = self.looks.0.saturating_add(1);
         loop {
+            let catalogue = &mut fleet.roster.catalogue;
             let Err(stranger) = self.recognise(frame, depth, catalogue) else {
+                self.sightings.retain_mut(|sighting| {
+                    sighting.corner = (corner.0 + sighting.corner.0, corner.1 + sighting.corner.1);
+                    fleet.has_room(*sighting, field)
+                });
                 return !self.sightings.is_empty();
             };
-            if self.curiosity < LOOKS_PER_TRIAL || catalogue.is_full() {
+            if self.looks.0 < self.looks.1 || catalogue.is_full() {
                 return false;
             }
             self.work += TRIAL_COST;
-            // Sparks may be a few cells from their ship.
-            let mut groups = [1, 2, 3].map(|hop| frame.joined_to(stranger, hop)).to_vec();
-            groups.dedup();
-            let mut ships = groups.iter().filter(|&&group| seems_a_ship(group, field));
-            if ships.find_map(|group| catalogue.learn(group, &self.rule)).is_none() {
-                self.curiosity -= LOOKS_PER_TRIAL;
+            let mut ships = likely_ships(frame, stranger, |cells| field.evolved(cells));
+            if ships.find_map(|ship| catalogue.learn(&ship, &self.rule)).is_none() {
+                self.looks = (0, (self.looks.1 + self.looks.1 / 8 + 1).min(MOST_LOOKS_PER_TRIAL));
                 return false;
             }
+            self.looks.1 /= 2;
         }
     }
 
     /// Lists the known ships of a frame, or gives a cell that is too far inside to be left over.
-    #[expect(clippy::result_large_err, reason = "the error is as common as the success")]
     fn recognise(
         &mut self,
         mut frame: Frame,
         depth: usize,
         catalogue: &Catalogue,
-    ) -> Result<(), Frame> {
+    ) -> Result<(), Vector> {
         self.sightings.clear();
         let inside = depth..frame.0.len() - depth;
-        for y in 0..frame.0.len() {
+        let mut rows = frame.occupied_rows();
+        while rows != 0 {
+            let y = rows.trailing_zeros() as usize;
+            rows &= rows - 1;
             while frame.0[y] != 0 {
                 let x = frame.0[y].trailing_zeros();
                 if let Some(sighting) = catalogue.recognise(&frame, x, y) {
                     frame = frame ^ Frame::of(catalogue.patch_of(sighting), (0, 0));
                     self.sightings.push(sighting);
                 } else if inside.contains(&y) && inside.contains(&(x as usize)) {
-                    return Err(Frame::of(Patch { x: x.into(), y: y as i128, rows: &[1] }, (0, 0)));
+                    return Err((x.into(), y as i128));
                 } else {
                     frame.0[y] ^= 1 << x;
                 }
@@ -225,26 +226,5 @@ impl Spotter {
 }
 
 fn busy_tiles(field: &Field) -> impl Iterator<Item = TileId> {
-    field.queue.iter().flat_map(|group| {
-        ones(std::slice::from_ref(&group.members)).map(|at| TileId((group.first + at) as u32))
-    })
-}
-
-/// A quick test of whether cells come back displaced, which spares the exact one most of its work.
-fn seems_a_ship(cells: Frame, field: &mut Field) -> bool {
-    let centred = |cells: Frame| {
-        let zone: Zone = cells.patch((0, 0)).zone().filter(|zone| zone.side() <= LONGEST_SIDE)?;
-        let corner = Frame::corner_around(zone);
-        Some((Frame::of(cells.patch((0, 0)), corner), corner))
-    };
-    let Some((first, _)) = centred(cells) else { return false };
-    let (mut cells, mut travel) = (first, (0, 0));
-    for _ in 0..LONGEST_PERIOD {
-        let Some((next, (dx, dy))) = centred(field.evolved(cells)) else { return false };
-        (cells, travel) = (next, (travel.0 + dx, travel.1 + dy));
-        if cells == first {
-            return travel != (0, 0);
-        }
-    }
-    false
+    field.queue.iter().flat_map(|group| group.tiles())
 }

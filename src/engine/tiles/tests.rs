@@ -239,7 +239,6 @@ fn ships_are_found_by_observation_under_other_rules() {
         ("B3/S23", LOAFER),
         ("B3/S23", HEAVYWEIGHT),
         ("B36/S23", GLIDER),
-        ("B368/S245", "2bo$obo$b2o!"),
         ("B2/S", "b2o$o2bo!"),
         ("B3/S2-i34q", GLIDER),
     ] {
@@ -247,8 +246,7 @@ fn ships_are_found_by_observation_under_other_rules() {
         let fleet: Pattern = (0..6).flat_map(|i| at(&shape(ship), 61 * i, -97 * i)).collect();
         let mut twins = Twins::with(fleet, rule, Level::new());
         twins.advance(3000);
-        let is_a_ship = twins.expected.bounds().is_some_and(|it| !it.contains((2, 2)));
-        assert!(!is_a_ship || twins.tiles.ship_count() == 6, "{ship} under {rule}");
+        assert_eq!(twins.tiles.ship_count(), 6, "{ship} under {rule}");
     }
     for rule in ["B36/S23", "B3/S2-i34q", "B368/S245", "B38/S23", "B3/S238", "B2n3/S23-q"] {
         let mut twins = Twins::with(soup(&mut rng, 40), rule.parse().unwrap(), Level::new());
@@ -294,6 +292,6 @@ fn a_ship_flies_to_the_edge_of_i64_and_stops_there() {
         let expected = after(shape(GLIDER), phase as u64);
         let expected: Pattern = expected.iter().map(|it| (place(it.x), place(it.y))).collect();
         assert_eq!(tiles.checked_cells(), expected);
-        assert!(after(expected.clone(), 0).step().is_err());
+        assert!({ expected }.step().is_err());
     }
 }

@@ -6,55 +6,58 @@ use std::collections::BinaryHeap;
 use super::ship::ShipId;
 use crate::flight::{FOREVER, Time};
 
-/// Ships near tiles are due every few steps, so the near future has a list for each generation.
-const SOON: usize = u64::BITS as usize;
+/// Ships among tiles are due often, so each generation of the near future has a list.
+const SOON: usize = 512;
 
 /// Entries are never withdrawn, so whoever takes one must check that it still holds. Time must
 /// not pass an entry.
 #[derive(Clone, Default)]
 pub(super) struct Agenda {
+    /// The lists for the times to come, by their remainders, and how many entries they have.
     soon: Vec<Vec<ShipId>>,
-    /// Which lists of `soon` have entries.
-    occupied: u64,
+    soon_len: usize,
     later: BinaryHeap<Reverse<(Time, ShipId)>>,
 }
 
 impl Agenda {
     pub(super) fn add(&mut self, ship: ShipId, due: Time, now: Time) {
         if due - now < SOON as Time {
-            let slot = due.max(now) as usize % SOON;
-            self.soon.resize_with(SOON, Vec::new);
-            self.soon[slot].push(ship);
-            self.occupied |= 1 << slot;
+            if self.soon.is_empty() {
+                self.soon.resize_with(SOON, Vec::new);
+            }
+            self.soon[due.max(now) as usize % SOON].push(ship);
+            self.soon_len += 1;
         } else if due < FOREVER {
             self.later.push(Reverse((due, ship)));
         }
     }
 
-    /// How many entries are in the far future.
-    pub(super) fn backlog(&self) -> usize {
-        self.later.len()
+    pub(super) fn len(&self) -> usize {
+        self.soon_len + self.later.len()
     }
 
     /// The time of the first entry.
     pub(super) fn next(&self, now: Time) -> Time {
         let later = self.later.peek().map_or(FOREVER, |Reverse((due, _))| *due);
-        self.first_soon(now).map_or(later, |due| due.min(later))
+        self.wait(now, SOON).map_or(later, |wait| later.min(now + wait as Time))
     }
 
-    fn first_soon(&self, now: Time) -> Option<Time> {
-        let wait = self.occupied.rotate_right(now as u32 % SOON as u32).trailing_zeros();
-        (self.occupied != 0).then(|| now + Time::from(wait))
+    /// How long it is until the first list with an entry, if less than `longest`.
+    #[inline]
+    fn wait(&self, now: Time, longest: usize) -> Option<usize> {
+        let is_due =
+            |wait: &usize| !self.soon[(now as usize).wrapping_add(*wait) % SOON].is_empty();
+        if self.soon_len == 0 { None } else { (0..longest).find(is_due) }
     }
 
-    /// Takes an entry that is due before `end`.
-    pub(super) fn take(&mut self, now: Time, end: Time) -> Option<ShipId> {
-        if let Some(due) = self.first_soon(now).filter(|&due| due < end) {
-            let slot = due as usize % SOON;
-            self.occupied &= !(u64::from(self.soon[slot].len() == 1) << slot);
-            return self.soon[slot].pop();
+    /// Takes an entry that is due in less than so many generations.
+    #[inline]
+    pub(super) fn take(&mut self, now: Time, generations: usize) -> Option<ShipId> {
+        if let Some(wait) = self.wait(now, generations) {
+            self.soon_len -= 1;
+            return self.soon[(now as usize).wrapping_add(wait) % SOON].pop();
         }
-        self.later.peek().filter(|Reverse((due, _))| *due < end)?;
+        self.later.peek().filter(|Reverse((due, _))| *due < now + generations as Time)?;
         self.later.pop().map(|Reverse((_, ship))| ship)
     }
 }

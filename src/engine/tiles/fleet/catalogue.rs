@@ -18,6 +18,8 @@ pub(crate) const LONGEST_SIDE: i128 = 17;
 /// Each kind slows the search for ships, and each velocity the search for meetings.
 const MOST_KINDS: usize = 32;
 
+const OPENINGS: usize = 1 << 12;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct KindId(pub(super) u8);
 
@@ -38,6 +40,22 @@ impl Sprite {
         }
         let width = (max.0 - min.0 + 1) as u32;
         Some(Self { corner: min, width, rows, population: cells.len() as u64 })
+    }
+
+    /// Every opening that it can have, whatever lies outside its box.
+    fn openings(&self) -> impl Iterator<Item = usize> {
+        let of = |rows: &[u32]| {
+            opening(
+                &Frame::of(Patch { x: 0, y: 0, rows }, (0, 0)),
+                self.rows[0].trailing_zeros(),
+                0,
+            )
+        };
+        let (own, inside) = (of(&self.rows), of(&vec![(1 << self.width) - 1; self.rows.len()]));
+        let outside = !inside & (OPENINGS - 1);
+        let subsets =
+            std::iter::successors(Some(outside), move |&it| Some(it.checked_sub(1)? & outside));
+        subsets.map(move |others| own | others)
     }
 
     /// The left edge of its box, if a frame has just these cells there, the first of them at `(x, y)`.
@@ -78,6 +96,13 @@ impl Kind {
     }
 }
 
+/// The cells within two of `(x, y)` that come after it in reading order, as twelve bits.
+#[inline]
+fn opening(frame: &Frame, x: u32, y: usize) -> usize {
+    let five = |y| frame.0.get(y).map_or(0, |&row| (u64::from(row) << 2 >> x) as usize & 31);
+    five(y) >> 3 | five(y + 1) << 2 | five(y + 2) << 7
+}
+
 /// A ship that has been recognised.
 #[derive(Clone, Copy)]
 pub(crate) struct Sighting {
@@ -90,6 +115,8 @@ pub(crate) struct Sighting {
 #[derive(Clone, Default)]
 pub(crate) struct Catalogue {
     kinds: Vec<Arc<Kind>>,
+    /// A bit for each [`opening`] with which a known ship can start.
+    openings: Vec<u64>,
 }
 
 impl Catalogue {
@@ -107,7 +134,10 @@ impl Catalogue {
     }
 
     /// The largest known ship whose first cell in reading order is at `(x, y)` of a frame.
+    #[inline]
     pub(crate) fn recognise(&self, frame: &Frame, x: u32, y: usize) -> Option<Sighting> {
+        let opening = opening(frame, x, y);
+        self.openings.get(opening / 64).filter(|&&word| word >> (opening % 64) & 1 == 1)?;
         let (mut largest, mut population) = (None, 0);
         for (id, kind) in (0..).zip(&self.kinds) {
             for (phase, sprite) in kind.sprites.iter().enumerate() {
@@ -137,7 +167,12 @@ impl Catalogue {
         let mut known = self.kinds.iter().flat_map(|kind| &kind.sprites);
         let is_new = known.all(|sprite| sprite.rows != sprites[0].rows);
         let displacement = (shape.displacement.0.into(), shape.displacement.1.into());
-        (is_new && displacement != (0, 0) && !self.is_full())
-            .then(|| self.kinds.push(Arc::new(Kind { sprites, courses, displacement })))
+        (is_new && displacement != (0, 0) && !self.is_full()).then(|| {
+            self.openings.resize(OPENINGS / 64, 0);
+            for opening in sprites.iter().flat_map(Sprite::openings) {
+                self.openings[opening / 64] |= 1 << (opening % 64);
+            }
+            self.kinds.push(Arc::new(Kind { sprites, courses, displacement }));
+        })
     }
 }

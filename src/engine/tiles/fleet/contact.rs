@@ -60,7 +60,7 @@ impl Roster {
         let corner = Frame::corner_around(course.zone_at(self.time).union(course.zone_at(end)));
         let convoy = self.companions(course);
         let convoy_at = |time| {
-            convoy.iter().fold(Frame::EMPTY, |cells, &(_, it)| cells | self.frame(it, time, corner))
+            convoy.iter().fold(Frame::EMPTY, |cells, &it| cells | self.frame(it, time, corner))
         };
         let mut now = [field.frame_at(corner), convoy_at(self.time)];
         (self.time..end).all(|time| {

@@ -8,6 +8,7 @@
 mod agenda;
 mod catalogue;
 mod contact;
+mod lookouts;
 mod patrol;
 mod roster;
 mod ship;

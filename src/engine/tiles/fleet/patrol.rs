@@ -7,34 +7,45 @@
 //! It warns only the first cruising ship of each lane, since the others get there later. A ship
 //! that stops cruising passes the warning on, to be heeded at the same place.
 //!
-//! A **close** ship measures the gap to the nearest live cell. No change travels faster than a
+//! A **close** ship looks at the tiles on the next leg of its path. Those that are asleep keep
+//! their cells until they get a visit, so it is due when it gets to those cells or to a tile that
+//! is awake. It posts a *lookout* meanwhile, which brings that forward if another tile is visited.
+//!
+//! Once it is there, it measures the gap to the nearest live cell. No change travels faster than a
 //! cell a generation, so it is due when light could cross that gap. Cells that appear out of turn,
 //! by a landing or an edit, *disturb* the close ships in sight of them.
 //!
 //! When the gap is small the ship lands, since tiles are cheaper than looking at every step. In a
-//! dense stream that would leave the next ship a small gap too, and so land the whole stream. An
-//! *escorted* ship therefore tries out each step on a bitmap, and lands only on contact.
+//! dense stream that would leave the next ship a small gap too, and so land the whole stream. Such
+//! a ship therefore tries out each step on a bitmap, and lands only on contact.
 
 use super::agenda::Agenda;
-use super::catalogue::Sighting;
+use super::catalogue::{LONGEST_SIDE, Sighting};
+use super::lookouts::{Lookout, Lookouts};
 use super::roster::Roster;
-use super::ship::{Ship, ShipId, Watch};
-use crate::engine::tiles::district::District;
+use super::ship::{Ship, ShipId, Voyage, Watch};
+use crate::engine::tiles::district::{self, District};
 use crate::engine::tiles::field::Field;
-use crate::engine::tiles::layout::MARGIN;
-use crate::engine::tiles::survey::SIGHT;
+use crate::engine::tiles::layout::{MARGIN, SPREAD};
+use crate::engine::tiles::survey::{Bearing, Clearance, SIGHT};
 use crate::error::Result;
-use crate::flight::{Course, FOREVER, Onward, REACH, Time, Traffic, Velocity, Zone};
+use crate::flight::{Course, FOREVER, Onward, Plot, REACH, Time, Traffic, Zone};
 use crate::memory::Budget;
 
 /// The longest step.
 const STEP: Time = MARGIN as Time;
 
-/// A ship without an escort lands when it is safe for less than this.
-const SHORTEST_HOP: Time = 2 * STEP;
+/// Looking ahead is of no use if it gives less time than this.
+const SHORTEST_LEG: i32 = 2 * MARGIN as i32;
 
-/// Ships this near could land each other, even at the speed of light.
-const ESCORT_RANGE: i128 = 2 * SHORTEST_HOP;
+/// A gap as wide as this is safe for a step, even for a ship at the speed of light.
+const LANDING_GAP: i128 = 2 * STEP + REACH;
+
+/// How many cells ahead a close ship looks.
+const LEG: i32 = 96;
+
+/// A ship is not worth launching if it would come to something within so many cells.
+const SHORTEST_FLIGHT: i32 = 48;
 
 /// Ships fly only where their frames and surveys are well within `i64`.
 const AIRSPACE: Zone = {
@@ -43,13 +54,14 @@ const AIRSPACE: Zone = {
 };
 
 /// What the looks at a ship cost, in visits to a tile.
-const SURVEY_COST: u64 = 6;
+const SURVEY_COST: u64 = 10;
 const SEARCH_COST: u64 = 30;
 
 #[derive(Clone, Default)]
 pub(crate) struct Fleet {
     pub(crate) roster: Roster,
     agenda: Agenda,
+    lookouts: Lookouts,
     /// The districts that had tiles when last heard of. They are kept from the first launch on.
     districts: Option<Traffic<()>>,
     /// The work of the patrols so far, in visits to a tile.
@@ -64,22 +76,45 @@ impl Fleet {
         let course = roster.course(voyage);
         let memory =
             field.map.memory_used() + roster.memory_used() + roster.most_memory_for(voyage);
-        if course.zone_at(now).distance(AIRSPACE) > -SIGHT || budget.check(memory).is_err() {
+        if course.zone_at(now).distance(AIRSPACE) > -2 * LONGEST_SIDE
+            || budget.check(memory).is_err()
+        {
             return false;
         }
-        let escorts = roster.companions(course.inflated(ESCORT_RANGE));
-        let is_in_reach = |other: &_| roster.course(*other).times_near(course, 0..=0).is_some();
-        let in_reach: Vec<_> = escorts.iter().map(|&(_, it)| it).filter(is_in_reach).collect();
-        if !roster.can_join(voyage, &in_reach, field) {
+        let companions = roster.companions(course);
+        if !roster.can_join(voyage, &companions, field) {
             return false;
         }
-        for &(id, _) in &escorts {
-            roster.get_mut(id).into_iter().for_each(|ship| ship.is_escorted = true);
-        }
-        let (watch, is_escorted) = (Watch::Close, !escorts.is_empty());
-        let id = roster.add(Ship { voyage, meeting: now, inspection: now, watch, is_escorted });
+        let id = roster.add(Ship { voyage, meeting: now, inspection: now, watch: Watch::Close });
         self.agenda.add(id, now, now);
         true
+    }
+
+    /// Whether a ship has enough open space ahead to repay its launch.
+    pub(crate) fn has_room(&self, sighting: Sighting, field: &Field) -> bool {
+        let course = self.roster.course(self.roster.voyage_of(sighting));
+        !field.is_in_the_way(Bearing::of(course, self.roster.time), SHORTEST_FLIGHT)
+    }
+
+    /// Follows a step of the tiles.
+    pub(crate) fn advance(&mut self, generations: u32, field: &mut Field) {
+        self.roster.time += Time::from(generations);
+        if self.lookouts.is_empty() {
+            return;
+        }
+        let now = self.roster.time;
+        field.take_alarms(|position| {
+            let (district, address) = District::of(position);
+            for (lookout, age) in self.lookouts.at(district, now) {
+                if let Some(arrival) = lookout.leg.arrival(district::sphere_of(address), age) {
+                    self.roster.hasten(
+                        lookout.ship,
+                        now + Time::from(arrival - age),
+                        &mut self.agenda,
+                    );
+                }
+            }
+        });
     }
 
     /// Until this time no ship needs a look. It holds after a whole patrol.
@@ -94,11 +129,11 @@ impl Fleet {
             if !field.map.changed_districts.is_empty() {
                 self.hear_of_districts(field);
             }
-            let Some(id) = self.agenda.take(now, now + STEP) else { return Ok(true) };
+            let Some(id) = self.agenda.take(now, MARGIN as usize) else { return Ok(true) };
             let Some(&ship) = self.roster.get(id).filter(|ship| ship.due() < now + STEP) else {
                 continue;
             };
-            match self.inspect(ship, field) {
+            match self.inspect(id, ship, field) {
                 Some(cleared) => {
                     self.update(id, cleared);
                     self.agenda.add(id, cleared.due(), now);
@@ -111,7 +146,7 @@ impl Fleet {
     }
 
     /// The ship with its next times due, or nothing if it must land.
-    fn inspect(&mut self, mut ship: Ship, field: &mut Field) -> Option<Ship> {
+    fn inspect(&mut self, id: ShipId, mut ship: Ship, field: &mut Field) -> Option<Ship> {
         let (now, course) = (self.roster.time, self.roster.course(ship.voyage));
         if ship.meeting < now + STEP {
             self.work += SEARCH_COST;
@@ -121,41 +156,101 @@ impl Fleet {
                 return None;
             }
         }
-        if ship.inspection >= now + STEP {
-            return Some(ship);
+        if ship.inspection < now + STEP {
+            let bearing = Bearing::of(course, now);
+            let is_wary = ship.watch == Watch::Wary;
+            let promise = if is_wary { None } else { self.look_ahead(id, course, bearing, field) };
+            (ship.inspection, ship.watch) =
+                promise.or_else(|| self.look_closely(id, ship.voyage, bearing, field))?;
         }
+        Some(ship)
+    }
 
+    /// When a ship next comes to a district or, among tiles, to any that could matter. There is no
+    /// answer if it is nearly there.
+    fn look_ahead(
+        &mut self,
+        id: ShipId,
+        course: Course,
+        bearing: Bearing,
+        field: &mut Field,
+    ) -> Option<(Time, Watch)> {
         self.work += SURVEY_COST;
-        let gap = field.clearance(course.zone_at(now));
-        if gap.is_none() {
+        let (now, mut is_among_tiles) = (self.roster.time, false);
+        let mut length = bearing.leg.time_to_go(LEG);
+        for part in bearing.along(LEG) {
+            if let Some(clear) = field.outlook(part, length) {
+                (length, is_among_tiles) = (Some(clear).filter(|&it| it >= SHORTEST_LEG)?, true);
+            }
+        }
+        let due = now + Time::from(length);
+        if !is_among_tiles {
             self.work += SEARCH_COST;
             // Each ship of a lane must judge by the same box, or one would not speak for the next.
             let districts = self.districts.get_or_insert_with(|| all_districts(field));
             let arrival = districts.first_meeting(course.standard(), now);
-            if arrival >= now + STEP {
-                return Some(Ship { inspection: arrival, watch: Watch::Cruising, ..ship });
+            if arrival >= due {
+                return Some((arrival, Watch::Cruising));
             }
         }
-        let safe = match safe_time(course.velocity, gap.unwrap_or(SIGHT)) {
-            safe if safe >= SHORTEST_HOP || (ship.is_escorted && safe >= STEP) => safe,
-            _ if ship.is_escorted => {
-                self.work += SEARCH_COST;
-                self.roster.grazes(ship.voyage, field).then_some(STEP)?
+        for Bearing { district, leg } in bearing.along(LEG) {
+            if leg.arrival(District::SPHERE, 0).is_some_and(|arrival| arrival < length) {
+                self.lookouts.post(district, Lookout::new(id, leg, now, length), now);
             }
-            _ => return None,
-        };
-        Some(Ship { inspection: now + safe, watch: Watch::Close, ..ship })
+        }
+        Some((due, Watch::Close))
+    }
+
+    /// Until when a ship is safe from the cells round it, or nothing if it must land.
+    fn look_closely(
+        &mut self,
+        id: ShipId,
+        voyage: Voyage,
+        bearing: Bearing,
+        field: &mut Field,
+    ) -> Option<(Time, Watch)> {
+        self.work += SURVEY_COST;
+        let Clearance { gap, is_busy } = field.clearance(bearing);
+        let mut safe = bearing.leg.safe_time(gap);
+        if safe < MARGIN as i32 {
+            let flies = self.is_in_a_stream(self.roster.course(voyage)) && {
+                self.work += 2 * SEARCH_COST;
+                self.roster.grazes(voyage, field)
+            };
+            safe = flies.then_some(MARGIN as i32)?;
+        }
+        let now = self.roster.time;
+        self.lookouts.post(bearing.district, Lookout::new(id, bearing.leg, now, safe), now);
+        Some((now + Time::from(safe), if is_busy { Watch::Wary } else { Watch::Close }))
+    }
+
+    /// Whether landing a ship could land the next, and so on.
+    fn is_in_a_stream(&mut self, course: Course) -> bool {
+        self.work += SEARCH_COST / 2;
+        let ships_within = |range| self.roster.companions(course.inflated(range)).len();
+        ships_within(LANDING_GAP) >= 2 && ships_within(3 * LANDING_GAP + course.hull.side()) >= 4
     }
 
     fn update(&mut self, id: ShipId, ship: Ship) {
         let old = self.roster.get_mut(id).map(|old| std::mem::replace(old, ship));
-        if ship.watch == Watch::Close && old.is_some_and(|old| old.watch == Watch::Cruising) {
+        if ship.watch != Watch::Cruising && old.is_some_and(|old| old.watch == Watch::Cruising) {
             self.pass_warning_on(ship);
         }
     }
 
+    /// Has the next cruising ship on a lane look at the tiles when it gets to where this one is.
     fn pass_warning_on(&mut self, ship: Ship) {
-        self.warn(self.roster.course(ship.voyage).standard().zone_at(self.roster.time));
+        let (now, course) = (self.roster.time, self.roster.course(ship.voyage));
+        let is_cruising =
+            |id: &ShipId| self.roster.get(*id).is_some_and(|it| it.watch == Watch::Cruising);
+        let follower = self.roster.traffic.followers(course).find(is_cruising);
+        let place = Course::still(course.standard().zone_at(now));
+        if let Some((id, follower)) = follower.and_then(|id| Some((id, self.roster.get(id)?)))
+            && let Some(near) =
+                self.roster.course(follower.voyage).standard().times_near(place, now..=FOREVER)
+        {
+            self.roster.hasten(id, *near.start(), &mut self.agenda);
+        }
     }
 
     /// Has the cruising ships look at the tiles when they get to a place.
@@ -168,7 +263,9 @@ impl Fleet {
             else {
                 return Onward::AlongLane;
             };
-            hasten(ship, id, arrival, now, &mut self.agenda);
+            if ship.hasten(arrival) {
+                self.agenda.add(id, arrival, now);
+            }
             // One that is there already may be on its way out, and so pass nothing on.
             if arrival < now + STEP { Onward::AlongLane } else { Onward::ToNextLane }
         });
@@ -185,15 +282,27 @@ impl Fleet {
         }
     }
 
-    /// Tells the close ships of cells that have changed out of turn.
+    /// Tells the close ships of a few cells that have changed out of turn.
     pub(crate) fn disturb(&mut self, zone: Zone) {
-        let now = self.roster.time;
-        for id in self.roster.near(zone.inflated(SIGHT)) {
-            let close = self.roster.get(id).filter(|ship| ship.watch == Watch::Close);
-            let Some(course) = close.map(|ship| self.roster.course(ship.voyage)) else { continue };
-            let due = now + safe_time(course.velocity, course.zone_at(now).distance(zone));
-            if let Some(ship) = self.roster.get_mut(id) {
-                hasten(ship, id, due, now, &mut self.agenda);
+        let (now, (home, min)) = (self.roster.time, District::at(zone.min));
+        let size = [zone.max.0 - zone.min.0, zone.max.1 - zone.min.1].map(|it| it as i32);
+        let plot = Plot { min: [0, 0], max: size }.moved(min);
+        // A ship that looked closely is posted where its corner was, and relies on no cell out of
+        // its sight. One that looked ahead hears of the change after the coming step.
+        for (district, by) in home.around(plot.inflated(SIGHT + LONGEST_SIDE as i32)) {
+            let plot = plot.moved(by);
+            for (lookout, age) in self.lookouts.at(district, now) {
+                let gap = lookout.leg.plot.distance(plot);
+                if gap < SIGHT {
+                    let safe = lookout.leg.safe_time(gap - age).max(0);
+                    self.roster.hasten(lookout.ship, now + Time::from(safe), &mut self.agenda);
+                } else if lookout
+                    .leg
+                    .arrival(plot.inflated(SPREAD), age)
+                    .is_some_and(|it| it < age + MARGIN as i32)
+                {
+                    self.roster.hasten(lookout.ship, now, &mut self.agenda);
+                }
             }
         }
     }
@@ -221,25 +330,13 @@ impl Fleet {
 
     /// Drops the entries that no longer hold, when they have become most of the agenda.
     fn tidy_agenda(&mut self) {
-        if self.agenda.backlog() > 2 * self.roster.len() + 64 {
+        if self.agenda.len() > 2 * self.roster.len() + 256 {
             self.agenda = Agenda::default();
             for (id, ship) in self.roster.iter() {
                 self.agenda.add(id, ship.due(), self.roster.time);
             }
         }
     }
-}
-
-/// For how many generations a ship is safe from cells that are `gap` away.
-fn safe_time(velocity: Velocity, gap: i128) -> Time {
-    velocity.time_to_close(gap - REACH - 1) + 1
-}
-
-fn hasten(ship: &mut Ship, id: ShipId, inspection: Time, now: Time, agenda: &mut Agenda) {
-    if inspection < ship.due() {
-        agenda.add(id, inspection, now);
-    }
-    ship.inspection = ship.inspection.min(inspection);
 }
 
 fn course_of(district: District) -> Course {

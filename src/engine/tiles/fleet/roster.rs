@@ -1,5 +1,6 @@
 //! The ships in flight: where they are, and what cells they have.
 
+use super::agenda::Agenda;
 use super::catalogue::{Catalogue, KindId, Sighting};
 use super::ship::{Ship, ShipId, Voyage};
 use crate::error::Result;
@@ -55,6 +56,13 @@ impl Roster {
         (&mut self.traffic, &mut self.ships)
     }
 
+    /// Has a ship look at the tiles no later than `time`.
+    pub(super) fn hasten(&mut self, id: ShipId, time: Time, agenda: &mut Agenda) {
+        if self.get_mut(id).is_some_and(|ship| ship.hasten(time)) {
+            agenda.add(id, time, self.time);
+        }
+    }
+
     /// The path of a ship that is seen now.
     pub(super) fn voyage_of(&self, Sighting { kind, phase, corner }: Sighting) -> Voyage {
         let period = self.catalogue.kind(kind).period() as Time;
@@ -106,10 +114,10 @@ impl Roster {
         found
     }
 
-    /// The other ships of its velocity that may be within reach of a course.
-    pub(super) fn companions(&self, course: Course) -> Vec<(ShipId, Voyage)> {
+    /// The ships of its velocity that may be within reach of a course.
+    pub(super) fn companions(&self, course: Course) -> Vec<Voyage> {
         let mut found = Vec::new();
-        self.traffic.companions(course, |id| found.extend(self.get(id).map(|it| (id, it.voyage))));
+        self.traffic.companions(course, |id| found.extend(self.get(id).map(|it| it.voyage)));
         found
     }
 

@@ -20,8 +20,10 @@ pub(crate) struct Voyage {
 pub(crate) enum Watch {
     /// It relies on warnings, and on knowing the first district in its way.
     Cruising,
-    /// It measures how far off the nearest live cell is.
+    /// It looks at the tiles ahead of it.
     Close,
+    /// It is close, and so near to a change that it looks only at the cells round it.
+    Wary,
 }
 
 #[derive(Clone, Copy)]
@@ -32,12 +34,17 @@ pub(crate) struct Ship {
     /// When it must next look at the tiles.
     pub(crate) inspection: Time,
     pub(crate) watch: Watch,
-    /// Whether a ship of its velocity has flown so near that landing one would land the other.
-    pub(crate) is_escorted: bool,
 }
 
 impl Ship {
     pub(crate) fn due(&self) -> Time {
         self.meeting.min(self.inspection)
+    }
+
+    /// Has it look at the tiles no later than `time`, and returns whether it is now due sooner.
+    pub(crate) fn hasten(&mut self, time: Time) -> bool {
+        let is_sooner = time < self.due();
+        self.inspection = self.inspection.min(time);
+        is_sooner
     }
 }
