@@ -5,19 +5,21 @@ use std::time::{Duration, Instant};
 
 use lifeplane::{Control, Engine, Error, Format, Options, Stop, Universe};
 
-use crate::support::{ENGINES, on, soup, ten_to};
+use crate::support::{ENGINES, moved, on, soup, ten_to};
 
 #[test]
 fn a_cancelled_run_is_at_an_exact_generation_and_can_go_on() {
+    // Without the gun, tiles would skip to the end of `i64` at once.
+    let endless = || &soup(7, 400) | &moved("gosper-gun", 5000, 0);
     for engine in ENGINES {
-        let (mut universe, cancel) = (on(engine, soup(7, 400)), AtomicBool::new(false));
+        let (mut universe, cancel) = (on(engine, endless()), AtomicBool::new(false));
         let mut control = Control::new().cancel_flag(&cancel).progress(|universe| {
             cancel.store(universe.generation() > 0u8.into(), Ordering::Relaxed);
         });
         assert_eq!(universe.run_to(&ten_to(1000), &mut control).unwrap(), Stop::Cancelled);
 
         universe.advance(3).unwrap();
-        let mut unbroken = on(Engine::Auto, soup(7, 400));
+        let mut unbroken = on(Engine::Auto, endless());
         unbroken.advance_big(&universe.generation()).unwrap();
         assert_eq!(universe.digest().unwrap(), unbroken.digest().unwrap(), "{engine}");
     }
