@@ -102,6 +102,7 @@ impl Tiles {
             field.map.budget = budget.less(fleet.roster.memory_used());
             field.draw(rest.patch((patch.x, patch.y)))
         })?;
+        spotter.renew_curiosity();
         // Where many patches held whole ships, many more ships lie across two.
         if fleet.roster.len() > field.map.len() / 16 {
             spotter.start_round(field.map.iter().map(|(tile, _)| tile));

@@ -36,7 +36,7 @@ const PAUSES: RangeInclusive<u64> = 6..=96;
 const CUT_DEPTH: usize = 7;
 
 /// The most looks between two trials of unknown cells. Each trial in vain makes them rarer.
-const MOST_LOOKS_PER_TRIAL: u32 = 1024;
+const MOST_LOOKS_PER_TRIAL: u32 = 128;
 
 #[derive(Clone)]
 pub(super) struct Spotter {
@@ -99,6 +99,11 @@ impl Spotter {
     pub(super) fn start_round(&mut self, tiles: impl Iterator<Item = TileId>) {
         self.pending.extend(tiles);
         (self.launched, self.waste) = (0, 0);
+    }
+
+    /// Trials in vain say nothing of the cells that evolve from those tried.
+    pub(super) fn renew_curiosity(&mut self) {
+        self.looks = (0, 0);
     }
 
     pub(super) fn is_on_a_round(&self) -> bool {

@@ -45,7 +45,7 @@ const LANDING_GAP: i128 = 2 * STEP + REACH;
 const LEG: i32 = 96;
 
 /// A ship is not worth launching if it would come to something within so many cells.
-const SHORTEST_FLIGHT: i32 = 48;
+const SHORTEST_FLIGHT: i32 = 120;
 
 /// Ships fly only where their frames and surveys are well within `i64`.
 const AIRSPACE: Zone = {
