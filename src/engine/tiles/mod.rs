@@ -26,7 +26,10 @@ mod threads;
 mod trial;
 mod visit;
 
+use std::sync::Arc;
+
 use fearless_simd::Level;
+use rayon::ThreadPool;
 
 use self::field::Field;
 use self::fleet::Fleet;
@@ -151,7 +154,7 @@ impl Tiles {
     pub(crate) fn advance(&mut self, remaining: &mut u64, brake: Brake<'_>) -> Result<()> {
         while *remaining > 0 {
             // Entering the pool takes microseconds, so it is done once for many steps.
-            let paused = match self.threads.pool_for(self.field.busy_tiles(), *remaining) {
+            let paused = match self.pool(*remaining) {
                 Some(pool) => pool.install(|| self.run(remaining, brake, true)),
                 None => self.run(remaining, brake, false),
             };
@@ -161,6 +164,13 @@ impl Tiles {
         }
         self.field.recount();
         Ok(())
+    }
+
+    /// The pool, if it pays. Patrols run on one thread, and if they take longer than the steps the
+    /// others fall asleep meanwhile.
+    fn pool(&mut self, generations: u64) -> Option<Arc<ThreadPool>> {
+        let is_mostly_tiles = self.fleet.work - self.first_patrols <= self.field.visits;
+        is_mostly_tiles.then(|| self.threads.pool_for(self.field.busy_tiles(), generations))?
     }
 
     /// Steps until done, or paused, which it reports, or until it is time to enter the pool.
@@ -178,8 +188,7 @@ impl Tiles {
                 if brake.is_on() {
                     return Ok(true);
                 }
-                if !in_pool && self.threads.pool_for(self.field.busy_tiles(), *remaining).is_some()
-                {
+                if !in_pool && self.pool(*remaining).is_some() {
                     break;
                 }
             }
