@@ -12,6 +12,9 @@ use crate::flight::{Course, FOREVER, Onward, Shape, Time, Traffic, Vector, free_
 use crate::geometry::Cell;
 use crate::rule::Rule;
 
+/// Within this distance of the origin, no arithmetic on coordinates can overflow.
+pub(super) const FARTHEST: u64 = 1 << 60;
+
 /// An object with more cells than this in all its phases is too large to keep.
 const MOST_CELLS: usize = 4_000_000;
 

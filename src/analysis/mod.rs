@@ -14,7 +14,9 @@
 //! # Ok::<(), lifeplane::Error>(())
 //! ```
 
+mod attempt;
 mod body;
+mod census;
 mod cycle;
 mod effort;
 mod gun;
@@ -23,14 +25,14 @@ mod law;
 mod lifespan;
 mod names;
 mod proof;
+mod repetition;
+mod schedule;
 mod search;
 mod series;
 mod settled;
 mod trace;
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
+pub use self::census::census;
 pub use self::identity::{CensusEntry, Cycle, Gun, Identity, Object, Settled, Speed, Stream};
 use self::search::Search;
 pub use self::series::{Sample, Series};
@@ -92,18 +94,6 @@ pub fn objects(pattern: &Pattern, rule: Rule) -> Result<Option<Vec<Object>>> {
         }
         _ => None,
     })
-}
-
-/// Counts objects by their apgcodes, commonest first.
-pub fn census(objects: &[Object]) -> Vec<CensusEntry> {
-    let mut entries = HashMap::<&str, CensusEntry, FxBuildHasher>::default();
-    for Object { apgcode, name, .. } in objects {
-        let first = || CensusEntry { apgcode: apgcode.clone(), name: *name, count: 0 };
-        entries.entry(apgcode).or_insert_with(first).count += 1;
-    }
-    let mut census: Vec<CensusEntry> = entries.into_values().collect();
-    census.sort_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)));
-    census
 }
 
 /// The canonical apgcode of a still life, oscillator or spaceship, or `None` if the pattern is

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::body::{Body, Shapes};
+use super::body::{Body, FARTHEST, Shapes};
+use super::census::census;
 use super::cycle::{population, populations};
 use super::effort::Effort;
 use super::identity::{Identity, Object, Settled};
@@ -37,7 +38,7 @@ impl Ash {
         Ok(Some(Identity::Settles(Settled {
             lifespan,
             population: population(&universe),
-            census: super::census(&objects),
+            census: census(&objects),
             objects,
             law: Law::periodic(lifespan, &populations(universe, self.period, effort)?),
         })))
@@ -48,9 +49,8 @@ impl Ash {
 pub(super) fn objects_of(pattern: &Pattern, rule: Rule, period: u64) -> Option<Vec<Object>> {
     let mut shapes = Shapes::new(rule);
     let effort = &mut Effort::new(Brake::NONE, Budget::for_this_machine());
-    let within_reach = pattern
-        .iter()
-        .all(|cell| cell.x.unsigned_abs().max(cell.y.unsigned_abs()) <= super::search::FARTHEST);
+    let within_reach =
+        pattern.iter().all(|cell| cell.x.unsigned_abs().max(cell.y.unsigned_abs()) <= FARTHEST);
     let whole = within_reach.then(|| shapes.body(&flight::sorted(pattern), period, effort))??;
     objects(&[whole], &mut shapes, 0, effort)
 }
