@@ -62,6 +62,19 @@ impl Identity {
             Self::Undecided { .. } => None,
         }
     }
+
+    /// The closed form of the population, if one was proved.
+    pub(super) fn law(&self) -> Option<Law> {
+        match self {
+            Self::StillLife(cycle) | Self::Oscillator(cycle) | Self::Spaceship(cycle) => {
+                Some(cycle.law.clone())
+            }
+            Self::Dies { lifespan } => Some(Law::periodic(*lifespan, &[0])),
+            Self::Settles(settled) => Some(settled.law.clone()),
+            Self::Gun(gun) => Some(gun.law.clone()),
+            Self::Undecided { .. } => None,
+        }
+    }
 }
 
 /// A still life, an oscillator or a spaceship.
