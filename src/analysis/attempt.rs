@@ -1,13 +1,19 @@
 //! From a hint at a period to a proved answer.
 
+use super::body::FARTHEST;
 use super::cycle::{self, population};
 use super::effort::Effort;
-use super::gun;
+use super::growth::{self, Reach};
 use super::identity::Identity;
 use super::lifespan::{Ash, Snapshot};
 use super::proof::{self, Proof};
 use crate::error::Result;
 use crate::universe::{Control, Universe};
+
+/// A proof of growth may run the pattern this many times as far as the search has, or would have
+/// with a head start. Its parts need some tens of periods to get clear of each other.
+const FORESIGHT: u64 = 64;
+const HEAD_START: u64 = 256;
 
 /// Seeks a proof about the pattern that is `now` at `time`, with a period that is a multiple of
 /// `hint`. The snapshots are in order, from generation 0. The cell-generations that it traces are
@@ -21,7 +27,15 @@ pub(super) fn attempt(
     control: &mut Control<'_>,
     effort: &mut Effort<'_>,
 ) -> Result<Option<Identity>> {
-    let population = population(now);
+    let mut later = now.clone();
+    effort.advance(&mut later, hint)?;
+    let (population, is_growing) = (population(now), population(&later) > population(now));
+    drop(later);
+    if is_growing {
+        let generations = FORESIGHT.saturating_mul(time + HEAD_START).min(FARTHEST / 4);
+        let reach = Reach { generations, population: 2 * FORESIGHT * population.max(HEAD_START) };
+        return growth::prove(now, time, hint, reach, effort);
+    }
     if population.saturating_mul(2 * hint) > *allowance
         || effort.trace(population as usize).is_none()
     {
@@ -30,15 +44,8 @@ pub(super) fn attempt(
     let Some(proof) = proof::prove(now.to_pattern()?, now.rule(), hint, allowance, effort) else {
         return Ok(None);
     };
-    let Proof { period, mut shapes, bodies, emission } = proof;
+    let Proof { period, mut shapes, bodies } = proof;
     let since = time + period;
-    if let Some(emission) = emission {
-        let mut universe = now.clone();
-        effort.advance(&mut universe, period)?;
-        return Ok(Some(Identity::Gun(gun::describe(
-            universe, since, period, &bodies, &emission, effort,
-        )?)));
-    }
     let moves_as_one =
         bodies.windows(2).all(|pair| pair[0].travel(period) == pair[1].travel(period));
     match (Ash { bodies, time: since, period }).identify(&mut shapes, snapshots, effort)? {

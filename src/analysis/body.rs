@@ -54,14 +54,6 @@ impl Body {
         (self.offset.0 + periods * dx, self.offset.1 + periods * dy)
     }
 
-    /// The same body at a time that is a whole number of its periods away.
-    pub(super) fn after(&self, time: i64) -> Self {
-        Self {
-            shape: self.shape.clone(),
-            offset: self.offset_after(time / self.shape.period() as i64),
-        }
-    }
-
     /// How far it moves in a time that is a whole number of its periods.
     pub(super) fn travel(&self, time: u64) -> Vector {
         let periods = i128::from(time / self.shape.period());
@@ -73,11 +65,6 @@ impl Body {
 
     pub(super) fn course(&self) -> Course {
         self.shape.course.moved((self.offset.0.into(), self.offset.1.into()))
-    }
-
-    /// Equal for bodies from the same [`Shapes`] that have the same cells.
-    pub(super) fn key(&self) -> (*const Shape, (i64, i64)) {
-        (Rc::as_ptr(&self.shape), self.offset)
     }
 }
 

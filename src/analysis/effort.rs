@@ -33,6 +33,11 @@ impl<'a> Effort<'a> {
         self.meter.spend(work + 1).ok()
     }
 
+    /// Fails if the brake is on.
+    pub(super) fn check(&self) -> Result<()> {
+        Ok(self.brake.check()?)
+    }
+
     /// Advances a universe all the way, or fails.
     pub(super) fn advance(&self, universe: &mut Universe, generations: u64) -> Result<()> {
         match universe.run_to(&(universe.generation() + generations), &mut self.brake.into())? {

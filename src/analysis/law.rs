@@ -1,11 +1,30 @@
 //! The closed form of a population: periodic, plus a gain in each period.
 
-use num_bigint::BigUint;
+use std::ops::RangeInclusive;
+
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{CheckedSub, ToPrimitive};
 
+use super::start::Start;
+use crate::flight::Zone;
+
+/// For a ship that leaves once in each period of a law, how many like it had left when the law began
+/// to hold, and how much later the next one does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Departure {
+    pub(super) before: u64,
+    pub(super) next: u64,
+}
+
+/// Boxes that hold all the outermost cells throughout a law's first period, and how far the cells
+/// in each move in a period.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Extremes(pub(super) Vec<(Zone, (i64, i64))>);
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Law {
+    pub(super) start: Start,
     since: u64,
     /// For each generation of the first period, its population and the gain a period later.
     phases: Vec<(u64, u64)>,
@@ -14,16 +33,47 @@ pub(super) struct Law {
 impl Law {
     /// The law of a population that repeats, from one period of it.
     pub(super) fn periodic(since: u64, populations: &[u64]) -> Self {
-        Self { since, phases: populations.iter().map(|&population| (population, 0)).collect() }
+        Self {
+            start: Start::default(),
+            since,
+            phases: populations.iter().map(|&population| (population, 0)).collect(),
+        }
     }
 
     /// The law of a population that grows, from two periods of it.
     pub(super) fn growing(since: u64, populations: &[u64]) -> Self {
         let (first, second) = populations.split_at(populations.len() / 2);
         Self {
+            start: Start::default(),
             since,
             phases: first.iter().zip(second).map(|(&now, &later)| (now, later - now)).collect(),
         }
+    }
+
+    pub(super) fn since(&self) -> u64 {
+        self.since
+    }
+
+    /// The least multiple of `period` at which the population is regular, and what it gains then.
+    pub(super) fn rate(&self, period: u64) -> (u64, RangeInclusive<u64>) {
+        let whole = self.phases.len() as u64;
+        let at = |time: u64| self.population_at_small(self.since + time).unwrap_or(0) as u64;
+        let gain = |time: u64, lag: u64| at(time + lag).wrapping_sub(at(time));
+        let is_steady = |&lag: &u64| {
+            whole.is_multiple_of(lag)
+                && (0..2 * whole).all(|time| gain(time, lag) == gain(time + lag, lag))
+        };
+        let lag = (period..whole).step_by(period as usize).find(is_steady).unwrap_or(whole);
+        let gains = || (0..lag).map(|time| gain(time, lag));
+        (lag, gains().min().unwrap_or(0)..=gains().max().unwrap_or(0))
+    }
+
+    /// How many ships have left by any generation.
+    pub(super) fn departed(&self, departures: &[Departure], generation: &BigUint) -> BigUint {
+        let (elapsed, period) =
+            (BigInt::from(generation.clone()) - self.since, self.phases.len().into());
+        let of_one = |it: &Departure| (&elapsed - it.next).div_floor(&period) + 1u8 + it.before;
+        departures.iter().filter_map(|it| of_one(it).to_biguint()).sum()
     }
 
     /// The whole periods since the law began to hold, and the generations after those.

@@ -19,23 +19,31 @@ mod body;
 mod census;
 mod cycle;
 mod effort;
-mod gun;
+mod growth;
 mod identity;
 mod law;
 mod lifespan;
+mod linear;
 mod names;
+mod prediction;
 mod proof;
 mod repetition;
 mod schedule;
 mod search;
 mod series;
 mod settled;
+mod speed;
+mod start;
 mod trace;
 
-pub use self::census::census;
-pub use self::identity::{CensusEntry, Cycle, Gun, Identity, Object, Settled, Speed, Stream};
+pub use self::census::{CensusEntry, Object, census};
+pub use self::identity::{Cycle, Identity, Settled};
+pub use self::linear::{Core, Growth, Gun, Puffer, Stream};
+pub use self::prediction::Prediction;
 use self::search::Search;
 pub use self::series::{Sample, Series};
+pub use self::speed::Speed;
+use self::start::Start;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -65,7 +73,9 @@ impl Universe {
         let Some(mut search) = Search::new(self, limit, u64::MAX)? else {
             return Ok(Identity::Undecided { searched: 0 });
         };
-        Ok(search.run(None, control)?.unwrap_or_else(|| search.undecided()))
+        let identity = search.run(None, control)?.unwrap_or_else(|| search.undecided());
+        drop(search);
+        Ok(identity.starting_from(|| Start::of(self.clone())))
     }
 }
 
@@ -87,7 +97,7 @@ impl Universe {
 /// As for [`Universe::identify`].
 pub fn objects(pattern: &Pattern, rule: Rule) -> Result<Option<Vec<Object>>> {
     Ok(match Universe::new(pattern.clone(), rule).identify()? {
-        Identity::Dies { lifespan: 0 } => Some(Vec::new()),
+        Identity::Dies { lifespan: 0, .. } => Some(Vec::new()),
         Identity::Settles(ash) if ash.lifespan == 0 => Some(ash.objects),
         Identity::StillLife(cycle) | Identity::Oscillator(cycle) | Identity::Spaceship(cycle) => {
             settled::objects_of(pattern, rule, cycle.period)

@@ -1,20 +1,17 @@
-//! Proving that a pattern has settled, or has become a gun.
+//! Proving that a pattern has settled.
 //!
 //! A [`Trace`] runs for two periods. The first lets sparks join the objects that they belong to.
 //! Over the second, each group is a ship, is still, or is *active*: part of something larger.
 //!
-//! With no active group, the pattern has settled if no two bodies can meet. Otherwise the active
-//! and still groups, with the ships that are not yet clear of them, are the *core*. If the core
-//! comes back with some new ships beside it, and no ship can ever meet anything, it is a gun.
+//! Active groups are one object together with the ships that are not clear of them, as in a loop
+//! of reflectors. The pattern has settled if every object repeats and no two can ever meet.
 
 use hashbrown::HashSet;
-use num_integer::Integer;
-use rustc_hash::FxBuildHasher;
 
 use super::body::{Body, Shapes, never_meet};
 use super::effort::Effort;
 use super::trace::{Labelled, Trace};
-use crate::flight::{self, FOREVER, Vector, Zone};
+use crate::flight::{self, Course, FOREVER, Zone};
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -26,16 +23,7 @@ const MOST_MULTIPLES: usize = 12;
 pub(super) struct Proof {
     pub(super) period: u64,
     pub(super) shapes: Shapes,
-    /// Everything, if the pattern has settled, and otherwise the ships that have left the core.
     pub(super) bodies: Vec<Body>,
-    pub(super) emission: Option<Emission>,
-}
-
-pub(super) struct Emission {
-    /// A box round the core.
-    pub(super) core: Zone,
-    /// The ships that each period adds, as they are when it ends.
-    pub(super) ships: Vec<Body>,
 }
 
 /// Seeks a proof with a period that is a multiple of `hint`. It traces no more cell-generations
@@ -61,12 +49,9 @@ pub(super) fn prove(
         }
         trace.resolve();
         let before = std::mem::take(&mut history[multiple - 1]);
-        let parts = Parts::new(&mut trace, &before, rule, multiple as u64 * hint, effort)?;
-        if parts.active.is_empty() {
+        let mut parts = Parts::new(&mut trace, &before, rule, multiple as u64 * hint, effort)?;
+        if parts.gather_active() {
             return parts.settled(effort);
-        }
-        if let Some(proof) = parts.with_core(effort) {
-            return Some(proof);
         }
     }
     None
@@ -128,138 +113,29 @@ impl Parts {
         for cells in still {
             bodies.push(shapes.body(&cells, period, effort)?);
         }
-        never_meet(&bodies, effort).then_some(Proof { period, shapes, bodies, emission: None })
+        never_meet(&bodies, effort).then_some(Proof { period, shapes, bodies })
     }
 
-    /// Streams that cross near the core are dealt with by counting more as core.
-    fn with_core(self, effort: &mut Effort<'_>) -> Option<Proof> {
-        let zone = self.zone?;
-        let size = (zone.max.0 - zone.min.0).max(zone.max.1 - zone.min.1);
-        let mut verdicts = [0, 16, size, 4 * size].into_iter().map(|margin| {
-            let core = zone.inflated(margin.min(1 << 40));
-            let near =
-                |ship: &Body| ship.course().hull.may_reach(core, &[ship.travel(self.period)]);
-            let (inner, outer): (Vec<Body>, Vec<Body>) = self.ships.iter().cloned().partition(near);
-            let new = self.new_ships(&inner).filter(|new| !new.iter().any(near))?;
-            (new.is_empty() || self.streams_are_clear(&inner, &outer, &new, effort))
-                .then_some((core, inner, outer, new))
-        });
-        let (core, inner, outer, new) = verdicts.find_map(|verdict| verdict)?;
-        if new.is_empty() {
-            // An oscillator in which ships circulate.
-            let mut parts = Self { ships: outer, ..self };
-            let cells =
-                parts.active.drain(..).chain(inner.iter().flat_map(|ship| ship.cells_at(0)));
-            parts.still.push(flight::sorted(cells));
-            return parts.settled(effort);
-        }
-        Some(Proof {
-            period: self.period,
-            shapes: self.shapes,
-            bodies: outer,
-            emission: Some(Emission { core, ships: new }),
-        })
-    }
-
-    /// The ships by which the core has grown after a period, if that is all that has changed.
-    fn new_ships(&self, inner: &[Body]) -> Option<Vec<Body>> {
-        let core: Pattern = self
-            .active
-            .iter()
-            .copied()
-            .chain(inner.iter().flat_map(|ship| ship.cells_at(0)))
-            .collect();
-        let later = inner.iter().map(|ship| ship.after(self.period as i64));
-        let (new, old): (Vec<Body>, Vec<Body>) =
-            later.partition(|ship| !ship.cells_at(0).any(|cell| core.contains(cell)));
-        let rest =
-            self.active_later.iter().copied().chain(old.iter().flat_map(|ship| ship.cells_at(0)));
-        (rest.collect::<Pattern>() == core).then_some(new)
-    }
-
-    /// Whether the ships that have left, and all those still to leave, never meet anything. What
-    /// happens inside the core has been seen already, and only repeats.
-    fn streams_are_clear(
-        &self,
-        inner: &[Body],
-        outer: &[Body],
-        new: &[Body],
-        effort: &mut Effort<'_>,
-    ) -> bool {
-        let (period, time) = (self.period, self.period as i64);
-        let leaving = || outer.iter().chain(new);
-        let inside: HashSet<_, FxBuildHasher> = inner.iter().map(Body::key).collect();
-        let queues = new.iter().flat_map(|ship| {
-            (1..).map(|back| ship.after(-back * time).key()).take_while(|key| inside.contains(key))
-        });
-        let queueing: HashSet<_, FxBuildHasher> = queues.collect();
-
-        let clear_of_inner_ships = inner.iter().all(|ship| {
-            let (travel, in_convoy) = (ship.travel(period), queueing.contains(&ship.key()));
-            let swept = ship.course().hull.union(ship.course().hull.moved(travel));
-            effort.spend(outer.len()).is_some()
-                && leaving().all(|other| {
-                    (in_convoy && other.travel(period) == travel)
-                        || !other.course().hull.may_reach(swept, &[other.travel(period)])
-                })
-        });
-        let lanes_are_clear = new.iter().all(|ship| {
-            let travel = ship.travel(period);
-            let mut crossing = leaving().filter(|other| other.travel(period) != travel);
-            effort.spend(outer.len()).is_some()
-                && !crossing.any(|other| {
-                    other.course().hull.may_reach(
-                        ship.course().hull,
-                        &[other.travel(period), (-travel.0, -travel.1)],
-                    )
-                })
-        });
-        let velocities: HashSet<Vector, FxBuildHasher> =
-            new.iter().map(|ship| ship.travel(period)).collect();
-        clear_of_inner_ships
-            && lanes_are_clear
-            && never_meet(outer, effort)
-            && velocities
-                .into_iter()
-                .all(|travel| self.convoy_is_clear(travel, outer, new, effort).is_some())
-    }
-
-    /// Runs all the ships of one velocity, with those still to come that will fly beside them.
-    fn convoy_is_clear(
-        &self,
-        travel: Vector,
-        outer: &[Body],
-        new: &[Body],
-        effort: &mut Effort<'_>,
-    ) -> Option<()> {
-        let alike = |ships: &[Body]| -> Vec<Body> {
-            ships.iter().filter(|ship| ship.travel(self.period) == travel).cloned().collect()
+    /// Makes one still group of the active ones and the ships among them, if together they repeat.
+    fn gather_active(&mut self) -> bool {
+        let Some(zone) = self.zone.filter(|_| !self.active.is_empty()) else {
+            return self.active.is_empty();
         };
-        let (mut convoy, new) = (alike(outer), alike(new));
-        let younger = |ship: &Body, periods: i64| ship.after(-periods * self.period as i64);
-        let mut beside = HashSet::<_, FxBuildHasher>::default();
-        for ship in convoy.iter().cloned().chain(new.iter().map(|ship| younger(ship, 1))) {
-            effort.spend(new.len())?;
-            for (lane, next) in new.iter().enumerate() {
-                let periods =
-                    ship.course().hull.times_near(next.course().hull, travel, 1, 1..=FOREVER);
-                beside.extend(periods.into_iter().flatten().map(|periods| (lane, periods as i64)));
-            }
+        let may_reach =
+            |ship: &Body| ship.course().times_near(Course::still(zone), 0..=FOREVER).is_some();
+        let (inner, outer): (Vec<Body>, Vec<Body>) =
+            self.ships.iter().cloned().partition(may_reach);
+        let with_ships = |cells: &[Cell], time| {
+            flight::sorted(
+                cells.iter().copied().chain(inner.iter().flat_map(|it| it.cells_at(time))),
+            )
+        };
+        let cells = with_ships(&self.active, 0);
+        let repeats = cells == with_ships(&self.active_later, self.period as i64);
+        if repeats {
+            self.ships = outer;
+            self.still.push(cells);
         }
-        convoy.extend(beside.into_iter().map(|(lane, periods)| younger(&new[lane], periods)));
-
-        let cells: Pattern = convoy.iter().flat_map(|ship| ship.cells_at(0)).collect();
-        effort.trace(cells.population())?;
-        let mut trace = Trace::new(&cells, self.shapes.rule);
-        let start = trace.cells().clone();
-        let labels: hashbrown::HashMap<_, _, FxBuildHasher> = start.iter().copied().collect();
-        for ship in &convoy {
-            let first = labels[&ship.cells_at(0).next()?];
-            ship.cells_at(0).for_each(|cell| trace.merge(first, labels[&cell]));
-        }
-        (0..convoy.iter().fold(1, |common, ship| common.lcm(&ship.shape.period())))
-            .try_for_each(|_| trace.step(effort))?;
-        trace.resolve();
-        (trace.grouped(&start).len() == convoy.len() && !trace.is_crowded()).then_some(())
+        repeats
     }
 }

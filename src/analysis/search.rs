@@ -16,6 +16,7 @@ use super::identity::Identity;
 use super::lifespan::{Ash, Snapshot};
 use super::repetition::{Repeat, Repetition};
 use super::schedule::{SHORT_WATCH, STRIDE, Schedule, period_of};
+use super::start;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
@@ -53,7 +54,7 @@ impl Search {
         {
             return Ok(None);
         }
-        let is_far = !is_near(&bounds.x) || !is_near(&bounds.y);
+        let is_far = start::is_far(&bounds);
         if is_far && universe.rule().is_bounded() {
             return Ok(None);
         }

@@ -6,13 +6,14 @@ use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::body::{Body, FARTHEST, Shapes};
-use super::census::census;
+use super::census::{Object, census};
 use super::cycle::{population, populations};
 use super::effort::Effort;
-use super::identity::{Identity, Object, Settled};
+use super::identity::{Identity, Settled};
 use super::law::Law;
 use super::lifespan::{Ash, Snapshot};
 use super::names;
+use super::start::Start;
 use super::trace::Trace;
 use crate::error::Result;
 use crate::flight::{self, Shape};
@@ -31,7 +32,7 @@ impl Ash {
     ) -> Result<Option<Identity>> {
         let Some((lifespan, universe)) = self.lifespan(snapshots, effort)? else { return Ok(None) };
         if self.bodies.is_empty() {
-            return Ok(Some(Identity::Dies { lifespan }));
+            return Ok(Some(Identity::Dies { lifespan, start: Start::default() }));
         }
         let earlier = lifespan as i64 - self.time as i64;
         let Some(objects) = objects(&self.bodies, shapes, earlier, effort) else { return Ok(None) };

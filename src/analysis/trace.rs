@@ -180,14 +180,6 @@ impl Trace {
         }
     }
 
-    /// Whether three groups ever shared a cell. Two of them might then differ without the third.
-    pub(super) fn is_crowded(&self) -> bool {
-        self.shared.iter().any(|labels| {
-            let live = || labels.iter().filter(|&&label| label != DEAD);
-            live().any(|label| Some(label) != live().min() && Some(label) != live().max())
-        })
-    }
-
     /// The cells of one generation by group, each group sorted.
     pub(super) fn grouped(&mut self, cells: &Labelled) -> HashMap<Label, Vec<Cell>, FxBuildHasher> {
         let mut groups = HashMap::<Label, Vec<Cell>, _>::default();

@@ -25,12 +25,14 @@
 //! *anything*, and asks again when that time comes. Its answer covers the earlier one. Something
 //! that leaves makes the others' answers too early, which costs only another question.
 
+mod band;
 mod course;
 mod leg;
 mod shape;
 mod traffic;
 mod zone;
 
+pub(crate) use self::band::Band;
 pub(crate) use self::course::Course;
 pub(crate) use self::leg::{Leg, Plot};
 pub(crate) use self::shape::{Shape, across_seams, displacement, free_part, shifted, sorted};

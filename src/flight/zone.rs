@@ -103,21 +103,6 @@ impl Zone {
         }
         (first <= last).then_some(first..=last)
     }
-
-    /// Whether this box can come within reach of `other` by going any distance along each of the
-    /// given directions. If not, a straight line parts them for good.
-    pub(crate) fn may_reach(self, other: Self, directions: &[Vector]) -> bool {
-        let target = other.inflated(REACH);
-        // The displacements at which the boxes overlap.
-        let min = (target.min.0 - self.max.0, target.min.1 - self.max.1);
-        let max = (target.max.0 - self.min.0, target.max.1 - self.min.1);
-        let parts = |(x, y): Vector| {
-            directions.iter().all(|&(dx, dy)| x * dx + y * dy >= 0)
-                && (x * min.0).max(x * max.0) + (y * min.1).max(y * max.1) < 0
-        };
-        let normals = directions.iter().flat_map(|&(dx, dy)| [(-dy, dx), (dy, -dx)]);
-        !([(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().chain(normals)).any(parts)
-    }
 }
 
 impl From<Rect> for Zone {
@@ -125,19 +110,5 @@ impl From<Rect> for Zone {
     fn from(rect: Rect) -> Self {
         let min = (rect.x().into(), rect.y().into());
         Self { min, max: (min.0 + rect.width() as i128 - 1, min.1 + rect.height() as i128 - 1) }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_box_reaches_only_what_lies_ahead() {
-        let point = |x, y| Zone::of(Cell::new(x, y));
-        assert!(point(0, 0).may_reach(point(5000, 5004), &[(1, 1)]));
-        assert!(!point(0, 0).may_reach(point(5000, 5005), &[(1, 1)]));
-        assert!(!point(0, 0).may_reach(point(-3, -3), &[(1, 1)]));
-        assert!(point(0, 0).may_reach(point(100, 7), &[(1, 1), (1, -1)]));
     }
 }

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use lifeplane::Warning;
+use lifeplane::{BigRect, Warning};
+use serde_json::{Value, json};
 
 use crate::printable::printable;
 use crate::standard;
@@ -39,6 +40,21 @@ pub fn brief(number: impl Display) -> String {
 /// A count and its noun, in the plural if need be.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A rectangle's size and corner.
+pub fn bounds(bounds: &BigRect) -> String {
+    let (width, height) = (grouped(&bounds.width), grouped(&bounds.height));
+    format!("{width} x {height} at ({}, {})", bounds.x, bounds.y)
+}
+
+pub fn bounds_as_json(bounds: Option<&BigRect>) -> Value {
+    bounds.map_or(Value::Null, |bounds| {
+        json!({
+            "x": bounds.x.to_string(), "y": bounds.y.to_string(),
+            "width": bounds.width.to_string(), "height": bounds.height.to_string(),
+        })
+    })
 }
 
 /// A number as a float, which past about 10^308 is infinite.

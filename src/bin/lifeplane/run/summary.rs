@@ -6,6 +6,7 @@ use lifeplane::{Engine, Universe};
 use serde_json::{Value, json};
 
 use crate::printable::printable;
+use crate::text;
 use crate::text::grouped;
 
 /// The largest pattern that is drawn, in columns and rows.
@@ -20,18 +21,12 @@ fn engines(universe: &Universe) -> Vec<String> {
 
 /// `stopped` says why the run ended early, if it did.
 pub fn to_json(universe: &Universe, stopped: Option<&str>) -> Value {
-    let bounds = universe.bounds().map(|bounds| {
-        json!({
-            "x": bounds.x.to_string(), "y": bounds.y.to_string(),
-            "width": bounds.width.to_string(), "height": bounds.height.to_string(),
-        })
-    });
     json!({
         "rule": universe.rule().to_string(),
         "generation": universe.generation().to_string(),
         "population": universe.population().to_string(),
         "engines": engines(universe),
-        "bounds": bounds,
+        "bounds": text::bounds_as_json(universe.bounds().as_ref()),
         "stopped": stopped,
     })
 }
@@ -44,10 +39,7 @@ pub fn describe(universe: &Universe, took: Duration) -> String {
     lines.push(format!("generation  {}", grouped(universe.generation())));
     lines.push(format!("population  {}", grouped(universe.population())));
     let bounds = universe.bounds();
-    lines.extend(bounds.iter().map(|bounds| {
-        let (width, height) = (grouped(&bounds.width), grouped(&bounds.height));
-        format!("bounds      {width} x {height} at ({}, {})", bounds.x, bounds.y)
-    }));
+    lines.extend(bounds.iter().map(|bounds| format!("bounds      {}", text::bounds(bounds))));
     let engines = engines(universe);
     let on =
         if engines.is_empty() { String::new() } else { format!(" on {}", engines.join(" and ")) };

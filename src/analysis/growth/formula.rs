@@ -1,0 +1,157 @@
+//! The claim: which cells are alive after any number of periods.
+
+use crate::flight::{Band, Vector, Zone, floor_div};
+use crate::geometry::Cell;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// How far something moves in a period.
+pub(super) type Travel = (i64, i64);
+
+pub(super) fn moved(cell: Cell, (dx, dy): Travel, times: i64) -> Cell {
+    Cell::new(cell.x + times * dx, cell.y + times * dy)
+}
+
+pub(super) fn difference(to: Travel, from: Travel) -> Travel {
+    (to.0 - from.0, to.1 - from.1)
+}
+
+pub(super) fn wide((dx, dy): Travel, times: i64) -> Vector {
+    (i128::from(dx) * i128::from(times), i128::from(dy) * i128::from(times))
+}
+
+pub(super) fn dot(a: Travel, b: Travel) -> i128 {
+    i128::from(a.0) * i128::from(b.0) + i128::from(a.1) * i128::from(b.1)
+}
+
+/// Cells that move as one.
+#[derive(Clone)]
+pub(super) struct Core {
+    pub(super) travel: Travel,
+    pub(super) cells: Vec<Cell>,
+    /// A box round those, and round the tips of its strands.
+    pub(super) zone: Zone,
+}
+
+/// Evenly spaced cells. In each period the first moves with one core, and one is added at the end.
+#[derive(Clone, Copy)]
+pub(super) struct Thread {
+    pub(super) first: Cell,
+    pub(super) length: i64,
+}
+
+/// All the threads from one core to another.
+#[derive(Clone)]
+pub(super) struct Strand {
+    pub(super) cores: [usize; 2],
+    pub(super) threads: Vec<Thread>,
+    /// Boxes round their first cells and round their last, which move as the cores do.
+    pub(super) band: Band,
+}
+
+#[derive(Clone)]
+pub(super) struct Formula {
+    pub(super) rule: Rule,
+    pub(super) period: u64,
+    pub(super) cores: Vec<Core>,
+    pub(super) strands: Vec<Strand>,
+}
+
+impl Formula {
+    /// The travel of the cores at a strand's two ends.
+    pub(super) fn ends(&self, strand: &Strand) -> [Travel; 2] {
+        strand.cores.map(|core| self.cores[core].travel)
+    }
+
+    /// From one cell of a thread to the next.
+    pub(super) fn spacing(&self, strand: &Strand) -> Travel {
+        let [start, end] = self.ends(strand);
+        difference(end, start)
+    }
+
+    /// Things further from a cell than this have no part in the induction there. It is how far
+    /// light goes in a period, and how far a thing is from where another vector would put it.
+    pub(super) fn horizon(&self) -> i128 {
+        horizon(self.period, self.cores.iter().map(|core| core.travel))
+    }
+
+    /// The same claim, counted from a later picture.
+    pub(super) fn after(mut self, periods: i64) -> Self {
+        for strand in &mut self.strands {
+            for thread in &mut strand.threads {
+                thread.first = moved(thread.first, self.cores[strand.cores[0]].travel, periods);
+                thread.length += periods;
+            }
+            for (zone, (dx, dy)) in &mut strand.band.0 {
+                *zone = zone.moved((*dx * i128::from(periods), *dy * i128::from(periods)));
+            }
+        }
+        for core in &mut self.cores {
+            core.cells.iter_mut().for_each(|cell| *cell = moved(*cell, core.travel, periods));
+            core.zone = core.zone.moved(wide(core.travel, periods));
+        }
+        self
+    }
+
+    /// Whether a pattern is picture `n`.
+    pub(super) fn is(&self, n: i64, pattern: &Pattern) -> bool {
+        let everywhere = Zone {
+            min: (i64::MIN.into(), i64::MIN.into()),
+            max: (i64::MAX.into(), i64::MAX.into()),
+        };
+        let mut claimed = Pattern::new();
+        let is_alive = |cell| {
+            claimed.insert(cell);
+            pattern.contains(cell)
+        };
+        self.cells(n, everywhere, |_| true).all(is_alive)
+            && claimed.population() == pattern.population()
+    }
+
+    /// The cells of picture `n` in a box, from all the strands and the chosen cores. Some may repeat.
+    pub(super) fn cells(
+        &self,
+        n: i64,
+        zone: Zone,
+        is_chosen: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = Cell> {
+        let cores = self.cores.iter().enumerate().filter(move |&(index, core)| {
+            is_chosen(index) && core.zone.moved(wide(core.travel, n)).distance(zone) <= 0
+        });
+        let of_cores = cores
+            .flat_map(move |(_, core)| {
+                core.cells.iter().map(move |&cell| moved(cell, core.travel, n))
+            })
+            .filter(move |&cell| Zone::of(cell).distance(zone) <= 0);
+        let of_strands = self.strands.iter().flat_map(move |strand| {
+            let (travel, spacing) = (self.ends(strand)[0], self.spacing(strand));
+            strand.threads.iter().flat_map(move |thread| {
+                part_in(zone, moved(thread.first, travel, n), spacing, thread.length + n)
+            })
+        });
+        of_cores.chain(of_strands)
+    }
+}
+
+pub(super) fn horizon(period: u64, travels: impl Iterator<Item = Travel>) -> i128 {
+    let spread = Zone::around(travels.map(Cell::from)).map_or(0, |zone| zone.side() - 1);
+    i128::from(period) + spread
+}
+
+/// Those of so many evenly spaced cells that lie in a box.
+fn part_in(zone: Zone, first: Cell, spacing: Travel, count: i64) -> impl Iterator<Item = Cell> {
+    let (mut least, mut most) = (0, i128::from(count) - 1);
+    for (at, step, min, max) in
+        [(first.x, spacing.0, zone.min.0, zone.max.0), (first.y, spacing.1, zone.min.1, zone.max.1)]
+    {
+        let (near, far) = (min - i128::from(at), max - i128::from(at));
+        let (near, far) = if step < 0 { (-far, -near) } else { (near, far) };
+        if step != 0 {
+            least = least.max(-floor_div(-near, step.abs().into()));
+            most = most.min(floor_div(far, step.abs().into()));
+        } else if near > 0 || far < 0 {
+            most = -1;
+        }
+    }
+    (least..=most).map(move |index| moved(first, spacing, index as i64))
+}

@@ -1,0 +1,143 @@
+//! The ships that leave an engine: how many have gone, when each goes, and on which lane.
+
+use std::collections::BTreeMap;
+
+use num_integer::Integer;
+
+use super::formula::{Core, Formula, Travel, difference, dot, moved};
+use super::freight::{shifted, travel_of};
+use crate::analysis::body::Body;
+use crate::analysis::law::Departure;
+use crate::analysis::linear::Stream;
+use crate::analysis::names;
+use crate::flight::{self, Zone, floor_div};
+use crate::geometry::Cell;
+use crate::pattern::Pattern;
+use crate::rule::Neighbourhood;
+use crate::universe::Universe;
+
+/// A ship that leaves once in each period of the formula. Times count from its first picture.
+pub(super) struct Outflow {
+    /// The first that has not left yet, as it would be if it had flown all along.
+    next: Body,
+    /// From one to the next older.
+    spacing: Travel,
+    /// How many have left, and how much later the next does.
+    departure: Departure,
+}
+
+impl Outflow {
+    /// `ship` is any one of them that is out of the core.
+    pub(super) fn new(ship: &Body, core: &Core, period: u64, universe: &Universe) -> Self {
+        let spacing = difference(travel_of(ship, period), core.travel);
+        let is_there = |ship: &Body| ship.cells_at(0).all(|cell| universe.get(cell));
+        let has_left = |ship: &Body| {
+            is_there(ship)
+                && (ship.course().hull.distance(core.zone) > 0 || is_free(universe, ship, 0))
+        };
+        let older = (0..).take_while(|&it| is_there(&shifted(ship, spacing, it))).count();
+        let younger = (1..).take_while(|&it| has_left(&shifted(ship, spacing, -it))).count();
+        let departure = Departure { before: (older + younger) as u64, next: 0 };
+        Self { next: shifted(ship, spacing, -1 - younger as i64), spacing, departure }
+    }
+
+    /// Takes each generation of the first period in turn.
+    pub(super) fn observe(&mut self, universe: &Universe, now: u64) {
+        if !is_free(universe, &self.next, now as i64) {
+            self.departure.next = now + 1;
+        }
+    }
+
+    pub(super) fn departures(&self) -> Departure {
+        self.departure
+    }
+
+    /// A number that is the same for ships that the engine sends along the same line. It is how
+    /// far to the side of that line their cells are, summed over their own period.
+    fn lane(&self, formula: &Formula) -> i128 {
+        let common = self.spacing.0.gcd(&self.spacing.1);
+        let side = (self.spacing.1 / common, -self.spacing.0 / common);
+        let drift = dot(travel_of(&self.next, formula.period), side);
+        let offsets = (0..self.next.shape.period() as i64).flat_map(|time| {
+            let offset = move |cell: Cell| {
+                i128::from(formula.period) * dot(cell.into(), side) - i128::from(time) * drift
+            };
+            self.next.cells_at(time).map(offset)
+        });
+        offsets.fold(0, i128::wrapping_add)
+    }
+
+    /// A ship's cells, slid along the stream to near the origin.
+    fn place_in_stream(&self, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
+        let cells = flight::sorted(cells);
+        let repeats =
+            floor_div(dot(cells[0].into(), self.spacing), dot(self.spacing, self.spacing));
+        cells.iter().map(|&cell| moved(cell, self.spacing, -repeats as i64)).collect()
+    }
+}
+
+/// One stream for each lane of an engine that moves by `displacement` in its own `period`.
+pub(super) fn streams(
+    outflows: &[Outflow],
+    since: u64,
+    period: u64,
+    displacement: Travel,
+    formula: &Formula,
+) -> Vec<Stream> {
+    let mut lanes = BTreeMap::<_, Vec<&Outflow>>::new();
+    for outflow in outflows {
+        let (shape, lane) = (&outflow.next.shape, outflow.lane(formula));
+        lanes
+            .entry((shape.displacement, names::describe(shape, &formula.rule), lane))
+            .or_default()
+            .push(outflow);
+    }
+    let stream = |((travel, (apgcode, name), _), ships): ((Travel, _, _), Vec<&Outflow>)| {
+        let departure = |ship: &&&Outflow| (since + ship.departure.next) % period;
+        let first = ships.iter().min_by_key(departure).unwrap_or(&ships[0]);
+        let (periods, phase) = (since + first.departure.next).div_rem(&period);
+        let cells = first.next.cells_at(first.departure.next as i64);
+        let ship: Pattern =
+            cells.map(|cell| moved(cell, displacement, -(periods as i64))).collect();
+        let corner = Zone::around(&ship).map_or((0, 0), |zone| zone.min);
+        let common = i128::from(travel.0.gcd(&travel.1));
+        let count = ships.len() as u64 / (formula.period / period);
+        Stream {
+            apgcode,
+            name,
+            period: first.next.shape.period(),
+            displacement: travel,
+            count,
+            lane: (i128::from(travel.1) * corner.0 - i128::from(travel.0) * corner.1) / common,
+            phase,
+            ship,
+            spacing: even_spacing(&ships, count, period, displacement),
+        }
+    };
+    lanes.into_iter().map(stream).collect()
+}
+
+/// The generations from each ship to the next, if that is the same for all.
+fn even_spacing(ships: &[&Outflow], count: u64, period: u64, (dx, dy): Travel) -> Option<u64> {
+    let parts = Some(count as i64)
+        .filter(|&it| it > 0 && [period as i64, dx, dy].iter().all(|whole| whole % it == 0))?;
+    let (spacing, back) = (period as i64 / parts, (dx / parts, dy / parts));
+    let places: Vec<_> =
+        ships.iter().map(|ship| ship.place_in_stream(ship.next.cells_at(0))).collect();
+    let takes_a_place = |ship: &&Outflow| {
+        places.contains(
+            &ship.place_in_stream(ship.next.cells_at(spacing).map(|cell| moved(cell, back, -1))),
+        )
+    };
+    ships.iter().all(takes_a_place).then_some(spacing as u64)
+}
+
+/// Whether the universe holds the ship as it is at `time`, with no other cell touching it.
+fn is_free(universe: &Universe, ship: &Body, time: i64) -> bool {
+    ship.cells_at(time).all(|cell| universe.get(cell)) && {
+        let cells: Pattern = ship.cells_at(time).collect();
+        let around =
+            |cell: Cell| Neighbourhood::OFFSETS.map(|(dx, dy)| Cell::new(cell.x + dx, cell.y + dy));
+        cells.iter().flat_map(around).all(|cell| cells.contains(cell) || !universe.get(cell))
+    }
+}

@@ -1,0 +1,146 @@
+//! The answers for patterns that grow linearly.
+
+use std::ops::RangeInclusive;
+
+use num_bigint::BigUint;
+
+use super::census::CensusEntry;
+use super::law::{Departure, Extremes, Law};
+use super::speed::Speed;
+use crate::pattern::Pattern;
+
+/// A periodic core and the ships that it sends out.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Gun {
+    /// The period of the core.
+    pub period: u64,
+    /// One stream for each lane on which ships leave.
+    pub streams: Vec<Stream>,
+    /// The period of the population's growth, a multiple of the core's.
+    pub population_period: u64,
+    /// The cells gained in that period. It is a single number unless it depends on the phase in
+    /// which the ships are counted.
+    pub growth: RangeInclusive<u64>,
+    /// The generation from which the closed forms hold.
+    pub since: u64,
+    pub(super) law: Law,
+    pub(super) extremes: Extremes,
+    pub(super) departures: Vec<Departure>,
+}
+
+impl Gun {
+    /// How many ships have left by a generation. A ship has left once it is whole and touches no
+    /// other cell. Before [`since`](Self::since), it counts from when it would have left a gun that
+    /// had always been running. There is always an answer.
+    pub fn ships_emitted(&self, generation: &BigUint) -> Option<BigUint> {
+        Some(self.law.departed(&self.departures, generation))
+    }
+}
+
+/// A periodic engine that moves, and what it leaves behind.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Puffer {
+    /// The period of the engine.
+    pub period: u64,
+    /// How far it moves in one period, rightwards and downwards.
+    pub displacement: (i64, i64),
+    /// One stream for each line along which ships leave, as seen from the engine.
+    pub streams: Vec<Stream>,
+    /// The still lifes and oscillators that it leaves in one period, commonest first.
+    pub debris: Vec<CensusEntry>,
+    /// The period of the population's growth, a multiple of the engine's.
+    pub population_period: u64,
+    /// The cells gained in that period, which may depend on the phase.
+    pub growth: RangeInclusive<u64>,
+    /// The generation from which the closed forms hold.
+    pub since: u64,
+    pub(super) law: Law,
+    pub(super) extremes: Extremes,
+    pub(super) departures: Vec<Departure>,
+}
+
+impl Puffer {
+    /// How fast it moves.
+    pub fn speed(&self) -> Speed {
+        Speed::new(self.displacement, self.period)
+    }
+
+    /// As [`Gun::ships_emitted`], or `None` if it has no streams.
+    pub fn ships_emitted(&self, generation: &BigUint) -> Option<BigUint> {
+        (!self.streams.is_empty()).then(|| self.law.departed(&self.departures, generation))
+    }
+}
+
+/// Linear growth with several engines, or with a wick.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Growth {
+    /// The common period of the engines.
+    pub period: u64,
+    /// The parts that make or absorb objects, or stretch a wick.
+    pub engines: Vec<Core>,
+    /// The period of the population's growth, a multiple of the engines'.
+    pub population_period: u64,
+    /// The cells gained in that period, which may depend on the phase.
+    pub growth: RangeInclusive<u64>,
+    /// The generation from which the closed forms hold.
+    pub since: u64,
+    pub(super) law: Law,
+    pub(super) extremes: Extremes,
+}
+
+/// One engine of a growing pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Core {
+    /// Its own period.
+    pub period: u64,
+    /// How far it moves in that period.
+    pub displacement: (i64, i64),
+}
+
+impl Core {
+    /// How fast it moves.
+    pub fn speed(&self) -> Speed {
+        Speed::new(self.displacement, self.period)
+    }
+}
+
+/// The ships that leave a gun, or a moving engine, on one lane.
+///
+/// If the pattern began more than 2^59 cells from the origin, places count from the top left corner
+/// of its bounds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stream {
+    /// The ship's apgcode.
+    pub apgcode: String,
+    /// Its common name, if it has one.
+    pub name: Option<&'static str>,
+    /// The ship's own period.
+    pub period: u64,
+    /// How far it moves in that period.
+    pub displacement: (i64, i64),
+    /// How many leave in each period of the gun.
+    pub count: u64,
+    /// The generations from each ship to the next, if they are evenly spaced. It is less than the
+    /// period of a pseudo-period gun.
+    pub spacing: Option<u64>,
+    /// Once the gun is running, a ship leaves at each generation that is this many after a multiple
+    /// of the gun's period.
+    pub phase: u64,
+    /// That ship's cells then. A moving engine adds its displacement for each of those periods.
+    pub ship: Pattern,
+    /// `dy·x - dx·y` for the top left corner of those cells, where `(dx, dy)` is the direction of
+    /// travel in its lowest terms. It is `x - y` for a ship that heads south-east.
+    pub lane: i128,
+}
+
+impl Stream {
+    /// How fast the ships move.
+    pub fn speed(&self) -> Speed {
+        Speed::new(self.displacement, self.period)
+    }
+}

@@ -1,0 +1,57 @@
+//! `lifeplane identify`.
+
+mod json;
+mod report;
+
+use anyhow::Result;
+use lifeplane::analysis::DEFAULT_LIMIT;
+use lifeplane::{BigUint, Engine};
+
+use crate::input::Input;
+use crate::progress::Progress;
+use crate::{count, standard, stopping};
+
+/// Say what a pattern is, or what it becomes
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  lifeplane identify acorn\n  lifeplane identify gosper-gun --at 1e18 --json"
+)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+
+    /// Look at most N generations ahead
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_LIMIT, value_parser = count::parse_u64, allow_hyphen_values = true)]
+    limit: u64,
+
+    /// Also give the population, bounds and ships N generations from now
+    #[arg(long, value_name = "N", value_parser = count::parse, allow_hyphen_values = true)]
+    at: Option<BigUint>,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let universe = args.input.load(Engine::Auto)?;
+    stopping::defer_signals();
+    let identity = {
+        let progress = Progress::new(0u8.into(), args.limit.into());
+        universe.identify_with(args.limit, &mut progress.watch(stopping::control()))?
+    };
+    let at = match &args.at {
+        Some(at) => identity.at(at, &mut stopping::control())?.map(|it| (at, it)),
+        None => None,
+    };
+    let lines = if args.json {
+        let mut answer = json::identity(&identity);
+        at.iter().for_each(|(generation, it)| answer["at"] = json::prediction(generation, it));
+        vec![answer.to_string()]
+    } else {
+        let mut lines = report::describe(&identity);
+        at.iter().for_each(|(generation, it)| lines.extend(report::prediction(generation, it)));
+        lines
+    };
+    Ok(standard::print_line(&lines.join("\n"))?)
+}

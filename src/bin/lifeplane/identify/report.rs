@@ -1,0 +1,224 @@
+//! An answer in words.
+
+use std::ops::RangeInclusive;
+
+use lifeplane::BigUint;
+use lifeplane::analysis::{
+    CensusEntry, Cycle, Growth, Identity, Prediction, Puffer, Settled, Speed, Stream,
+};
+use num_integer::Integer;
+
+use crate::text::{self, counted, grouped};
+
+/// Longer apgcodes are shortened.
+const LONGEST_CODE: usize = 48;
+
+pub fn describe(identity: &Identity) -> Vec<String> {
+    match identity {
+        Identity::StillLife(cycle) => describe_cycle("Still life".into(), cycle),
+        Identity::Oscillator(cycle) => {
+            describe_cycle(format!("Oscillator of period {}", grouped(cycle.period)), cycle)
+        }
+        Identity::Spaceship(cycle) => {
+            let (period, (dx, dy)) = (grouped(cycle.period), cycle.displacement);
+            describe_cycle(
+                format!(
+                    "Spaceship of period {period}, moving ({dx}, {dy}): {}",
+                    course(cycle.speed())
+                ),
+                cycle,
+            )
+        }
+        Identity::Dies { lifespan, .. } => {
+            vec![format!("Dies at generation {}.", grouped(lifespan))]
+        }
+        Identity::Settles(ash) => describe_ash(ash),
+        Identity::Gun(gun) => {
+            let streams = counted(gun.streams.len() as u64, "stream");
+            let mut lines = vec![format!("Gun of period {}, with {streams}:", grouped(gun.period))];
+            lines.extend(gun.streams.iter().flat_map(|it| describe_stream(it, gun.period, (0, 0))));
+            lines.extend(law(identity, gun.population_period, &gun.growth, gun.since));
+            lines
+        }
+        Identity::Puffer(it) | Identity::Rake(it) => {
+            [describe_puffer(it), law(identity, it.population_period, &it.growth, it.since)]
+                .concat()
+        }
+        Identity::Grows(it) => {
+            [describe_growth(it), law(identity, it.population_period, &it.growth, it.since)]
+                .concat()
+        }
+        Identity::Undecided { searched, .. } => {
+            vec![format!("Undecided: nothing was proved in {}.", counted(*searched, "generation"))]
+        }
+        _ => vec!["Undecided.".into()],
+    }
+}
+
+fn describe_cycle(kind: String, cycle: &Cycle) -> Vec<String> {
+    let mut lines = vec![format!("{kind}.")];
+    lines.extend(cycle.name.map(|name| format!("name        {name}")));
+    lines.extend(cycle.apgcode.as_ref().map(|code| format!("apgcode     {}", shortened(code))));
+    lines.push(format!("population  {}", span(&cycle.population)));
+    lines.push(format!("heat        {:.1}", cycle.heat));
+    lines
+}
+
+fn describe_ash(ash: &Settled) -> Vec<String> {
+    let (cells, objects) =
+        (counted(ash.population, "cell"), counted(ash.objects.len() as u64, "object"));
+    let headline =
+        format!("Settles at generation {} into {objects}, with {cells}.", grouped(ash.lifespan));
+    [vec![headline, String::new()], table(&ash.census)].concat()
+}
+
+fn table(census: &[CensusEntry]) -> Vec<String> {
+    let width = census.iter().filter_map(|row| row.name).map(str::len).fold(4, usize::max);
+    let row = |count: &str, name: &str, code: &str| format!("{count:>7}  {name:width$}  {code}");
+    let entries = census
+        .iter()
+        .map(|it| row(&grouped(it.count), it.name.unwrap_or(""), &shortened(&it.apgcode)));
+    [row("count", "name", "apgcode")].into_iter().chain(entries).collect()
+}
+
+fn describe_puffer(puffer: &Puffer) -> Vec<String> {
+    let kind = if puffer.debris.is_empty() { "Rake" } else { "Puffer" };
+    let (period, (dx, dy)) = (grouped(puffer.period), puffer.displacement);
+    let mut lines = vec![format!(
+        "{kind} of period {period}, moving ({dx}, {dy}): {}.",
+        course(puffer.speed())
+    )];
+    if !puffer.streams.is_empty() {
+        lines.push(format!("It has {}:", counted(puffer.streams.len() as u64, "stream")));
+        lines.extend(
+            puffer.streams.iter().flat_map(|it| describe_stream(it, puffer.period, (dx, dy))),
+        );
+    }
+    if !puffer.debris.is_empty() {
+        lines.push("In each period it leaves:".into());
+        lines.extend(table(&puffer.debris));
+    }
+    lines
+}
+
+fn describe_growth(growth: &Growth) -> Vec<String> {
+    let engines = counted(growth.engines.len() as u64, "engine");
+    let mut lines =
+        vec![format!("Grows linearly with period {}, by {engines}:", grouped(growth.period))];
+    lines.extend(growth.engines.iter().map(|engine| match engine.displacement {
+        (0, 0) => format!("  period {}, at rest", grouped(engine.period)),
+        (dx, dy) => format!(
+            "  period {}, moving ({dx}, {dy}): {}",
+            grouped(engine.period),
+            course(engine.speed())
+        ),
+    }));
+    lines
+}
+
+/// A stream from an engine that moves by `(dx, dy)` in its `period`.
+fn describe_stream(stream: &Stream, period: u64, (dx, dy): (i64, i64)) -> Vec<String> {
+    let ship = stream.name.map_or_else(|| shortened(&stream.apgcode), String::from);
+    let mut lines = vec![format!(
+        "  {ship}, {}, {} every {} generations",
+        course(stream.speed()),
+        stream.count,
+        grouped(period)
+    )];
+    match stream.spacing {
+        Some(spacing) if spacing < period => {
+            lines.push(format!(
+                "    pseudo-period: the stream repeats every {}",
+                counted(spacing, "generation")
+            ));
+        }
+        Some(_) => {}
+        None => lines.push("    unevenly spaced".into()),
+    }
+    if let Some(bounds) = stream.ship.bounds() {
+        let coordinate = |at: i64, step: i64| match step {
+            0 => at.to_string(),
+            _ => format!("{at} {} {}n", if step < 0 { '-' } else { '+' }, step.unsigned_abs()),
+        };
+        let (x, y) = (coordinate(bounds.x(), dx), coordinate(bounds.y(), dy));
+        let place = format!("at generation {} + {period}n one is at ({x}, {y})", stream.phase);
+        let lane = if (dx, dy) == (0, 0) {
+            format!("on the lane {}; ", lane(stream))
+        } else {
+            String::new()
+        };
+        let picture = stream.ship.to_string();
+        let is_small = bounds.width() * bounds.height() <= 64;
+        let rows = if is_small {
+            format!(", as {}", picture.trim_end().replace('\n', "/"))
+        } else {
+            String::new()
+        };
+        lines.push(format!("    {lane}{place}{rows}"));
+    }
+    lines
+}
+
+/// The line on which the top left corner of a ship travels, such as `x - y = 14`.
+fn lane(stream: &Stream) -> String {
+    let (dx, dy) = stream.displacement;
+    let sign = if dy == 0 { -dx.signum() } else { dy.signum() };
+    let term = |factor: i64, name: &str| match factor.abs() / dx.gcd(&dy) {
+        1 => name.to_string(),
+        factor => format!("{factor}{name}"),
+    };
+    let left = match (dy, dx * sign) {
+        (0, _) => "y".into(),
+        (_, 0) => "x".into(),
+        (_, across) => {
+            format!("{} {} {}", term(dy, "x"), if across > 0 { '-' } else { '+' }, term(dx, "y"))
+        }
+    };
+    format!("{left} = {}", stream.lane * i128::from(sign))
+}
+
+/// The rate of growth, and the closed form for the multiples of its period.
+fn law(identity: &Identity, period: u64, growth: &RangeInclusive<u64>, since: u64) -> Vec<String> {
+    let mut lines =
+        vec![format!("It gains {} cells every {}.", span(growth), counted(period, "generation"))];
+    let first = since.div_ceil(period);
+    let at = |n: u64| i128::try_from(identity.population_at(&(n * period).into())?).ok();
+    if let Some((now, next)) = at(first).zip(at(first + 1)) {
+        let (gain, rest) = (next - now, now - (next - now) * i128::from(first));
+        let sign = if rest < 0 { '-' } else { '+' };
+        lines.push(format!(
+            "At generation {period}n it has {gain}n {sign} {} cells, for n from {first} on.",
+            rest.abs()
+        ));
+    }
+    lines
+}
+
+pub fn prediction(generation: &BigUint, prediction: &Prediction) -> Vec<String> {
+    let mut lines = vec![
+        String::new(),
+        format!("generation  {}", grouped(generation)),
+        format!("population  {}", grouped(&prediction.population)),
+    ];
+    lines.extend(prediction.bounds.iter().map(|it| format!("bounds      {}", text::bounds(it))));
+    lines.extend(prediction.ships.iter().map(|ships| format!("ships       {}", grouped(ships))));
+    lines
+}
+
+fn shortened(apgcode: &str) -> String {
+    match apgcode.get(..LONGEST_CODE - 8).filter(|_| apgcode.len() > LONGEST_CODE) {
+        Some(start) => format!("{start}… ({} characters)", apgcode.len()),
+        None => apgcode.into(),
+    }
+}
+
+fn course(speed: Speed) -> String {
+    format!("{speed}, heading {}", speed.direction().unwrap_or("nowhere"))
+}
+
+fn span(range: &RangeInclusive<u64>) -> String {
+    match (range.start(), range.end()) {
+        (least, most) if least == most => grouped(least),
+        (least, most) => format!("{} to {}", grouped(least), grouped(most)),
+    }
+}
