@@ -7,6 +7,9 @@
 //!
 //! lifeplane and `bgolly` are timed as whole processes. lifelib is timed inside Python, from loading
 //! the file to counting the cells, so that it does not pay for the interpreter.
+//!
+//! A second table times the population of each built-in gun at every generation, and the benchmark
+//! fails if that is not 30 times as fast as `bgolly`.
 
 mod support;
 
@@ -17,12 +20,16 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
-use lifeplane::{BigUint, Format, Rule, Universe};
+use lifeplane::analysis::Identity;
+use lifeplane::{BigUint, Format, Rule, Universe, catalog};
 
 use self::support::{built_in, file, soup};
 
 const RUNS: usize = 3;
 const TIME_LIMIT: Duration = Duration::from_secs(5);
+
+const SERIES_GENERATIONS: &str = "100000";
+const SERIES_LEAD: f64 = 30.0;
 
 const LIFELIB: &str = "
 import sys, time, lifelib
@@ -179,6 +186,60 @@ fn compare(work: &Workload, peers: &[Runner]) -> Result<String> {
     Ok(row + &fastest.map(|seconds| format!("{:>10.1}x", seconds / ours)).unwrap_or_default())
 }
 
+/// The median seconds of a command that prints a row for each generation, and their populations.
+fn time_series(command: &mut Command, limit: Duration) -> Result<Option<(f64, Vec<u64>)>> {
+    let runs: Result<Option<Vec<_>>> = (0..RUNS).map(|_| timed(command, limit)).collect();
+    let Some(mut runs) = runs? else { return Ok(None) };
+    runs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (seconds, output) = runs.swap_remove(RUNS / 2);
+    // Golly writes `1,000: 213` where lifeplane writes `1000,213`.
+    let populations = output.lines().filter_map(|line| {
+        let (_, population) = line.split_once(": ").or_else(|| line.split_once(','))?;
+        population.replace(',', "").parse().ok()
+    });
+    Ok(Some((seconds, populations.collect())))
+}
+
+/// Prints a row for the series of each built-in gun, and returns the guns that lead by too little.
+fn compare_series(folder: &Path, golly: &[Runner]) -> Result<Vec<&'static str>> {
+    let mut laggards = Vec::new();
+    for entry in catalog::all() {
+        let (name, gun) = (entry.name(), entry.rle().parse::<Universe>()?);
+        if !matches!(gun.identify()?, Identity::Gun(_)) {
+            continue;
+        }
+        let path = folder.join(format!("{name}.rle"));
+        fs::write(&path, file(&gun, Format::Rle))?;
+        let mut command = Command::new(env!("CARGO_BIN_EXE_lifeplane"));
+        command.args(["run", "--series", "-", "-g", SERIES_GENERATIONS]).arg(&path);
+        let (ours, populations) = time_series(&mut command, Duration::MAX)?.context("no result")?;
+
+        // A peer that passes the limit took at least that long.
+        let limit = TIME_LIMIT.max(Duration::from_secs_f64(SERIES_LEAD * ours));
+        let (mut row, mut fastest) = (format!("{ours:>11.3}"), limit.as_secs_f64());
+        for algorithm in golly.iter().map(|peer| peer.name()) {
+            let mut command = Command::new("bgolly");
+            command.args(["-a", algorithm, "-M", "4000", "-i", "1", "-m", SERIES_GENERATIONS]);
+            let Some((seconds, theirs)) = time_series(command.arg(&path), limit)? else {
+                row += &format!("{:>11}", format!("> {}", limit.as_secs()));
+                continue;
+            };
+            ensure!(theirs == populations, "{name}: {algorithm} gives another series");
+            fastest = fastest.min(seconds);
+            row += &format!("{seconds:>11.3}");
+        }
+        println!("{name:26}{row}{:>10.1}x", fastest / ours);
+        laggards.extend((fastest < SERIES_LEAD * ours).then_some(name));
+    }
+    Ok(laggards)
+}
+
+fn print_header(title: &str, peers: &[Runner]) {
+    let names = [Runner::Lifeplane].iter().chain(peers).map(|runner| runner.name());
+    let header: String = names.chain(["lead"]).map(|name| format!("{name:>11}")).collect();
+    println!("{title:26}{header}");
+}
+
 fn main() -> Result<()> {
     // Cargo adds `--bench`, and also passes on what is meant for the criterion suite.
     let words: Vec<String> = env::args().skip(1).filter(|word| word != "--bench").collect();
@@ -188,11 +249,16 @@ fn main() -> Result<()> {
     }
     let folder = tempfile::tempdir()?;
     let (workloads, peers) = (workloads(folder.path(), &words)?, installed_peers());
-    let names = [Runner::Lifeplane].iter().chain(&peers).map(|runner| runner.name());
-    let header: String = names.chain(["lead"]).map(|name| format!("{name:>11}")).collect();
-    println!("{:26}{header}", "median seconds");
+    print_header("median seconds", &peers);
     for work in &workloads {
         println!("{:26}{}", work.name, compare(work, &peers).with_context(|| work.name.clone())?);
+    }
+    let golly: Vec<Runner> = peers.into_iter().filter(|&peer| peer != Runner::Lifelib).collect();
+    if !golly.is_empty() {
+        println!();
+        print_header(&format!("series to {SERIES_GENERATIONS}"), &golly);
+        let laggards = compare_series(folder.path(), &golly)?;
+        ensure!(laggards.is_empty(), "the lead is under {SERIES_LEAD}x on {}", laggards.join(", "));
     }
     Ok(())
 }

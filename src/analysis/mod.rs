@@ -19,6 +19,7 @@ mod body;
 mod census;
 mod cycle;
 mod effort;
+mod forecast;
 mod growth;
 mod identity;
 mod law;

@@ -6,24 +6,20 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 
-use super::identity::Identity;
-use super::search::Search;
+use super::forecast::{Forecast, SMALL_POPULATION};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::stop::Stop;
 use crate::universe::{Control, Universe};
 
-/// The search for a closed form gets one part in so many of the time.
-const PARTS: u32 = 6;
+/// How long the universe runs, within a gap between rows, before the search is offered a turn.
+const SLICE: Duration = Duration::from_millis(20);
 
-/// A proof that is cut off is lost, so it may overrun its turn by this much. Later turns repay it.
-const GRACE: Duration = Duration::from_millis(20);
-
-/// The search is kept to patterns whose copies are small beside the memory budget.
-const BYTES_PER_SEARCHED_CELL: u64 = 8192;
-const LARGEST_SEARCH: u64 = 200_000;
+/// A small pattern with a closed form is HashLife's best case, which `auto` takes some 10 ms to
+/// find out. So over a gap of this many generations, HashLife gets the first slice.
+const LEAP: u32 = 10_000;
 
 /// Rows from a closed form cost less than a look at the clock.
 const ROWS_PER_POLL: u32 = 1024;
@@ -38,14 +34,6 @@ pub struct Sample {
     pub population: BigUint,
 }
 
-enum Prover {
-    NotStarted,
-    /// A search that began at this generation.
-    Searching(BigUint, Box<Search>),
-    Proved(BigUint, Box<Identity>),
-    GaveUp,
-}
-
 /// The populations of a universe as it advances: see [`Universe::series`].
 #[must_use = "iterators are lazy"]
 pub struct Series<'a> {
@@ -55,9 +43,7 @@ pub struct Series<'a> {
     next: Option<BigUint>,
     /// The generation of the latest sample.
     latest: BigUint,
-    prover: Prover,
-    started: Instant,
-    searched_for: Duration,
+    forecast: Forecast,
     rows_since_poll: u32,
 }
 
@@ -65,7 +51,7 @@ impl Universe {
     /// Advances to the generation `end`, with a sample now, at each multiple of `every`, and at
     /// the end. With `every` 0 there are only the first and the last.
     ///
-    /// Once the pattern is proved a gun or settled, samples come from the closed form and the
+    /// Once the pattern is [identified](Self::identify), samples come from the closed form and the
     /// universe catches up at the end. The sparse engine, as the reference, computes them all.
     ///
     /// ```
@@ -87,18 +73,19 @@ impl Universe {
     /// [`Limit::Generations`](crate::Limit::Generations).
     pub fn series(&mut self, every: &BigUint, end: &BigUint) -> Result<Series<'_>> {
         self.distance_to(end)?;
+        let every = if every.is_zero() { end + 1u8 } else { every.clone() };
+        // The universe has to reach the end in any case, so only the rows between can be saved.
+        let rows = if self.engine() == Engine::Sparse || *end == self.generation() {
+            BigUint::ZERO
+        } else {
+            (end - 1u8) / &every - self.generation() / &every
+        };
         Ok(Series {
-            every: if every.is_zero() { end + 1u8 } else { every.clone() },
+            every,
             end: end.clone(),
             next: Some(self.generation()),
             latest: self.generation(),
-            prover: if self.engine() == Engine::Sparse {
-                Prover::GaveUp
-            } else {
-                Prover::NotStarted
-            },
-            started: Instant::now(),
-            searched_for: Duration::ZERO,
+            forecast: Forecast::new(rows.to_u32().unwrap_or(u32::MAX)),
             rows_since_poll: 0,
             universe: self,
         })
@@ -106,6 +93,28 @@ impl Universe {
 }
 
 impl Series<'_> {
+    /// Gives the series an earlier state of the same run, such as the pattern that a checkpoint
+    /// came from. A gun that has run for long is too large to prove, but its start is not.
+    ///
+    /// The universe must be what `ancestor` became, with no edits on the way. As a guard against
+    /// mistakes, the ancestor is ignored unless it has the same rule and its closed form gives
+    /// the universe's population. Give it before taking any sample.
+    ///
+    /// ```
+    /// use lifeplane::{Universe, catalog};
+    ///
+    /// let start: Universe = catalog::find("gosper-gun").expect("built in").rle().parse()?;
+    /// let mut late = start.clone();
+    /// late.advance(3_000_000_000)?;
+    /// let series = late.series(&1u8.into(), &3_000_030_000u64.into())?.with_ancestor(start);
+    /// assert_eq!(series.last().expect("it has rows")?.population, 500_005_036u32.into());
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    pub fn with_ancestor(mut self, ancestor: Universe) -> Self {
+        self.forecast.offer(ancestor, self.universe);
+        self
+    }
+
     /// The universe. It lags behind the samples while they come from a closed form.
     pub fn universe(&self) -> &Universe {
         self.universe
@@ -121,26 +130,57 @@ impl Series<'_> {
         let Some(generation) = self.next.clone() else {
             return Ok(ControlFlow::Break(Stop::Finished));
         };
-        let predicted = match &self.prover {
-            Prover::Proved(origin, identity) => identity.population_at(&(&generation - origin)),
-            _ => None,
+        let flow = match self.forecast.population_at(&generation) {
+            Some(population) => {
+                self.rows_since_poll = (self.rows_since_poll + 1) % ROWS_PER_POLL;
+                let stop = (self.rows_since_poll == 0).then(|| control.poll(self.universe).err());
+                stop.flatten().map_or(ControlFlow::Continue(population), ControlFlow::Break)
+            }
+            None => self.work_towards(&generation, control)?,
         };
-        let stop = if predicted.is_some() {
-            self.rows_since_poll = (self.rows_since_poll + 1) % ROWS_PER_POLL;
-            (self.rows_since_poll == 0).then(|| control.poll(self.universe).err()).flatten()
-        } else {
-            self.seek_closed_form(control);
-            Some(self.universe.run_to(&generation, control)?).filter(|&stop| stop != Stop::Finished)
-        };
-        if let Some(stop) = stop {
-            return Ok(ControlFlow::Break(stop));
+        Ok(flow.map_continue(|population| {
+            self.next = self.row_after(&generation);
+            self.latest.clone_from(&generation);
+            Sample { generation, population }
+        }))
+    }
+
+    fn row_after(&self, generation: &BigUint) -> Option<BigUint> {
+        if let (Some(generation), Some(every)) = (generation.to_u64(), self.every.to_u64())
+            && let Some(next) = (generation - generation % every).checked_add(every)
+        {
+            let end = self.end.to_u64().unwrap_or(u64::MAX);
+            return (generation < end).then(|| next.min(end).into());
         }
-        let following =
-            || (&generation - &generation % &self.every + &self.every).min(self.end.clone());
-        self.next = (generation < self.end).then(following);
-        self.latest.clone_from(&generation);
-        let population = predicted.unwrap_or_else(|| self.universe.population());
-        Ok(ControlFlow::Continue(Sample { generation, population }))
+        let next = generation - generation % &self.every + &self.every;
+        (*generation < self.end).then(|| if next < self.end { next } else { self.end.clone() })
+    }
+
+    /// The population at a generation, from the universe or the search, whichever has it first.
+    fn work_towards(
+        &mut self,
+        generation: &BigUint,
+        control: &mut Control<'_>,
+    ) -> Result<ControlFlow<Stop, BigUint>> {
+        while self.forecast.is_open() && self.universe.generation() < *generation {
+            if let Err(stop) = control.poll(self.universe) {
+                return Ok(ControlFlow::Break(stop));
+            }
+            self.forecast.take_turn(self.universe, control);
+            if let Some(population) = self.forecast.population_at(generation) {
+                return Ok(ControlFlow::Continue(population));
+            }
+            self.run_slice(generation, control)?;
+        }
+        Ok(match self.universe.run_to(generation, control)? {
+            Stop::Finished => ControlFlow::Continue(self.universe.population()),
+            stop => ControlFlow::Break(stop),
+        })
+    }
+
+    fn run_slice(&mut self, target: &BigUint, control: &Control<'_>) -> Result<()> {
+        let slice = control.brake().until(Instant::now() + SLICE);
+        self.universe.run_to(target, &mut slice.into()).map(drop)
     }
 
     /// Advances the universe to the latest sample, if it is behind.
@@ -149,37 +189,18 @@ impl Series<'_> {
     ///
     /// As for [`Universe::advance`].
     pub fn catch_up(&mut self, control: &mut Control<'_>) -> Result<Stop> {
-        self.universe.run_to(&self.universe.generation().max(self.latest.clone()), control)
-    }
-
-    /// Gives the search a turn, once its share of the time has grown by half.
-    fn seek_closed_form(&mut self, control: &Control<'_>) {
-        if matches!(self.prover, Prover::Proved(..) | Prover::GaveUp) {
-            return;
+        let target = self.universe.generation().max(self.latest.clone());
+        if self.forecast.is_proved()
+            && self.universe.engine() == Engine::Auto
+            && self.universe.generation() + LEAP <= target
+            && self.universe.population() <= SMALL_POPULATION.into()
+            && self.universe.set_engine(Engine::HashLife).is_ok()
+        {
+            // If that fails, `auto` has other ways.
+            let _as_far_as_it_gets = self.run_slice(&target, control);
+            self.universe.set_engine(Engine::Auto)?;
         }
-        let now = Instant::now();
-        let turn = ((now - self.started) / PARTS).saturating_sub(self.searched_for);
-        if turn < (self.searched_for / 2).max(Duration::from_micros(200)) {
-            return;
-        }
-        if let Prover::NotStarted = self.prover {
-            let largest = (self.universe.memory_limit() / BYTES_PER_SEARCHED_CELL)
-                .clamp(2000, LARGEST_SEARCH);
-            let search = Search::new(self.universe, u64::MAX, largest).ok().flatten();
-            self.prover = search.map_or(Prover::GaveUp, |search| {
-                Prover::Searching(self.universe.generation(), search.into())
-            });
-        }
-        if let Prover::Searching(origin, search) = &mut self.prover {
-            let brake = control.brake().until(now + turn).extended(GRACE);
-            match search.run(Some(now + turn), &mut brake.into()) {
-                Ok(None) => {}
-                // The search is only a short cut, so its failure is not the series'.
-                Ok(Some(Identity::Undecided { .. })) | Err(_) => self.prover = Prover::GaveUp,
-                Ok(Some(identity)) => self.prover = Prover::Proved(origin.clone(), identity.into()),
-            }
-        }
-        self.searched_for += now.elapsed();
+        self.universe.run_to(&target, control)
     }
 }
 

@@ -5,6 +5,7 @@ mod basics;
 mod files;
 #[cfg(unix)]
 mod long_runs;
+mod series;
 #[cfg(unix)]
 mod stopping;
 mod support;

@@ -107,7 +107,7 @@ fn an_ignored_signal_stays_ignored() {
 fn a_second_run_on_the_same_files_is_refused_until_the_first_is_dead() {
     let folder = Folder::new();
     std::os::unix::fs::symlink("saved.mc", folder.path("link.mc")).unwrap();
-    let job = "run acorn -g 1e30 --engine sparse --series rows.csv";
+    let job = "run acorn -g 1e12 --engine sparse --series rows.csv";
     let mut first =
         spawn(folder.command(&format!("{job} --checkpoint saved.mc --checkpoint-every 5ms")));
     wait_until(|| folder.path("saved.mc").exists());

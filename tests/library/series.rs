@@ -51,3 +51,20 @@ fn rows_are_the_start_each_multiple_and_the_end() {
     assert_eq!(generations, ["7", "10", "20", "30", "33"]);
     assert_eq!(universe.generation(), 33u8.into());
 }
+
+#[test]
+fn an_ancestor_from_another_run_changes_no_row() {
+    let rows = |ancestor: Option<&str>| {
+        let mut late = on(Engine::Auto, built_in("gosper-gun"));
+        late.advance(6000).unwrap();
+        let mut series = late.series(&7u8.into(), &200_000u32.into()).unwrap();
+        if let Some(name) = ancestor {
+            series = series.with_ancestor(on(Engine::Auto, built_in(name)));
+        }
+        series.map(Result::unwrap).collect::<Vec<_>>()
+    };
+    let expected = rows(None);
+    for name in ["gosper-gun", "simkin-gun", "diehard"] {
+        assert!(rows(Some(name)) == expected, "{name}");
+    }
+}

@@ -12,7 +12,7 @@ use crate::output::{self, Encoding};
 
 const EXAMPLES: &str = "Examples:
   lifeplane run gosper-gun -g 1e18
-  lifeplane run acorn -g 5206 -o ash.rle --plot acorn.svg
+  lifeplane run acorn --until-settled -o ash.rle --plot acorn.svg
   lifeplane run machine.mc --to 2^40 --checkpoint saved.mc --resume";
 
 /// Advance a pattern
@@ -22,13 +22,17 @@ pub struct Args {
     #[command(flatten)]
     pub input: Input,
 
-    /// Advance by N generations, such as 1000, 1e6 or 2^60
-    #[arg(short, long, value_name = "N", default_value = "1", value_parser = count::parse, allow_hyphen_values = true)]
-    pub generations: BigUint,
+    /// Advance by N generations, such as 1000, 1e6 or 2^60 [default: 1]
+    #[arg(short, long, value_name = "N", value_parser = count::parse, allow_hyphen_values = true)]
+    generations: Option<BigUint>,
 
     /// Advance to generation N
     #[arg(long, value_name = "N", value_parser = count::parse, conflicts_with = "generations", allow_hyphen_values = true)]
     pub to: Option<BigUint>,
+
+    /// Stop once the pattern has died or settled, or at -g or --to if that comes first
+    #[arg(long)]
+    pub until_settled: bool,
 
     /// The engine to use
     #[arg(long, default_value = "auto", value_parser = engine_parser(), ignore_case = true, display_order = 21)]
@@ -76,6 +80,11 @@ pub struct Args {
 }
 
 impl Args {
+    /// The last generation of a run from `first`, if `-g` or `--to` gives one.
+    pub fn end(&self, first: &BigUint) -> Option<BigUint> {
+        self.to.clone().or_else(|| self.generations.as_ref().map(|count| first + count))
+    }
+
     /// A plot on its own has no use for more than some thousands of samples of a very long run.
     pub fn sampling_interval(&self, generations: &BigUint) -> BigUint {
         let is_thinned = self.series.is_none() && *generations > 1_000_000u32.into();

@@ -22,6 +22,8 @@ pub struct Job<'a> {
     pub checkpoint: Option<Checkpoint<'a>>,
     pub series: Option<SeriesFile>,
     pub plot: Option<Plot>,
+    /// The pattern that a resumed run began with.
+    pub ancestor: Option<Universe>,
 }
 
 impl Job<'_> {
@@ -29,6 +31,9 @@ impl Job<'_> {
         let is_sampled = self.series.is_some() || self.plot.is_some();
         let every = if is_sampled { &self.every } else { &BigUint::ZERO };
         let mut samples = universe.series(every, &self.target)?;
+        if let Some(ancestor) = self.ancestor.take() {
+            samples = samples.with_ancestor(ancestor);
+        }
         loop {
             let due = self.checkpoint.as_ref().and_then(|checkpoint| checkpoint.due);
             let mut control = progress.watch(stopping::control_until(due));

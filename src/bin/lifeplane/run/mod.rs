@@ -7,9 +7,11 @@ mod job;
 mod lock;
 mod plot;
 mod series;
+mod settling;
 mod summary;
 mod targets;
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -21,11 +23,15 @@ use self::checkpoint::Checkpoint;
 use self::job::Job;
 use self::plot::Plot;
 use self::series::SeriesFile;
+use self::settling::Fate;
 use self::targets::Targets;
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::text::{self, grouped};
 use crate::{failure, standard, stopping};
+
+/// The pattern is kept beside its checkpoint only if it takes at most this part of the memory.
+const ANCESTOR_SHARE: u64 = 16;
 
 pub fn run(args: &Args) -> Result<Stop> {
     let started = Instant::now();
@@ -33,7 +39,17 @@ pub fn run(args: &Args) -> Result<Stop> {
     let targets = Targets::check(args)?;
     let start = args.input.load(args.engine)?;
     stopping::defer_signals();
-    let (mut job, mut universe) = prepare(args, &targets, start)?;
+    let end = args.end(&start.generation());
+    let fate = match args.until_settled.then(|| Fate::of(&start, end.as_ref())).transpose()? {
+        Some(ControlFlow::Break(stop)) => {
+            return Ok(report_stopped_search(args, &targets, &start, stop));
+        }
+        flow => flow.and_then(ControlFlow::continue_value),
+    };
+    let fate = fate.as_ref();
+    let target = end.into_iter().chain(fate.and_then(Fate::settles_at).cloned()).min();
+    let target = target.unwrap_or_else(|| start.generation() + 1u8);
+    let (mut job, mut universe) = prepare(args, &targets, start, target)?;
 
     let progress = Progress::new(universe.generation(), job.target.clone());
     let outcome = job.run(&mut universe, &progress);
@@ -59,17 +75,16 @@ pub fn run(args: &Args) -> Result<Stop> {
                 explain("an error");
             }
         })?;
-    let stopped = match stop {
-        Stop::Finished => None,
-        Stop::Deadline => Some(("time-limit", "the time limit")),
-        _ => Some(("signal", "the signal")),
-    };
+    let stopped = cause_of(stop);
     stopped.into_iter().for_each(|(_, cause)| explain(cause));
+    if let Some(fate) = fate.filter(|fate| stopped.is_none() && !fate.is_settled(&universe)) {
+        text::tell(format_args!("warning: {}", fate.describe()));
+    }
 
     let report = match (args.json, stopped) {
-        (true, _) => summary::to_json(&universe, stopped.map(|(key, _)| key)).to_string(),
+        (true, _) => summary::to_json(&universe, stopped.map(|(key, _)| key), fate).to_string(),
         (false, None) if !targets.take_standard_output() => {
-            summary::describe(&universe, started.elapsed())
+            summary::describe(&universe, started.elapsed(), fate)
         }
         (false, _) => return Ok(stop),
     };
@@ -82,10 +97,47 @@ pub fn run(args: &Args) -> Result<Stop> {
     Ok(stop)
 }
 
+/// What stopped a run early, as JSON has it and in words.
+fn cause_of(stop: Stop) -> Option<(&'static str, &'static str)> {
+    match stop {
+        Stop::Finished => None,
+        Stop::Deadline => Some(("time-limit", "the time limit")),
+        _ => Some(("signal", "the signal")),
+    }
+}
+
+fn report_stopped_search(args: &Args, targets: &Targets, start: &Universe, stop: Stop) -> Stop {
+    let Some((key, cause)) = cause_of(stop) else { return stop };
+    text::tell(format_args!("Stopped by {cause} while seeking the lifespan. No file was written."));
+    if args.json {
+        let report = summary::to_json(start, Some(key), Some(&Fate::Undecided(0))).to_string();
+        if targets.take_standard_output() {
+            text::tell(report);
+        } else {
+            // The terminal may be gone, and the stop is still what to exit with.
+            let _ = standard::print_line(&report);
+        }
+    }
+    stop
+}
+
 /// Takes the run's files. The universe to run is `start`, or the one that was saved.
-fn prepare<'a>(args: &Args, targets: &'a Targets, start: Universe) -> Result<(Job<'a>, Universe)> {
+fn prepare<'a>(
+    args: &Args,
+    targets: &'a Targets,
+    start: Universe,
+    target: BigUint,
+) -> Result<(Job<'a>, Universe)> {
     let first = start.generation();
-    let target = args.to.clone().unwrap_or_else(|| &first + &args.generations);
+    let every = args.sampling_interval(&(&target - (&first).min(&target)));
+    let mut rows = series::Rows { now: first, every: every.clone(), end: target.clone() };
+    let is_sampled = targets.series.is_some() || targets.plot.is_some();
+    if is_sampled {
+        rows.check_count(args, targets.series.as_ref())?;
+    }
+    // A checkpoint is only resumed if it records this pattern as its origin.
+    let is_small = start.memory_used() <= start.memory_limit() / ANCESTOR_SHARE;
+    let ancestor = (is_sampled && args.resume && is_small).then(|| start.clone());
     let (checkpoint, mut universe) = match &targets.checkpoint {
         Some(output) => Checkpoint::prepare(output, start, args).map(|(c, u)| (Some(c), u))?,
         None => (None, start),
@@ -93,14 +145,12 @@ fn prepare<'a>(args: &Args, targets: &'a Targets, start: Universe) -> Result<(Jo
     // A run that cannot be made must not cost an existing series file.
     drop(universe.series(&target, &target)?);
 
-    let every = args.sampling_interval(&(&target - &first));
     let mut plot = targets.plot.as_ref().map(|_| Plot::default());
     let is_resumed = checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_resumed);
-    let rows =
-        series::Rows { now: universe.generation(), every: every.clone(), end: target.clone() };
+    rows.now = universe.generation();
     let open = |file| SeriesFile::open(file, &rows, is_resumed, plot.as_mut());
     let series = targets.series.as_ref().map(open).transpose()?;
-    Ok((Job { target, every, checkpoint, series, plot }, universe))
+    Ok((Job { target, every, checkpoint, series, plot, ancestor }, universe))
 }
 
 fn explain_early_stop(

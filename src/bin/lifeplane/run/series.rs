@@ -8,12 +8,17 @@ use anyhow::{Context, Result, bail, ensure};
 use lifeplane::analysis::Sample;
 use lifeplane::{BigUint, Error};
 
+use super::args::Args;
 use super::lock;
 use super::plot::Plot;
 use crate::stopping;
 use crate::target::{Target, cannot_write};
+use crate::text::brief;
 
 const HEADER: &str = "generation,population\n";
+
+/// 10^14 rows would take a month, and petabytes.
+const MOST_ROWS_EXPONENT: u32 = 14;
 
 /// Which generations get a row, from the present one on.
 pub struct Rows {
@@ -23,6 +28,35 @@ pub struct Rows {
 }
 
 impl Rows {
+    /// Refuses a series that could never end, unless something else may end it.
+    pub fn check_count(&self, args: &Args, file: Option<&Target>) -> Result<()> {
+        // What is not a regular file may have a reader, who can leave.
+        let is_piped = file.is_some_and(|file| file.id().is_none());
+        let generations = &self.end - self.now.clone().min(self.end.clone());
+        let count = &generations / &self.every;
+        if count <= BigUint::from(10u8).pow(MOST_ROWS_EXPONENT)
+            || is_piped
+            || args.time_limit.is_some()
+        {
+            return Ok(());
+        }
+        bail!(
+            "a series of {} rows could never be finished, and the limit is 10^{MOST_ROWS_EXPONENT}; \
+             take fewer, as with --every 1e{}, or end it with --time-limit",
+            brief(count),
+            generations.to_string().len() - 7,
+        )
+    }
+
+    fn multiple_after(&self, generation: &BigUint) -> BigUint {
+        match (u64::try_from(generation), u64::try_from(&self.every)) {
+            (Ok(now), Ok(every)) if now.checked_add(every).is_some() => {
+                (now - now % every + every).into()
+            }
+            _ => generation - generation % &self.every + &self.every,
+        }
+    }
+
     fn includes(&self, generation: &BigUint) -> bool {
         generation % &self.every == BigUint::ZERO || *generation == self.end
     }
@@ -84,7 +118,13 @@ impl SeriesFile {
         self.row.clear();
         match (u64::try_from(generation), u64::try_from(population)) {
             // Machine words are printed several times as fast.
-            (Ok(generation), Ok(population)) => writeln!(self.row, "{generation},{population}"),
+            (Ok(generation), Ok(population)) => {
+                for (number, separator) in [(generation, b','), (population, b'\n')] {
+                    self.row.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+                    self.row.push(separator);
+                }
+                Ok(())
+            }
             _ => writeln!(self.row, "{generation},{population}"),
         }
         .and_then(|()| self.out.write_all(&self.row))
@@ -95,6 +135,10 @@ impl SeriesFile {
         let sync = || self.file.iter().filter(|_| durably).try_for_each(File::sync_data);
         self.out.flush().and_then(|()| sync()).with_context(|| cannot_write(&self.name))
     }
+}
+
+fn number(digits: &str) -> Option<BigUint> {
+    digits.parse::<u64>().map(BigUint::from).or_else(|_| digits.parse()).ok()
 }
 
 /// Empties the file, but not while another run is writing it.
@@ -121,17 +165,18 @@ fn cut_back(path: &Path, rows: &Rows, mut plot: Option<&mut Plot>) -> Result<(Fi
 
     let (mut length, mut last) = (line.len() as u64, None::<BigUint>);
     let mut next_check = BYTES_PER_CHECK;
-    let next_after = |generation: &BigUint| generation - generation % &rows.every + &rows.every;
     while last.as_ref().is_none_or(|last| *last < rows.now) && read_line(&mut line)? {
-        let numbers =
-            line.trim_end().split_once(',').and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
-        let Some((generation, population)): Option<(BigUint, BigUint)> = numbers else { break };
+        let numbers = line.trim_end().split_once(',').and_then(|(a, b)| number(a).zip(number(b)));
+        let Some((generation, population)) = numbers else { break };
         if generation > rows.now
             || (generation == rows.now && last.is_some() && !rows.includes(&generation))
         {
             break;
         }
-        if last.as_ref().is_some_and(|last| generation != next_after(last).min(rows.end.clone())) {
+        if last
+            .as_ref()
+            .is_some_and(|last| generation != rows.multiple_after(last).min(rows.end.clone()))
+        {
             bail!("its row for generation {generation} does not fit --every {}", rows.every);
         }
         length += line.len() as u64;
@@ -143,7 +188,10 @@ fn cut_back(path: &Path, rows: &Rows, mut plot: Option<&mut Plot>) -> Result<(Fi
         last = Some(generation);
     }
     let Some(last) = last else { bail!("it has no row from before the checkpoint") };
-    ensure!(next_after(&last) >= rows.now, "it ends at generation {last}, before the checkpoint");
+    ensure!(
+        rows.multiple_after(&last) >= rows.now,
+        "it ends at generation {last}, before the checkpoint"
+    );
     file.set_len(length)?;
     Ok((file, last == rows.now || !rows.includes(&rows.now)))
 }

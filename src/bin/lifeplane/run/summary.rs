@@ -5,6 +5,7 @@ use std::time::Duration;
 use lifeplane::{Engine, Universe};
 use serde_json::{Value, json};
 
+use super::settling::Fate;
 use crate::printable::printable;
 use crate::text;
 use crate::text::grouped;
@@ -20,23 +21,30 @@ fn engines(universe: &Universe) -> Vec<String> {
 }
 
 /// `stopped` says why the run ended early, if it did.
-pub fn to_json(universe: &Universe, stopped: Option<&str>) -> Value {
-    json!({
+pub fn to_json(universe: &Universe, stopped: Option<&str>, fate: Option<&Fate>) -> Value {
+    let mut report = json!({
         "rule": universe.rule().to_string(),
         "generation": universe.generation().to_string(),
         "population": universe.population().to_string(),
         "engines": engines(universe),
         "bounds": text::bounds_as_json(universe.bounds().as_ref()),
         "stopped": stopped,
-    })
+    });
+    if let Some(fate) = fate {
+        report["settled"] = fate.is_settled(universe).into();
+        report["fate"] = fate.key().into();
+    }
+    report
 }
 
-pub fn describe(universe: &Universe, took: Duration) -> String {
+pub fn describe(universe: &Universe, took: Duration, fate: Option<&Fate>) -> String {
     let mut lines = Vec::from_iter(
         universe.metadata().name.iter().map(|name| format!("pattern     {}", printable(name))),
     );
     lines.push(format!("rule        {}", universe.rule()));
-    lines.push(format!("generation  {}", grouped(universe.generation())));
+    let settled = fate
+        .map_or("", |fate| if fate.is_settled(universe) { ", settled" } else { ", not settled" });
+    lines.push(format!("generation  {}{settled}", grouped(universe.generation())));
     lines.push(format!("population  {}", grouped(universe.population())));
     let bounds = universe.bounds();
     lines.extend(bounds.iter().map(|bounds| format!("bounds      {}", text::bounds(bounds))));

@@ -1,0 +1,182 @@
+//! The search for a closed form that runs beside a series, in turns.
+//!
+//! The clock decides only when a closed form takes over, and never what a row says.
+
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+use num_traits::{CheckedSub, ToPrimitive};
+
+use super::law::Law;
+use super::search::Search;
+use crate::universe::{Control, Universe};
+
+/// After its first turn, the search gets one part in so many of the time.
+const PARTS: u32 = 6;
+
+/// The first turn is about what it would cost to compute the rows of a small pattern.
+const FIRST_TURN_PER_ROW: Duration = Duration::from_micros(5);
+const LONGEST_FIRST_TURN: Duration = Duration::from_millis(100);
+const SHORTEST_TURN: Duration = Duration::from_micros(200);
+
+/// A proof that is cut off is lost, so it may overrun even the caller's deadline by this much.
+const GRACE: Duration = Duration::from_millis(20);
+
+/// It may overrun its turn by so many first turns, and by all the time so far. Later turns repay it.
+const OVERRUN: u32 = 10;
+
+/// The search is kept to patterns whose copies are small beside the memory budget.
+const BYTES_PER_SEARCHED_CELL: u64 = 8192;
+const LARGEST_SEARCH: u64 = 200_000;
+
+/// A search looks hardest just before its limit, so a small pattern first gets a short one. That
+/// proves the Simkin gun in a third of the time, and leaves a fifth as many rows to compute.
+const SHORT_SEARCH: u64 = 1600;
+pub(super) const SMALL_POPULATION: u64 = 500;
+
+/// A law, and the generation from which it counts.
+struct ClosedForm {
+    origin: BigUint,
+    law: Law,
+}
+
+impl ClosedForm {
+    fn population_at(&self, generation: &BigUint) -> Option<BigUint> {
+        let (Some(generation), Some(origin)) = (generation.to_u64(), self.origin.to_u64()) else {
+            return self.law.population_at(&generation.checked_sub(&self.origin)?);
+        };
+        let population = self.law.population_at_small(generation.checked_sub(origin)?)?;
+        Some(u64::try_from(population).map_or_else(|_| population.into(), BigUint::from))
+    }
+}
+
+enum State {
+    NotStarted,
+    /// A search from the generation `origin`, and the one to follow if it proves nothing.
+    Searching {
+        origin: BigUint,
+        search: Box<Search>,
+        longer: Option<Box<Search>>,
+    },
+    /// Proved of an ancestor, and not yet seen to fit the universe.
+    Inherited(ClosedForm),
+    Proved(ClosedForm),
+    GaveUp,
+}
+
+pub(super) struct Forecast {
+    state: State,
+    ancestor: Option<Box<Universe>>,
+    is_from_ancestor: bool,
+    first_turn: Duration,
+    started: Instant,
+    searched_for: Duration,
+}
+
+impl Forecast {
+    /// For a series in which a closed form could save the work of so many rows.
+    pub(super) fn new(rows: u32) -> Self {
+        Self {
+            state: if rows == 0 { State::GaveUp } else { State::NotStarted },
+            ancestor: None,
+            is_from_ancestor: false,
+            first_turn: (FIRST_TURN_PER_ROW * rows).min(LONGEST_FIRST_TURN),
+            started: Instant::now(),
+            searched_for: Duration::ZERO,
+        }
+    }
+
+    /// Has the search start from `ancestor`, if that could be one and is the easier of the two.
+    pub(super) fn offer(&mut self, ancestor: Universe, universe: &Universe) {
+        if matches!(self.state, State::NotStarted)
+            && ancestor.rule() == universe.rule()
+            && ancestor.generation() < universe.generation()
+            && ancestor.population() <= universe.population()
+        {
+            self.ancestor = Some(ancestor.into());
+        }
+    }
+
+    pub(super) fn is_proved(&self) -> bool {
+        matches!(self.state, State::Proved(_))
+    }
+
+    /// Whether further turns could change anything.
+    pub(super) fn is_open(&self) -> bool {
+        !matches!(self.state, State::Proved(_) | State::GaveUp)
+    }
+
+    pub(super) fn population_at(&self, generation: &BigUint) -> Option<BigUint> {
+        let State::Proved(form) = &self.state else { return None };
+        form.population_at(generation)
+    }
+
+    /// Gives the search a turn, once its share of the time has grown by half.
+    pub(super) fn take_turn(&mut self, universe: &Universe, control: &Control<'_>) {
+        let now = Instant::now();
+        let share = self.first_turn + (now - self.started) / PARTS;
+        let turn = share.saturating_sub(self.searched_for);
+        if turn >= (self.searched_for / 2).max(SHORTEST_TURN) {
+            let overrun = GRACE + OVERRUN * self.first_turn + self.searched_for;
+            let brake = control.brake().extended(GRACE).until(now + turn + overrun);
+            let pause = control.brake().until(now + turn).deadline;
+            self.search(universe, pause, &mut brake.into());
+            self.searched_for += now.elapsed();
+        }
+        self.check_inherited(universe);
+    }
+
+    fn search(&mut self, universe: &Universe, pause: Option<Instant>, control: &mut Control<'_>) {
+        loop {
+            if let State::NotStarted = self.state {
+                let ancestor = self.ancestor.take();
+                self.is_from_ancestor = ancestor.is_some();
+                let start = ancestor.as_deref().unwrap_or(universe);
+                self.state = begin(start).unwrap_or_else(|| self.after_failure());
+                continue;
+            }
+            let State::Searching { origin, search, longer } = &mut self.state else { return };
+            let law = match search.run(pause, control) {
+                Ok(None) => return,
+                Ok(Some(identity)) => identity.law(),
+                // The search is only a short cut, so its failure is not the series'.
+                Err(_) => None,
+            };
+            match (law.map(|law| ClosedForm { origin: origin.clone(), law }), longer.take()) {
+                (Some(form), _) if self.is_from_ancestor => self.state = State::Inherited(form),
+                (Some(form), _) => self.state = State::Proved(form),
+                (None, Some(longer)) => *search = longer,
+                (None, None) => self.state = self.after_failure(),
+            }
+        }
+    }
+
+    /// An ancestor's law is believed once it has given the universe's own population.
+    fn check_inherited(&mut self, universe: &Universe) {
+        self.state = match std::mem::replace(&mut self.state, State::GaveUp) {
+            State::Inherited(form) => match form.population_at(&universe.generation()) {
+                None => State::Inherited(form),
+                Some(population) if population == universe.population() => State::Proved(form),
+                Some(_) => self.after_failure(),
+            },
+            state => state,
+        };
+    }
+
+    /// Where an ancestor fails, the universe itself may still be proved.
+    fn after_failure(&self) -> State {
+        if self.is_from_ancestor { State::NotStarted } else { State::GaveUp }
+    }
+}
+
+fn begin(start: &Universe) -> Option<State> {
+    let largest = (start.memory_limit() / BYTES_PER_SEARCHED_CELL).clamp(2000, LARGEST_SEARCH);
+    let search_to = |limit| Search::new(start, limit, largest).ok().flatten().map(Box::new);
+    let endless = search_to(u64::MAX)?;
+    let (search, longer) = if start.population() <= SMALL_POPULATION.into() {
+        (search_to(SHORT_SEARCH)?, Some(endless))
+    } else {
+        (endless, None)
+    };
+    Some(State::Searching { origin: start.generation(), search, longer })
+}
