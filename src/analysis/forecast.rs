@@ -9,13 +9,14 @@ use num_traits::{CheckedSub, ToPrimitive};
 
 use super::law::Law;
 use super::search::Search;
+use crate::stop::Brake;
 use crate::universe::{Control, Universe};
 
 /// After its first turn, the search gets one part in so many of the time.
 const PARTS: u32 = 6;
 
-/// The first turn is about what it would cost to compute the rows of a small pattern.
-const FIRST_TURN_PER_ROW: Duration = Duration::from_micros(5);
+/// The first turn is about the least that it could cost to compute the rows.
+const FIRST_TURN_PER_ROW: Duration = Duration::from_micros(1);
 const LONGEST_FIRST_TURN: Duration = Duration::from_millis(100);
 const SHORTEST_TURN: Duration = Duration::from_micros(200);
 
@@ -119,14 +120,14 @@ impl Forecast {
         if turn >= (self.searched_for / 2).max(SHORTEST_TURN) {
             let overrun = GRACE + OVERRUN * self.first_turn + self.searched_for;
             let brake = control.brake().extended(GRACE).until(now + turn + overrun);
-            let pause = control.brake().until(now + turn).deadline;
-            self.search(universe, pause, &mut brake.into());
+            let pause = control.brake().until(now + turn).deadline.unwrap_or(now);
+            self.search(universe, pause, brake);
             self.searched_for += now.elapsed();
         }
         self.check_inherited(universe);
     }
 
-    fn search(&mut self, universe: &Universe, pause: Option<Instant>, control: &mut Control<'_>) {
+    fn search(&mut self, universe: &Universe, pause: Instant, brake: Brake<'_>) {
         loop {
             if let State::NotStarted = self.state {
                 let ancestor = self.ancestor.take();
@@ -136,7 +137,9 @@ impl Forecast {
                 continue;
             }
             let State::Searching { origin, search, longer } = &mut self.state else { return };
-            let law = match search.run(pause, control) {
+            // A proof that outlasts the short search's turn is not the quick one that it is for.
+            let brake = if longer.is_some() { brake.until(pause + GRACE) } else { brake };
+            let law = match search.run(Some(pause), &mut brake.into()) {
                 Ok(None) => return,
                 Ok(Some(identity)) => identity.law(),
                 // The search is only a short cut, so its failure is not the series'.
