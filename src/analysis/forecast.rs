@@ -2,6 +2,7 @@
 //!
 //! The clock decides only when a closed form takes over, and never what a row says.
 
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
@@ -141,7 +142,7 @@ impl Forecast {
             let brake = if longer.is_some() { brake.until(pause + GRACE) } else { brake };
             let law = match search.run(Some(pause), &mut brake.into()) {
                 Ok(None) => return,
-                Ok(Some(identity)) => identity.law(),
+                Ok(Some(identity)) => identity.law().map(Cow::into_owned),
                 // The search is only a short cut, so its failure is not the series'.
                 Err(_) => None,
             };

@@ -6,6 +6,7 @@ mod control;
 mod engines;
 mod formats;
 mod grid;
+mod growth;
 mod identify;
 mod limits;
 mod matrix;

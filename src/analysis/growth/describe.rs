@@ -13,6 +13,7 @@ use crate::analysis::identity::Identity;
 use crate::analysis::law::{Extremes, Law};
 use crate::analysis::linear::{Core, Growth, Gun, Puffer};
 use crate::analysis::names;
+use crate::engine::Engine;
 use crate::error::Result;
 use crate::flight::across_seams;
 use crate::pattern::Pattern;
@@ -44,6 +45,8 @@ pub(super) fn identity(
     let watched = (0..formula.cores.len()).filter(|&core| is_watched(core));
     let mut rhythms: Vec<_> =
         watched.map(|core| Rhythm::new(formula, core, &universe)).collect::<Result<_>>()?;
+    // Single generations are for tiles, whichever engine made the long run.
+    universe.set_engine(Engine::Tiles)?;
     let mut populations = Vec::new();
     for now in 0..2 * period {
         populations.push(population(&universe));

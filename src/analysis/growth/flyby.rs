@@ -43,16 +43,15 @@ impl Check<'_, '_> {
     fn passes(&mut self, visitor: usize, n: i64) -> Option<bool> {
         let Formula { rule, period, cores, .. } = self.formula;
         let zone_of = |core: usize| cores[core].zone.moved(wide(cores[core].travel, n));
-        let cells_of = |core: usize, n| {
-            cores[core].cells.iter().map(move |&it| moved(it, cores[core].travel, n))
-        };
+        let cells_of =
+            |core: usize| cores[core].cells.iter().map(move |&it| moved(it, cores[core].travel, n));
         // What the cut spoils cannot get to what the visitor can touch.
         let window = across_seams(zone_of(visitor).inflated(2 * i128::from(*period)), rule);
         let guests: Vec<_> =
             self.visitors.iter().copied().filter(|&it| zone_of(it).distance(window) <= 0).collect();
 
         let mut parts: Vec<Pattern> =
-            guests.iter().map(|&guest| cells_of(guest, n).collect()).collect();
+            guests.iter().map(|&guest| cells_of(guest).collect()).collect();
         parts.push(self.formula.cells(n, window, |core| !self.visitors.contains(&core)).collect());
         let mut whole: Pattern = parts.iter().flatten().collect();
         for generation in 0..=*period {
@@ -68,11 +67,6 @@ impl Check<'_, '_> {
                 return Some(false);
             }
         }
-        Some(
-            guests
-                .iter()
-                .zip(&parts)
-                .all(|(&guest, part)| *part == cells_of(guest, n + 1).collect()),
-        )
+        Some(true)
     }
 }

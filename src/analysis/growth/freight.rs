@@ -27,7 +27,11 @@ pub(super) fn objects(
 ) -> Option<Vec<Body>> {
     let mut length = FIRST_TRACE.min(formula.period);
     loop {
-        let bodies = traced(formula, strand, length, shapes, effort)?;
+        let Some(bodies) = traced(formula, strand, length, shapes, effort)? else {
+            // The parts of a large ship may take most of its period to touch each other.
+            length = (length < formula.period).then(|| formula.period.min(4 * length))?;
+            continue;
+        };
         let moves_as_one =
             bodies.windows(2).all(|it| it[0].course().velocity == it[1].course().velocity);
         let common = bodies.iter().fold(1, |common, body| common.lcm(&body.shape.period()));
@@ -42,14 +46,15 @@ pub(super) fn objects(
     }
 }
 
-/// Traces for `length` generations to let sparks join their objects, and then as long again.
+/// Traces for `length` generations to let sparks join their objects, and then as long again. The
+/// inner answer is missing if some group is not yet a whole object.
 fn traced(
     formula: &Formula,
     strand: &Strand,
     length: u64,
     shapes: &mut Shapes,
     effort: &mut Effort<'_>,
-) -> Option<Vec<Body>> {
+) -> Option<Option<Vec<Body>>> {
     let (repeat, spacing) = (middle_repeat(formula, strand), formula.spacing(strand));
     let next = repeat.iter().map(|&cell| moved(cell, spacing, 1));
     let zone = Zone::around(repeat.iter().copied().chain(next))?;
@@ -64,26 +69,22 @@ fn traced(
     (0..length).try_for_each(|_| trace.step(effort))?;
     trace.resolve();
 
-    let (later, mut bodies) = (trace.grouped(&middle), Vec::new());
+    let later = trace.grouped(&middle);
     let mut groups: Vec<_> = trace.grouped(&start).into_iter().collect();
     groups.sort_unstable_by_key(|(_, cells)| cells[0]);
-    for (label, cells) in groups {
-        let is_endless = |&cell: &Cell| {
-            repeat.contains(&cell) && cells.binary_search(&moved(cell, spacing, 1)).is_ok()
-        };
-        if cells.iter().any(is_endless) {
-            return None;
-        }
-        if let Some(later) = later.get(&label).filter(|_| repeat.contains(&cells[0])) {
-            let body = shapes.body(later, formula.period, effort)?;
-            bodies.push(shapes.body(
-                &flight::sorted(body.cells_at(-(length as i64))),
-                formula.period,
-                effort,
-            )?);
-        }
+    let is_endless = |cells: &[Cell]| {
+        let has_next = |&cell: &Cell| cells.binary_search(&moved(cell, spacing, 1)).is_ok();
+        cells.iter().filter(|cell| repeat.contains(*cell)).any(has_next)
+    };
+    if groups.iter().any(|(_, cells)| is_endless(cells)) {
+        return None;
     }
-    Some(bodies)
+    let own = groups.iter().filter(|(_, cells)| repeat.contains(&cells[0]));
+    let bodies = own.filter_map(|(label, _)| later.get(label)).map(|cells| {
+        let body = shapes.body(cells, formula.period, effort)?;
+        shapes.body(&flight::sorted(body.cells_at(-(length as i64))), formula.period, effort)
+    });
+    Some(bodies.collect())
 }
 
 /// One cell of each thread, all about as far from both ends.

@@ -68,6 +68,7 @@ pub(super) fn prove(
     effort: &mut Effort<'_>,
 ) -> Result<Option<Identity>> {
     let mut run = Run { universe: now.clone(), time: 0, reach };
+    run.universe.set_engine(Engine::Auto)?;
     let mut pictures = Vec::<Pattern>::new();
     for multiple in 1..=MOST_MULTIPLES {
         while pictures.len() <= multiple * PICTURES[3] {
@@ -134,7 +135,6 @@ fn verify(formula: &Formula, mut run: Run, effort: &mut Effort<'_>) -> Result<Op
     let start = run.time;
     let most = (run.reach.generations.saturating_sub(start) / formula.period) as i64;
     let Some(timetable) = Timetable::of(formula, most - 1, effort) else { return Ok(None) };
-    run.universe.set_engine(Engine::Auto)?;
     let agrees = |run: &mut Run, n: i64| -> Result<bool> {
         let picture = run.picture(start + n as u64 * formula.period, effort)?;
         Ok(picture.is_some_and(|picture| formula.is(n, &picture)))

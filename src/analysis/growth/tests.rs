@@ -1,1 +1,112 @@
+//! For each condition of the proof, something that only it rejects.
 
+use super::formula::{Core, Strand, Thread, Travel, wide};
+use super::*;
+use crate::catalog;
+use crate::flight::{Band, Zone};
+use crate::geometry::Cell;
+use crate::memory::Budget;
+use crate::rule::Rule;
+use crate::stop::Brake;
+
+const REACH: Reach = Reach { generations: 100_000, population: 100_000 };
+
+fn effort() -> Effort<'static> {
+    Effort::new(Brake::NONE, Budget::UNLIMITED)
+}
+
+fn cells(rle: &str, x: i64, y: i64) -> Pattern {
+    rle.parse::<Universe>().unwrap().to_pattern().unwrap().translated(x, y).unwrap()
+}
+
+/// Its gliders have their top left corners on the line `x - y = 14`.
+fn gun() -> Pattern {
+    cells(catalog::find("gosper-gun").unwrap().rle(), 0, 0)
+}
+
+fn is_proved(pattern: Pattern) -> bool {
+    prove(&pattern.into(), 0, 60, REACH, &mut effort()).unwrap().is_some()
+}
+
+/// The gun's formula, and the gun at its first picture.
+fn guessed() -> (Formula, Pattern) {
+    let mut run = Run { universe: gun().into(), time: 0, reach: REACH };
+    let [a, b, c, d] = PICTURES.map(|it| run.picture(60 * it as u64, &effort()).unwrap().unwrap());
+    (guess::formula([&a, &b, &c, &d], 60, Rule::LIFE, &mut effort()).unwrap(), d)
+}
+
+fn is_verified(formula: &Formula, start: Pattern) -> bool {
+    let run = Run { universe: start.into(), time: 0, reach: REACH };
+    verify(formula, run, &mut effort()).unwrap().is_some()
+}
+
+fn core(travel: Travel, cell: Cell) -> Core {
+    Core { travel, cells: vec![cell], zone: Zone::of(cell) }
+}
+
+#[test]
+fn a_meeting_that_comes_soon_is_waited_for() {
+    assert!(is_proved(&gun() | &cells("2o$2o!", 430, 400)));
+    assert!(!is_proved(&gun() | &cells("2o$2o!", 415, 401)));
+}
+
+#[test]
+fn a_meeting_that_comes_late_is_run_where_it_happens() {
+    let far = 1 << 50;
+    assert!(is_proved(&gun() | &cells("2o$2o!", far + 30, far)));
+    assert!(!is_proved(&gun() | &cells("2o$2o!", far + 15, far + 1)));
+}
+
+#[test]
+fn a_thing_may_reach_out_between_the_pictures() {
+    // In the pictures this pentadecathlon is a row of ten, five cells from the stream.
+    assert!(!is_proved(&gun() | &cells("10o!", 5021, 5000)));
+    assert!(is_proved(&gun() | &cells("10o!", 5030, 5000)));
+}
+
+#[test]
+fn both_pictures_from_which_the_induction_starts_must_agree() {
+    let (formula, start) = guessed();
+    let formula = formula.after(40);
+    let mut late = Universe::from(start);
+    late.advance(40 * 60).unwrap();
+    let start = late.to_pattern().unwrap();
+    assert!(is_verified(&formula, start.clone()));
+
+    let spark = Cell::new(-1000, 0);
+    let with_spark = &start | &[spark].into_iter().collect();
+    assert!(!is_verified(&formula, with_spark.clone()));
+    let mut lasting = formula;
+    lasting.cores.push(core((0, 0), spark));
+    assert!(!is_verified(&lasting, with_spark));
+}
+
+/// A formula that has a strand between each given pair of cores, all from the origin.
+fn web(travels: &[Travel], pairs: &[[usize; 2]]) -> Formula {
+    let origin = Cell::new(0, 0);
+    let strand = |&cores: &[usize; 2]| Strand {
+        cores,
+        threads: vec![Thread { first: origin, length: 1 }],
+        band: Band(cores.map(|it| (Zone::of(origin), wide(travels[it], 1)))),
+    };
+    let cores = travels.iter().map(|&travel| core(travel, origin)).collect();
+    Formula { rule: Rule::LIFE, period: 4, cores, strands: pairs.iter().map(strand).collect() }
+}
+
+fn has_a_timetable(formula: &Formula) -> bool {
+    Timetable::of(formula, 1000, &mut effort()).is_some()
+}
+
+#[test]
+fn three_strands_may_not_share_their_ends_in_a_ring() {
+    let corners = [(0, 0), (2, 0), (1, 1)];
+    assert!(has_a_timetable(&web(&corners, &[[0, 1], [1, 2]])));
+    assert!(!has_a_timetable(&web(&corners, &[[0, 1], [1, 2], [0, 2]])));
+}
+
+#[test]
+fn things_that_share_no_vector_must_get_clear_of_each_other() {
+    let cross = [(0, 0), (2, 2), (2, 0), (0, 2)];
+    assert!(has_a_timetable(&web(&cross, &[[0, 2], [1, 3]])));
+    assert!(!has_a_timetable(&web(&cross, &[[0, 1], [2, 3]])));
+}

@@ -177,7 +177,7 @@ impl Tiles {
     fn run(&mut self, remaining: &mut u64, brake: Brake<'_>, in_pool: bool) -> Result<bool> {
         let mut next_poll = self.visits() + VISITS_PER_POLL;
         while *remaining > 0 {
-            if !self.tend_ships(brake)? {
+            if !self.tend_ships((*remaining).min(MARGIN.into()) as u32, brake)? {
                 return Ok(true);
             }
             if !(self.field.is_asleep() && self.skip(remaining)) {
@@ -212,7 +212,7 @@ impl Tiles {
     }
 
     /// Launches and lands ships until a step can be made. It returns false if the brake came first.
-    fn tend_ships(&mut self, brake: Brake<'_>) -> Result<bool> {
+    fn tend_ships(&mut self, generations: u32, brake: Brake<'_>) -> Result<bool> {
         let mut has_launched = false;
         while let Some(spotter) = self.spotter.as_mut().filter(|it| it.is_on_a_round()) {
             spotter.go_on(SHIPS_PER_POLL, &mut self.field, &mut self.fleet, self.budget);
@@ -223,7 +223,7 @@ impl Tiles {
         }
         loop {
             let work = self.fleet.work;
-            let is_done = self.fleet.patrol(&mut self.field, SHIPS_PER_POLL)?;
+            let is_done = self.fleet.patrol(&mut self.field, generations, SHIPS_PER_POLL)?;
             if has_launched || !is_done {
                 self.first_patrols += self.fleet.work - work;
                 self.share_budget();

@@ -122,15 +122,22 @@ impl Fleet {
         self.agenda.next(self.roster.time)
     }
 
-    /// Looks at up to `most` ships, and returns whether all can now fly the longest step.
-    pub(crate) fn patrol(&mut self, field: &mut Field, most: usize) -> Result<bool> {
+    /// Looks at up to `most` ships, and returns whether all can now fly so many generations.
+    pub(crate) fn patrol(
+        &mut self,
+        field: &mut Field,
+        generations: u32,
+        most: usize,
+    ) -> Result<bool> {
         let now = self.roster.time;
         for _ in 0..most {
             if !field.map.changed_districts.is_empty() {
                 self.hear_of_districts(field);
             }
-            let Some(id) = self.agenda.take(now, MARGIN as usize) else { return Ok(true) };
-            let Some(&ship) = self.roster.get(id).filter(|ship| ship.due() < now + STEP) else {
+            let Some(id) = self.agenda.take(now, generations as usize) else { return Ok(true) };
+            let Some(&ship) =
+                self.roster.get(id).filter(|ship| ship.due() < now + Time::from(generations))
+            else {
                 continue;
             };
             match self.inspect(id, ship, field) {

@@ -1,0 +1,125 @@
+//! Guns, puffers, rakes and stretchers, against running them.
+
+use lifeplane::analysis::Identity;
+use lifeplane::{BigUint, Control, Engine, Pattern, Symmetry, Universe};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::support::{built_in, cells, moved, on, rule, seeded, ten_to};
+
+/// Two lightweight spaceships that drag a B-heptomino.
+const PUFFER_TRAIN: &str = "3bo$4bo$o3bo$b4o4$o$b2o$2bo$2bo$bo3$3bo$4bo$o3bo$b4o!";
+const SPACE_RAKE: &str = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
+const SWITCH_ENGINE: &str = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
+
+/// Holds what is predicted to what HashLife finds, early and late.
+fn assert_predicts(universe: &Universe, identity: &Identity) {
+    for generation in [0u64, 77, 30_011, 1_000_003] {
+        let (mut later, generation) = (universe.clone(), BigUint::from(generation));
+        later.set_engine(Engine::HashLife).unwrap();
+        later.advance_big(&generation).unwrap();
+        let at = identity.at(&generation, &mut Control::new()).unwrap().unwrap();
+        assert_eq!((&at.population, at.bounds), (&later.population(), later.bounds()));
+        assert_eq!(identity.population_at(&generation), Some(at.population));
+    }
+}
+
+fn proved(pattern: Pattern) -> Identity {
+    let universe = Universe::from(pattern);
+    let identity = universe.identify().unwrap();
+    assert_predicts(&universe, &identity);
+    identity
+}
+
+#[test]
+fn puffers_and_rakes_have_their_known_periods() {
+    let Identity::Puffer(engine) = proved(cells(SWITCH_ENGINE)) else { panic!("it lays blocks") };
+    assert_eq!((engine.period, engine.speed().to_string()), (288, "c/12 diagonal".into()));
+    assert_eq!((engine.debris[0].name, engine.debris[0].count), (Some("block"), 8));
+    assert_eq!(engine.ships_emitted(&ten_to(9)), None);
+
+    let Identity::Puffer(train) = proved(cells(PUFFER_TRAIN)) else { panic!("it is a puffer") };
+    assert_eq!((train.period, train.displacement), (140, (70, 0)));
+
+    let Identity::Rake(rake) = proved(cells(SPACE_RAKE)) else { panic!("it is a rake") };
+    assert_eq!((rake.period, rake.displacement, rake.streams.len()), (20, (10, 0), 1));
+    let emitted = |exponent| rake.ships_emitted(&ten_to(exponent)).unwrap();
+    assert_eq!(emitted(9) - emitted(3), (ten_to(9) - ten_to(3)) / 20u8);
+}
+
+#[test]
+fn engines_of_different_velocities_are_listed() {
+    let both = &cells(SPACE_RAKE).translated(500, -500).unwrap() | &built_in("gosper-gun");
+    let Identity::Grows(growth) = proved(both) else { panic!("it has two engines") };
+    let mut engines: Vec<_> =
+        growth.engines.iter().map(|it| (it.period, it.displacement)).collect();
+    engines.sort_unstable();
+    assert_eq!((growth.period, engines), (60, vec![(20, (10, 0)), (30, (0, 0))]));
+}
+
+#[test]
+fn a_wick_is_stretched() {
+    // Both ends of this row move outwards at the speed of light.
+    let universe = Universe::new(cells("o$o!"), rule("B2a/S1e3a5i"));
+    let identity = universe.identify_with(5000, &mut Control::new()).unwrap();
+    assert!(matches!(identity, Identity::Grows(_)), "{identity:?}");
+    assert_predicts(&universe, &identity);
+}
+
+#[test]
+fn a_stream_says_where_an_eater_goes() {
+    let Identity::Gun(gun) = proved(built_in("gosper-gun")) else { panic!("it is a gun") };
+    let stream = &gun.streams[0];
+    assert_eq!((stream.spacing, stream.lane), (Some(30), 14));
+    let mut running = on(Engine::Tiles, built_in("gosper-gun"));
+    running.advance(stream.phase + 100 * gun.period).unwrap();
+    assert!(stream.ship.iter().all(|cell| running.get(cell)));
+    let emitted = |generation: u64| gun.ships_emitted(&generation.into()).unwrap();
+    assert_eq!(
+        [0, stream.phase - 1, stream.phase, 300].map(emitted),
+        [0u8, 0, 1, 10].map(BigUint::from)
+    );
+}
+
+#[test]
+fn streams_may_cross_far_from_their_guns_if_they_miss() {
+    let mirrored = built_in("gosper-gun").transformed(Symmetry::FlipHorizontal).unwrap();
+    let guns =
+        (0..15).map(|shift| &built_in("gosper-gun") | &mirrored.translated(700, shift).unwrap());
+    let crossing = guns.map(Universe::from).filter_map(|universe| {
+        let identity = universe.identify_with(3000, &mut Control::new()).unwrap();
+        matches!(&identity, Identity::Gun(gun) if gun.streams.len() == 2)
+            .then_some((universe, identity))
+    });
+    assert_ne!(
+        crossing.map(|(universe, identity)| assert_predicts(&universe, &identity)).count(),
+        0
+    );
+}
+
+#[test]
+fn every_proved_kind_answers_for_any_generation() {
+    for name in ["glider", "pulsar", "diehard", "r-pentomino"] {
+        proved(built_in(name));
+    }
+    proved(moved("gosper-gun", 1 << 62, -(1 << 61)));
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn nothing_wrong_is_claimed_of_things_near_a_stream(
+        name in select(&["block", "blinker", "glider", "pentadecathlon", "lwss"][..]),
+        symmetry in select(&Symmetry::ALL[..]),
+        distance in select(&[-20_000i64, 90, 900, 20_000][..]),
+        side in -25i64..40,
+    ) {
+        let thing = built_in(name).transformed(symmetry).unwrap();
+        let universe = Universe::from(&built_in("gosper-gun") | &thing.translated(distance + side, distance).unwrap());
+        let identity = universe.identify_with(1500, &mut Control::new()).unwrap();
+        if !matches!(identity, Identity::Undecided { .. }) {
+            assert_predicts(&universe, &identity);
+        }
+    }
+}
