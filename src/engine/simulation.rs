@@ -131,6 +131,13 @@ impl Simulation {
         stepper.run(board, &converter.rule, converter.budget, remaining, brake, PATIENCE)
     }
 
+    /// Makes one generation on tiles, and returns how many cells lived through it.
+    pub(crate) fn step_counting_survivors(&mut self) -> Result<u64> {
+        self.converter.move_to_tiles(&mut self.board, Memos::Discard, &1u8.into())?;
+        let Board::Tiles(tiles) = &mut self.board else { unreachable!("they were just moved") };
+        tiles.step_counting_survivors()
+    }
+
     /// Drops what `auto` has learnt.
     fn forget_experience(&mut self) {
         self.pilot = Pilot::default();

@@ -150,6 +150,13 @@ impl Universe {
         Ok(Stop::Finished)
     }
 
+    /// Advances one generation on tiles, and returns how many cells lived through it.
+    pub(crate) fn step_counting_survivors(&mut self) -> Result<u64> {
+        let survivors = self.simulation.step_counting_survivors()?;
+        self.generation += 1u8;
+        Ok(survivors)
+    }
+
     /// How many generations lie ahead, if `target` can be reached.
     pub(crate) fn distance_to(&self, target: &BigUint) -> Result<BigUint> {
         check_generation(target)?;

@@ -19,6 +19,7 @@ mod special;
 mod spotter;
 mod step;
 mod survey;
+mod survivors;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,7 @@ use self::frame::Frame;
 use self::layout::MARGIN;
 use self::map::TileMap;
 use self::spotter::Spotter;
+use self::survivors::Survivors;
 pub(crate) use self::threads::Threads;
 pub(crate) use self::trial::starts_with_a_ship;
 use super::kernel::Kernel;
@@ -67,6 +69,8 @@ pub(crate) struct Tiles {
     budget: Budget,
     /// The part of the patrols' work that went on great numbers of new ships.
     first_patrols: u64,
+    /// The counts for the last steps, if they were counted.
+    survivors: Option<Survivors>,
 }
 
 impl Tiles {
@@ -86,6 +90,7 @@ impl Tiles {
             threads,
             budget,
             first_patrols: 0,
+            survivors: None,
         }
     }
 
@@ -152,6 +157,7 @@ impl Tiles {
 
     /// Counts `remaining` down to 0, or until soon after the brake comes on. Each call makes progress.
     pub(crate) fn advance(&mut self, remaining: &mut u64, brake: Brake<'_>) -> Result<()> {
+        self.survivors = None;
         while *remaining > 0 {
             // Entering the pool takes microseconds, so it is done once for many steps.
             let paused = match self.pool(*remaining) {
@@ -201,14 +207,36 @@ impl Tiles {
         *remaining -= u64::from(generations);
         self.fleet.advance(generations, &mut self.field);
 
+        self.probe(*remaining);
+        Ok(())
+    }
+
+    /// Makes one generation, and returns how many cells lived through it.
+    pub(crate) fn step_counting_survivors(&mut self) -> Result<u64> {
+        let mut survivors = self.survivors.take().unwrap_or_default();
+        self.tend_ships(Brake::NONE)?;
+        let generations = match self.pool(1) {
+            Some(pool) => pool.install(|| self.field.step(1, true)),
+            None => self.field.step(1, false),
+        };
+        self.fleet.advance(generations?, &mut self.field);
+        // A ship that the probe launches need not have been one a generation ago.
+        let count = survivors.count(&self.field) + self.fleet.roster.survivors();
+        self.survivors = Some(survivors);
+        self.probe(0);
+        self.field.recount();
+        Ok(count)
+    }
+
+    /// Looks for ships to launch, if that is due.
+    fn probe(&mut self, remaining: u64) {
         // Whoever has come far in small steps will probably go on.
         if let Some(spotter) = &mut self.spotter
             && spotter.is_probe_due(&self.field)
-            && self.fleet.roster.time.max((*remaining).into()) >= SHORTEST_FLIGHT.into()
+            && self.fleet.roster.time.max(remaining.into()) >= SHORTEST_FLIGHT.into()
         {
             spotter.probe(&mut self.field, &mut self.fleet);
         }
-        Ok(())
     }
 
     /// Launches and lands ships until a step can be made. It returns false if the brake came first.

@@ -113,7 +113,7 @@ fn visit<S: Simd, const FROM_EVEN: bool>(
                 let window = if FROM_EVEN {
                     towards_south_east([own, across, vertical, diagonal])
                 } else {
-                    before(across, own).extended_up(before(diagonal, vertical))
+                    towards_north_west([own, across, vertical, diagonal])
                 };
                 kernel.advance(simd, window, generations) & mask
             };
@@ -143,6 +143,12 @@ fn visit<S: Simd, const FROM_EVEN: bool>(
 #[inline(always)]
 pub(super) fn towards_south_east<S: Simd>([own, east, south, diagonal]: [Bits<S>; 4]) -> Bits<S> {
     beside(own, east).extended_down(beside(south, diagonal))
+}
+
+/// A tile, with the last eight columns and rows of its neighbours to the west and north.
+#[inline(always)]
+pub(super) fn towards_north_west<S: Simd>([own, west, north, diagonal]: [Bits<S>; 4]) -> Bits<S> {
+    before(west, own).extended_up(before(diagonal, north))
 }
 
 /// All the columns of `west`, then the first eight of `east`.

@@ -72,6 +72,8 @@ pub(super) struct Kind {
     /// Its course, for each phase that it may have at time 0.
     pub(super) courses: Vec<Course>,
     displacement: Vector,
+    /// How many cells of each phase were alive in the one before.
+    survivors: Vec<u64>,
 }
 
 impl Kind {
@@ -90,10 +92,23 @@ impl Kind {
         self.sprite_at(time).1.population
     }
 
+    pub(super) fn survivors_at(&self, time: Time) -> u64 {
+        let period = self.period() as Time;
+        self.survivors[(time - floor_div(time, period) * period) as usize]
+    }
+
     fn sprite_at(&self, time: Time) -> (i128, &Sprite) {
         let laps = floor_div(time, self.period() as Time);
         (laps, &self.sprites[(time - laps * self.period() as Time) as usize])
     }
+}
+
+fn survivors(Shape { phases, displacement: (dx, dy), .. }: &Shape) -> Vec<u64> {
+    let last: Vec<Cell> = flight::shifted(&phases[phases.len() - 1], (-dx, -dy)).collect();
+    let common = |(before, now): (&Vec<Cell>, &Vec<Cell>)| {
+        now.iter().filter(|cell| before.binary_search(cell).is_ok()).count() as u64
+    };
+    [&last].into_iter().chain(phases).zip(phases).map(common).collect()
 }
 
 /// The cells within two of `(x, y)` that come after it in reading order, as twelve bits.
@@ -172,7 +187,12 @@ impl Catalogue {
             for opening in sprites.iter().flat_map(Sprite::openings) {
                 self.openings[opening / 64] |= 1 << (opening % 64);
             }
-            self.kinds.push(Arc::new(Kind { sprites, courses, displacement }));
+            self.kinds.push(Arc::new(Kind {
+                sprites,
+                courses,
+                displacement,
+                survivors: survivors(&shape),
+            }));
         })
     }
 }

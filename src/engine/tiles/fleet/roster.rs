@@ -1,7 +1,7 @@
 //! The ships in flight: where they are, and what cells they have.
 
 use super::agenda::Agenda;
-use super::catalogue::{Catalogue, KindId, Sighting};
+use super::catalogue::{Catalogue, Kind, KindId, Sighting};
 use super::ship::{Ship, ShipId, Voyage};
 use crate::error::Result;
 use crate::flight::{Course, Time, Traffic, Zone, floor_div};
@@ -122,9 +122,18 @@ impl Roster {
     }
 
     pub(crate) fn population(&self) -> u64 {
+        self.sum(Kind::population_at)
+    }
+
+    /// The cells that were alive a generation ago too.
+    pub(crate) fn survivors(&self) -> u64 {
+        self.sum(Kind::survivors_at)
+    }
+
+    fn sum(&self, measure: impl Fn(&Kind, Time) -> u64) -> u64 {
         let of_kind = |(id, counts): (u8, &Vec<u64>)| -> u64 {
             let kind = self.catalogue.kind(KindId(id));
-            (self.time..).zip(counts).map(|(time, count)| count * kind.population_at(time)).sum()
+            (self.time..).zip(counts).map(|(time, count)| count * measure(kind, time)).sum()
         };
         (0..).zip(&self.counts).map(of_kind).sum()
     }
