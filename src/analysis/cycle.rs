@@ -6,10 +6,12 @@ use super::body;
 use super::effort::Effort;
 use super::identity::{Cycle, Identity};
 use super::law::Law;
+use super::likeness::{Outline, Witness};
 use super::names;
 use crate::error::Result;
 use crate::flight;
 use crate::geometry::Cell;
+use crate::memory::Budget;
 use crate::universe::{Control, Universe};
 
 pub(super) fn population(universe: &Universe) -> u64 {
@@ -33,66 +35,117 @@ pub(super) fn populations(
         .collect()
 }
 
-/// What can be compared cheaply before the cells are: the population, width and height.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Outline(pub(super) u64, Option<(u128, u128)>);
+/// A pattern on its way round, one generation at a time, until it first repeats.
+pub(super) struct Lap {
+    start: Universe,
+    outline: Outline,
+    witness: Witness,
+    now: Universe,
+    /// One for each generation, from the start to the present.
+    populations: Vec<u64>,
+    changes: u64,
+    /// How far it has moved, once it has come round.
+    displacement: Option<(i64, i64)>,
+}
 
-impl Outline {
-    pub(super) fn of(universe: &Universe) -> Self {
-        let bounds = universe.bounds().and_then(|bounds| bounds.to_rect());
-        Self(population(universe), bounds.map(|rect| (rect.width(), rect.height())))
+impl Lap {
+    pub(super) fn new(start: &Universe) -> Self {
+        Self {
+            start: start.clone(),
+            outline: Outline::of(start),
+            witness: Witness::default(),
+            now: start.clone(),
+            populations: vec![population(start)],
+            changes: 0,
+            displacement: None,
+        }
+    }
+
+    /// The generations so far, which in the end are the period.
+    pub(super) fn length(&self) -> u64 {
+        self.populations.len() as u64 - 1
+    }
+
+    /// The population of each generation before the present one.
+    pub(super) fn populations(&self) -> &[u64] {
+        &self.populations[..self.populations.len() - 1]
+    }
+
+    /// Goes on until it has come round, and returns how far it moved, or until it is `longest`
+    /// generations long. If stopped, it can be run again.
+    pub(super) fn run(
+        &mut self,
+        longest: u64,
+        control: &mut Control<'_>,
+        budget: Budget,
+    ) -> Result<Option<(i64, i64)>> {
+        while self.displacement.is_none() && self.length() < longest {
+            control.poll(&self.now)?;
+            let before = self.populations[self.length() as usize];
+            let survivors = self.now.step_counting_survivors()?;
+            let now = population(&self.now);
+            self.changes += before + now - 2 * survivors;
+            self.populations.push(now);
+            if now == self.populations[0] {
+                self.displacement = self.compare(budget)?;
+            }
+        }
+        Ok(self.displacement)
+    }
+
+    fn compare(&mut self, budget: Budget) -> Result<Option<(i64, i64)>> {
+        let (Outline { corner, size }, origin) = (Outline::of(&self.now), self.outline.corner);
+        let is_same = size == self.outline.size
+            && !self.witness.objects_to(&self.now, corner)
+            && self.witness.compare((&self.start, origin), (&self.now, corner), budget)?;
+        Ok(is_same.then_some((corner.0 - origin.0, corner.1 - origin.1)))
+    }
+
+    /// What the pattern is, if it has come round.
+    pub(super) fn identity(
+        &self,
+        control: &Control<'_>,
+        effort: &mut Effort<'_>,
+    ) -> Result<Option<Identity>> {
+        let Some(displacement) = self.displacement else { return Ok(None) };
+        let (rule, period, populations) = (self.start.rule(), self.length(), self.populations());
+        let (width, height) = self.outline.size;
+        let is_small =
+            (width * height).saturating_mul(period.into()) <= (4 * names::LARGEST_AREA).into();
+        let shape = if is_small {
+            body::shape_of(cells(&self.start)?, &rule, period, effort)
+        } else {
+            None
+        };
+        // A shape that was cut short must not pass for one that is too large to name.
+        control.check()?;
+        let apgcode = shape.and_then(|shape| names::apgcode(&shape, &rule));
+        let cycle = Cycle {
+            period,
+            displacement,
+            name: apgcode.as_deref().and_then(|code| names::common_name(code, &rule)),
+            apgcode,
+            population: *populations.iter().min().unwrap_or(&0)
+                ..=*populations.iter().max().unwrap_or(&0),
+            heat: self.changes as f64 / period as f64,
+            law: Law::periodic(0, populations),
+        };
+        Ok(Some(match (period, displacement) {
+            (1, (0, 0)) => Identity::StillLife(cycle),
+            (_, (0, 0)) => Identity::Oscillator(cycle),
+            _ => Identity::Spaceship(cycle),
+        }))
     }
 }
 
-/// Runs a pattern until it first repeats, for at most `longest` generations or until stopped.
+/// Runs a pattern until it first repeats, for at most `longest` generations.
 pub(super) fn identify(
     start: &Universe,
     longest: u64,
     control: &mut Control<'_>,
     effort: &mut Effort<'_>,
 ) -> Result<Option<Identity>> {
-    let (rule, outline, first) = (start.rule(), Outline::of(start), cells(start)?);
-    let mut universe = start.clone();
-    let mut canvas = universe.board().to_canvas(effort.budget)?;
-    let (mut populations, mut changes) = (vec![outline.0], 0);
-    let displacement = loop {
-        if populations.len() as u64 > longest || control.poll(&universe).is_err() {
-            return Ok(None);
-        }
-        universe.advance(1)?;
-        let before = std::mem::replace(&mut canvas, universe.board().to_canvas(effort.budget)?);
-        changes += canvas.distance(&before);
-        let now = population(&universe);
-        if now == outline.0
-            && Outline::of(&universe) == outline
-            && let Some(displacement) = flight::displacement(&first, &cells(&universe)?, &rule)
-        {
-            break displacement;
-        }
-        populations.push(now);
-    };
-
-    let period = populations.len() as u64;
-    let is_small = outline.1.is_some_and(|(width, height)| {
-        (width * height).saturating_mul(period.into()) <= (4 * names::LARGEST_AREA).into()
-    });
-    let shape = is_small.then(|| body::shape_of(first, &rule, period, effort)).flatten();
-    // A shape that was cut short must not pass for one that is too large to name.
-    control.poll(&universe)?;
-    let apgcode = shape.and_then(|shape| names::apgcode(&shape, &rule));
-    let cycle = Cycle {
-        period,
-        displacement,
-        name: apgcode.as_deref().and_then(|code| names::common_name(code, &rule)),
-        apgcode,
-        population: *populations.iter().min().unwrap_or(&0)
-            ..=*populations.iter().max().unwrap_or(&0),
-        heat: changes as f64 / period as f64,
-        law: Law::periodic(0, &populations),
-    };
-    Ok(Some(match (period, displacement) {
-        (1, (0, 0)) => Identity::StillLife(cycle),
-        (_, (0, 0)) => Identity::Oscillator(cycle),
-        _ => Identity::Spaceship(cycle),
-    }))
+    let mut lap = Lap::new(start);
+    lap.run(longest, control, effort.budget)?;
+    lap.identity(control, effort)
 }

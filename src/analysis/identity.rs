@@ -8,6 +8,7 @@ use super::law::Law;
 use super::linear::{Growth, Gun, Puffer};
 use super::speed::Speed;
 use super::start::Start;
+use super::undecided::{Observed, Reason};
 
 /// What a pattern has been proved to be. Generations count from the state that was identified.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +37,10 @@ pub enum Identity {
     Undecided {
         /// How many generations were looked at.
         searched: u64,
+        /// What ended the search.
+        reason: Reason,
+        /// What the population seemed to do, which is not proved.
+        observed: Observed,
     },
     /// It becomes one periodic engine that moves, and leaves debris and perhaps ships.
     Puffer(Puffer),

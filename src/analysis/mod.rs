@@ -25,9 +25,11 @@ mod identity;
 mod law;
 mod lifespan;
 mod linear;
+mod likeness;
 mod names;
 mod prediction;
 mod proof;
+mod recurrence;
 mod repetition;
 mod schedule;
 mod search;
@@ -36,6 +38,8 @@ mod settled;
 mod speed;
 mod start;
 mod trace;
+mod trend;
+mod undecided;
 
 pub use self::census::{CensusEntry, Object, census};
 pub use self::identity::{Cycle, Identity, Settled};
@@ -45,6 +49,7 @@ use self::search::Search;
 pub use self::series::{Sample, Series};
 pub use self::speed::Speed;
 use self::start::Start;
+pub use self::undecided::{Observed, Reason};
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -59,7 +64,8 @@ impl Universe {
     ///
     /// # Errors
     ///
-    /// [`Error::OutOfMemory`](crate::Error::OutOfMemory).
+    /// Those of [`advance`](Self::advance), except that running out of memory is only a
+    /// [`Reason`] for being undecided.
     pub fn identify(&self) -> Result<Identity> {
         self.identify_with(DEFAULT_LIMIT, &mut Control::new())
     }
@@ -71,11 +77,7 @@ impl Universe {
     ///
     /// As for [`identify`](Self::identify).
     pub fn identify_with(&self, limit: u64, control: &mut Control<'_>) -> Result<Identity> {
-        let Some(mut search) = Search::new(self, limit, u64::MAX)? else {
-            return Ok(Identity::Undecided { searched: 0 });
-        };
-        let identity = search.run(None, control)?.unwrap_or_else(|| search.undecided());
-        drop(search);
+        let identity = Search::identify(self, limit, control)?;
         Ok(identity.starting_from(|| Start::of(self.clone())))
     }
 }

@@ -1,72 +1,119 @@
 //! Noticing that a whole pattern has come round again.
 
-use super::cycle::{self, Outline, population};
-use super::lifespan::Snapshot;
+use super::cycle::population;
+use super::likeness::{Outline, Witness};
 use super::schedule::STRIDE;
 use crate::error::Result;
-use crate::flight;
-use crate::rule::Extent;
+use crate::memory::Budget;
 use crate::universe::Universe;
 
-/// Which earlier state has come back, and after how many generations.
-pub(super) enum Repeat {
-    /// One of the first generations, perhaps displaced.
-    OfOpening(u64),
-    /// A later one, in the same place.
-    OfAnchor(u64),
+/// What is kept of one of the first generations. Its cells are worked out again if need be.
+struct Opening {
+    population: u64,
+    outline: Outline,
+    witness: Witness,
+}
+
+/// A state that may come round again, in the same place.
+struct Anchor {
+    time: u64,
+    universe: Universe,
+    witness: Witness,
 }
 
 pub(super) struct Repetition {
-    /// The first `STRIDE` generations. A pattern that repeats from its start meets one of them
-    /// at the end of some stride, whatever its period.
-    opening: Vec<Outline>,
-    /// On a finite grid, a state that may come round again.
-    anchor: Option<Snapshot>,
+    /// The first `STRIDE` generations. A pattern that repeats from its start, moving or not, meets
+    /// one of them at the end of some stride, whatever its period.
+    opening: Vec<Opening>,
+    /// It moves on whenever the time has doubled, as in Brent's way of finding cycles.
+    anchor: Option<Anchor>,
+    /// No repeat is reported before this time.
+    quiet_until: u64,
+    budget: Budget,
 }
 
 impl Repetition {
-    pub(super) fn new(start: &Universe) -> Self {
-        Self { opening: vec![Outline::of(start)], anchor: None }
+    pub(super) fn new(budget: Budget) -> Self {
+        Self { opening: Vec::new(), anchor: None, quiet_until: 0, budget }
     }
 
-    /// To be shown each generation of the first stride, and then the end of each stride.
+    /// Nothing came of a repeat at this time, so the next ones can wait.
+    pub(super) fn rest(&mut self, time: u64) {
+        self.quiet_until = time + time / 2;
+    }
+
+    /// A multiple of the period, if the pattern has been as it is now. It must be shown each
+    /// generation of the first stride after the start, and then the end of each stride.
     pub(super) fn seek(
         &mut self,
         start: &Universe,
         now: &Universe,
         time: u64,
-    ) -> Result<Option<Repeat>> {
-        let (rule, population) = (now.rule(), population(now));
-        if time < STRIDE || self.opening.iter().any(|outline| outline.0 == population) {
-            let outline = Outline::of(now);
-            if time < STRIDE {
-                self.opening.push(outline);
-            }
-            for earlier in
-                (0..time.min(STRIDE)).filter(|&time| self.opening[time as usize] == outline)
-            {
-                let mut then = start.clone();
-                then.advance(earlier)?;
-                if flight::displacement(&cycle::cells(&then)?, &cycle::cells(now)?, &rule).is_some()
-                {
-                    return Ok(Some(Repeat::OfOpening(time - earlier)));
-                }
-            }
+    ) -> Result<Option<u64>> {
+        let opening = |universe: &Universe| Opening {
+            population: population(universe),
+            outline: Outline::of(universe),
+            witness: Witness::default(),
+        };
+        if self.opening.is_empty() {
+            self.opening.push(opening(start));
         }
-        if [rule.topology().x, rule.topology().y].contains(&Extent::Infinite) {
+        if time < STRIDE {
+            self.opening.push(opening(now));
+        }
+        if time < self.quiet_until {
             return Ok(None);
         }
-        match &self.anchor {
-            Some((since, then))
-                if cycle::population(then) == population
-                    && then.to_pattern()? == now.to_pattern()? =>
-            {
-                let period = time - since;
-                self.anchor = None;
-                return Ok(Some(Repeat::OfAnchor(period)));
+        match self.among_opening(start, now, time)? {
+            None if time >= STRIDE => self.at_anchor(now, time),
+            period => Ok(period),
+        }
+    }
+
+    fn among_opening(
+        &mut self,
+        start: &Universe,
+        now: &Universe,
+        time: u64,
+    ) -> Result<Option<u64>> {
+        let (population, mut outline) = (population(now), None);
+        for (earlier, opening) in (0..time).zip(&mut self.opening) {
+            if opening.population != population {
+                continue;
             }
-            Some((since, _)) if time < 2 * since => {}
-            _ => self.anchor = Some((time, now.clone())),
+            let Outline { corner, size } = *outline.get_or_insert_with(|| Outline::of(now));
+            if opening.outline.size != size || opening.witness.objects_to(now, corner) {
+                continue;
+            }
+            let mut then = start.clone();
+            then.advance(earlier)?;
+            if opening.witness.compare(
+                (&then, opening.outline.corner),
+                (now, corner),
+                self.budget,
+            )? {
+                return Ok(Some(time - earlier));
+            }
+        }
+        Ok(None)
+    }
+
+    fn at_anchor(&mut self, now: &Universe, time: u64) -> Result<Option<u64>> {
+        const IN_PLACE: (i64, i64) = (0, 0);
+        if let Some(Anchor { time: since, universe, witness }) = &mut self.anchor {
+            if population(universe) == population(now)
+                && !witness.objects_to(now, IN_PLACE)
+                && witness.compare((universe, IN_PLACE), (now, IN_PLACE), self.budget)?
+            {
+                return Ok(Some(time - *since));
+            }
+            if time < 2 * *since {
+                return Ok(None);
+            }
+        }
+        self.anchor = None;
+        if self.budget.check(now.memory_used()).is_ok() {
+            self.anchor = Some(Anchor { time, universe: now.clone(), witness: Witness::default() });
         }
         Ok(None)
     }

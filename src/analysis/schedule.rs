@@ -60,6 +60,13 @@ impl Schedule {
         (STRIDE - time % STRIDE).min(self.limit - time)
     }
 
+    /// Ends the long watch, for a population that no period can describe.
+    pub(super) fn forgo_long_watch(&mut self) {
+        if self.long_watch.take().is_some() && !self.is_watching() {
+            self.watched.clear();
+        }
+    }
+
     fn is_watching(&self) -> bool {
         self.short_watch.or(self.long_watch).is_some()
     }

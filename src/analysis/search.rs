@@ -10,20 +10,32 @@ use num_traits::Signed;
 
 use super::attempt::attempt;
 use super::body::{FARTHEST, Shapes};
-use super::cycle::{self, population};
+use super::cycle::{self, Lap, population};
 use super::effort::Effort;
 use super::identity::Identity;
 use super::lifespan::{Ash, Snapshot};
-use super::repetition::{Repeat, Repetition};
+use super::recurrence;
+use super::repetition::Repetition;
 use super::schedule::{SHORT_WATCH, STRIDE, Schedule, period_of};
 use super::start;
+use super::trend::Trend;
+use super::undecided::{Observed, Reason};
 use crate::engine::Engine;
-use crate::error::{Error, Result};
+use crate::error::{Error, Limit, Result};
 use crate::memory::Budget;
+use crate::stop::Stop;
 use crate::universe::{Control, Universe};
 
 /// How many of the latest snapshots are kept, besides the start.
 const SNAPSHOTS: usize = 4;
+
+/// No memory would hold more, and counts of so many cannot overflow.
+const MOST_CELLS: u64 = 1 << 48;
+
+/// A pattern of so many cells is seldom anything but a ship or an oscillator. It first gets a lap
+/// of so many generations, which proves and measures it in one pass.
+const HUGE: u64 = 1_000_000;
+const FIRST_LAP: u64 = 512;
 
 pub(super) struct Search {
     now: Universe,
@@ -31,10 +43,14 @@ pub(super) struct Search {
     limit: u64,
     /// A pattern that outgrows this population is given up.
     largest: u64,
+    /// So is one that outgrows this, and seems to grow quadratically.
+    largest_breeder: u64,
+    first_lap: Option<Lap>,
     /// The start, and some recent states from which to seek a lifespan.
     snapshots: Vec<Snapshot>,
     repetition: Repetition,
     schedule: Schedule,
+    trend: Trend,
     /// The cell-generations that proofs may still trace.
     allowance: u64,
     /// The memory for a proof. The snapshots get as much, and the running pattern twice that.
@@ -42,13 +58,29 @@ pub(super) struct Search {
 }
 
 impl Search {
+    /// Searches from the universe's present state to the end, or until stopped.
+    pub(super) fn identify(
+        universe: &Universe,
+        limit: u64,
+        control: &mut Control<'_>,
+    ) -> Result<Identity> {
+        let reason = match Self::new(universe, limit, u64::MAX) {
+            Ok(Some(mut search)) => {
+                return Ok(search.run(None, control)?.unwrap_or_else(|| search.ended(control)));
+            }
+            Ok(None) => Reason::Size,
+            Err(error) if is_lack_of_memory(&error) => Reason::Memory,
+            Err(error) => return Err(error),
+        };
+        Ok(Identity::Undecided { searched: 0, reason, observed: Observed::Unknown })
+    }
+
     /// A search from the universe's present state, unless that is too large to examine.
     pub(super) fn new(universe: &Universe, limit: u64, largest: u64) -> Result<Option<Self>> {
         let initial = population(universe);
         let bounds = universe.bounds().unwrap_or_default();
         let is_near = |at: &BigInt| at.abs() <= (FARTHEST / 2).into();
-        let fits = universe.has_room_for_cells(initial) && initial <= largest;
-        if !fits
+        if initial > largest.min(MOST_CELLS)
             || !is_near(&bounds.width.clone().into())
             || !is_near(&bounds.height.clone().into())
         {
@@ -59,24 +91,35 @@ impl Search {
             return Ok(None);
         }
         let spare = universe.budget().less(universe.memory_used().min(universe.memory_limit() / 2));
+        // No engine but HashLife holds a cell in less than a bit.
+        spare.check(initial / 8)?;
         let mut now = universe.restarted(is_far.then_some(&bounds), spare.divided_by(2))?;
         now.set_engine(Engine::Tiles)?;
-        let limit = limit.min(FARTHEST / 4);
+        let (limit, budget) = (limit.min(FARTHEST / 4), spare.divided_by(4));
         Ok(Some(Self {
             time: 0,
             limit,
             largest: largest.min((8 * initial).max(limit.saturating_mul(10)).max(1_000_000)),
+            largest_breeder: limit.max(8 * initial),
+            first_lap: (initial >= HUGE).then(|| Lap::new(&now)),
             snapshots: vec![(0, now.clone())],
-            repetition: Repetition::new(&now),
+            repetition: Repetition::new(budget),
             schedule: Schedule::new(limit),
+            trend: Trend::default(),
             allowance: 3_000_000 + 200 * initial,
-            budget: spare.divided_by(4),
+            budget,
             now,
         }))
     }
 
-    pub(super) fn undecided(&self) -> Identity {
-        Identity::Undecided { searched: self.time }
+    fn undecided(&self, reason: Reason) -> Identity {
+        let searched = self.first_lap.as_ref().map_or(self.time, Lap::length);
+        Identity::Undecided { searched, reason, observed: self.trend.observed() }
+    }
+
+    /// The answer of a search that was stopped, or has reached its limit.
+    fn ended(&self, control: &Control<'_>) -> Identity {
+        self.undecided(Reason::of_stop(control.check().err().unwrap_or(Stop::Finished)))
     }
 
     /// Searches to the end, or returns `None` if paused or stopped. It can then be run again.
@@ -89,6 +132,9 @@ impl Search {
         while pause.is_none_or(|pause| Instant::now() < pause) && control.poll(&self.now).is_ok() {
             match self.advance(control) {
                 Ok(None) | Err(Error::Stopped(_)) => {}
+                Err(error) if is_lack_of_memory(&error) => {
+                    return Ok(Some(self.undecided(Reason::Memory)));
+                }
                 outcome => return outcome,
             }
         }
@@ -100,8 +146,15 @@ impl Search {
     }
 
     fn advance(&mut self, control: &mut Control<'_>) -> Result<Option<Identity>> {
+        if let Some(lap) = &mut self.first_lap {
+            lap.run(FIRST_LAP.min(self.limit), control, self.budget)?;
+            let identity = lap.identity(control, &mut Effort::new(control.brake(), self.budget))?;
+            self.first_lap = None;
+            return Ok(identity);
+        }
         if self.time >= self.limit {
-            return Ok(Some(self.last_attempt(control)?.unwrap_or_else(|| self.undecided())));
+            let identity = self.last_attempt(control)?;
+            return Ok(Some(identity.unwrap_or_else(|| self.ended(control))));
         }
         let generations = self.schedule.next_step(self.time);
         self.now.advance(generations)?;
@@ -114,16 +167,23 @@ impl Search {
             let (shapes, effort) = (&mut Shapes::new(self.now.rule()), &mut self.effort(control));
             return ash.identify(shapes, &self.snapshots, effort);
         }
-        if population > self.largest {
-            return Ok(Some(self.undecided()));
+        if self.time.is_multiple_of(STRIDE) {
+            self.trend.note(self.time, population);
         }
+        let is_quadratic = self.trend.is_quadratic();
+        if population > self.largest || (is_quadratic && population > self.largest_breeder) {
+            return Ok(Some(self.undecided(Reason::Size)));
+        }
+        if is_quadratic {
+            self.schedule.forgo_long_watch();
+        }
+        let hint = self.schedule.note(self.time, population);
         if self.time < STRIDE || self.time.is_multiple_of(STRIDE) {
             if let Some(identity) = self.seek_repetition(control)? {
                 return Ok(Some(identity));
             }
             self.take_snapshot();
         }
-        let hint = self.schedule.note(self.time, population);
         hint.map_or(Ok(None), |hint| self.attempt(hint, control))
     }
 
@@ -144,17 +204,21 @@ impl Search {
     }
 
     fn seek_repetition(&mut self, control: &mut Control<'_>) -> Result<Option<Identity>> {
-        let start = &self.snapshots[0].1;
-        match self.repetition.seek(start, &self.now, self.time)? {
-            Some(Repeat::OfOpening(period)) => {
-                let effort = &mut self.effort(control);
-                match cycle::identify(start, period, control, effort)? {
-                    None => self.attempt(period, control),
-                    identity => Ok(identity),
-                }
+        let (start, effort) = (&self.snapshots[0].1, &mut self.effort(control));
+        let Some(multiple) = self.repetition.seek(start, &self.now, self.time)? else {
+            return Ok(None);
+        };
+        if let Some(identity) = cycle::identify(start, multiple, control, effort)? {
+            return Ok(Some(identity));
+        }
+        let mut lap = Lap::new(&self.now);
+        let displacement = lap.run(multiple, control, self.budget)?;
+        self.repetition.rest(self.time);
+        match self.attempt(lap.length(), control)? {
+            None if displacement == Some((0, 0)) => {
+                recurrence::identify(&self.snapshots[0].1, self.time, &lap, control, effort)
             }
-            Some(Repeat::OfAnchor(period)) => self.attempt(period, control),
-            None => Ok(None),
+            identity => Ok(identity),
         }
     }
 
@@ -173,4 +237,9 @@ impl Search {
         let effort = &mut self.effort(control);
         attempt(&self.now, self.time, hint, &self.snapshots, &mut self.allowance, control, effort)
     }
+}
+
+/// A list of cells that would not fit counts too.
+fn is_lack_of_memory(error: &Error) -> bool {
+    matches!(error, Error::OutOfMemory { .. } | Error::Limit(Limit::OutputSize))
 }

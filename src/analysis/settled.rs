@@ -48,12 +48,26 @@ impl Ash {
 
 /// The objects of a pattern that repeats as a whole.
 pub(super) fn objects_of(pattern: &Pattern, rule: Rule, period: u64) -> Option<Vec<Object>> {
-    let mut shapes = Shapes::new(rule);
     let effort = &mut Effort::new(Brake::NONE, Budget::for_this_machine());
+    traced_objects(pattern, &mut Shapes::new(rule), period, effort)
+}
+
+/// The same, unless that takes too much effort.
+pub(super) fn traced_objects(
+    pattern: &Pattern,
+    shapes: &mut Shapes,
+    period: u64,
+    effort: &mut Effort<'_>,
+) -> Option<Vec<Object>> {
     let within_reach =
         pattern.iter().all(|cell| cell.x.unsigned_abs().max(cell.y.unsigned_abs()) <= FARTHEST);
     let whole = within_reach.then(|| shapes.body(&flight::sorted(pattern), period, effort))??;
-    objects(&[whole], &mut shapes, 0, effort)
+    objects(&[whole], shapes, 0, effort)
+}
+
+/// Puts objects in reading order.
+pub(super) fn sort(objects: &mut [Object]) {
+    objects.sort_by_cached_key(|object| object.cells.iter().map(|cell| (cell.y, cell.x)).min());
 }
 
 /// The separate objects in some bodies, so many generations later.
@@ -75,7 +89,7 @@ fn objects(
             objects.push(Object { cells, ..object.clone() });
         }
     }
-    objects.sort_by_cached_key(|object| object.cells.iter().map(|cell| (cell.y, cell.x)).min());
+    sort(&mut objects);
     Some(objects)
 }
 

@@ -144,16 +144,15 @@ impl Canvas {
         })
     }
 
-    /// How many cells are alive on one canvas and dead on the other.
-    pub(crate) fn distance(&self, other: &Self) -> u64 {
-        let only_in = |a: &Self, b: &Self| -> u64 {
-            let difference = a.leaves.iter().map(|(square, leaf)| {
-                let twin = b.leaves.get(square).copied().unwrap_or_default();
-                Leaf(std::array::from_fn(|y| leaf.0[y] & !twin.0[y])).population()
-            });
-            difference.map(u64::from).sum()
-        };
-        only_in(self, other) + only_in(other, self)
+    /// Some cell that is alive here and dead on the other canvas.
+    pub(crate) fn any_cell_not_in(&self, other: &Self) -> Option<(i128, i128)> {
+        self.leaves.iter().find_map(|(&(column, row), leaf)| {
+            let twin = other.leaves.get(&(column, row)).copied().unwrap_or_default();
+            let mut extra = (0..).zip(leaf.0.iter().zip(twin.0).map(|(own, twin)| own & !twin));
+            let (y, cells) = extra.find(|&(_, cells)| cells != 0)?;
+            let x = (i128::from(column) << 4) + i128::from(cells.trailing_zeros());
+            Some((x, (i128::from(row) << 4) + i128::from(FIRST_ROW) + y))
+        })
     }
 
     pub(crate) fn into_tree(self) -> Result<Tree> {

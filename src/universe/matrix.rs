@@ -132,7 +132,8 @@ impl Matrix {
             let copy = || self.universe.board().to_canvas(spare.divided_by(2)).ok();
             let population = self.universe.population();
             if anchor.as_ref().is_some_and(|(count, cells)| {
-                *count == population && copy().is_some_and(|now| now.distance(cells) == 0)
+                *count == population
+                    && copy().is_some_and(|now| now.any_cell_not_in(cells).is_none())
             }) {
                 *remaining %= BigUint::from(since_anchor) * STRIDE;
                 break;

@@ -16,6 +16,7 @@ mod pattern;
 mod render;
 mod rules;
 mod saved_files;
+mod search;
 mod series;
 mod support;
 #[path = "../../examples/tour.rs"]
