@@ -203,3 +203,16 @@ fn the_progress_line_leaves_room_for_ctrl_c_and_is_erased() {
         assert!(bars.contains("% gen") && !rest.contains("% gen"), "{shown:?}");
     }
 }
+
+#[test]
+fn an_undecided_pattern_comes_with_the_reason_and_its_status() {
+    let folder = Folder::new();
+    let report = folder.json("identify acorn --limit 1000");
+    assert!(report["reason"] == "limit" && report["observed"].is_string(), "{report}");
+    assert!(folder.output("identify acorn --limit 1000").contains("--limit"));
+
+    let endless = "identify acorn --rule B34/S234 --limit 1e12 --time-limit 200ms --json";
+    let output = folder.command(endless).assert().code(3).get_output().clone();
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(report["kind"] == "undecided" && report["reason"] == "time", "{report}");
+}

@@ -80,7 +80,7 @@ fn execute(command: Command) -> Result<Stop> {
     stopping::install()?;
     match command {
         Command::Run(args) => return run::run(&args),
-        Command::Identify(args) => identify::run(&args)?,
+        Command::Identify(args) => return identify::run(&args),
         Command::View(args) => view::run(&args)?,
         Command::Grid(args) => grid::run(&args)?,
         Command::Convert(args) => convert::run(&args)?,

@@ -6,6 +6,7 @@ use lifeplane::BigUint;
 use lifeplane::analysis::{CensusEntry, Cycle, Identity, Prediction, Stream};
 use serde_json::{Value, json};
 
+use super::undecided;
 use crate::text;
 
 pub fn identity(identity: &Identity) -> Value {
@@ -51,7 +52,7 @@ pub fn identity(identity: &Identity) -> Value {
                 json!({"kind": "grows", "period": it.period, "engines": Value::from_iter(engines)});
             with_law(answer, it.population_period, &it.growth, it.since)
         }
-        Identity::Undecided { searched, .. } => json!({"kind": "undecided", "searched": searched}),
+        Identity::Undecided { searched, reason, observed, .. } => undecided::to_json(*searched, *reason, *observed),
         _ => json!({"kind": "undecided"}),
     }
 }

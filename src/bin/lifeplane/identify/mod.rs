@@ -2,10 +2,13 @@
 
 mod json;
 mod report;
+mod undecided;
+
+use std::time::Duration;
 
 use anyhow::Result;
 use lifeplane::analysis::DEFAULT_LIMIT;
-use lifeplane::{BigUint, Engine};
+use lifeplane::{BigUint, Engine, Stop};
 
 use crate::input::Input;
 use crate::progress::Progress;
@@ -28,12 +31,17 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = count::parse, allow_hyphen_values = true)]
     at: Option<BigUint>,
 
+    /// Give up after this long, such as 500ms, 30s or 2h, with exit status 3
+    #[arg(long, value_name = "T", value_parser = humantime::parse_duration)]
+    time_limit: Option<Duration>,
+
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
+pub fn run(args: &Args) -> Result<Stop> {
+    args.time_limit.into_iter().for_each(stopping::limit_time);
     let universe = args.input.load(Engine::Auto)?;
     stopping::defer_signals();
     let identity = {
@@ -53,5 +61,6 @@ pub fn run(args: &Args) -> Result<()> {
         at.iter().for_each(|(generation, it)| lines.extend(report::prediction(generation, it)));
         lines
     };
-    Ok(standard::print_line(&lines.join("\n"))?)
+    standard::print_line(&lines.join("\n"))?;
+    Ok(undecided::stop(&identity))
 }

@@ -8,6 +8,7 @@ use lifeplane::analysis::{
 };
 use num_integer::Integer;
 
+use super::undecided;
 use crate::text::{self, counted, grouped};
 
 /// Longer apgcodes are shortened.
@@ -48,9 +49,7 @@ pub fn describe(identity: &Identity) -> Vec<String> {
             [describe_growth(it), law(identity, it.population_period, &it.growth, it.since)]
                 .concat()
         }
-        Identity::Undecided { searched, .. } => {
-            vec![format!("Undecided: nothing was proved in {}.", counted(*searched, "generation"))]
-        }
+        Identity::Undecided { searched, reason, observed, .. } => undecided::describe(*searched, *reason, *observed),
         _ => vec!["Undecided.".into()],
     }
 }
