@@ -186,7 +186,9 @@ mod tests {
             let gain = |time| 9 + 3 * (time % period % 2);
             let found =
                 hints(100_000, |time| time / period * gain(time) + (time % period).pow(3) % 101);
-            assert!(found[0].1 == period && found[0].0 < 32 * period, "{period}: {found:?}");
+            // Part of a long period can look regular too, so other hints may come first.
+            let is_early = |&(time, hint): &(u64, u64)| hint == period && time < 32 * period;
+            assert!(found.iter().any(is_early), "{period}: {found:?}");
         }
     }
 
