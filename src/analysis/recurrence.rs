@@ -6,10 +6,11 @@
 //! affect each other.
 
 use super::body::Shapes;
+use super::census::Object;
 use super::census::census;
 use super::cycle::{self, Lap, population};
 use super::effort::Effort;
-use super::identity::{Cycle, Identity, Object, Settled};
+use super::identity::{Cycle, Identity, Settled};
 use super::law::Law;
 use super::likeness::Witness;
 use super::settled;

@@ -1,8 +1,8 @@
 //! When to look closely at a population, and what period it hints at.
 //!
 //! The population is sampled after each stride. It is *watched*, one generation at a time, briefly
-//! when the samples look regular, and at length whenever the time has doubled: for longest if it
-//! has grown, since guns and puffers can have any period.
+//! when the samples look regular, and at length now and then. Guns and puffers can have any period,
+//! so a long run also keeps a *record* of every fourth generation, which costs next to nothing.
 
 use std::num::Wrapping;
 
@@ -15,6 +15,10 @@ pub(super) const SHORT_WATCH: u64 = 112;
 
 const LONGEST_WATCH: u64 = 1 << 20;
 
+/// The record starts at this time, and has every so many generations: one step of the tiles.
+const FIRST_RECORD: u64 = 1024;
+const RECORD_STRIDE: u64 = 4;
+
 /// Samples look regular if they agree so many times at a lag of up to so many strides.
 const AGREEMENTS: usize = 3;
 const LAGS: usize = 15;
@@ -25,6 +29,8 @@ pub(super) struct Schedule {
     samples: Vec<u64>,
     /// The populations since watching began.
     watched: Vec<u64>,
+    record: Vec<u64>,
+    next_reading: u64,
     /// When the watches under way end.
     short_watch: Option<u64>,
     long_watch: Option<u64>,
@@ -43,6 +49,8 @@ impl Schedule {
             limit,
             samples: Vec::new(),
             watched: Vec::new(),
+            record: Vec::new(),
+            next_reading: 2 * FIRST_RECORD,
             short_watch: None,
             long_watch: None,
             next_short_watch: 0,
@@ -57,7 +65,8 @@ impl Schedule {
         if self.is_watching() || time < STRIDE {
             return 1;
         }
-        (STRIDE - time % STRIDE).min(self.limit - time)
+        let stride = if time < FIRST_RECORD { STRIDE } else { RECORD_STRIDE };
+        (stride - time % stride).min(self.limit - time)
     }
 
     /// Ends the long watch, for a population that no period can describe.
@@ -77,11 +86,31 @@ impl Schedule {
         if self.is_watching() {
             self.watched.push(population);
         }
-        let hint = self.end_watches(time);
+        let hint = self.end_watches(time).or(self.keep_record(time, population));
+        self.given.retain(|&(_, until)| time < until && time < self.limit);
+        let hint = hint.filter(|hint| self.given.iter().all(|(given, _)| given != hint));
+        self.given.extend(hint.map(|hint| (hint, time + time / 2)));
         if time.is_multiple_of(STRIDE) {
             self.sample(time, population);
         }
         hint
+    }
+
+    /// Adds to the record, and now and then reads a period of growth from its latest part.
+    fn keep_record(&mut self, time: u64, population: u64) -> Option<u64> {
+        if time < FIRST_RECORD || !time.is_multiple_of(RECORD_STRIDE) {
+            return None;
+        }
+        self.record.push(population);
+        if time < self.next_reading.min(self.limit - self.limit % RECORD_STRIDE) {
+            return None;
+        }
+        self.next_reading = time + (time / 8).min(LONGEST_WATCH);
+        self.record.drain(..self.record.len().saturating_sub(LONGEST_WATCH as usize));
+        let all = self.record.len();
+        let lag =
+            [all / 8, all / 2].into_iter().find_map(|from| period_of(&self.record[from..]))?;
+        (population > self.record[all - 1 - lag as usize]).then_some(lag * RECORD_STRIDE)
     }
 
     fn end_watches(&mut self, time: u64) -> Option<u64> {
@@ -89,15 +118,12 @@ impl Schedule {
         let (short, long) = (self.short_watch.take_if(is_over), self.long_watch.take_if(is_over));
         short.or(long)?;
         self.next_short_watch = time + time / 16;
-        self.given.retain(|&(_, until)| time < until && time < self.limit);
 
         // What has become regular only during a long watch shows in its later part.
         let all = self.watched.len();
         let lengths = [long.map(|_| all), long.map(|_| all / 2), Some(SHORT_WATCH as usize)];
         let hint = (lengths.into_iter().flatten())
-            .find_map(|length| period_of(&self.watched[all.saturating_sub(length)..]))
-            .filter(|hint| self.given.iter().all(|(given, _)| given != hint));
-        self.given.extend(hint.map(|hint| (hint, time + time / 2)));
+            .find_map(|length| period_of(&self.watched[all.saturating_sub(length)..]));
         if !self.is_watching() {
             self.watched.clear();
         }
@@ -117,7 +143,7 @@ impl Schedule {
             // The mean sees growth through the swings of a long period.
             let has_grown = population > self.at_half_time || self.sums.1 > 2 * self.sums.0;
             (self.sums, self.at_half_time) = ((self.sums.1, 0), population);
-            if has_grown && time >= 256 {
+            if has_grown && (256..=FIRST_RECORD).contains(&time) {
                 length = Some(time / 3);
             } else if time >= 2048 && time.ilog2() % 2 == 1 {
                 length = Some(time / 16);

@@ -5,11 +5,13 @@ use lifeplane::{BigUint, Control, Engine, Pattern, Symmetry, Universe};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::support::{built_in, cells, moved, on, rule, seeded, ten_to};
+use crate::support::{built_in, cells, moved, on, seeded, ten_to};
 
 /// Two lightweight spaceships that drag a B-heptomino.
 const PUFFER_TRAIN: &str = "3bo$4bo$o3bo$b4o4$o$b2o$2bo$2bo$bo3$3bo$4bo$o3bo$b4o!";
 const SPACE_RAKE: &str = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
+const TUB_STRETCHER: &str =
+    "7b2o$6b2o$8bo$10b2o$9bo2$8bo2bo$b2o5b2o$2o5bo$2bo4bobo$4b2o2bobo$4b2o3bo!";
 const SWITCH_ENGINE: &str = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
 
 /// Holds what is predicted to what HashLife finds, early and late.
@@ -59,11 +61,9 @@ fn engines_of_different_velocities_are_listed() {
 
 #[test]
 fn a_wick_is_stretched() {
-    // Both ends of this row move outwards at the speed of light.
-    let universe = Universe::new(cells("o$o!"), rule("B2a/S1e3a5i"));
-    let identity = universe.identify_with(5000, &mut Control::new()).unwrap();
-    assert!(matches!(identity, Identity::Grows(_)), "{identity:?}");
-    assert_predicts(&universe, &identity);
+    let Identity::Grows(growth) = proved(cells(TUB_STRETCHER)) else { panic!("it has a wick") };
+    let engines: Vec<_> = growth.engines.iter().map(|it| (it.period, it.displacement)).collect();
+    assert_eq!(engines, [(4, (-1, -1))]);
 }
 
 #[test]

@@ -46,8 +46,13 @@ fn core(travel: Travel, cell: Cell) -> Core {
 
 #[test]
 fn a_meeting_that_comes_soon_is_waited_for() {
-    assert!(is_proved(&gun() | &cells("2o$2o!", 430, 400)));
-    assert!(!is_proved(&gun() | &cells("2o$2o!", 415, 401)));
+    for block in [cells("2o$2o!", 430, 400), cells("2o$2o!", 415, 401)] {
+        let mut universe = Universe::from(&gun() | &block);
+        let identity = prove(&universe, 0, 60, REACH, &mut effort()).unwrap().unwrap();
+        universe.advance(50_000).unwrap();
+        let law = identity.law().unwrap();
+        assert_eq!(law.population_at_small(50_000), Some(population(&universe).into()));
+    }
 }
 
 #[test]
@@ -55,6 +60,16 @@ fn a_meeting_that_comes_late_is_run_where_it_happens() {
     let far = 1 << 50;
     assert!(is_proved(&gun() | &cells("2o$2o!", far + 30, far)));
     assert!(!is_proved(&gun() | &cells("2o$2o!", far + 15, far + 1)));
+}
+
+#[test]
+fn a_late_spark_counts_although_it_leaves_no_trace() {
+    let ships = |side: i64| {
+        &cells("b6o$o5bo$6bo$o4bo$2b2o!", 0, -900)
+            | &cells("3bo$bo3bo$o$o4bo$5o!", 1_000_011, side - 900)
+    };
+    assert!(is_proved(&gun() | &ships(12)));
+    assert!(!is_proved(&gun() | &ships(6)));
 }
 
 #[test]

@@ -10,6 +10,9 @@
 //! 5. **Districts.** A cruising ship, or one ahead of it on its lane, is due by the time that it
 //!    comes within reach of any district of which the fleet has heard.
 //! 6. **The agenda** has an entry no later than the first ship that is due.
+//! 7. **Convoys.** No cell neighbours three ships, so any of them can land without the others.
+
+use std::collections::{HashMap, HashSet};
 
 use super::Tiles;
 use super::field::Field;
@@ -69,10 +72,23 @@ impl Tiles {
         self.field.check_map();
         self.field.check_sleep();
         self.check_promises();
+        self.check_convoys();
         let mut cells = Pattern::new();
         self.for_each_patch(None, |patch| collect(patch, &mut cells)).unwrap();
         assert_eq!(self.population(), cells.population() as u64);
         cells
+    }
+
+    fn check_convoys(&self) {
+        let mut ships_beside = HashMap::<_, u32>::new();
+        let count = |ship: Patch<'_>| {
+            let mut aura = HashSet::new();
+            ship.for_each_cell(|x, y| aura.extend((0..9).map(|it| (x + it % 3, y + it / 3))));
+            aura.into_iter().for_each(|cell| *ships_beside.entry(cell).or_default() += 1);
+            Ok(())
+        };
+        self.fleet.roster.for_each_patch(None, count).unwrap();
+        assert!(ships_beside.values().all(|&ships| ships < 3));
     }
 
     fn check_promises(&self) {

@@ -214,7 +214,7 @@ impl Tiles {
     /// Makes one generation, and returns how many cells lived through it.
     pub(crate) fn step_counting_survivors(&mut self) -> Result<u64> {
         let mut survivors = self.survivors.take().unwrap_or_default();
-        self.tend_ships(Brake::NONE)?;
+        self.tend_ships(1, Brake::NONE)?;
         let generations = match self.pool(1) {
             Some(pool) => pool.install(|| self.field.step(1, true)),
             None => self.field.step(1, false),

@@ -145,6 +145,22 @@ fn ships_that_are_too_near_to_fly_together_are_not_launched_together() {
 }
 
 #[test]
+fn three_ships_that_neighbour_one_cell_do_not_all_fly() {
+    let mut rng = Rng::with_seed(7);
+    let known = Twins::new(Pattern::new()).knowing(&[GLIDER]).tiles.fleet;
+    let gliders: Vec<_> = (0..4).map(|phase| after(shape(GLIDER), phase)).collect();
+    for _ in 0..4000 {
+        let mut near = |x, y| at(&gliders[rng.usize(..4)], x + rng.i64(0..3), y + rng.i64(0..3));
+        let mut twins = Twins::new(&(&near(4, 4) | &near(8, 3)) | &near(5, 8));
+        twins.tiles.fleet = known.clone();
+        twins.launch_all();
+        if twins.tiles.ship_count() == 3 {
+            (0..4).for_each(|_| twins.advance(1));
+        }
+    }
+}
+
+#[test]
 fn two_ships_meet_at_every_offset_and_phase() {
     let mirrored = |ship: &str, x: i64, y: i64| -> Pattern {
         shape(ship).iter().map(|cell| (cell.x * x, cell.y * y)).collect()

@@ -52,7 +52,9 @@ pub fn identity(identity: &Identity) -> Value {
                 json!({"kind": "grows", "period": it.period, "engines": Value::from_iter(engines)});
             with_law(answer, it.population_period, &it.growth, it.since)
         }
-        Identity::Undecided { searched, reason, observed, .. } => undecided::to_json(*searched, *reason, *observed),
+        Identity::Undecided { searched, reason, observed, .. } => {
+            undecided::to_json(*searched, *reason, *observed)
+        }
         _ => json!({"kind": "undecided"}),
     }
 }

@@ -49,7 +49,9 @@ pub fn describe(identity: &Identity) -> Vec<String> {
             [describe_growth(it), law(identity, it.population_period, &it.growth, it.since)]
                 .concat()
         }
-        Identity::Undecided { searched, reason, observed, .. } => undecided::describe(*searched, *reason, *observed),
+        Identity::Undecided { searched, reason, observed, .. } => {
+            undecided::describe(*searched, *reason, *observed)
+        }
         _ => vec!["Undecided.".into()],
     }
 }
