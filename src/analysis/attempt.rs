@@ -15,15 +15,22 @@ use crate::universe::{Control, Universe};
 const FORESIGHT: u64 = 64;
 const HEAD_START: u64 = 256;
 
+/// What one attempt leaves to the next.
+pub(super) struct Terms {
+    /// The cell-generations that proofs may still trace.
+    pub(super) allowance: u64,
+    /// Before this time, growth is heading for a crash.
+    pub(super) growth_from: u64,
+}
+
 /// Seeks a proof about the pattern that is `now` at `time`, with a period that is a multiple of
-/// `hint`. The snapshots are in order, from generation 0. The cell-generations that it traces are
-/// counted off `allowance`.
+/// `hint`. The snapshots are in order, from generation 0.
 pub(super) fn attempt(
     now: &Universe,
     time: u64,
     hint: u64,
     snapshots: &[Snapshot],
-    allowance: &mut u64,
+    terms: &mut Terms,
     control: &mut Control<'_>,
     effort: &mut Effort<'_>,
 ) -> Result<Option<Identity>> {
@@ -31,17 +38,21 @@ pub(super) fn attempt(
     effort.advance(&mut later, hint)?;
     let (population, is_growing) = (population(now), population(&later) > population(now));
     drop(later);
-    if is_growing {
+    if is_growing && time < terms.growth_from {
+        return Ok(None);
+    } else if is_growing {
         let generations = FORESIGHT.saturating_mul(time + HEAD_START).min(FARTHEST / 4);
         let reach = Reach { generations, population: 2 * FORESIGHT * population.max(HEAD_START) };
-        return growth::prove(now, time, hint, reach, effort);
+        return growth::prove(now, time, hint, reach, &mut terms.growth_from, effort);
     }
-    if population.saturating_mul(2 * hint) > *allowance
+    if population.saturating_mul(2 * hint) > terms.allowance
         || effort.trace(population as usize).is_none()
     {
         return Ok(None);
     }
-    let Some(proof) = proof::prove(now.to_pattern()?, now.rule(), hint, allowance, effort) else {
+    let Some(proof) =
+        proof::prove(now.to_pattern()?, now.rule(), hint, &mut terms.allowance, effort)
+    else {
         return Ok(None);
     };
     let Proof { period, mut shapes, bodies } = proof;

@@ -8,7 +8,7 @@ use std::time::Instant;
 use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::attempt::attempt;
+use super::attempt::{Terms, attempt};
 use super::body::{FARTHEST, Shapes};
 use super::cycle::{self, Lap, population};
 use super::effort::Effort;
@@ -51,8 +51,7 @@ pub(super) struct Search {
     repetition: Repetition,
     schedule: Schedule,
     trend: Trend,
-    /// The cell-generations that proofs may still trace.
-    allowance: u64,
+    terms: Terms,
     /// The memory for a proof. The snapshots get as much, and the running pattern twice that.
     budget: Budget,
 }
@@ -106,7 +105,7 @@ impl Search {
             repetition: Repetition::new(budget),
             schedule: Schedule::new(limit),
             trend: Trend::default(),
-            allowance: 3_000_000 + 200 * initial,
+            terms: Terms { allowance: 3_000_000 + 200 * initial, growth_from: 0 },
             budget,
             now,
         }))
@@ -159,7 +158,7 @@ impl Search {
         let generations = self.schedule.next_step(self.time);
         self.now.advance(generations)?;
         self.time += generations;
-        self.allowance += 300 * generations;
+        self.terms.allowance += 300 * generations;
 
         let population = population(&self.now);
         if population == 0 {
@@ -232,10 +231,10 @@ impl Search {
     fn attempt(&mut self, hint: u64, control: &mut Control<'_>) -> Result<Option<Identity>> {
         const LAST_ALLOWANCE: u64 = 30_000_000;
         if self.time + STRIDE >= self.limit {
-            self.allowance = self.allowance.max(LAST_ALLOWANCE);
+            self.terms.allowance = self.terms.allowance.max(LAST_ALLOWANCE);
         }
         let effort = &mut self.effort(control);
-        attempt(&self.now, self.time, hint, &self.snapshots, &mut self.allowance, control, effort)
+        attempt(&self.now, self.time, hint, &self.snapshots, &mut self.terms, control, effort)
     }
 }
 

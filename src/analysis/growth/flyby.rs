@@ -16,18 +16,20 @@ use crate::pattern::Pattern;
 /// The cell-generations that all the meetings may take: about a second.
 const MOST_WORK: usize = 30_000_000;
 
-pub(super) fn all_are_harmless(
+/// Where the first meeting starts that is not shown to be harmless.
+pub(super) fn first_doubt(
     formula: &Formula,
     timetable: &Timetable,
     effort: &mut Effort<'_>,
-) -> bool {
+) -> Option<i64> {
     let visitors: BTreeSet<_> = timetable.visits.iter().map(|&(visitor, _)| visitor).collect();
     let mut check = Check { formula, visitors, work: 0, effort };
     let mut done = BTreeSet::new();
-    timetable.visits.iter().all(|(visitor, times)| {
+    let doubt = timetable.visits.iter().find(|(visitor, times)| {
         let mut pictures = [timetable.calm].into_iter().chain(times.start() - 1..=times.end() + 1);
-        pictures.all(|n| !done.insert((*visitor, n)) || check.passes(*visitor, n) == Some(true))
-    })
+        !pictures.all(|n| !done.insert((*visitor, n)) || check.passes(*visitor, n) == Some(true))
+    });
+    doubt.map(|(_, times)| *times.start())
 }
 
 struct Check<'a, 'b> {

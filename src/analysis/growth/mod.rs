@@ -59,12 +59,23 @@ pub(super) struct Reach {
     pub(super) population: u64,
 }
 
+/// How a formula fared.
+enum Verdict {
+    /// The run is at the picture from which the induction holds, which has this number.
+    Proved(Box<Run>, i64),
+    /// It holds until a far meeting that starts in this picture, and is not shown to be harmless.
+    HoldsUntil(i64),
+    Unproved,
+}
+
 /// Seeks a proof for a universe at generation `time`, with a period that is a multiple of `hint`.
+/// If it foresees a crash, it puts `retry_at` off until then.
 pub(super) fn prove(
     now: &Universe,
     time: u64,
     hint: u64,
     reach: Reach,
+    retry_at: &mut u64,
     effort: &mut Effort<'_>,
 ) -> Result<Option<Identity>> {
     let mut run = Run { universe: now.clone(), time: 0, reach };
@@ -88,11 +99,24 @@ pub(super) fn prove(
             }
         }
         let (period, seen) = (multiple as u64 * hint, PICTURES.map(|it| &pictures[multiple * it]));
-        if let Some(formula) = guess::formula(seen, period, now.rule(), effort)
-            && let Some((proved, periods)) = verify(&formula, run.clone(), effort)?
-        {
-            let formula = formula.after(periods);
-            return describe::identity(proved.universe, time + proved.time, &formula, effort);
+        if let Some(formula) = guess::formula(seen, period, now.rule(), effort) {
+            match verify(&formula, run.clone(), effort)? {
+                Verdict::Proved(proved, picture) => {
+                    let formula = formula.after(picture);
+                    return describe::identity(
+                        proved.universe,
+                        time + proved.time,
+                        &formula,
+                        effort,
+                    );
+                }
+                Verdict::HoldsUntil(picture) => {
+                    effort.check()?;
+                    *retry_at = time + run.time + picture as u64 * period;
+                    return Ok(None);
+                }
+                Verdict::Unproved => {}
+            }
         }
         pictures[..(multiple + 1) * PICTURES[0]].fill_with(Pattern::new);
     }
@@ -129,12 +153,13 @@ impl Run {
     }
 }
 
-/// Proves a formula whose first picture is the run's present one. It returns the run at the picture
-/// from which the induction holds, and the number of that picture.
-fn verify(formula: &Formula, mut run: Run, effort: &mut Effort<'_>) -> Result<Option<(Run, i64)>> {
+/// Tries to prove a formula whose first picture is the run's present one.
+fn verify(formula: &Formula, mut run: Run, effort: &mut Effort<'_>) -> Result<Verdict> {
     let start = run.time;
     let most = (run.reach.generations.saturating_sub(start) / formula.period) as i64;
-    let Some(timetable) = Timetable::of(formula, most - 1, effort) else { return Ok(None) };
+    let Some(timetable) = Timetable::of(formula, most - 1, effort) else {
+        return Ok(Verdict::Unproved);
+    };
     let agrees = |run: &mut Run, n: i64| -> Result<bool> {
         let picture = run.picture(start + n as u64 * formula.period, effort)?;
         Ok(picture.is_some_and(|picture| formula.is(n, &picture)))
@@ -142,10 +167,14 @@ fn verify(formula: &Formula, mut run: Run, effort: &mut Effort<'_>) -> Result<Op
     let calm = timetable.calm;
     // Most wrong guesses fail at once, which spares the long run.
     if (calm > 1 && !agrees(&mut run, 1)?) || !agrees(&mut run, calm)? {
-        return Ok(None);
+        return Ok(Verdict::Unproved);
     }
     let proved = run.clone();
-    let is_proved =
-        agrees(&mut run, calm + 1)? && flyby::all_are_harmless(formula, &timetable, effort);
-    Ok(is_proved.then_some((proved, calm)))
+    if !agrees(&mut run, calm + 1)? {
+        return Ok(Verdict::Unproved);
+    }
+    Ok(match flyby::first_doubt(formula, &timetable, effort) {
+        Some(picture) => Verdict::HoldsUntil(picture),
+        None => Verdict::Proved(proved.into(), calm),
+    })
 }

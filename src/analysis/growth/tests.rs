@@ -25,7 +25,7 @@ fn gun() -> Pattern {
 }
 
 fn is_proved(pattern: Pattern) -> bool {
-    prove(&pattern.into(), 0, 60, REACH, &mut effort()).unwrap().is_some()
+    prove(&pattern.into(), 0, 60, REACH, &mut 0, &mut effort()).unwrap().is_some()
 }
 
 /// The gun's formula, and the gun at its first picture.
@@ -37,7 +37,7 @@ fn guessed() -> (Formula, Pattern) {
 
 fn is_verified(formula: &Formula, start: Pattern) -> bool {
     let run = Run { universe: start.into(), time: 0, reach: REACH };
-    verify(formula, run, &mut effort()).unwrap().is_some()
+    matches!(verify(formula, run, &mut effort()), Ok(Verdict::Proved(..)))
 }
 
 fn core(travel: Travel, cell: Cell) -> Core {
@@ -48,7 +48,7 @@ fn core(travel: Travel, cell: Cell) -> Core {
 fn a_meeting_that_comes_soon_is_waited_for() {
     for block in [cells("2o$2o!", 430, 400), cells("2o$2o!", 415, 401)] {
         let mut universe = Universe::from(&gun() | &block);
-        let identity = prove(&universe, 0, 60, REACH, &mut effort()).unwrap().unwrap();
+        let identity = prove(&universe, 0, 60, REACH, &mut 0, &mut effort()).unwrap().unwrap();
         universe.advance(50_000).unwrap();
         let law = identity.law().unwrap();
         assert_eq!(law.population_at_small(50_000), Some(population(&universe).into()));
