@@ -11,7 +11,7 @@ use crate::support::{built_in, cells, moved, on, seeded, ten_to};
 const PUFFER_TRAIN: &str = "3bo$4bo$o3bo$b4o4$o$b2o$2bo$2bo$bo3$3bo$4bo$o3bo$b4o!";
 const SPACE_RAKE: &str = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
 const TUB_STRETCHER: &str =
-    "7b2o$6b2o$8bo$10b2o$9bo2$8bo2bo$b2o5b2o$2o5bo$2bo4bobo$4b2o2bobo$4b2o3bo!";
+    "8b2o$7b2o$9bo$11b2o$10bo2$9bo2bo$b2o5b2o$2o5bo$2bo4bobo$4b2o2bo$4b2o$8bo$7bobo$8bo!";
 const SWITCH_ENGINE: &str = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
 
 /// Holds what is predicted to what HashLife finds, early and late.

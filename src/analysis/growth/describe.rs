@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::formula::{Formula, Travel, difference, wide};
+use super::formula::{Formula, Travel, difference, dot, wide};
 use super::freight::{self, travel_of};
 use super::streams::{self, Outflow};
 use crate::analysis::body::{Body, Shapes};
@@ -173,8 +173,13 @@ impl Traffic {
         let core = &formula.cores[index];
         let mut flows = self.leaving.iter().chain(&self.arriving);
         let is_source = self.sources.contains(&core.travel) && flows.any(|&(it, _)| it == index);
-        is_source
-            || (self.stretching.contains(&index) && core.travel != (0, 0) && !core.cells.is_empty())
+        // A wick that is cut where it passes a velocity goes on beyond, so that is no engine.
+        let ways = formula.strands.iter().filter_map(|strand| {
+            let [a, b] = formula.ends(strand);
+            [(a, b), (b, a)].into_iter().find(|way| way.0 == core.travel).map(|(from, to)| difference(to, from))
+        });
+        let is_cut = core.cells.is_empty() && ways.clone().any(|a| ways.clone().any(|b| dot(a, b) < 0));
+        is_source || (self.stretching.contains(&index) && core.travel != (0, 0) && !is_cut)
     }
 
     /// What the only source leaves lying in one of so many equal parts of the period.
