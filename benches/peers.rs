@@ -8,9 +8,11 @@
 //! lifeplane and `bgolly` are timed as whole processes. lifelib is timed inside Python, from loading
 //! the file to counting the cells, so that it does not pay for the interpreter.
 //!
-//! A second table times the population of each built-in gun at every generation, and the benchmark
+//! A second table times shifting, turning, combining and searching a large pattern beside lifelib.
+//! A third times the population of each built-in gun at every generation, and the benchmark
 //! fails if that is not 30 times as fast as `bgolly`.
 
+mod algebra;
 mod support;
 
 use std::io::Read;
@@ -252,6 +254,13 @@ fn main() -> Result<()> {
     print_header("median seconds", &peers);
     for work in &workloads {
         println!("{:26}{}", work.name, compare(work, &peers).with_context(|| work.name.clone())?);
+    }
+    if peers.contains(&Runner::Lifelib) {
+        println!();
+        print_header("ash of a soup of 4096", &[Runner::Lifelib]);
+        let path = folder.path().join("ash.mc");
+        Universe::from(soup(4, 4096)).after(1000u32)?.save(&path)?;
+        algebra::compare(&path)?;
     }
     let golly: Vec<Runner> = peers.into_iter().filter(|&peer| peer != Runner::Lifelib).collect();
     if !golly.is_empty() {

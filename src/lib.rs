@@ -85,7 +85,7 @@ pub use self::grid::game_of_life;
 pub use self::pattern::Pattern;
 pub use self::rule::Rule;
 pub use self::stop::Stop;
-pub use self::universe::{Control, Matrix, Options, Universe};
+pub use self::universe::{Control, Edit, Match, Matches, Matrix, Options, Universe};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -213,7 +213,9 @@ mod tests {
             let found =
                 hints(100_000, |time| time / period * gain(time) + (time % period).pow(3) % 101);
             // Part of a long period can look regular too, so other hints may come first.
-            let is_early = |&(time, hint): &(u64, u64)| [period, 2 * period, 4 * period].contains(&hint) && time < 32 * period;
+            let is_early = |&(time, hint): &(u64, u64)| {
+                [period, 2 * period, 4 * period].contains(&hint) && time < 32 * period
+            };
             assert!(found.iter().any(is_early), "{period}: {found:?}");
         }
     }

@@ -52,6 +52,10 @@ impl Converter {
         self.parked.as_ref().map_or(0, |life| life.memory_used())
     }
 
+    pub(super) fn without_parked(&self) -> Self {
+        Self { kernel: self.kernel.clone(), threads: self.threads.clone(), parked: None, ..*self }
+    }
+
     pub(super) fn discard_parked(&mut self) {
         self.parked = None;
     }

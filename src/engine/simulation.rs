@@ -50,6 +50,20 @@ impl Simulation {
         Self { board: Board::Tree(life.into()), ..self }
     }
 
+    /// The same settings, with other cells and no history.
+    pub(crate) fn with_other_cells(&self, mut tree: Tree) -> Self {
+        tree.store.set_budget(self.budget());
+        let converter = self.converter.without_parked();
+        let board = Board::Tree(HashLife::new(tree, converter.kernel.clone()).into());
+        Self {
+            board,
+            choice: self.choice,
+            converter,
+            stepper: Stepper::default(),
+            pilot: Pilot::default(),
+        }
+    }
+
     pub(crate) fn rule(&self) -> &Rule {
         &self.converter.rule
     }

@@ -6,6 +6,7 @@ use num_traits::ToPrimitive;
 use super::source::MAX_FILE_BYTES;
 use super::warning::Warning;
 use crate::error::{Limit, Result};
+use crate::geometry::BigRect;
 use crate::quadtree::{Leaf, Tree, Window};
 
 /// A pattern that is small enough to list.
@@ -107,9 +108,10 @@ impl<'a> Listing<'a> {
 
 /// The bounds of a pattern, unless a side is beyond `i64`.
 pub(super) fn bounds_of(tree: &Tree) -> Result<Window> {
-    let Some(bounds) = tree.bounds() else {
-        return Ok(Window { x: BigInt::ZERO, y: BigInt::ZERO, width: 0, height: 0 });
-    };
+    window_of(tree.bounds().unwrap_or_default())
+}
+
+pub(super) fn window_of(bounds: BigRect) -> Result<Window> {
     let (width, height) =
         bounds.width.to_i64().zip(bounds.height.to_i64()).ok_or(Limit::OutputSize)?;
     Ok(Window { x: bounds.x, y: bounds.y, width: width.into(), height: height.into() })

@@ -40,6 +40,7 @@ pub(crate) use self::load::{read, read_bordered, read_unbordered};
 pub use self::metadata::Metadata;
 pub use self::warning::Warning;
 use crate::error::{Error, Result};
+use crate::geometry::BigRect;
 use crate::quadtree::Tree;
 use crate::rule::Rule;
 
@@ -121,6 +122,7 @@ pub(crate) fn write(
     format: Format,
     tree: &Tree,
     header: &Header,
+    frame: Option<&BigRect>,
 ) -> Result<Vec<Warning>> {
     let mut misread = None;
     match format {
@@ -128,19 +130,16 @@ pub(crate) fn write(
         Format::Macrocell => return macrocell::write(out, tree, header).map(|()| Vec::new()),
         Format::Plaintext => misread = plaintext::write(out, tree, header)?,
         Format::Life106 => misread = lif::write(out, tree, header)?,
-        Format::Json | Format::Npy | Format::Csv => write_matrix(out, format, tree)?,
+        Format::Json | Format::Npy | Format::Csv => write_matrix(out, format, tree, frame)?,
     }
-    let displaced =
-        || tree.bounds().is_some_and(|bounds| !bounds.x.is_zero() || !bounds.y.is_zero());
+    let is_matrix = matches!(format, Format::Json | Format::Csv | Format::Npy);
+    let shown = || frame.filter(|_| is_matrix).cloned().or_else(|| tree.bounds());
+    let displaced = || shown().is_some_and(|bounds| !bounds.x.is_zero() || !bounds.y.is_zero());
     let losses = [
         (header.rule != Rule::LIFE, Warning::RuleNotSaved),
         (format != Format::Life106 && displaced(), Warning::PositionNotSaved),
         (!header.generation.is_zero(), Warning::GenerationNotSaved),
-        (
-            matches!(format, Format::Json | Format::Csv | Format::Npy)
-                && header.metadata != Metadata::default(),
-            Warning::MetadataNotSaved,
-        ),
+        (is_matrix && header.metadata != Metadata::default(), Warning::MetadataNotSaved),
     ];
     Ok(losses
         .into_iter()
@@ -149,9 +148,15 @@ pub(crate) fn write(
         .collect())
 }
 
-/// Writes the bounds as a matrix of 0 and 1.
-fn write_matrix(out: &mut dyn Write, format: Format, tree: &Tree) -> Result<()> {
-    let window = listing::bounds_of(tree)?;
+/// Writes a frame, or else the bounds, as a matrix of 0 and 1.
+fn write_matrix(
+    out: &mut dyn Write,
+    format: Format,
+    tree: &Tree,
+    frame: Option<&BigRect>,
+) -> Result<()> {
+    let window = frame
+        .map_or_else(|| listing::bounds_of(tree), |frame| listing::window_of(frame.clone()))?;
     match format {
         // An empty file would be no board.
         Format::Csv if window.width == 0 => Ok(writeln!(out, "0")?),

@@ -60,10 +60,7 @@ impl Tree {
                 }
                 quad = self.store.children(chosen);
             }
-            let row = |leaf: usize, y: usize| {
-                u32::from(self.store.cells(quad[y / 16 * 2 + leaf]).0[y % 16])
-            };
-            std::array::from_fn(|y| row(0, y) | row(1, y) << 16)
+            self.store.rows(quad)
         })
     }
 

@@ -9,16 +9,20 @@
 //! does: its south-east quadrant starts at the cell (0, 1). Nothing here recurses deeper than a
 //! machine word has bits, however deep the tree is.
 
+mod algebra;
 mod canvas;
 mod collect;
 mod edit;
 mod measure;
 mod node;
+mod recipe;
 mod reuse;
 mod store;
 mod table;
+mod template;
 mod view;
 
+pub(crate) use self::algebra::{Figure, SetOperation, Workbench};
 pub(crate) use self::canvas::{Canvas, Patch};
 pub(crate) use self::collect::Reachable;
 pub(crate) use self::measure::Census;

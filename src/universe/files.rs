@@ -7,9 +7,11 @@ use std::str::FromStr;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
+use super::Edit;
 use super::{Control, Options, Universe};
 use crate::error::{Error, Limit, Result};
 use crate::format::{self, Document, Format, Header, Warning};
+use crate::geometry::BigRect;
 use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
@@ -173,6 +175,37 @@ impl Universe {
         format: Format,
         control: &Control<'_>,
     ) -> Result<Vec<Warning>> {
+        self.write_framed(output, format, None, control)
+    }
+
+    /// Like [`write_controlled`](Self::write_controlled), with only the cells in a window. They keep
+    /// their places, and a JSON, CSV or `.npy` matrix has the window's shape.
+    ///
+    /// # Errors
+    ///
+    /// As for [`save_controlled`](Self::save_controlled).
+    pub fn write_window(
+        &self,
+        output: impl Write,
+        format: Format,
+        window: &BigRect,
+        control: &Control<'_>,
+    ) -> Result<Vec<Warning>> {
+        self.edited(Edit::Crop(window.clone()), control)?.write_framed(
+            output,
+            format,
+            Some(window),
+            control,
+        )
+    }
+
+    fn write_framed(
+        &self,
+        output: impl Write,
+        format: Format,
+        frame: Option<&BigRect>,
+        control: &Control<'_>,
+    ) -> Result<Vec<Warning>> {
         let (tree, brake) = (self.board().as_tree()?, control.brake());
         if format != Format::Macrocell {
             check_room_for_rows(&tree, self.working_room())?;
@@ -183,7 +216,7 @@ impl Universe {
             metadata: self.metadata.clone(),
         };
         let mut output = BufWriter::with_capacity(64 << 10, Braked::new(output, brake));
-        format::write(&mut output, format, &tree, &header)
+        format::write(&mut output, format, &tree, &header, frame)
             .and_then(|warnings| Ok(output.flush().map(|()| warnings)?))
             .map_err(|error| name_stop(error, brake))
     }

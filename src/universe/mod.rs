@@ -1,7 +1,9 @@
 //! [`Universe`]: a pattern of any size, with its rule, its generation and an engine.
 
+mod algebra;
 mod control;
 mod files;
+mod find;
 mod matrix;
 mod options;
 
@@ -10,7 +12,9 @@ use std::fmt;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+pub use self::algebra::Edit;
 pub use self::control::Control;
+pub use self::find::{Match, Matches};
 pub use self::matrix::Matrix;
 pub use self::options::Options;
 use crate::engine::{Board, Engine, Simulation};

@@ -2,6 +2,7 @@
 
 mod basics;
 #[cfg(unix)]
+mod editing;
 mod files;
 #[cfg(unix)]
 mod long_runs;

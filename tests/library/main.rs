@@ -1,5 +1,6 @@
 //! The library, through its public API.
 
+mod algebra;
 mod boards;
 mod catalog;
 mod control;

@@ -176,9 +176,13 @@ impl Traffic {
         // A wick that is cut where it passes a velocity goes on beyond, so that is no engine.
         let ways = formula.strands.iter().filter_map(|strand| {
             let [a, b] = formula.ends(strand);
-            [(a, b), (b, a)].into_iter().find(|way| way.0 == core.travel).map(|(from, to)| difference(to, from))
+            [(a, b), (b, a)]
+                .into_iter()
+                .find(|way| way.0 == core.travel)
+                .map(|(from, to)| difference(to, from))
         });
-        let is_cut = core.cells.is_empty() && ways.clone().any(|a| ways.clone().any(|b| dot(a, b) < 0));
+        let is_cut =
+            core.cells.is_empty() && ways.clone().any(|a| ways.clone().any(|b| dot(a, b) < 0));
         is_source || (self.stretching.contains(&index) && core.travel != (0, 0) && !is_cut)
     }
 

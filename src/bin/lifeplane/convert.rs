@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use lifeplane::Engine;
+use lifeplane::{BigRect, Engine};
 
 use crate::input::Input;
 use crate::output::{self, Encoding, Output};
-use crate::stopping;
+use crate::{count, stopping};
 
 /// Write a pattern in another format
 #[derive(clap::Args)]
@@ -21,13 +21,17 @@ pub struct Args {
     /// The file to write (.rle, .cells, .lif, .mc, .json, .csv or .npy, with an optional .gz), or -
     output: PathBuf,
 
+    /// Write only the cells in this rectangle, which is also the shape of a matrix
+    #[arg(long, value_name = "X,Y,W,H", value_parser = count::parse_window, allow_hyphen_values = true)]
+    window: Option<BigRect>,
+
     /// Write this format, whatever the extension: rle, cells, lif, mc, json, csv or npy
     #[arg(long, value_name = "F", value_parser = output::encoding)]
     format: Option<Encoding>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let output = Output::new(&args.output, args.format)?;
+    let output = Output::new(&args.output, args.format)?.framed(args.window.clone());
     let universe = args.input.load(Engine::Auto)?;
     stopping::defer_signals();
     output.write(&universe, &stopping::control())

@@ -1,6 +1,6 @@
 //! Exact counts, in the ways that people type them.
 
-use lifeplane::{BigInt, BigUint};
+use lifeplane::{BigInt, BigRect, BigUint};
 
 /// Far enough past every limit for the library to name the one that applies.
 const MOST_BITS: u64 = 16_384;
@@ -32,6 +32,18 @@ pub fn parse_signed(text: &str) -> Result<BigInt, &'static str> {
         Some(magnitude) => Ok(-BigInt::from(parse(magnitude)?)),
         None => Ok(parse(text)?.into()),
     }
+}
+
+pub fn parse_window(text: &str) -> Result<BigRect, &'static str> {
+    let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else {
+        return Err("expected four numbers: left, top, width and height");
+    };
+    Ok(BigRect::new(
+        parse_signed(x)?,
+        parse_signed(y)?,
+        parse_positive(width)?,
+        parse_positive(height)?,
+    ))
 }
 
 pub fn parse_u64(text: &str) -> Result<u64, &'static str> {

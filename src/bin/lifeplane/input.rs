@@ -78,26 +78,35 @@ impl Input {
         if let Some(rule) = &self.rule {
             options = options.rule(rule.parse()?);
         }
-        let word = self.pattern.to_string_lossy();
-        let (entry, control) = (catalog::find(&word), stopping::control());
-        let universe = if word == "-" {
-            Universe::read_controlled(standard::input()?, options, &control)?
-        } else if self.pattern.exists() && (entry.is_none() || !self.pattern.is_dir()) {
-            Universe::open_controlled(&self.pattern, options, &control)?
-        } else if let Some(entry) = entry {
-            let mut universe = Universe::read_with(entry.rle().as_bytes(), options)?;
-            universe.metadata_mut().name = Some(entry.name().into());
-            universe
-        } else if is_inline(&word) {
-            Universe::read_with(word.as_bytes(), options)?
-        } else if let Some(meant) = nearest(&self.pattern) {
-            bail!("{word}: no such file or built-in pattern; did you mean {meant}?");
-        } else {
-            bail!("{word}: no such file or built-in pattern; `lifeplane list` shows those");
-        };
-        text::warn(universe.warnings());
-        Ok(universe)
+        load(&self.pattern, options)
     }
+
+    /// Loads a further pattern, of which only the cells count.
+    pub fn load_another(&self, pattern: &Path) -> Result<Universe> {
+        load(pattern, self.resources(Engine::Auto))
+    }
+}
+
+fn load(pattern: &Path, options: Options) -> Result<Universe> {
+    let word = pattern.to_string_lossy();
+    let (entry, control) = (catalog::find(&word), stopping::control());
+    let universe = if word == "-" {
+        Universe::read_controlled(standard::input()?, options, &control)?
+    } else if pattern.exists() && (entry.is_none() || !pattern.is_dir()) {
+        Universe::open_controlled(pattern, options, &control)?
+    } else if let Some(entry) = entry {
+        let mut universe = Universe::read_with(entry.rle().as_bytes(), options)?;
+        universe.metadata_mut().name = Some(entry.name().into());
+        universe
+    } else if is_inline(&word) {
+        Universe::read_with(word.as_bytes(), options)?
+    } else if let Some(meant) = nearest(pattern) {
+        bail!("{word}: no such file or built-in pattern; did you mean {meant}?");
+    } else {
+        bail!("{word}: no such file or built-in pattern; `lifeplane list` shows those");
+    };
+    text::warn(universe.warnings());
+    Ok(universe)
 }
 
 /// Whether a word is meant as the cells themselves, and not as the name of something.

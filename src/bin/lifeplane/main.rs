@@ -6,8 +6,10 @@ mod count;
 // This and `printable` are shared with the library as source, which keeps them out of its API.
 #[path = "../../disk/mod.rs"]
 mod disk;
+mod edit;
 mod failure;
 mod file_id;
+mod find;
 mod grid;
 mod identify;
 mod input;
@@ -44,6 +46,9 @@ enum Command {
     Run(Box<run::Args>),
     Grid(grid::Args),
     Convert(convert::Args),
+    /// Shift, turn, cut and combine patterns of any size
+    Edit(Box<edit::Args>),
+    Find(find::Args),
     Identify(identify::Args),
     Render(render::Args),
     View(view::Args),
@@ -84,6 +89,8 @@ fn execute(command: Command) -> Result<Stop> {
         Command::View(args) => view::run(&args)?,
         Command::Grid(args) => grid::run(&args)?,
         Command::Convert(args) => convert::run(&args)?,
+        Command::Edit(args) => edit::run(&args)?,
+        Command::Find(args) => find::run(&args)?,
         Command::Render(args) => render::run(&args)?,
         Command::Bench(args) => bench::run(&args)?,
         Command::List => list::run()?,

@@ -1,11 +1,12 @@
 //! Where a pattern is to be written, and in which format.
 
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, bail};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use lifeplane::{Control, Format, Universe};
+use lifeplane::{BigRect, Control, Format, Universe};
 
 use crate::target::Target;
 use crate::text;
@@ -34,6 +35,7 @@ pub fn encoding(name: &str) -> Result<Encoding, lifeplane::Error> {
 pub struct Output {
     pub target: Target,
     encoding: Encoding,
+    window: Option<BigRect>,
 }
 
 impl Output {
@@ -48,18 +50,31 @@ impl Output {
         if gzip && is_file && !has_gzip_name {
             bail!("{}: the name of a gzipped file must end in .gz", path.display());
         }
-        Ok(Self { target, encoding: Encoding { format, gzip: gzip || has_gzip_name } })
+        Ok(Self {
+            target,
+            encoding: Encoding { format, gzip: gzip || has_gzip_name },
+            window: None,
+        })
+    }
+
+    /// The same output, of only the cells in a window if there is one.
+    pub fn framed(self, window: Option<BigRect>) -> Self {
+        Self { window, ..self }
     }
 
     /// Writes the pattern, and prints any warnings.
     pub fn write(&self, universe: &Universe, control: &Control<'_>) -> Result<()> {
         let Encoding { format, gzip } = self.encoding;
+        let write = |out: &mut dyn Write| match &self.window {
+            Some(window) => universe.write_window(out, format, window, control),
+            None => universe.write_controlled(out, format, control),
+        };
         text::warn(&self.target.write(|out| {
             if !gzip {
-                return Ok(universe.write_controlled(out, format, control)?);
+                return Ok(write(out)?);
             }
             let mut encoder = GzEncoder::new(out, Compression::default());
-            let warnings = universe.write_controlled(&mut encoder, format, control)?;
+            let warnings = write(&mut encoder)?;
             encoder.finish()?.flush()?;
             Ok(warnings)
         })?);

@@ -41,24 +41,12 @@ pub struct Args {
     every: Option<BigUint>,
 
     /// The cells to show [default: the whole pattern]
-    #[arg(long, value_name = "X,Y,W,H", value_parser = window, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = count::parse_window, allow_hyphen_values = true)]
     window: Option<BigRect>,
 
     /// The most pixels on the longer side
     #[arg(long, value_name = "PIXELS", default_value = "800", value_parser = count::parse_u64)]
     size: u64,
-}
-
-fn window(text: &str) -> Result<BigRect, &'static str> {
-    let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else {
-        return Err("expected four numbers: left, top, width and height");
-    };
-    Ok(BigRect::new(
-        count::parse_signed(x)?,
-        count::parse_signed(y)?,
-        count::parse_positive(width)?,
-        count::parse_positive(height)?,
-    ))
 }
 
 pub fn run(args: &Args) -> Result<()> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ArgGroup;
-use lifeplane::{BigUint, Engine};
+use lifeplane::{BigRect, BigUint, Engine};
 
 use crate::count;
 use crate::input::{Input, engine_parser};
@@ -41,6 +41,10 @@ pub struct Args {
     /// Write the result (.rle, .cells, .lif, .mc, .json, .csv or .npy, with an optional .gz), or - for standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+
+    /// Write and report only the result's cells in this rectangle, which is also the shape of a matrix
+    #[arg(long, value_name = "X,Y,W,H", value_parser = count::parse_window, allow_hyphen_values = true)]
+    pub window: Option<BigRect>,
 
     /// Write this format, whatever the extension: rle, cells, lif, mc, json, csv or npy
     #[arg(long, value_name = "F", value_parser = output::encoding, requires = "output")]

@@ -81,10 +81,13 @@ pub fn run(args: &Args) -> Result<Stop> {
         text::tell(format_args!("warning: {}", fate.describe()));
     }
 
+    let window = args.window.clone().filter(|_| stopped.is_none());
+    let shown = window.map(|window| universe.cropped(window)).transpose()?;
+    let shown = (&universe, shown.as_ref().unwrap_or(&universe));
     let report = match (args.json, stopped) {
-        (true, _) => summary::to_json(&universe, stopped.map(|(key, _)| key), fate).to_string(),
+        (true, _) => summary::to_json(shown, stopped.map(|(key, _)| key), fate).to_string(),
         (false, None) if !targets.take_standard_output() => {
-            summary::describe(&universe, started.elapsed(), fate)
+            summary::describe(shown, started.elapsed(), fate)
         }
         (false, _) => return Ok(stop),
     };
@@ -110,7 +113,8 @@ fn report_stopped_search(args: &Args, targets: &Targets, start: &Universe, stop:
     let Some((key, cause)) = cause_of(stop) else { return stop };
     text::tell(format_args!("Stopped by {cause} while seeking the lifespan. No file was written."));
     if args.json {
-        let report = summary::to_json(start, Some(key), Some(&Fate::Undecided(0))).to_string();
+        let report =
+            summary::to_json((start, start), Some(key), Some(&Fate::Undecided(0))).to_string();
         if targets.take_standard_output() {
             text::tell(report);
         } else {

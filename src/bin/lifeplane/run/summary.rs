@@ -13,6 +13,9 @@ use crate::text::grouped;
 /// The largest pattern that is drawn, in columns and rows.
 const PICTURE: (u32, u32) = (78, 32);
 
+/// The universe that ran, and the part of it to report on.
+type Outcome<'a> = (&'a Universe, &'a Universe);
+
 fn engines(universe: &Universe) -> Vec<String> {
     match (universe.engines_used(), universe.engine()) {
         ([], chosen) if chosen != Engine::Auto => vec![chosen.to_string()],
@@ -21,13 +24,17 @@ fn engines(universe: &Universe) -> Vec<String> {
 }
 
 /// `stopped` says why the run ended early, if it did.
-pub fn to_json(universe: &Universe, stopped: Option<&str>, fate: Option<&Fate>) -> Value {
+pub fn to_json(
+    (universe, shown): Outcome<'_>,
+    stopped: Option<&str>,
+    fate: Option<&Fate>,
+) -> Value {
     let mut report = json!({
         "rule": universe.rule().to_string(),
         "generation": universe.generation().to_string(),
-        "population": universe.population().to_string(),
+        "population": shown.population().to_string(),
         "engines": engines(universe),
-        "bounds": text::bounds_as_json(universe.bounds().as_ref()),
+        "bounds": text::bounds_as_json(shown.bounds().as_ref()),
         "stopped": stopped,
     });
     if let Some(fate) = fate {
@@ -37,7 +44,7 @@ pub fn to_json(universe: &Universe, stopped: Option<&str>, fate: Option<&Fate>) 
     report
 }
 
-pub fn describe(universe: &Universe, took: Duration, fate: Option<&Fate>) -> String {
+pub fn describe((universe, shown): Outcome<'_>, took: Duration, fate: Option<&Fate>) -> String {
     let mut lines = Vec::from_iter(
         universe.metadata().name.iter().map(|name| format!("pattern     {}", printable(name))),
     );
@@ -45,8 +52,8 @@ pub fn describe(universe: &Universe, took: Duration, fate: Option<&Fate>) -> Str
     let settled = fate
         .map_or("", |fate| if fate.is_settled(universe) { ", settled" } else { ", not settled" });
     lines.push(format!("generation  {}{settled}", grouped(universe.generation())));
-    lines.push(format!("population  {}", grouped(universe.population())));
-    let bounds = universe.bounds();
+    lines.push(format!("population  {}", grouped(shown.population())));
+    let bounds = shown.bounds();
     lines.extend(bounds.iter().map(|bounds| format!("bounds      {}", text::bounds(bounds))));
     let engines = engines(universe);
     let on =
@@ -54,7 +61,7 @@ pub fn describe(universe: &Universe, took: Duration, fate: Option<&Fate>) -> Str
     lines.push(format!("time        {took:.1?}{on}"));
     if let Some(small) = bounds
         .filter(|bounds| bounds.width <= PICTURE.0.into() && bounds.height <= PICTURE.1.into())
-        && let Ok(picture) = universe.window_big(&small)
+        && let Ok(picture) = shown.window_big(&small)
     {
         lines.push(format!("\n{picture}"));
     }

@@ -31,7 +31,10 @@ impl Targets {
         }
         let macrocell = Some(Format::Macrocell.into());
         let targets = Self {
-            result: result.map(|path| Output::new(path, args.format)).transpose()?,
+            result: result
+                .map(|path| Output::new(path, args.format))
+                .transpose()?
+                .map(|it| it.framed(args.window.clone())),
             checkpoint: checkpoint.map(|path| Output::new(path, macrocell)).transpose()?,
             series: series.map(Target::in_place).transpose()?,
             plot: plot.map(Target::replaced).transpose()?,

@@ -1,0 +1,174 @@
+//! `lifeplane edit`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::{ArgMatches, FromArgMatches};
+use lifeplane::{BigInt, BigRect, Edit, Engine, Symmetry, Universe};
+
+use crate::input::Input;
+use crate::output::{self, Encoding, Output};
+use crate::{count, stopping};
+
+const EXAMPLES: &str =
+    "The steps are made in the order given. P, OLD and NEW are patterns, where they lie.
+
+Examples:
+  lifeplane edit gun.mc --rotate 90 --shift 1e30,0 --or gun.mc -o pair.mc
+  lifeplane edit ash.rle --replace block beehive -o swapped.rle";
+
+#[derive(clap::Args)]
+struct Flags {
+    #[command(flatten)]
+    input: Input,
+
+    /// Write the result (.rle, .cells, .lif, .mc, .json, .csv or .npy, with an optional .gz), or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// Write this format, whatever the extension: rle, cells, lif, mc, json, csv or npy
+    #[arg(long, value_name = "F", value_parser = output::encoding)]
+    format: Option<Encoding>,
+
+    /// Move every cell rightwards and downwards
+    #[arg(long, value_name = "DX,DY", value_parser = shift, allow_hyphen_values = true, help_heading = "Steps")]
+    shift: Vec<(BigInt, BigInt)>,
+
+    /// Turn clockwise about the cell (0, 0)
+    #[arg(long, value_name = "90|180|270", value_parser = rotation, help_heading = "Steps")]
+    rotate: Vec<Symmetry>,
+
+    /// Negate that coordinate
+    #[arg(long, value_name = "x|y", value_parser = flip, help_heading = "Steps")]
+    flip: Vec<Symmetry>,
+
+    /// Keep the cells inside, where they lie
+    #[arg(long, value_name = "X,Y,W,H", value_parser = count::parse_window, allow_hyphen_values = true, help_heading = "Steps")]
+    window: Vec<BigRect>,
+
+    /// Add the cells of P
+    #[arg(long, value_name = "P", help_heading = "Steps")]
+    or: Vec<PathBuf>,
+
+    /// Keep the cells that P has too
+    #[arg(long, value_name = "P", help_heading = "Steps")]
+    and: Vec<PathBuf>,
+
+    /// Keep the cells that are in just one of the two
+    #[arg(long, value_name = "P", help_heading = "Steps")]
+    xor: Vec<PathBuf>,
+
+    /// Take away the cells of P
+    #[arg(long, value_name = "P", help_heading = "Steps")]
+    minus: Vec<PathBuf>,
+
+    /// Put NEW wherever OLD is found, turned as OLD is
+    #[arg(long, value_names = ["OLD", "NEW"], num_args = 2, help_heading = "Steps")]
+    replace: Vec<PathBuf>,
+}
+
+enum Step {
+    Plain(Edit<'static>),
+    Combine(fn(&Universe) -> Edit<'_>, PathBuf),
+    Replace(PathBuf, PathBuf),
+}
+
+/// The flags, and their steps in order, which a derived parser would not keep.
+pub struct Args {
+    flags: Flags,
+    steps: Vec<Step>,
+}
+
+impl clap::Args for Args {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        Flags::augment_args(command).after_help(EXAMPLES)
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Args {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let flags = Flags::from_arg_matches(matches)?;
+        let plain =
+            |edits: Vec<Edit<'static>>| edits.into_iter().map(Step::Plain).collect::<Vec<_>>();
+        let turns = |all: &[Symmetry]| plain(all.iter().copied().map(Edit::Transform).collect());
+        let with =
+            |all: &[PathBuf], edit| all.iter().map(|it| Step::Combine(edit, it.clone())).collect();
+        let replacements =
+            flags.replace.chunks(2).map(|it| Step::Replace(it[0].clone(), it[1].clone()));
+        let by_flag = [
+            (
+                "shift",
+                plain(flags.shift.iter().cloned().map(|(x, y)| Edit::Translate(x, y)).collect()),
+            ),
+            ("rotate", turns(&flags.rotate)),
+            ("flip", turns(&flags.flip)),
+            ("window", plain(flags.window.iter().cloned().map(Edit::Crop).collect())),
+            ("or", with(&flags.or, |it| Edit::Union(it))),
+            ("and", with(&flags.and, |it| Edit::Intersection(it))),
+            ("xor", with(&flags.xor, |it| Edit::SymmetricDifference(it))),
+            ("minus", with(&flags.minus, |it| Edit::Difference(it))),
+            ("replace", replacements.collect()),
+        ];
+        let mut placed = Vec::new();
+        for (flag, steps) in by_flag {
+            let places = matches.indices_of(flag).into_iter().flatten();
+            placed.extend(places.step_by(if flag == "replace" { 2 } else { 1 }).zip(steps));
+        }
+        placed.sort_by_key(|&(place, _)| place);
+        Ok(Self { flags, steps: placed.into_iter().map(|(_, step)| step).collect() })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|args| *self = args)
+    }
+}
+
+fn shift(text: &str) -> Result<(BigInt, BigInt), &'static str> {
+    let [dx, dy] = text.split(',').collect::<Vec<_>>()[..] else {
+        return Err("expected two numbers: rightwards and downwards");
+    };
+    Ok((count::parse_signed(dx)?, count::parse_signed(dy)?))
+}
+
+fn rotation(text: &str) -> Result<Symmetry, &'static str> {
+    match text {
+        "90" => Ok(Symmetry::Rotate90),
+        "180" => Ok(Symmetry::Rotate180),
+        "270" => Ok(Symmetry::Rotate270),
+        _ => Err("expected 90, 180 or 270"),
+    }
+}
+
+fn flip(text: &str) -> Result<Symmetry, &'static str> {
+    match text {
+        "x" | "X" => Ok(Symmetry::FlipHorizontal),
+        "y" | "Y" => Ok(Symmetry::FlipVertical),
+        _ => Err("expected x or y"),
+    }
+}
+
+pub fn run(Args { flags, steps }: &Args) -> Result<()> {
+    let output = Output::new(&flags.output, flags.format)?;
+    let mut universe = flags.input.load(Engine::Auto)?;
+    let (control, load) = (stopping::control(), |name: &Path| flags.input.load_another(name));
+    for step in steps {
+        universe = match step {
+            Step::Plain(edit) => universe.edited(edit.clone(), &control),
+            Step::Combine(edit, other) => universe.edited(edit(&load(other)?), &control),
+            Step::Replace(old, new) => {
+                let (old, new) = (load(old)?.to_pattern()?, load(new)?.to_pattern()?);
+                universe.edited(Edit::Replace(&old, &new), &control)
+            }
+        }?;
+    }
+    stopping::defer_signals();
+    let window = match steps.last() {
+        Some(Step::Plain(Edit::Crop(window))) => Some(window.clone()),
+        _ => None,
+    };
+    output.framed(window).write(&universe, &control)
+}

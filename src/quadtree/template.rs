@@ -1,0 +1,168 @@
+//! Finding a small pattern in a tree, and stamping one wherever a tree has a cell.
+//!
+//! The places where something is found are themselves a tree, so that they are counted as cells
+//! are. A small pattern is cut into pieces of a leaf's size, each of which takes one pass.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigInt;
+
+use super::algebra::{Figure, SetOperation, Workbench};
+use super::node::{Leaf, Level, Node};
+use super::recipe::Sliding;
+use super::{FIRST_ROW, Tree};
+use crate::error::Result;
+use crate::flight::Vector;
+
+/// The columns and rows of some cells within a square of a leaf's size.
+type Piece = Vec<(u32, usize)>;
+
+/// The cells of some sets, by the corner of their square.
+fn pieces<const SETS: usize>(sets: [&[Vector]; SETS]) -> BTreeMap<Vector, [Piece; SETS]> {
+    let mut pieces = BTreeMap::<_, [Piece; SETS]>::new();
+    for (set, cells) in sets.into_iter().enumerate() {
+        for &(x, y) in cells {
+            let piece = pieces
+                .entry((x & !15, y & !15))
+                .or_insert_with(|| std::array::from_fn(|_| Piece::new()));
+            piece[set].push(((x & 15) as u32, (y & 15) as usize));
+        }
+    }
+    pieces
+}
+
+/// For each cell of the first of four leaves, the one that lies so far from it.
+fn beyond(rows: &[u32; 32], (x, y): (u32, usize)) -> impl Iterator<Item = u32> {
+    rows[y..y + Leaf::SIDE].iter().map(move |row| row >> x)
+}
+
+/// The cells of the first of four leaves from which any of the given ones is alive.
+fn any_alive(rows: &[u32; 32], piece: &Piece) -> Leaf {
+    let mut found = [0; Leaf::SIDE];
+    for &cell in piece {
+        found.iter_mut().zip(beyond(rows, cell)).for_each(|(found, row)| *found |= row);
+    }
+    Leaf(found.map(|row| row as u16))
+}
+
+/// Those from which all the live ones are alive and all the dead ones dead.
+fn all_agree(rows: &[u32; 32], [live, dead]: &[Piece; 2]) -> Leaf {
+    let mut found = [u32::from(u16::MAX); Leaf::SIDE];
+    for (cells, flip) in [(live, 0), (dead, u32::MAX)] {
+        for &cell in cells {
+            found.iter_mut().zip(beyond(rows, cell)).for_each(|(found, row)| *found &= row ^ flip);
+            if found.iter().fold(0, |any, row| any | row) == 0 {
+                return Leaf::default();
+            }
+        }
+    }
+    Leaf(found.map(|row| row as u16))
+}
+
+impl Workbench<'_> {
+    /// The places from which the `live` cells, of which there must be some, are all alive and the
+    /// `dead` ones all dead.
+    pub(crate) fn matches(
+        &mut self,
+        figure: Figure,
+        live: &[Vector],
+        dead: &[Vector],
+    ) -> Result<Figure> {
+        let level = figure.level.up();
+        let key = [self.padded(figure, level)?, Node::EMPTY, Node::EMPTY, Node::EMPTY];
+        // A piece with no live cell would agree with all of empty space, so it can only rule out.
+        let mut pieces = Vec::from_iter(pieces([live, dead]));
+        pieces.sort_by_key(|(_, [live, _])| live.is_empty());
+        let mut found: Option<Figure> = None;
+        for ((x, y), piece) in pieces {
+            let is_veto = piece[0].is_empty();
+            let cells = |rows: &[u32; 32]| {
+                if is_veto { any_alive(rows, &piece[1]) } else { all_agree(rows, &piece) }
+            };
+            let places = self.build(&Sliding { offset: |_| [0, 0], cells }, key, level)?;
+            let places = self.translated(places, &(-x).into(), &(-y).into())?;
+            let operation =
+                if is_veto { SetOperation::Difference } else { SetOperation::Intersection };
+            let so_far =
+                found.map_or(Ok(places), |found| self.combined(found, operation, places))?;
+            if found.insert(so_far).root.is_empty() {
+                break;
+            }
+        }
+        Ok(found.unwrap_or(Figure::EMPTY))
+    }
+
+    /// A copy of some cells from each of the places.
+    pub(crate) fn stamped(&mut self, places: Figure, cells: &[Vector]) -> Result<Figure> {
+        let level = places.level.up();
+        let key = [Node::EMPTY, Node::EMPTY, Node::EMPTY, self.padded(places, level)?];
+        let mut stamps = Figure::EMPTY;
+        for ((x, y), [piece]) in pieces([cells]) {
+            // Looking back from the last of four leaves is looking forwards from the first, by one more.
+            let back: Piece = piece.iter().map(|&(x, y)| (16 - x, 16 - y)).collect();
+            let recipe =
+                Sliding { offset: |_| [1, 1], cells: |rows: &[u32; 32]| any_alive(rows, &back) };
+            let stamped = self.build(&recipe, key, level)?;
+            let stamped = self.translated(stamped, &x.into(), &y.into())?;
+            stamps = self.combined(stamps, SetOperation::Union, stamped)?;
+        }
+        Ok(stamps)
+    }
+}
+
+impl Tree {
+    /// The live cells, one at a time, quadrant by quadrant.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = (BigInt, BigInt)> {
+        let corner = -(BigInt::from(1) << self.level.down().0);
+        let mut unvisited = vec![(self.root, self.level, corner.clone(), corner + FIRST_ROW)];
+        let leaves = std::iter::from_fn(move || {
+            loop {
+                let (node, level, x, y) = unvisited.pop()?;
+                if level == Level::LEAF {
+                    return Some((self.store.cells(node), x, y));
+                }
+                let children = (0..4u8).zip(self.store.children(node)).rev();
+                let offset = |is_far: bool| BigInt::from(is_far) << level.down().0;
+                unvisited.extend(children.filter(|(_, child)| !child.is_empty()).map(
+                    |(at, child)| {
+                        (child, level.down(), &x + offset(at % 2 == 1), &y + offset(at >= 2))
+                    },
+                ));
+            }
+        });
+        leaves.flat_map(|(leaf, x, y)| {
+            let live =
+                (0..Leaf::SIDE * Leaf::SIDE).filter(|at| leaf.0[at / 16] >> (at % 16) & 1 == 1);
+            live.map(move |at| (&x + at % 16, &y + at / 16))
+        })
+    }
+
+    /// Whether another tree has the same live cells.
+    pub(crate) fn has_the_cells_of(&self, other: &Self) -> bool {
+        let level = self.occupied_level();
+        if level != other.occupied_level() {
+            return false;
+        }
+        let mut pairs =
+            Vec::from_iter(self.quadrants_at(level).into_iter().zip(other.quadrants_at(level)));
+        // Equal squares are one node, so each node can have only one twin.
+        let mut twins = hashbrown::HashMap::<Node, Node, rustc_hash::FxBuildHasher>::default();
+        while let Some((own, theirs)) = pairs.pop() {
+            let is_same = match twins.insert(own, theirs) {
+                Some(twin) => twin == theirs,
+                None if own.is_empty() || theirs.is_empty() => own == theirs,
+                None if own.is_leaf() => self.store.cells(own) == other.store.cells(theirs),
+                None => {
+                    pairs.extend(
+                        self.store.children(own).into_iter().zip(other.store.children(theirs)),
+                    );
+                    true
+                }
+            };
+            if !is_same {
+                return false;
+            }
+        }
+        true
+    }
+}

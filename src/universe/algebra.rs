@@ -1,0 +1,177 @@
+//! A universe as a value: moved, turned, cut and combined without listing its cells.
+
+use std::ops::{BitAnd, BitOr, BitXor, Sub};
+
+use num_bigint::{BigInt, BigUint};
+
+use super::{Control, Universe};
+use crate::error::{Error, Result};
+use crate::geometry::{BigRect, Cell, Symmetry};
+use crate::pattern::Pattern;
+use crate::quadtree::{Figure, SetOperation, Workbench};
+
+/// A change to the cells of a universe: see [`Universe::edited`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Edit<'a> {
+    /// Moves every cell rightwards and downwards.
+    Translate(BigInt, BigInt),
+    /// Turns or reflects them about the cell `(0, 0)`.
+    Transform(Symmetry),
+    /// Keeps those inside a rectangle, where they lie.
+    Crop(BigRect),
+    /// Adds the cells of another universe.
+    Union(&'a Universe),
+    /// Keeps those that another universe has too.
+    Intersection(&'a Universe),
+    /// Keeps those that are in just one of the two.
+    SymmetricDifference(&'a Universe),
+    /// Takes away the cells of another universe.
+    Difference(&'a Universe),
+    /// Puts the second pattern wherever the first is [found](Universe::find). It lies as it does
+    /// beside the first, and is turned, and advanced to the same phase, as the first was.
+    Replace(&'a Pattern, &'a Pattern),
+}
+
+impl Universe {
+    /// A copy with its cells changed, unless `control` stops the work.
+    ///
+    /// The cost follows the distinct parts of the pattern and never its cells, and coordinates may
+    /// be of any size. The copy has this universe's rule, generation, metadata and options. Of any
+    /// other universe only the cells count, so the two may differ in all of those.
+    ///
+    /// ```
+    /// use lifeplane::{BigInt, BigUint, Symmetry, Universe, catalog};
+    ///
+    /// let gun: Universe = catalog::find("gosper-gun").expect("built in").rle().parse()?;
+    /// let far = gun.after(BigUint::from(10u8).pow(18))?;
+    /// let twin = far.transformed(Symmetry::Rotate90)?.translated(BigInt::from(10).pow(30), 0)?;
+    /// let both = (&far | &twin)?;
+    /// assert_eq!(both.population(), far.population() * 2u8);
+    /// assert_eq!((&both - &twin)?, far);
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfMemory`], [`Error::Stopped`], [`Limit::Depth`](crate::Limit::Depth), or
+    /// [`Error::OutsideGrid`] if a cell would leave a bounded grid.
+    pub fn edited(&self, edit: Edit<'_>, control: &Control<'_>) -> Result<Self> {
+        let (mut bench, own) = self.workbench(control)?;
+        let mut with = |operation, other: &Self| {
+            let other = bench.import(&*other.board().as_tree()?)?;
+            bench.combined(own, operation, other)
+        };
+        let figure = match edit {
+            Edit::Union(other) => with(SetOperation::Union, other),
+            Edit::Intersection(other) => with(SetOperation::Intersection, other),
+            Edit::SymmetricDifference(other) => with(SetOperation::SymmetricDifference, other),
+            Edit::Difference(other) => with(SetOperation::Difference, other),
+            Edit::Translate(dx, dy) => bench.translated(own, &dx, &dy),
+            Edit::Transform(symmetry) => bench.transformed(own, symmetry),
+            Edit::Crop(window) => {
+                return self.with_cells(&mut bench, |it| it.cropped(own, &window));
+            }
+            Edit::Replace(old, new) => self.replace(&mut bench, own, old, new, control),
+        }?;
+        self.with_cells(&mut bench, |bench| self.within_grid(bench, figure))
+    }
+
+    /// A copy of the cells to work on. It may take what the universe leaves of the budget.
+    pub(super) fn workbench<'a>(&self, control: &Control<'a>) -> Result<(Workbench<'a>, Figure)> {
+        control.check()?;
+        let tree = self.board().as_tree()?.into_owned();
+        Ok(Workbench::new(tree, self.working_room(), control.brake()))
+    }
+
+    fn within_grid(&self, bench: &mut Workbench<'_>, figure: Figure) -> Result<Figure> {
+        if !self.rule().is_bounded() {
+            return Ok(figure);
+        }
+        let inside = bench.cropped(figure, &self.rule().topology().area().into())?;
+        let outside = bench.combined(figure, SetOperation::Difference, inside)?;
+        let Some((x, y)) = bench.view(outside).cells().next() else { return Ok(figure) };
+        let cell = i64::try_from(x).ok().zip(i64::try_from(y).ok()).map(Cell::from);
+        Err(cell.map_or(Error::CoordinateOverflow, Error::OutsideGrid))
+    }
+
+    fn with_cells<'a>(
+        &self,
+        bench: &mut Workbench<'a>,
+        cells: impl FnOnce(&mut Workbench<'a>) -> Result<Figure>,
+    ) -> Result<Self> {
+        let figure = cells(bench)?;
+        Ok(Self {
+            simulation: self.simulation.with_other_cells(bench.export(figure)?),
+            generation: self.generation.clone(),
+            metadata: self.metadata.clone(),
+            warnings: Vec::new(),
+        })
+    }
+
+    /// A copy that is moved rightwards and downwards.
+    ///
+    /// # Errors
+    ///
+    /// As for [`edited`](Self::edited).
+    pub fn translated(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Self> {
+        self.edited(Edit::Translate(dx.into(), dy.into()), &Control::new())
+    }
+
+    /// A copy that is turned or reflected about the cell `(0, 0)`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`edited`](Self::edited).
+    pub fn transformed(&self, symmetry: Symmetry) -> Result<Self> {
+        self.edited(Edit::Transform(symmetry), &Control::new())
+    }
+
+    /// A copy with only the cells inside a rectangle, where they lie.
+    ///
+    /// # Errors
+    ///
+    /// As for [`edited`](Self::edited).
+    pub fn cropped(&self, window: impl Into<BigRect>) -> Result<Self> {
+        self.edited(Edit::Crop(window.into()), &Control::new())
+    }
+
+    /// A copy that is advanced by so many generations.
+    ///
+    /// # Errors
+    ///
+    /// As for [`advance_big`](Self::advance_big).
+    pub fn after(&self, generations: impl Into<BigUint>) -> Result<Self> {
+        let mut later = self.clone();
+        later.advance_big(&generations.into()).map(|()| later)
+    }
+}
+
+/// Universes are equal if they have the same live cells, whatever their rules and generations.
+impl PartialEq for Universe {
+    fn eq(&self, other: &Self) -> bool {
+        // Making a tree has no budget, so it fails only where any allocation would.
+        let trees = self.board().as_tree().ok().zip(other.board().as_tree().ok());
+        trees.is_some_and(|(own, theirs)| own.has_the_cells_of(&theirs))
+    }
+}
+
+impl Eq for Universe {}
+
+macro_rules! set_operator {
+    ($operator:ident::$method:ident, $edit:ident) => {
+        /// It can fail as [`Universe::edited`] does.
+        impl $operator for &Universe {
+            type Output = Result<Universe>;
+
+            fn $method(self, other: Self) -> Result<Universe> {
+                self.edited(Edit::$edit(other), &Control::new())
+            }
+        }
+    };
+}
+
+set_operator!(BitOr::bitor, Union);
+set_operator!(BitAnd::bitand, Intersection);
+set_operator!(BitXor::bitxor, SymmetricDifference);
+set_operator!(Sub::sub, Difference);
