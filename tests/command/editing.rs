@@ -1,14 +1,9 @@
 //! `edit`, `find` and `--window`.
 
-use assert_cmd::cargo::cargo_bin_cmd;
+use crate::support::Folder;
 
 fn printed(arguments: &str, input: &str) -> String {
-    let run = cargo_bin_cmd!("lifeplane")
-        .args(arguments.split(' '))
-        .write_stdin(input)
-        .assert()
-        .success();
-    String::from_utf8(run.get_output().stdout.clone()).unwrap()
+    Folder::new().piped(input, arguments)
 }
 
 #[test]
