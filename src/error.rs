@@ -113,6 +113,24 @@ pub enum Error {
     /// A [`Control`](crate::Control) stopped work that has no partial result to give.
     #[error("{}", if *.0 == Stop::Deadline { "the time ran out" } else { "the work was cancelled" })]
     Stopped(Stop),
+
+    /// No engine has this name.
+    #[error("there is no engine \"{}\": use auto, sparse, tiles or hashlife", excerpt(.0, 120))]
+    UnknownEngine(String),
+
+    /// The file to resume from is a pattern with no mark of an [`Origin`](crate::Origin).
+    #[error("{} is not a checkpoint", file_name(.0))]
+    NotACheckpoint(PathBuf),
+
+    /// The file to resume from is a checkpoint of another pattern or rule.
+    #[error("the checkpoint {} {reason}", file_name(.path))]
+    #[non_exhaustive]
+    WrongCheckpoint {
+        /// The file.
+        path: PathBuf,
+        /// How it differs.
+        reason: String,
+    },
 }
 
 impl Error {
@@ -220,8 +238,12 @@ pub(crate) fn excerpt(text: &str, length: usize) -> String {
     shown
 }
 
+fn file_name(path: &Path) -> String {
+    excerpt(&path.to_string_lossy(), usize::MAX)
+}
+
 fn file_prefix(path: Option<&Path>) -> String {
-    path.map(|path| excerpt(&path.to_string_lossy(), usize::MAX) + ": ").unwrap_or_default()
+    path.map(|path| file_name(path) + ": ").unwrap_or_default()
 }
 
 fn in_units(bytes: u64) -> String {

@@ -9,6 +9,7 @@ use num_traits::ToPrimitive;
 ///
 /// Every method that takes a cell also takes a plain `(x, y)` pair.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cell {
     /// The column.
     pub x: i64,
@@ -187,6 +188,8 @@ impl From<Rect> for BigRect {
 
 /// One of the eight ways to rotate or reflect the grid about the cell `(0, 0)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Symmetry {
     /// Leaves every cell where it is.
@@ -225,6 +228,31 @@ impl Symmetry {
         let Cell { x, y } = cell.into();
         let (x, y) = self.map(x.into(), y.into());
         Cell::narrowed(x, y)
+    }
+
+    /// The symmetry that does this one first and `next` after it.
+    ///
+    /// ```
+    /// use lifeplane::Symmetry;
+    ///
+    /// assert_eq!(Symmetry::Rotate90.then(Symmetry::FlipHorizontal), Symmetry::Transpose);
+    /// ```
+    #[must_use]
+    pub fn then(self, next: Self) -> Self {
+        // The cell (1, 2) lies on no mirror, so each symmetry takes it somewhere else.
+        let (x, y) = self.map(1, 2);
+        let product = Self::ALL.into_iter().find(|both| both.map(1, 2) == next.map(x, y));
+        product.expect("the symmetries form a group")
+    }
+
+    /// The symmetry that undoes this one.
+    #[must_use]
+    pub const fn inverse(self) -> Self {
+        match self {
+            Self::Rotate90 => Self::Rotate270,
+            Self::Rotate270 => Self::Rotate90,
+            _ => self,
+        }
     }
 
     pub(crate) const fn map(self, x: i128, y: i128) -> (i128, i128) {

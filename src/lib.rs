@@ -40,6 +40,7 @@
 //! | limit memory or threads | [`Options`] |
 //! | watch or stop long work | [`Control`] |
 //! | load and save | [`Universe::open`], [`Universe::save`], [`Format`] |
+//! | keep checkpoints of a long run, and resume it | [`Origin`] |
 //! | learn what a pattern is, or its population over time | [`analysis`] |
 //! | start from a classic | [`catalog`] |
 //!
@@ -50,6 +51,9 @@
 //!
 //! `cli`, which is on by default, builds the `lifeplane` command. It turns on `render`, the module
 //! for pictures. With `default-features = false` the library has neither.
+//!
+//! `serde`, which is off by default, serializes [`Cell`], [`Rect`], [`BigRect`], [`Pattern`],
+//! [`Rule`], [`Symmetry`], [`Engine`] and [`Universe`], and validates them on the way in.
 
 pub mod analysis;
 pub mod catalog;
@@ -68,6 +72,8 @@ mod quadtree;
 #[cfg(feature = "render")]
 pub mod render;
 mod rule;
+#[cfg(feature = "serde")]
+mod serialization;
 mod simd;
 mod stop;
 mod transfer;
@@ -85,7 +91,7 @@ pub use self::grid::game_of_life;
 pub use self::pattern::Pattern;
 pub use self::rule::Rule;
 pub use self::stop::Stop;
-pub use self::universe::{Control, Edit, Match, Matches, Matrix, Options, Universe};
+pub use self::universe::{Control, Edit, Match, Matches, Matrix, Options, Origin, Universe};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

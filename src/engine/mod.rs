@@ -13,9 +13,11 @@ mod tests;
 mod tiles;
 
 use std::fmt;
+use std::str::FromStr;
 
 pub(crate) use self::board::Board;
 pub(crate) use self::simulation::Simulation;
+use crate::error::Error;
 
 /// A way to compute generations. All of them give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,5 +43,17 @@ impl fmt::Display for Engine {
             Self::Tiles => "tiles",
             Self::HashLife => "hashlife",
         })
+    }
+}
+
+/// Reads the name that an engine displays as, in either case.
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        [Self::Auto, Self::Sparse, Self::Tiles, Self::HashLife]
+            .into_iter()
+            .find(|engine| engine.to_string().eq_ignore_ascii_case(name))
+            .ok_or_else(|| Error::UnknownEngine(name.into()))
     }
 }

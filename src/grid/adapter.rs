@@ -1,6 +1,6 @@
 //! The adapter between a fixed array and the hash set.
 
-use super::{CellValue, validate};
+use super::CellState;
 use crate::error::{Error, Limit, Result};
 use crate::geometry::{Cell, Rect};
 use crate::pattern::Pattern;
@@ -14,7 +14,7 @@ impl Pattern {
     /// # Errors
     ///
     /// [`Error::RaggedRow`] or [`Error::InvalidCell`].
-    pub fn from_grid<T: CellValue, R: AsRef<[T]>>(board: &[R]) -> Result<Self> {
+    pub fn from_grid<T: CellState, R: AsRef<[T]>>(board: &[R]) -> Result<Self> {
         Self::from_grid_at(board, (0, 0))
     }
 
@@ -24,31 +24,35 @@ impl Pattern {
     ///
     /// As for [`from_grid`](Self::from_grid), or [`Error::CoordinateOverflow`] if a live cell
     /// would lie beyond `i64`.
-    pub fn from_grid_at<T: CellValue, R: AsRef<[T]>>(
+    pub fn from_grid_at<T: CellState, R: AsRef<[T]>>(
         board: &[R],
         origin: impl Into<Cell>,
     ) -> Result<Self> {
-        validate(board.iter().map(AsRef::as_ref))?;
+        T::check_rows(board.iter().map(AsRef::as_ref))?;
         let origin = origin.into();
         let live = (0..).zip(board).flat_map(|(y, row)| {
-            (0..).zip(row.as_ref()).filter(|&(_, &cell)| cell == T::ONE).map(move |(x, _)| (x, y))
+            (0..)
+                .zip(row.as_ref())
+                .filter(|&(_, &cell)| cell == T::from(true))
+                .map(move |(x, _)| (x, y))
         });
         live.map(|(x, y)| origin.offset(x, y).ok_or(Error::CoordinateOverflow)).collect()
     }
 
-    /// The cells inside `window`, as rows of 0 and 1.
+    /// The cells inside `window`, as rows of 0 and 1, or of `bool`.
     ///
     /// # Errors
     ///
     /// [`Limit::OutputSize`] if the array would take more than 2 GiB.
-    pub fn to_grid<T: CellValue>(&self, window: Rect) -> Result<Vec<Vec<T>>> {
+    pub fn to_grid<T: CellState>(&self, window: Rect) -> Result<Vec<Vec<T>>> {
         let row_bytes = window.width() * size_of::<T>() as u128 + size_of::<Vec<T>>() as u128;
         if row_bytes.saturating_mul(window.height().max(1)) > MAX_ARRAY_BYTES {
             return Err(Limit::OutputSize.into());
         }
-        let mut board = vec![vec![T::ZERO; window.width() as usize]; window.height() as usize];
+        let mut board =
+            vec![vec![T::from(false); window.width() as usize]; window.height() as usize];
         for cell in self.iter().filter(|&cell| window.contains(cell)) {
-            board[(cell.y - window.y()) as usize][(cell.x - window.x()) as usize] = T::ONE;
+            board[(cell.y - window.y()) as usize][(cell.x - window.x()) as usize] = T::from(true);
         }
         Ok(board)
     }
@@ -58,7 +62,7 @@ impl Pattern {
     /// # Errors
     ///
     /// As for [`to_grid`](Self::to_grid).
-    pub fn to_grid_covering<T: CellValue>(&self, original: Rect) -> Result<Grown<T>> {
+    pub fn to_grid_covering<T: CellState>(&self, original: Rect) -> Result<Grown<T>> {
         let corners = original.bottom_right().map(|last| [original.top_left(), last]);
         let window = Rect::enclosing(self.iter().chain(corners.into_iter().flatten()));
         let window = window.unwrap_or(original);
@@ -71,7 +75,7 @@ impl Pattern {
 /// # Errors
 ///
 /// As for [`game_of_life`](crate::game_of_life).
-pub fn step_sparse<T: CellValue, R: AsMut<[T]>>(board: &mut [R]) -> Result<()> {
+pub fn step_sparse<T: CellState, R: AsMut<[T]>>(board: &mut [R]) -> Result<()> {
     let mut rows: Vec<&mut [T]> = board.iter_mut().map(AsMut::as_mut).collect();
     let mut pattern = Pattern::from_grid(&rows)?;
     pattern.step()?;
@@ -106,7 +110,7 @@ pub struct Grown<T> {
 /// # Errors
 ///
 /// As for [`Pattern::from_grid`] and [`Pattern::to_grid`].
-pub fn step_infinite<T: CellValue, R: AsRef<[T]>>(board: &[R]) -> Result<Grown<T>> {
+pub fn step_infinite<T: CellState, R: AsRef<[T]>>(board: &[R]) -> Result<Grown<T>> {
     let mut pattern = Pattern::from_grid(board)?;
     pattern.step()?;
     let width = board.first().map_or(0, |row| row.as_ref().len());

@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::{CellValue, validate};
+use super::{CellState, CellValue, validate};
 use crate::error::Result;
 use crate::simd::dispatch;
 
@@ -10,7 +10,7 @@ use crate::simd::dispatch;
 const STRIP: usize = 512;
 
 /// Advances a board of 0s and 1s by one generation of Life, in place and without allocating.
-/// Everything outside the board is dead.
+/// Everything outside the board is dead. A board of `bool` works too, and allocates two rows.
 ///
 /// ```
 /// let mut board = [[0, 1, 0], [0, 0, 1], [1, 1, 1], [0, 0, 0]];
@@ -23,7 +23,11 @@ const STRIP: usize = 512;
 ///
 /// [`Error::RaggedRow`](crate::Error::RaggedRow) or
 /// [`Error::InvalidCell`](crate::Error::InvalidCell), with the board untouched.
-pub fn game_of_life<T: CellValue, R: AsMut<[T]>>(board: &mut [R]) -> Result<()> {
+pub fn game_of_life<T: CellState, R: AsMut<[T]>>(board: &mut [R]) -> Result<()> {
+    T::step_board(board)
+}
+
+pub(super) fn step_with_two_bits<T: CellValue, R: AsMut<[T]>>(board: &mut [R]) -> Result<()> {
     dispatch!(Level::new(), _ => step(board))
 }
 

@@ -9,20 +9,23 @@
 //! | [`step_one_pass`] | neighbour counts passed forward in a single sweep |
 //! | [`step_sparse`] | through the hash set of a [`Pattern`](crate::Pattern) |
 //!
-//! [`step_infinite`] takes the border away.
+//! [`step_infinite`] takes the border away. All but [`step_one_pass`], which counts in the cells
+//! themselves, also take boards of `bool`.
 
 mod adapter;
 mod in_place;
 mod one_pass;
+mod state;
 
 use std::ops::{Add, BitAnd, BitOr, Shl, Shr, Sub};
 
 pub use self::adapter::{Grown, step_infinite, step_sparse};
 pub use self::in_place::game_of_life;
 pub use self::one_pass::step_one_pass;
+pub use self::state::CellState;
 use crate::error::{Error, Result};
 
-/// A type that the cells of an array can have: any primitive integer of up to 64 bits.
+/// An integer type that the cells of an array can have: any primitive one of up to 64 bits.
 pub trait CellValue: sealed::Integer {}
 
 mod sealed {

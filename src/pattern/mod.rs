@@ -4,15 +4,18 @@ mod counts;
 mod iter;
 mod ops;
 mod picture;
+mod shape;
 mod step;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use hashbrown::HashSet;
 use rustc_hash::FxBuildHasher;
 
 use self::counts::NeighbourCounts;
 pub use self::iter::{Cells, Generations, IntoCells};
+pub(crate) use self::picture::Excerpt;
 use crate::error::{Error, Result};
 use crate::geometry::{Cell, Rect, Symmetry};
 use crate::rule::Rule;
@@ -93,6 +96,12 @@ impl Pattern {
         Cells(self.cells.iter())
     }
 
+    pub(crate) fn in_reading_order(&self) -> Vec<Cell> {
+        let mut cells: Vec<Cell> = self.iter().collect();
+        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+        cells
+    }
+
     /// The smallest rectangle that holds every live cell, if there is one.
     pub fn bounds(&self) -> Option<Rect> {
         Rect::enclosing(self)
@@ -145,10 +154,16 @@ impl PartialEq for Pattern {
 
 impl Eq for Pattern {}
 
+/// Equal patterns hash alike, in whatever order their cells were added.
+impl Hash for Pattern {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.in_reading_order().hash(state);
+    }
+}
+
 impl fmt::Debug for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut cells: Vec<Cell> = self.iter().collect();
-        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+        let cells = self.in_reading_order();
         f.debug_set().entries(cells.iter().map(|cell| (cell.x, cell.y))).finish()
     }
 }

@@ -45,6 +45,39 @@ impl Rule {
         self.topology != Topology::INFINITE
     }
 
+    /// The numbers of live neighbours, out of eight, at which a dead cell is born, in rising order.
+    ///
+    /// It is `None` if that number alone does not decide: where the arrangement matters, as in
+    /// `B2-a`, or only some neighbours count, as in hexagonal and von Neumann rules.
+    ///
+    /// ```
+    /// use lifeplane::Rule;
+    ///
+    /// assert_eq!(Rule::LIFE.births(), Some(vec![3]));
+    /// assert_eq!(Rule::LIFE.survivals(), Some(vec![2, 3]));
+    /// assert_eq!("B2-a/S12".parse::<Rule>()?.births(), None);
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    pub fn births(&self) -> Option<Vec<u8>> {
+        self.counts_that_live(false)
+    }
+
+    /// Like [`births`](Self::births), the numbers at which a live cell survives.
+    pub fn survivals(&self) -> Option<Vec<u8>> {
+        self.counts_that_live(true)
+    }
+
+    fn counts_that_live(&self, is_alive: bool) -> Option<Vec<u8>> {
+        let mut fates = [None; 9];
+        for cells in Neighbourhood::all().filter(|cells| cells.is_alive() == is_alive) {
+            let lives = self.table.lives(cells);
+            if *fates[cells.count() as usize].get_or_insert(lives) != lives {
+                return None;
+            }
+        }
+        Some((0..9).filter(|&count| fates[usize::from(count)] == Some(true)).collect())
+    }
+
     pub(crate) fn table(&self) -> &Table {
         &self.table
     }

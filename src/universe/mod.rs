@@ -1,11 +1,14 @@
 //! [`Universe`]: a pattern of any size, with its rule, its generation and an engine.
 
 mod algebra;
+mod checkpoint;
 mod control;
 mod files;
 mod find;
 mod matrix;
 mod options;
+mod patterns;
+mod picture;
 
 use std::fmt;
 
@@ -13,6 +16,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 pub use self::algebra::Edit;
+pub use self::checkpoint::Origin;
 pub use self::control::Control;
 pub use self::find::{Match, Matches};
 pub use self::matrix::Matrix;

@@ -3,6 +3,8 @@
 mod algebra;
 mod boards;
 mod catalog;
+#[path = "../../examples/collisions.rs"]
+mod collisions;
 mod control;
 mod engines;
 mod formats;
@@ -22,3 +24,4 @@ mod series;
 mod support;
 #[path = "../../examples/tour.rs"]
 mod tour;
+mod values;

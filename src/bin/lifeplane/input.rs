@@ -41,11 +41,8 @@ pub fn size(text: &str) -> Result<u64, &'static str> {
 }
 
 pub fn engine_parser() -> impl TypedValueParser<Value = Engine> {
-    let named = |name: String| {
-        ENGINES.into_iter().find(|engine| engine.to_string().eq_ignore_ascii_case(&name))
-    };
     PossibleValuesParser::new(["auto", "sparse", "tiles", "hashlife"])
-        .map(move |name| named(name).unwrap_or_default())
+        .try_map(|name| name.parse::<Engine>())
 }
 
 impl Input {

@@ -1,19 +1,16 @@
-//! Checkpoints: macrocell files with one comment that says which pattern they came from.
+//! When a run saves its checkpoint, and whether it may resume from one.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use lifeplane::{BigUint, Control, Universe};
+use lifeplane::{BigUint, Control, Origin, Universe};
 
 use super::args::Args;
 use super::lock::Lock;
 use crate::failure::wrong_usage;
 use crate::output::Output;
 use crate::stopping;
-
-/// How that comment starts. Saved files depend on it, so the rest must not change either.
-const ORIGIN: &str = "lifeplane checkpoint 1:";
 
 pub struct Checkpoint<'a> {
     output: &'a Output,
@@ -36,7 +33,7 @@ impl<'a> Checkpoint<'a> {
         let lock = lock.with_context(|| format!("cannot use the checkpoint {}", path.display()))?;
         let is_resumed = file.is_some_and(Path::exists);
         let universe = if is_resumed && output.target.overwrites(args.input.file()) {
-            if origin_of(&start).is_none() {
+            if !start.has_origin() {
                 bail!(
                     "{} is the pattern and not a checkpoint, so it will not be overwritten",
                     path.display()
@@ -49,16 +46,12 @@ impl<'a> Checkpoint<'a> {
             }
             start
         } else {
-            Self::forget_origin(&mut start);
-            let origin = format!(
-                "{ORIGIN} digest {:016x} at generation {}",
-                start.digest()?,
-                start.generation()
-            );
+            let origin = start.mark_origin()?;
             if is_resumed {
-                resume(path, start, &origin, args)?
+                // The two need not fit in memory together.
+                drop(start);
+                resume(path, &origin, args)?
             } else {
-                start.metadata_mut().comments.push(origin);
                 start
             }
         };
@@ -91,33 +84,14 @@ impl<'a> Checkpoint<'a> {
     pub fn holding(&self, universe: &Universe) -> Option<&'a Path> {
         (self.saved_generation == Some(universe.generation())).then_some(&self.output.target.name)
     }
-
-    pub fn forget_origin(universe: &mut Universe) {
-        universe.metadata_mut().comments.retain(|comment| !comment.starts_with(ORIGIN));
-    }
 }
 
-fn origin_of(universe: &Universe) -> Option<&String> {
-    universe.metadata().comments.iter().find(|comment| comment.starts_with(ORIGIN))
-}
-
-fn resume(path: &Path, start: Universe, origin: &str, args: &Args) -> Result<Universe> {
-    let (name, rule) = (path.display(), start.rule());
+fn resume(path: &Path, origin: &Origin, args: &Args) -> Result<Universe> {
     if !args.resume {
+        let name = path.display();
         bail!("the checkpoint {name} already exists; add --resume to go on from it, or remove it");
     }
-    drop(start);
-    let saved =
-        Universe::open_controlled(path, args.input.resources(args.engine), &stopping::control())
-            .context("cannot resume")?;
-    match origin_of(&saved) {
-        None => bail!("cannot resume: {name} is not a checkpoint"),
-        Some(other) if other != origin => {
-            bail!("cannot resume: the checkpoint {name} came from another pattern")
-        }
-        Some(_) if saved.rule() != rule => {
-            bail!("cannot resume: the checkpoint {name} has the rule {}, not {rule}", saved.rule())
-        }
-        Some(_) => Ok(saved),
-    }
+    origin
+        .resume_controlled(path, args.input.resources(args.engine), &stopping::control())
+        .context("cannot resume")
 }

@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Result<Stop> {
     drop(progress);
     let saving = job.save(&universe);
     let saved_in = job.checkpoint.as_ref().and_then(|checkpoint| checkpoint.holding(&universe));
-    Checkpoint::forget_origin(&mut universe);
+    universe.forget_origin();
 
     // Of two errors, the one that cost the checkpoint matters more.
     let outcome = if job.checkpoint.is_some() && saved_in.is_none() {

@@ -1,0 +1,56 @@
+//! What a [`Pattern`] does by way of a universe: being parsed, and jumping ahead.
+
+use std::str::FromStr;
+
+use super::Universe;
+use crate::error::{Error, Result};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// So few steps do not repay moving the cells to a faster engine and back.
+const FEW_GENERATIONS: u64 = 16;
+
+impl Pattern {
+    /// A copy advanced by so many generations of Conway's Life. Long runs use the fast engines.
+    ///
+    /// ```
+    /// use lifeplane::Pattern;
+    ///
+    /// let glider: Pattern = "bo$2bo$3o!".parse()?;
+    /// assert_eq!(glider.after(4_000_000)?, glider.translated(1_000_000, 1_000_000)?);
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Universe::advance`] and [`Universe::to_pattern`].
+    pub fn after(&self, generations: u64) -> Result<Self> {
+        self.after_with(generations, &Rule::LIFE)
+    }
+
+    /// Like [`after`](Self::after), under any rule. On a bounded grid, cells outside it count as
+    /// dead.
+    ///
+    /// # Errors
+    ///
+    /// As for [`after`](Self::after).
+    pub fn after_with(&self, generations: u64, rule: &Rule) -> Result<Self> {
+        let mut pattern = self.clone();
+        if generations <= FEW_GENERATIONS {
+            return (0..generations).try_for_each(|_| pattern.step_with(rule)).map(|()| pattern);
+        }
+        let mut universe = Universe::new(pattern, *rule);
+        universe.advance(generations)?;
+        universe.to_pattern()
+    }
+}
+
+/// Reads the cells from any text that a [`Universe`] reads, and places them as that does. The
+/// rule, the generation and the comments are dropped.
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        text.parse::<Universe>()?.to_pattern()
+    }
+}
