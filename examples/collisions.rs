@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, HashSet};
 use lifeplane::analysis::Identity;
 use lifeplane::{Error, Pattern, Symmetry, Universe};
 
-/// How far each glider starts from the crossing: enough that the two begin apart.
-const RUN_UP: i64 = 8;
+/// How far each glider starts from the crossing. Much closer, and some pairs would start in
+/// positions that no two gliders can fly into.
+const RUN_UP: i64 = 12;
 /// How far the second is moved off its course. Beyond this they miss.
 const REACH: i64 = 9;
 
