@@ -16,6 +16,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(crate) use self::board::Board;
+pub(crate) use self::kernel::Kernel;
 pub(crate) use self::simulation::Simulation;
 use crate::error::Error;
 

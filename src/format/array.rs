@@ -3,12 +3,38 @@
 use super::dialect::Dialect;
 use super::reader::Corner;
 use crate::error::Result;
+use crate::memory::Budget;
 use crate::quadtree::Canvas;
+use crate::rule::Rule;
+
+/// Somewhere for the rows of an array to go as they are read, in place of its canvas.
+pub(crate) trait RowSink {
+    /// Whether it will take rows so wide. It is asked once, if the format comes row by row.
+    fn accepts(&mut self, width: u64, rule: &Rule, budget: Budget) -> bool;
+
+    /// Takes cells that are each 0 or 1. `dialect` is as much as the file has shown so far.
+    fn take(&mut self, row: &[u8], dialect: &Dialect) -> Result<()>;
+}
+
+/// Leaves every row to the canvas.
+pub(crate) struct NoSink;
+
+impl RowSink for NoSink {
+    fn accepts(&mut self, _: u64, _: &Rule, _: Budget) -> bool {
+        false
+    }
+
+    fn take(&mut self, _: &[u8], _: &Dialect) -> Result<()> {
+        Ok(())
+    }
+}
 
 /// A two-dimensional array that has been read.
 pub(super) struct Array {
-    /// The live cells, with column 0 of row 0 at the origin.
+    /// The live cells, with column 0 of row 0 at the origin, unless a [`RowSink`] took them.
     pub(super) canvas: Canvas,
+    /// Whether any live cell went to the sink.
+    pub(super) gave_live_cells: bool,
     pub(super) width: u64,
     pub(super) height: u64,
     /// Where the array lies, if the file says.

@@ -50,9 +50,8 @@ impl Dialect {
 
     /// The cells of a window, which must hold them all, unless they are too many to write so.
     pub(super) fn listing<'a>(&self, tree: &'a Tree, window: Window) -> Result<Listing<'a>> {
-        let cell = self.cells[0].len().max(self.cells[1].len()) + self.between_cells.len();
         Listing::of_window(tree, window, |window, _| {
-            picture_size(window, cell, self.between_rows.len())
+            picture_size(window, self.cell_bytes(), self.between_rows.len())
         })
     }
 
@@ -62,33 +61,86 @@ impl Dialect {
     }
 
     pub(super) fn write_listing(&self, out: &mut dyn Write, listing: &Listing<'_>) -> Result<()> {
-        out.write_all(&self.opening)?;
+        let mut writer = self.open(out)?;
         if listing.window.width > 0 || !self.between_rows.is_empty() {
-            let later_cells =
-                self.cells.each_ref().map(|cell| [&self.between_cells[..], cell].concat());
-            let (mut gap, mut text) = (&[][..], Vec::new());
-            listing.for_each_row(|row| {
-                out.write_all(std::mem::replace(&mut gap, &self.between_rows))?;
-                let Some((&first, rest)) = row.split_first() else { return Ok(()) };
-                out.write_all(&self.cells[usize::from(first)])?;
-                rest.chunks(256).try_for_each(|part| {
-                    spell(part, &later_cells, &mut text);
-                    Ok(out.write_all(&text)?)
-                })
-            })?;
+            listing.for_each_row(|row| writer.write(out, row))?;
         }
+        self.write_closing(out)
+    }
+
+    /// Writes what comes before the rows, and returns a writer for them.
+    pub(crate) fn open(&self, out: &mut dyn Write) -> Result<RowWriter> {
+        out.write_all(&self.opening)?;
+        Ok(RowWriter {
+            first_cells: self.cells.clone(),
+            later_cells: self.cells.each_ref().map(|cell| [&self.between_cells[..], cell].concat()),
+            between_rows: self.between_rows.clone(),
+            has_begun: false,
+            text: Vec::new(),
+        })
+    }
+
+    pub(crate) fn write_closing(&self, out: &mut dyn Write) -> Result<()> {
         Ok(out.write_all(&self.closing)?)
+    }
+
+    /// About the most that a row of so many cells takes.
+    pub(crate) fn row_bytes(&self, width: usize) -> usize {
+        width.saturating_mul(self.cell_bytes()).saturating_add(self.between_rows.len())
+    }
+
+    fn cell_bytes(&self) -> usize {
+        self.cells[0].len().max(self.cells[1].len()) + self.between_cells.len()
+    }
+}
+
+/// Writes one row after another in a dialect.
+pub(crate) struct RowWriter {
+    first_cells: [Vec<u8>; 2],
+    /// A dead cell and a live one, each after its separator.
+    later_cells: [Vec<u8>; 2],
+    between_rows: Vec<u8>,
+    has_begun: bool,
+    text: Vec<u8>,
+}
+
+impl RowWriter {
+    /// Writes cells that are each 0 or 1.
+    pub(crate) fn write(&mut self, out: &mut dyn Write, row: &[u8]) -> Result<()> {
+        if std::mem::replace(&mut self.has_begun, true) {
+            out.write_all(&self.between_rows)?;
+        }
+        let Some((&first, rest)) = row.split_first() else { return Ok(()) };
+        out.write_all(&self.first_cells[usize::from(first)])?;
+        rest.chunks(256).try_for_each(|part| {
+            spell(part, &self.later_cells, &mut self.text);
+            Ok(out.write_all(&self.text)?)
+        })
     }
 }
 
 /// Replaces `text` by the spellings of cells that are each 0 or 1.
 fn spell(cells: &[u8], spellings: &[Vec<u8>; 2], text: &mut Vec<u8>) {
-    text.clear();
-    let cells = cells.iter().map(|&cell| usize::from(cell & 1));
     // The short spellings, which are the usual ones, are not worth a call to copy each.
     match (&spellings[0][..], &spellings[1][..]) {
-        (&[dead], &[alive]) => text.extend(cells.map(|cell| [dead, alive][cell])),
-        (&[a, b], &[c, d]) => text.extend(cells.flat_map(|cell| [[a, b], [c, d]][cell])),
-        _ => cells.for_each(|cell| text.extend_from_slice(&spellings[cell])),
+        (&[dead], &[alive]) => spell_short(cells, [dead], [alive], text),
+        (&[a, b], &[c, d]) => spell_short(cells, [a, b], [c, d], text),
+        (&[a, b, c], &[d, e, f]) => spell_short(cells, [a, b, c], [d, e, f], text),
+        _ => {
+            text.clear();
+            for &cell in cells {
+                text.extend_from_slice(&spellings[usize::from(cell & 1)]);
+            }
+        }
+    }
+}
+
+/// With masks in place of a table, this vectorises.
+fn spell_short<const N: usize>(cells: &[u8], dead: [u8; N], alive: [u8; N], text: &mut Vec<u8>) {
+    text.resize(N * cells.len(), 0);
+    for (bytes, cell) in text.as_chunks_mut::<N>().0.iter_mut().zip(cells) {
+        for at in 0..N {
+            bytes[at] = dead[at] ^ ((dead[at] ^ alive[at]) & cell.wrapping_neg());
+        }
     }
 }

@@ -9,6 +9,9 @@ use crate::error::{Limit, Result};
 use crate::geometry::BigRect;
 use crate::quadtree::{Leaf, Tree, Window};
 
+/// The most cells that are written in a row of a picture.
+pub(crate) const WIDEST_ROW: u64 = 1 << 24;
+
 /// A pattern that is small enough to list.
 pub(super) struct Listing<'a> {
     tree: &'a Tree,
@@ -120,8 +123,7 @@ pub(super) fn window_of(bounds: BigRect) -> Result<Window> {
 /// The size of a picture with so many bytes to a cell and between rows. A row must fit in memory
 /// with ease.
 pub(super) fn picture_size(window: &Window, per_cell: usize, per_row: usize) -> f64 {
-    const WIDEST: i128 = 1 << 24;
-    if window.width > WIDEST {
+    if window.width > WIDEST_ROW.into() {
         f64::MAX
     } else {
         (window.width as f64 * per_cell as f64 + per_row as f64) * window.height as f64

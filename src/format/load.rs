@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use num_bigint::BigInt;
 
-use super::array::Array;
+use super::array::{Array, NoSink, RowSink};
 use super::clue::Kind;
 use super::dialect::Dialect;
 use super::document::Document;
@@ -33,7 +33,7 @@ pub(crate) fn read(
     budget: Budget,
     brake: Brake<'_>,
 ) -> Result<Document> {
-    let (reader, cells) = read_cells(input, rule, budget, brake)?;
+    let (reader, cells) = read_cells(input, rule, budget, brake, &mut NoSink)?;
     let tree = match cells {
         Cells::Placed(tree) => tree,
         Cells::Framed(Array { canvas, corner: Some(corner), .. }) => {
@@ -47,14 +47,15 @@ pub(crate) fn read(
 }
 
 /// Reads an array with a border: its rule is put on a grid that is the array exactly. Returns
-/// where that lies, and how the array was written.
+/// where that lies, and how the array was written. If `sink` takes the rows, the tree is empty.
 pub(crate) fn read_bordered(
     input: &mut dyn Read,
     rule: Option<Rule>,
     budget: Budget,
     brake: Brake<'_>,
+    sink: &mut dyn RowSink,
 ) -> Result<(Document, Window, Dialect)> {
-    let (mut reader, Cells::Framed(array)) = read_cells(input, rule, budget, brake)? else {
+    let (mut reader, Cells::Framed(array)) = read_cells(input, rule, budget, brake, sink)? else {
         return Err(Place::of_byte(0).error(
             b"",
             "this format gives live cells but no border: step it as an infinite board, or give a \
@@ -85,7 +86,7 @@ pub(crate) fn read_unbordered(
     budget: Budget,
     brake: Brake<'_>,
 ) -> Result<(Document, Window, Corner)> {
-    let (reader, cells) = read_cells(input, rule, budget, brake)?;
+    let (reader, cells) = read_cells(input, rule, budget, brake, &mut NoSink)?;
     if reader.header.rule.is_bounded() {
         let reason = "an infinite board has no bounded grid".into();
         return Err(Error::Rule { rule: reader.header.rule.to_string(), reason });
@@ -110,10 +111,11 @@ fn read_cells<'a>(
     rule: Option<Rule>,
     budget: Budget,
     brake: Brake<'a>,
+    sink: &mut dyn RowSink,
 ) -> Result<(Reader<'a>, Cells)> {
     let (start, stream) = decode::peek(Box::new(Braked::new(decode::decode(input)?, brake)))?;
     if start == npy::MAGIC {
-        let array = npy::read(stream, budget)?;
+        let array = npy::read(stream, &rule.unwrap_or_default(), budget, sink)?;
         return Ok((Reader::new(Box::new(io::empty()), rule, budget), Cells::Framed(array)));
     }
     let mut reader = Reader::new(stream, rule, budget);
@@ -126,7 +128,7 @@ fn read_cells<'a>(
         Kind::Apgcode => Cells::Placed(apgcode::read(&mut reader, &preamble)?),
         Kind::List => Cells::Placed(matrix::list::read(&mut reader, &preamble)?),
         Kind::Plaintext => Cells::Framed(plaintext::read(&mut reader, &preamble)?),
-        Kind::Matrix => Cells::Framed(matrix::read(&mut reader, &preamble)?),
+        Kind::Matrix => Cells::Framed(matrix::read(&mut reader, &preamble, sink)?),
     };
     if let Cells::Framed(array) = &cells {
         check_no_row_is_a_title(array, &preamble)?;
@@ -141,7 +143,8 @@ fn check_no_row_is_a_title(array: &Array, preamble: &Preamble) -> Result<()> {
         let marks = text.split_whitespace().flat_map(str::chars).count() as u64;
         !text.starts_with('!') && marks == array.width && picture::variety(text.as_bytes()) <= 2
     };
-    match preamble.lines.iter().find(|line| array.canvas.leaf_count() == 0 && is_row(&line.text)) {
+    let is_dead = array.canvas.leaf_count() == 0 && !array.gave_live_cells;
+    match preamble.lines.iter().find(|line| is_dead && is_row(&line.text)) {
         Some(line) => Err(line.error(
             &line.text,
             "this line could be a title or a row of cells: draw cells as . and O or as 0 and 1, and \

@@ -34,8 +34,10 @@ use std::str::FromStr;
 
 use num_traits::Zero;
 
-pub(crate) use self::dialect::Dialect;
+pub(crate) use self::array::{NoSink, RowSink};
+pub(crate) use self::dialect::{Dialect, RowWriter};
 pub(crate) use self::document::{Document, Header};
+pub(crate) use self::listing::WIDEST_ROW;
 pub(crate) use self::load::{read, read_bordered, read_unbordered};
 pub use self::metadata::Metadata;
 pub use self::warning::Warning;

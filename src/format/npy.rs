@@ -2,12 +2,13 @@
 
 use std::io::{BufReader, Read};
 
-use super::array::{Array, draw_cells};
+use super::array::{Array, RowSink, draw_cells};
 use super::dialect::Dialect;
 use super::source::{MAX_FILE_BYTES, Place};
 use crate::error::{Error, Limit, Result};
 use crate::memory::Budget;
 use crate::quadtree::Canvas;
+use crate::rule::Rule;
 
 pub(super) const MAGIC: &[u8; 6] = b"\x93NUMPY";
 
@@ -52,6 +53,16 @@ impl Item {
             Some(0)
         } else {
             bytes.iter().eq(&self.one).then_some(1)
+        }
+    }
+
+    /// Replaces `cells` by those of the items, up to the first that is neither 0 nor 1.
+    fn read_cells(&self, items: &[u8], cells: &mut Vec<u8>) {
+        cells.clear();
+        if self.one == [1] && items.iter().fold(0, |bits, byte| bits | byte) <= 1 {
+            cells.extend_from_slice(items);
+        } else {
+            cells.extend(items.chunks(self.one.len()).map_while(|bytes| self.cell(bytes)));
         }
     }
 
@@ -156,7 +167,12 @@ impl Layout {
     }
 }
 
-pub(super) fn read(input: impl Read, budget: Budget) -> Result<Array> {
+pub(super) fn read(
+    input: impl Read,
+    rule: &Rule,
+    budget: Budget,
+    sink: &mut dyn RowSink,
+) -> Result<Array> {
     const ITEMS_AT_ONCE: u64 = 4096;
     let mut bytes = Bytes { input: BufReader::new(input), taken: Vec::new(), offset: 0 };
     let Layout { item, by_columns, width, height } = Layout::read(&mut bytes)?;
@@ -166,13 +182,13 @@ pub(super) fn read(input: impl Read, budget: Budget) -> Result<Array> {
     }
 
     let (mut canvas, mut cells) = (Canvas::new(budget), Vec::new());
+    let (dialect, mut row, mut gave_live_cells) = (item.dialect(width, height), Vec::new(), false);
+    let is_diverted = !by_columns && height > 0 && sink.accepts(width, rule, budget);
     let (lines, length) = if by_columns { (width, height) } else { (height, width) };
     for line in 0..if length == 0 { 0 } else { lines } {
         for start in (0..length).step_by(ITEMS_AT_ONCE as usize) {
             let count = ITEMS_AT_ONCE.min(length - start);
-            let items = bytes.take(count * size as u64)?.chunks(size);
-            cells.clear();
-            cells.extend(items.map_while(|bytes| item.cell(bytes)));
+            item.read_cells(bytes.take(count * size as u64)?, &mut cells);
             if (cells.len() as u64) < count {
                 let at = start + cells.len() as u64;
                 let (row, column) = if by_columns { (at, line) } else { (line, at) };
@@ -183,13 +199,20 @@ pub(super) fn read(input: impl Read, budget: Budget) -> Result<Array> {
                 (start..)
                     .zip(cells.chunks(1))
                     .try_for_each(|(y, cell)| draw_cells(&mut canvas, line, y, cell))?;
+            } else if is_diverted {
+                row.extend_from_slice(&cells);
             } else {
                 draw_cells(&mut canvas, start, line, &cells)?;
             }
+        }
+        if is_diverted {
+            gave_live_cells = gave_live_cells || row.contains(&1);
+            sink.take(&row, &dialect)?;
+            row.clear();
         }
     }
     if !bytes.take_up_to(1)?.is_empty() {
         return Err(bytes.error(0, "expected nothing after the .npy array"));
     }
-    Ok(Array { canvas, width, height, corner: None, dialect: item.dialect(width, height) })
+    Ok(Array { canvas, gave_live_cells, width, height, corner: None, dialect })
 }

@@ -15,6 +15,7 @@
 mod adapter;
 mod in_place;
 mod one_pass;
+mod rows;
 mod state;
 
 use std::ops::{Add, BitAnd, BitOr, Shl, Shr, Sub};
@@ -22,6 +23,8 @@ use std::ops::{Add, BitAnd, BitOr, Shl, Shr, Sub};
 pub use self::adapter::{Grown, step_infinite, step_sparse};
 pub use self::in_place::game_of_life;
 pub use self::one_pass::step_one_pass;
+pub(crate) use self::rows::{Pipeline, unpack};
+pub use self::rows::{advance_rows, step_rows};
 pub use self::state::CellState;
 use crate::error::{Error, Result};
 

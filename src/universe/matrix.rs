@@ -6,9 +6,10 @@ use std::io::{BufWriter, Read, Write};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use super::streaming::Streaming;
 use super::{Control, Options, Universe};
 use crate::error::{Limit, Result};
-use crate::format::{self, Dialect, Document, Warning};
+use crate::format::{self, Dialect, Document, NoSink, Warning};
 use crate::geometry::BigRect;
 use crate::pattern::Pattern;
 use crate::quadtree::{Canvas, Window};
@@ -17,6 +18,8 @@ use crate::transfer::{Braked, name_stop};
 
 /// How many generations lie between two looks for a cycle. Most periods divide it.
 const STRIDE: u32 = 240;
+
+const OUTPUT_BUFFER: usize = 64 << 10;
 
 /// A two-dimensional array from a file, to be stepped and written back as an array.
 ///
@@ -61,9 +64,51 @@ impl Matrix {
     pub fn read(mut input: impl Read, options: Options, control: &Control<'_>) -> Result<Self> {
         let brake = control.brake();
         let (document, frame, dialect) =
-            format::read_bordered(&mut input, options.rule, options.budget(), brake)
+            format::read_bordered(&mut input, options.rule, options.budget(), brake, &mut NoSink)
                 .map_err(|error| name_stop(error, brake))?;
         Self::new(document, frame, Edge::Border(dialect), options)
+    }
+
+    /// Passes a matrix from `input` to `output` a row at a time, so many generations later, as
+    /// [`advance_rows`](crate::grid::advance_rows) does. It may be far larger than the memory.
+    ///
+    /// That cannot be done for a torus, a picture, a `.npy` in Fortran order, or more than 1,024
+    /// generations or than have room for their rows. Then nothing is written, and the matrix is
+    /// returned as [`read`](Self::read) gives it, still to be advanced.
+    ///
+    /// ```
+    /// use lifeplane::{Control, Matrix, Options};
+    ///
+    /// let (input, mut text) = ("000\n111\n000\n".as_bytes(), Vec::new());
+    /// let (one, mut control) = (1u8.into(), Control::new());
+    /// if let Some(whole) = Matrix::stream_or_read(input, &mut text, &one, Options::new(), &control)? {
+    ///     whole.after(&one, &mut control)?.write(&mut text, &control)?;
+    /// }
+    /// assert_eq!(text, b"010\n010\n010\n");
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read) and [`write`](Self::write). The first 4 MiB of output are held
+    /// back, so only a fault late in a large matrix leaves some of it written.
+    pub fn stream_or_read(
+        mut input: impl Read,
+        output: impl Write,
+        generations: &BigUint,
+        options: Options,
+        control: &Control<'_>,
+    ) -> Result<Option<Self>> {
+        let brake = control.brake();
+        let mut output = BufWriter::with_capacity(OUTPUT_BUFFER, Braked::new(output, brake));
+        let mut sink = Streaming::new(&mut output, generations, brake);
+        let (document, frame, dialect) =
+            format::read_bordered(&mut input, options.rule, options.budget(), brake, &mut sink)
+                .map_err(|error| name_stop(error, brake))?;
+        if sink.finish(&dialect).map_err(|error| name_stop(error, brake))? {
+            return Ok(None);
+        }
+        Self::new(document, frame, Edge::Border(dialect), options).map(Some)
     }
 
     /// Reads a pattern in any format, as an array that grows to hold its live cells.
@@ -160,7 +205,7 @@ impl Matrix {
     }
 
     fn write_array(&self, output: impl Write) -> Result<()> {
-        let mut output = BufWriter::with_capacity(64 << 10, output);
+        let mut output = BufWriter::with_capacity(OUTPUT_BUFFER, output);
         let tree = self.universe.board().as_tree()?;
         match &self.edge {
             Edge::Border(dialect) => dialect.write(&mut output, &tree, self.frame.clone())?,

@@ -9,6 +9,7 @@ mod matrix;
 mod options;
 mod patterns;
 mod picture;
+mod streaming;
 
 use std::fmt;
 

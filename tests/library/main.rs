@@ -17,6 +17,7 @@ mod near_misses;
 mod pattern;
 #[cfg(feature = "render")]
 mod render;
+mod rows;
 mod rules;
 mod saved_files;
 mod search;

@@ -1,7 +1,7 @@
 //! `lifeplane grid`.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -42,20 +42,40 @@ pub fn run(args: &Args) -> Result<()> {
     }
     // A signal ends this command at once, since it has no file to leave whole.
     let mut control = Control::new();
-    let read = |input: &mut dyn Read| {
+    let mut output = Watched { inner: io::stdout().lock(), has_failed: false };
+    let mut read = |input: &mut dyn Read| {
         if args.infinite {
-            Matrix::read_infinite(input, options, &control)
+            Matrix::read_infinite(input, options, &control).map(Some)
         } else {
-            Matrix::read(input, options, &control)
+            Matrix::stream_or_read(input, &mut output, &args.generations, options, &control)
         }
     };
-    let matrix = match args.file.as_ref().filter(|file| !target::is_standard_stream(file)) {
+    let unstreamed = match args.file.as_ref().filter(|file| !target::is_standard_stream(file)) {
         Some(path) => {
-            let file = File::open(path).map_err(Into::into);
-            file.and_then(|mut file| read(&mut file)).with_context(|| path.display().to_string())?
+            match File::open(path).map_err(Into::into).and_then(|mut file| read(&mut file)) {
+                Err(error) if output.has_failed => return Err(error.into()),
+                result => result.with_context(|| path.display().to_string())?,
+            }
         }
         None => read(&mut io::stdin().lock())?,
     };
+    let Some(matrix) = unstreamed else { return Ok(()) };
     text::warn(matrix.warnings());
-    Ok(matrix.after(&args.generations, &mut control)?.write(io::stdout().lock(), &control)?)
+    Ok(matrix.after(&args.generations, &mut control)?.write(output, &control)?)
+}
+
+/// Remembers a failure to write, so that the input file is not blamed for it.
+struct Watched<W> {
+    inner: W,
+    has_failed: bool,
+}
+
+impl<W: Write> Write for Watched<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.inner.write(bytes).inspect_err(|_| self.has_failed = true)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush().inspect_err(|_| self.has_failed = true)
+    }
 }

@@ -94,8 +94,9 @@ impl<'s, 'a> Rows<'s, 'a> {
         })
     }
 
-    /// The cells of the next row, each 0 or 1. After `None`, call [`close`](Self::close).
-    pub(in crate::format) fn next_row(&mut self) -> Result<Option<&[u8]>> {
+    /// The cells of the next row, each 0 or 1, and the dialect so far. After `None`, call
+    /// [`close`](Self::close).
+    pub(in crate::format) fn next_row(&mut self) -> Result<Option<(&[u8], &Dialect)>> {
         self.row.clear();
         let layout = self.layout;
         match layout {
@@ -124,7 +125,7 @@ impl<'s, 'a> Rows<'s, 'a> {
         }
         self.spacing.has_dead_cell = self.spacing.has_dead_cell || self.row.contains(&0);
         self.height += 1;
-        Ok(Some(&self.row))
+        Ok(Some((&self.row, &self.dialect)))
     }
 
     /// Reads what follows the rows. Returns how it was all written, and the corner if it had one.
