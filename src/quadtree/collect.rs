@@ -1,13 +1,9 @@
 //! Finding the nodes that are in use, and collecting the rest as garbage.
 
 use super::node::{Branch, Node};
-use super::reuse::Reuse;
 use super::store::Store;
 use super::table::Table;
 use crate::memory::ones;
-
-/// How far a collection follows memos of memos.
-const MEMO_ROUNDS: usize = 3;
 
 /// A set of entries of one table, which can tell each member's place among the others.
 #[derive(Clone)]
@@ -71,7 +67,7 @@ impl Reachable {
     }
 
     /// Marks breadth first, so that the branches to be read next can be prefetched.
-    fn add(&mut self, store: &Store, roots: impl IntoIterator<Item = Node>) {
+    pub(crate) fn add(&mut self, store: &Store, roots: impl IntoIterator<Item = Node>) {
         const WAVE: usize = 64;
         let (mut roots, mut waiting, mut wave) =
             (roots.into_iter(), Vec::new(), Vec::with_capacity(WAVE));
@@ -126,6 +122,11 @@ impl Reachable {
         leaves.chain(self.branches.iter().skip(1).map(|index| Node::branch(index as u32)))
     }
 
+    /// The members that are branches, the empty node among them.
+    pub(crate) fn branches(&self) -> impl Iterator<Item = Node> {
+        self.branches.iter().map(|index| Node::branch(index as u32))
+    }
+
     /// The handle that a member has once all other nodes are gone.
     pub(crate) fn renumbered(&self, node: Node) -> Node {
         if node.is_leaf() {
@@ -144,54 +145,17 @@ impl Reachable {
         Branch { children: branch.children.map(|child| self.renumbered(child)), memo }
     }
 
-    fn bytes(&self) -> u64 {
+    /// What the members take in a store.
+    pub(crate) fn bytes(&self) -> u64 {
         Store::bytes_for(self.branches.count, self.leaves.count)
     }
 }
 
 impl Store {
-    /// From the next collection on, memos that have proved useful are kept while there is room.
-    pub(crate) fn start_noting_reuse(&mut self) {
-        self.reuse.get_or_insert_default();
-    }
-
-    /// Drops the nodes that `roots` do not need. While they leave half of the budget free, it
-    /// keeps the branches whose memos have been reused, and the memos of all that it keeps.
+    /// Drops all nodes but those that are `kept`, and forgets the links to them.
     ///
     /// Every handle held outside the store must then be [renumbered](Reachable::renumbered).
-    pub(crate) fn collect(&mut self, roots: &[Node]) -> Reachable {
-        let mut kept = Reachable::from(self, roots.iter().copied());
-        let fits = |nodes: &Reachable| nodes.bytes() <= self.allowance() / 2;
-        for portion in self.reuse.iter().flat_map(Reuse::portions) {
-            let mut more = kept.clone();
-            more.add(
-                self,
-                portion
-                    .flat_map(|branch| [branch, self.memo(branch)])
-                    .filter(|node| node.is_known()),
-            );
-            if !fits(&more) {
-                break;
-            }
-            kept = more;
-        }
-        for _ in 0..MEMO_ROUNDS {
-            let mut more = kept.clone();
-            let memos = kept.branches.iter().map(|index| self.branches.entries()[index].memo);
-            more.add(self, memos.filter(|memo| memo.is_known()));
-            if !fits(&more) || more.len() == kept.len() {
-                break;
-            }
-            kept = more;
-        }
-        self.compact(&kept);
-        if let Some(reuse) = &mut self.reuse {
-            reuse.restart(self.branches.len());
-        }
-        kept
-    }
-
-    fn compact(&mut self, kept: &Reachable) {
+    pub(crate) fn collect(&mut self, kept: &Reachable) {
         let before = (self.branches.len(), self.leaves.len());
         let branches = self.branches.entries_mut();
         for (to, from) in kept.branches.iter().enumerate() {
@@ -214,11 +178,6 @@ impl Store {
         let _ = self.resize(after, wanted);
     }
 
-    /// Whether the nodes in the store leave too little room to be worth collecting again.
-    pub(crate) fn is_crowded(&self) -> bool {
-        Self::bytes_for(self.branches.len(), self.leaves.len()) > self.allowance() / 4 * 3
-    }
-
     /// A new store that holds only `root`, without memos, and its handle there.
     pub(super) fn extract(&self, root: Node) -> (Self, Node) {
         let kept = Reachable::from(self, [root]);
@@ -229,6 +188,6 @@ impl Store {
         let leaves = kept.leaves.iter().map(|index| self.leaves.entries()[index]);
         let (branches, leaves) =
             (Table::holding(branches.collect()), Table::holding(leaves.collect()));
-        (Self { branches, leaves, reuse: None, ..*self }, kept.renumbered(root))
+        (Self { branches, leaves, ..*self }, kept.renumbered(root))
     }
 }

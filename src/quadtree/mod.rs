@@ -16,7 +16,6 @@ mod edit;
 mod measure;
 mod node;
 mod recipe;
-mod reuse;
 mod store;
 mod table;
 mod template;

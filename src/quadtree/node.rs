@@ -42,7 +42,7 @@ impl Node {
     pub(super) const MAX_PER_TABLE: usize = (Self::LEAF_BIT - 2) as usize;
 
     #[inline(always)]
-    pub(super) const fn branch(index: u32) -> Self {
+    pub(crate) const fn branch(index: u32) -> Self {
         Self(index)
     }
 
@@ -52,7 +52,7 @@ impl Node {
     }
 
     #[inline(always)]
-    pub(super) const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         (self.0 & !Self::LEAF_BIT) as usize
     }
 

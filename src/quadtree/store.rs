@@ -3,7 +3,6 @@
 use fearless_simd::{Level as SimdLevel, Simd};
 
 use super::node::{Branch, Leaf, Node, Quad};
-use super::reuse::Reuse;
 use super::table::{Entry, Table};
 use crate::error::Result;
 use crate::memory::{Budget, prefetch};
@@ -15,8 +14,6 @@ pub(crate) struct Store {
     pub(super) leaves: Table<Leaf>,
     pub(super) budget: Budget,
     pub(super) simd: SimdLevel,
-    /// Kept only once memory has run short, since it costs time.
-    pub(super) reuse: Option<Reuse>,
 }
 
 impl Store {
@@ -24,13 +21,7 @@ impl Store {
     const LEAF_BYTES: u64 = Table::<Leaf>::BYTES_PER_ENTRY as u64;
 
     pub(crate) fn new(budget: Budget) -> Self {
-        Self {
-            branches: Table::new(),
-            leaves: Table::new(),
-            budget,
-            simd: SimdLevel::new(),
-            reuse: None,
-        }
+        Self { branches: Table::new(), leaves: Table::new(), budget, simd: SimdLevel::new() }
     }
 
     pub(crate) fn simd(&self) -> SimdLevel {
@@ -50,7 +41,7 @@ impl Store {
     }
 
     /// The bytes that the tables may take. The rest is for the marks and counts of a walk.
-    pub(super) fn allowance(&self) -> u64 {
+    pub(crate) fn allowance(&self) -> u64 {
         self.budget.bytes() / 8 * 7
     }
 
@@ -62,8 +53,23 @@ impl Store {
         self.branches.len() + self.leaves.len()
     }
 
+    #[inline(always)]
+    pub(crate) fn branch_count(&self) -> usize {
+        self.branches.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn branch_capacity(&self) -> usize {
+        self.branches.capacity()
+    }
+
     pub(crate) fn leaf_count(&self) -> usize {
         self.leaves.len()
+    }
+
+    /// What the nodes take, without the room for more.
+    pub(crate) fn node_bytes(&self) -> u64 {
+        Self::bytes_for(self.branches.len(), self.leaves.len())
     }
 
     pub(super) fn bytes_for(branches: usize, leaves: usize) -> u64 {
@@ -185,9 +191,6 @@ impl Store {
     /// Replaces `claimed` by those of `branches` that have no memo, which becomes pending.
     #[inline(always)]
     pub(crate) fn claim_unknown_memos(&mut self, branches: &[Node], claimed: &mut Vec<Node>) {
-        if let Some(reuse) = &mut self.reuse {
-            reuse.note(branches, self.branches.len(), self.branches.capacity());
-        }
         let entries = self.branches.entries_mut();
         claimed.resize(branches.len(), Node::EMPTY);
         let mut count = 0;

@@ -16,6 +16,8 @@
 //! misses overlap. The frames are on the heap: a jump can be paused, outlive a garbage
 //! collection, and be of any depth.
 
+mod collect;
+
 use fearless_simd::Simd;
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
@@ -23,6 +25,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
 use super::base::BaseCase;
+use super::reuse::Reuse;
 use crate::engine::kernel::Kernel;
 use crate::error::Result;
 use crate::quadtree::{Level, Node, Quad, Store, Tree};
@@ -86,6 +89,8 @@ pub(super) struct Jump {
     batch_size: usize,
     /// Full results are memos in the store. These hold for one length of jump only.
     partial_results: HashMap<Node, Node, FxBuildHasher>,
+    /// Kept only once memory has run short, since it costs time.
+    pub(super) reuse: Option<Reuse>,
     pub(super) work: Work,
     base: BaseCase,
     quads: Vec<Quad>,
@@ -101,6 +106,7 @@ impl Jump {
             depth: 0,
             batch_size: 1,
             partial_results: HashMap::default(),
+            reuse: None,
             work: Work::default(),
             base: BaseCase::new(kernel),
             quads: Vec::new(),
@@ -323,6 +329,9 @@ impl Jump {
         let frame = &mut self.frames[self.depth];
         (frame.pace, frame.stage) = (pace, Stage::Cut);
         if pace == Pace::Full {
+            if let Some(reuse) = &mut self.reuse {
+                reuse.note(store, nodes);
+            }
             store.claim_unknown_memos(nodes, &mut frame.wanted);
         } else {
             for &node in nodes.iter().filter(|node| !node.is_empty()) {
@@ -371,42 +380,5 @@ impl Jump {
         }
         frame.wanted.truncate(frame.batch_start);
         frame.stage = Stage::Cut;
-    }
-
-    /// Collects garbage, keeping the tree and all that the jump has in hand.
-    pub(super) fn collect(&mut self, tree: &mut Tree) {
-        let mut roots = vec![tree.root];
-        let mut partial_results = Vec::new();
-        let mut keep = |node: Node, pace: Pace| {
-            let result = self.result(&tree.store, node, pace);
-            roots.extend([node, result].into_iter().filter(|node| node.is_known()));
-            if pace == Pace::Partial {
-                partial_results.push((node, result));
-            }
-        };
-        for frame in &self.frames[..self.depth] {
-            frame.wanted.iter().for_each(|&node| keep(node, frame.pace));
-            if frame.stage != Stage::Cut {
-                frame.parts.iter().for_each(|&node| keep(node, frame.parts_pace));
-            }
-        }
-        self.partial_results = HashMap::default();
-
-        let kept = tree.store.collect(&roots);
-        let renumbered = |node: Node| if node.is_known() { kept.renumbered(node) } else { node };
-        tree.root = renumbered(tree.root);
-        for frame in &mut self.frames[..self.depth] {
-            if frame.stage == Stage::Cut {
-                frame.parts.clear();
-            }
-            frame
-                .wanted
-                .iter_mut()
-                .chain(&mut frame.parts)
-                .for_each(|node| *node = renumbered(*node));
-        }
-        let pairs = partial_results.into_iter();
-        self.partial_results
-            .extend(pairs.map(|(node, result)| (renumbered(node), renumbered(result))));
     }
 }

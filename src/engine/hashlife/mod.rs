@@ -1,10 +1,12 @@
 //! HashLife: a quadtree in which each distinct square remembers its own future.
 //!
-//! Whatever repeats, in space or in time, is worked out once. `jump` has the algorithm and
-//! `stride` its pacing; this file keeps the tree padded and within its memory budget.
+//! Whatever repeats, in space or in time, is worked out once. `jump` has the algorithm,
+//! `stride` its pacing and `reuse` the choice of memos to keep; this file keeps the tree padded
+//! and within its memory budget.
 
 mod base;
 mod jump;
+mod reuse;
 mod stride;
 
 use std::time::{Duration, Instant};
@@ -77,7 +79,9 @@ impl HashLife {
 
     pub(crate) fn set_kernel(&mut self, kernel: Kernel) {
         self.tree.store.forget_memos();
+        let reuse = self.jump.reuse.take();
         (self.jump, self.stride) = (Jump::new(kernel), Stride::FIRST);
+        self.jump.reuse = reuse;
     }
 
     pub(crate) fn memory_used(&self) -> u64 {
@@ -128,11 +132,11 @@ impl HashLife {
     fn make_room(&mut self, length: &BigUint) -> Result<()> {
         let done = self.jump.work.total();
         let stalled = self.work_at_collection.replace(done) == Some(done);
-        self.tree.store.start_noting_reuse();
+        self.jump.reuse.get_or_insert_default();
         self.collect();
         self.collections += 1;
         let thrashing = self.collections > COLLECTIONS_PER_JUMP && length.bits() > 1;
-        if stalled || thrashing || self.tree.store.is_crowded() {
+        if stalled || thrashing || reuse::is_crowded(&self.tree.store) {
             self.jump.abandon(&mut self.tree.store);
             self.collect();
             (self.collections, self.work_at_collection) = (0, None);
