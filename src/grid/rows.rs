@@ -10,7 +10,7 @@ use std::{iter, mem};
 
 use fearless_simd::Level;
 
-use super::{CellValue, validate};
+use super::CellState;
 use crate::engine::Kernel;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
@@ -38,7 +38,7 @@ const WORDS_PER_BLOCK: usize = 10;
 /// # Errors
 ///
 /// As for [`advance_rows`].
-pub fn step_rows<T: CellValue, R: AsRef<[T]>>(
+pub fn step_rows<T: CellState, R: AsRef<[T]>>(
     rows: impl IntoIterator<Item = R>,
 ) -> impl Iterator<Item = Result<Vec<T>>> {
     advance_rows(rows, Rule::LIFE, 1)
@@ -64,7 +64,7 @@ pub fn step_rows<T: CellValue, R: AsRef<[T]>>(
 /// An error is the last item: [`Error::RaggedRow`] or [`Error::InvalidCell`] for a row that went
 /// in, [`Error::Rule`] for a rule with a grid of its own, or [`Error::OutOfMemory`] if the rows to
 /// be held would take over half of the machine's memory.
-pub fn advance_rows<T: CellValue, R: AsRef<[T]>>(
+pub fn advance_rows<T: CellState, R: AsRef<[T]>>(
     rows: impl IntoIterator<Item = R>,
     rule: Rule,
     generations: usize,
@@ -107,11 +107,11 @@ pub fn advance_rows<T: CellValue, R: AsRef<[T]>>(
     })
 }
 
-fn check_row<T: CellValue>(cells: &[T], row: usize, expected: usize) -> Result<()> {
+fn check_row<T: CellState>(cells: &[T], row: usize, expected: usize) -> Result<()> {
     if cells.len() != expected {
         return Err(Error::RaggedRow { row, found: cells.len(), expected });
     }
-    match validate(iter::once(cells)) {
+    match T::check_rows(iter::once(cells)) {
         Err(Error::InvalidCell { column, value, .. }) => {
             Err(Error::InvalidCell { row, column, value })
         }
