@@ -134,10 +134,14 @@ fn even_spacing(ships: &[&Outflow], count: u64, period: u64, (dx, dy): Travel) -
 
 /// Whether the universe holds the ship as it is at `time`, with no other cell touching it.
 fn is_free(universe: &Universe, ship: &Body, time: i64) -> bool {
-    ship.cells_at(time).all(|cell| universe.get(cell)) && {
-        let cells: Pattern = ship.cells_at(time).collect();
-        let around =
-            |cell: Cell| Neighbourhood::OFFSETS.map(|(dx, dy)| Cell::new(cell.x + dx, cell.y + dy));
-        cells.iter().flat_map(around).all(|cell| cells.contains(cell) || !universe.get(cell))
+    // Most ships that are not there are told by a few cells, and the others by one window.
+    ship.cells_at(time).take(8).all(|cell| universe.get(cell)) && {
+        let own: Pattern = ship.cells_at(time).collect();
+        let touches = |cell: Cell| {
+            Neighbourhood::OFFSETS.iter().any(|(dx, dy)| own.contains((cell.x + dx, cell.y + dy)))
+        };
+        let window =
+            Zone::around(&own).and_then(|it| universe.window(it.inflated(1).to_rect()).ok());
+        window.is_some_and(|all| own.is_subset(&all) && !(all - &own).iter().any(touches))
     }
 }
