@@ -8,7 +8,7 @@
 use std::ops::RangeInclusive;
 
 use super::field::Field;
-use super::fleet::{Catalogue, Fleet, Sighting};
+use super::fleet::{Catalogue, Fleet, LONGEST_SIDE, Sighting};
 use super::frame::Frame;
 use super::layout::TileId;
 use super::trial::likely_ships;
@@ -30,7 +30,7 @@ const TILES_PER_PROBE: usize = 16;
 const FIRST_PROBE: u64 = 4096;
 
 /// The work between two probes, in probes. It is least after one that saw ships, and then doubles.
-const PAUSES: RangeInclusive<u64> = 6..=96;
+const PAUSES: RangeInclusive<u64> = 6..=48;
 
 /// Ships are taken only from a frame that has nothing else, but for what its border cuts through.
 const CUT_DEPTH: usize = 7;
@@ -85,6 +85,10 @@ impl Spotter {
         for tile in tiles.collect::<Vec<_>>() {
             if let Some((frame, corner)) = field.frame_from(tile).filter(|it| !it.0.is_empty()) {
                 looks += 1;
+                // Something small that is busy on its own is likely a ship, and worth a trial now.
+                if frame.patch(corner).zone().is_some_and(|zone| zone.side() <= LONGEST_SIDE) {
+                    self.looks.0 = u32::MAX;
+                }
                 hits += u64::from(self.look(frame, corner, CUT_DEPTH, field, fleet));
             }
         }
