@@ -75,8 +75,8 @@ impl<'a> Workbench<'a> {
         Ok(Figure { root: recipe.build(&mut self.tree.store, key, level, self.brake)?, level })
     }
 
-    /// The root of a figure with empty space round it, up to a level no lower than its own.
-    pub(super) fn padded(&mut self, figure: Figure, level: Level) -> Result<Node> {
+    /// The root of a figure that is padded or trimmed to a level, which must hold all its cells.
+    pub(super) fn root_at(&mut self, figure: Figure, level: Level) -> Result<Node> {
         self.view(figure);
         self.tree.set_level(level).map(|()| self.tree.root)
     }
@@ -91,8 +91,7 @@ impl<'a> Workbench<'a> {
             return Ok(figure);
         }
         let own = self.view(figure).occupied_level();
-        self.tree.set_level(own)?;
-        let figure = Figure { root: self.tree.root, level: own };
+        let figure = Figure { root: self.root_at(figure, own)?, level: own };
         let level = u64::from(own.0).max(dx.bits().max(dy.bits()) + 1) + 1;
         if level > u64::from(Level::MAX.0) + 4 {
             return Err(Limit::Depth.into());
@@ -100,16 +99,14 @@ impl<'a> Workbench<'a> {
         // The result is a window of the figure with twice its side, so far from that one's corner.
         let level = Level(level as u32);
         let corner = [dx, dy].map(|by| (BigInt::from(1) << level.down().0) - by);
-        let [x, y] = corner
-            .each_ref()
-            .map(|at| (0..4).map(|bit| usize::from(at.bit(bit)) << bit).sum::<usize>());
+        let [x, y] = corner.each_ref().map(|at| usize::from(Leaf::place_of(at)));
         let recipe = Sliding {
             offset: |level: Level| {
                 [0, 1].map(|axis| corner[axis].bit(level.down().0.into()).into())
             },
             cells: |rows: &[u32; 32]| Leaf(std::array::from_fn(|row| (rows[y + row] >> x) as u16)),
         };
-        let wide = self.padded(figure, level.up())?;
+        let wide = self.root_at(figure, level.up())?;
         self.build(&recipe, self.tree.store.children(wide), level)
     }
 
@@ -127,7 +124,7 @@ impl<'a> Workbench<'a> {
         b: Figure,
     ) -> Result<Figure> {
         let level = a.level.max(b.level);
-        let key = (self.padded(a, level)?, self.padded(b, level)?);
+        let key = (self.root_at(a, level)?, self.root_at(b, level)?);
         self.build(&operation, key, level)
     }
 
@@ -268,9 +265,7 @@ impl Recipe for Cropping {
 
     fn cells(&self, store: &Store, (node, edges): Self::Key) -> Leaf {
         let [columns, rows] = [0, 1].map(|axis| {
-            let place = |end: usize| {
-                (0..4).map(|bit| u32::from(self.0[axis][end].bit(bit)) << bit).sum::<u32>()
-            };
+            let place = |end: usize| Leaf::place_of(&self.0[axis][end]);
             let first = if edges[axis][0] { u16::MAX << place(0) } else { u16::MAX };
             first & if edges[axis][1] { u16::MAX >> (15 - place(1)) } else { u16::MAX }
         });

@@ -1,6 +1,7 @@
 //! The vocabulary of the tree: levels, handles, leaves and branches.
 
 use bytemuck::{Pod, Zeroable};
+use num_bigint::BigInt;
 
 /// A square of side 2^level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,6 +82,11 @@ pub(crate) struct Leaf(pub(crate) [u16; Leaf::SIDE]);
 
 impl Leaf {
     pub(crate) const SIDE: usize = 16;
+
+    /// The column or row of its leaf that a place in the tree has.
+    pub(super) fn place_of(at: &BigInt) -> u8 {
+        (0..4).map(|bit| u8::from(at.bit(bit)) << bit).sum()
+    }
 
     pub(crate) fn population(&self) -> u32 {
         self.words().iter().map(|word| word.count_ones()).sum()

@@ -69,7 +69,7 @@ impl Workbench<'_> {
         dead: &[Vector],
     ) -> Result<Figure> {
         let level = figure.level.up();
-        let key = [self.padded(figure, level)?, Node::EMPTY, Node::EMPTY, Node::EMPTY];
+        let key = [self.root_at(figure, level)?, Node::EMPTY, Node::EMPTY, Node::EMPTY];
         // A piece with no live cell would agree with all of empty space, so it can only rule out.
         let mut pieces = Vec::from_iter(pieces([live, dead]));
         pieces.sort_by_key(|(_, [live, _])| live.is_empty());
@@ -95,7 +95,7 @@ impl Workbench<'_> {
     /// A copy of some cells from each of the places.
     pub(crate) fn stamped(&mut self, places: Figure, cells: &[Vector]) -> Result<Figure> {
         let level = places.level.up();
-        let key = [Node::EMPTY, Node::EMPTY, Node::EMPTY, self.padded(places, level)?];
+        let key = [Node::EMPTY, Node::EMPTY, Node::EMPTY, self.root_at(places, level)?];
         let mut stamps = Figure::EMPTY;
         for ((x, y), [piece]) in pieces([cells]) {
             // Looking back from the last of four leaves is looking forwards from the first, by one more.

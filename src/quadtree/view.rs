@@ -111,9 +111,7 @@ impl Tree {
         visit: &mut impl FnMut(i128, &[(i128, &Leaf)]) -> Result<()>,
     ) -> Result<()> {
         let top: BigInt = &window.y - FIRST_ROW;
-        let within_leaf =
-            |at: &BigInt| (0..4).map(|bit| i128::from(at.bit(bit)) << bit).sum::<i128>();
-        let (dx, dy) = (within_leaf(&window.x), within_leaf(&top));
+        let [dx, dy] = [&window.x, &top].map(|at| i128::from(Leaf::place_of(at)));
         let (width, height) = ((dx + window.width + 15) >> 4, (dy + window.height + 15) >> 4);
         let leaves = Window { x: &window.x >> 4, y: top >> 4, width, height };
         self.for_each_strip(Level::LEAF, &leaves, &mut |row, strip| {

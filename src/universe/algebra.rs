@@ -62,6 +62,8 @@ impl Universe {
             let other = bench.import(&*other.board().as_tree()?)?;
             bench.combined(own, operation, other)
         };
+        // A crop moves no cell, so it cannot take one off the grid.
+        let may_leave_grid = self.rule().is_bounded() && !matches!(edit, Edit::Crop(_));
         let figure = match edit {
             Edit::Union(other) => with(SetOperation::Union, other),
             Edit::Intersection(other) => with(SetOperation::Intersection, other),
@@ -69,12 +71,18 @@ impl Universe {
             Edit::Difference(other) => with(SetOperation::Difference, other),
             Edit::Translate(dx, dy) => bench.translated(own, &dx, &dy),
             Edit::Transform(symmetry) => bench.transformed(own, symmetry),
-            Edit::Crop(window) => {
-                return self.with_cells(&mut bench, |it| it.cropped(own, &window));
-            }
+            Edit::Crop(window) => bench.cropped(own, &window),
             Edit::Replace(old, new) => self.replace(&mut bench, own, old, new, control),
         }?;
-        self.with_cells(&mut bench, |bench| self.within_grid(bench, figure))
+        if may_leave_grid {
+            self.check_within_grid(&mut bench, figure)?;
+        }
+        Ok(Self {
+            simulation: self.simulation.with_other_cells(bench.export(figure)?),
+            generation: self.generation.clone(),
+            metadata: self.metadata.clone(),
+            warnings: Vec::new(),
+        })
     }
 
     /// A copy of the cells to work on. It may take what the universe leaves of the budget.
@@ -84,29 +92,12 @@ impl Universe {
         Ok(Workbench::new(tree, self.working_room(), control.brake()))
     }
 
-    fn within_grid(&self, bench: &mut Workbench<'_>, figure: Figure) -> Result<Figure> {
-        if !self.rule().is_bounded() {
-            return Ok(figure);
-        }
+    fn check_within_grid(&self, bench: &mut Workbench<'_>, figure: Figure) -> Result<()> {
         let inside = bench.cropped(figure, &self.rule().topology().area().into())?;
         let outside = bench.combined(figure, SetOperation::Difference, inside)?;
-        let Some((x, y)) = bench.view(outside).cells().next() else { return Ok(figure) };
+        let Some((x, y)) = bench.view(outside).cells().next() else { return Ok(()) };
         let cell = i64::try_from(x).ok().zip(i64::try_from(y).ok()).map(Cell::from);
         Err(cell.map_or(Error::CoordinateOverflow, Error::OutsideGrid))
-    }
-
-    fn with_cells<'a>(
-        &self,
-        bench: &mut Workbench<'a>,
-        cells: impl FnOnce(&mut Workbench<'a>) -> Result<Figure>,
-    ) -> Result<Self> {
-        let figure = cells(bench)?;
-        Ok(Self {
-            simulation: self.simulation.with_other_cells(bench.export(figure)?),
-            generation: self.generation.clone(),
-            metadata: self.metadata.clone(),
-            warnings: Vec::new(),
-        })
     }
 
     /// A copy that is moved rightwards and downwards.
