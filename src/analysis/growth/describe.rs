@@ -65,17 +65,16 @@ pub(super) fn identity(
     let in_period = |travel: Travel, own: u64| {
         (travel.0 / (period / own) as i64, travel.1 / (period / own) as i64)
     };
+    let own = rhythms.iter().fold(1, |common, it| num_integer::lcm(common, it.period));
+    let (population_period, growth) = law.rate(own);
     let Some(source) = source else {
         let engine = |it: &Rhythm| Core {
             period: it.period,
             displacement: in_period(formula.cores[it.core].travel, it.period),
         };
-        let engines: Vec<_> = rhythms.iter().map(engine).collect();
-        let common = engines.iter().fold(1, |common, it| num_integer::lcm(common, it.period));
-        let (population_period, growth) = law.rate(common);
         return Ok(Some(Identity::Grows(Growth {
-            period: common,
-            engines,
+            period: own,
+            engines: rhythms.iter().map(engine).collect(),
             population_period,
             growth,
             since,
@@ -84,8 +83,7 @@ pub(super) fn identity(
         })));
     };
 
-    let own = rhythms.iter().fold(1, |common, it| num_integer::lcm(common, it.period));
-    let (displacement, (population_period, growth)) = (in_period(source, own), law.rate(own));
+    let displacement = in_period(source, own);
     let streams = streams::streams(&outflows, since, own, displacement, formula);
     let departures = outflows.iter().map(Outflow::departures).collect();
     if source == (0, 0) {
