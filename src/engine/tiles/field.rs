@@ -79,7 +79,12 @@ impl Field {
         }
     }
 
-    /// How many tiles the last step visited.
+    /// The tiles that the last step visited.
+    pub(super) fn visited(&self) -> impl Iterator<Item = TileId> {
+        self.queue.iter().flat_map(|group| group.tiles())
+    }
+
+    /// How many they are.
     pub(super) fn busy_tiles(&self) -> usize {
         self.queue.iter().map(Group::len).sum()
     }

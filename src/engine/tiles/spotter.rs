@@ -80,7 +80,7 @@ impl Spotter {
     pub(super) fn probe(&mut self, field: &mut Field, fleet: &mut Fleet) {
         let (busy, work) = (field.busy_tiles(), self.work);
         let stride = busy.div_ceil(TILES_PER_PROBE).max(PROBE_STRIDE.min(busy)).max(1);
-        let tiles = busy_tiles(field).skip(field.visits as usize % stride).step_by(stride);
+        let tiles = field.visited().skip(field.visits as usize % stride).step_by(stride);
         let (mut looks, mut hits) = (0, 0);
         for tile in tiles.collect::<Vec<_>>() {
             if let Some((frame, corner)) = field.frame_from(tile).filter(|it| !it.0.is_empty()) {
@@ -96,7 +96,7 @@ impl Spotter {
         self.pause = if hits > 0 { *PAUSES.start() } else { (2 * self.pause).min(*PAUSES.end()) };
         self.probes = (field.visits, field.visits + self.pause * (self.work - work).max(LOOK_COST));
         if hits > 0 && self.waste > busy as u64 * LOOK_COST {
-            self.start_round(busy_tiles(field));
+            self.start_round(field.visited());
         }
     }
 
@@ -232,8 +232,4 @@ impl Spotter {
         }
         Ok(())
     }
-}
-
-fn busy_tiles(field: &Field) -> impl Iterator<Item = TileId> {
-    field.queue.iter().flat_map(|group| group.tiles())
 }

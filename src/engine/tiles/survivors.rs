@@ -31,7 +31,7 @@ impl Survivors {
         let (counts, total) = (&mut self.counts[now], &mut self.totals[now]);
         let uncounted = counts.len().max(1)..slots;
         counts.resize(slots, 0);
-        let visited = field.queue.iter().flat_map(|group| group.tiles()).map(|tile| tile.slot());
+        let visited = field.visited().map(|tile| tile.slot());
 
         // A step of no generations only lines the earlier cells up with the staggered tile.
         let step = Step {
