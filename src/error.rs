@@ -118,6 +118,14 @@ pub enum Error {
     #[error("there is no engine \"{}\": use auto, sparse, tiles or hashlife", excerpt(.0, 120))]
     UnknownEngine(String),
 
+    /// No soup symmetry has this name.
+    #[error(
+        "there is no symmetry \"{}\": use C1, C2_1, C2_2, C2_4, C4_1, C4_4, D2_+1, D2_+2, D2_x, \
+         D4_+1, D4_+2, D4_+4, D4_x1, D4_x4, D8_1, D8_4, 8x32, 4x64, 2x128 or 1x256",
+        excerpt(.0, 120)
+    )]
+    UnknownSymmetry(String),
+
     /// The file to resume from is a pattern with no mark of an [`Origin`](crate::Origin).
     #[error("{} is not a checkpoint", file_name(.0))]
     NotACheckpoint(PathBuf),

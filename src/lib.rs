@@ -75,6 +75,7 @@ mod rule;
 #[cfg(feature = "serde")]
 mod serialization;
 mod simd;
+pub mod soup;
 mod stop;
 mod transfer;
 mod universe;

@@ -1,0 +1,6 @@
+//! Random soups, and the census of what many of them leave.
+
+mod searcher;
+mod symmetry;
+
+pub use self::symmetry::SoupSymmetry;
