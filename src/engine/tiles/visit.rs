@@ -65,6 +65,12 @@ const fn tile_mask(columns: u32, rows: u32) -> Block {
     mask
 }
 
+/// The part of a block that is a tile.
+#[inline(always)]
+pub(super) fn tile_cells<S: Simd>(simd: S) -> Bits<S> {
+    Bits::load(simd, &const { tile_mask(COLUMNS, SPAN) })
+}
+
 /// Which of the tiles that read this one in the coming phase are reached by these cells.
 #[inline(always)]
 pub(super) fn reach<S: Simd>(cells: Bits<S>, from_even: bool) -> (bool, Sides) {
@@ -92,7 +98,7 @@ fn visit<S: Simd, const FROM_EVEN: bool>(
     spilled: &mut Vec<(TileId, Sides)>,
 ) {
     let &Step { source, links, generations, .. } = step;
-    let mask = Bits::load(simd, &const { tile_mask(COLUMNS, SPAN) });
+    let mask = tile_cells(simd);
     for &Group { first, mut members } in share.groups {
         let mut still_awake = 0;
         while members != 0 {
