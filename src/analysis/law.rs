@@ -8,6 +8,7 @@ use num_traits::{CheckedSub, ToPrimitive};
 
 use super::start::Start;
 use crate::flight::Zone;
+use crate::geometry::Cell;
 
 /// For a ship that leaves once in each period of a law, how many like it had left when the law began
 /// to hold, and how much later the next one does.
@@ -22,9 +23,19 @@ pub(super) struct Departure {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Extremes(pub(super) Vec<(Zone, (i64, i64))>);
 
+/// An engine that needs no other, with the nearer half of its trail, when a law begins to hold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Grower {
+    pub(super) cells: Vec<Cell>,
+    /// How far it moves in the law's period.
+    pub(super) travel: (i64, i64),
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Law {
     pub(super) start: Start,
+    /// There are none unless all the growth is theirs.
+    pub(super) growers: Vec<Grower>,
     since: u64,
     /// For each generation of the first period, its population and the gain a period later.
     phases: Vec<(u64, u64)>,
@@ -35,16 +46,18 @@ impl Law {
     pub(super) fn periodic(since: u64, populations: &[u64]) -> Self {
         Self {
             start: Start::default(),
+            growers: Vec::new(),
             since,
             phases: populations.iter().map(|&population| (population, 0)).collect(),
         }
     }
 
     /// The law of a population that grows, from two periods of it.
-    pub(super) fn growing(since: u64, populations: &[u64]) -> Self {
+    pub(super) fn growing(since: u64, populations: &[u64], growers: Vec<Grower>) -> Self {
         let (first, second) = populations.split_at(populations.len() / 2);
         Self {
             start: Start::default(),
+            growers,
             since,
             phases: first.iter().zip(second).map(|(&now, &later)| (now, later - now)).collect(),
         }
@@ -52,6 +65,10 @@ impl Law {
 
     pub(super) fn since(&self) -> u64 {
         self.since
+    }
+
+    pub(super) fn period(&self) -> u64 {
+        self.phases.len() as u64
     }
 
     /// The least multiple of `period` at which the population is regular, and what it gains then.

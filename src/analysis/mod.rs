@@ -21,6 +21,7 @@ mod cycle;
 mod effort;
 mod forecast;
 mod growth;
+mod growth_code;
 mod identity;
 mod law;
 mod lifespan;
@@ -35,6 +36,7 @@ mod schedule;
 mod search;
 mod series;
 mod settled;
+mod specimens;
 mod speed;
 mod start;
 mod trace;
@@ -42,11 +44,14 @@ mod trend;
 mod undecided;
 
 pub use self::census::{CensusEntry, Object, census};
+pub(crate) use self::growth_code::growth_codes;
 pub use self::identity::{Cycle, Identity, Settled};
 pub use self::linear::{Core, Growth, Gun, Puffer, Stream};
 pub use self::prediction::Prediction;
 use self::search::Search;
 pub use self::series::{Sample, Series};
+pub(crate) use self::settled::objects_of;
+pub(crate) use self::specimens::{Convoy, Species, Specimens};
 pub use self::speed::Speed;
 use self::start::Start;
 pub use self::undecided::{Observed, Reason};
@@ -103,7 +108,7 @@ pub fn objects(pattern: &Pattern, rule: Rule) -> Result<Option<Vec<Object>>> {
         Identity::Dies { lifespan: 0, .. } => Some(Vec::new()),
         Identity::Settles(ash) if ash.lifespan == 0 => Some(ash.objects),
         Identity::StillLife(cycle) | Identity::Oscillator(cycle) | Identity::Spaceship(cycle) => {
-            settled::objects_of(pattern, rule, cycle.period)
+            objects_of(pattern, rule, cycle.period)
         }
         _ => None,
     })

@@ -47,7 +47,7 @@ impl Ash {
 }
 
 /// The objects of a pattern that repeats as a whole.
-pub(super) fn objects_of(pattern: &Pattern, rule: Rule, period: u64) -> Option<Vec<Object>> {
+pub(crate) fn objects_of(pattern: &Pattern, rule: Rule, period: u64) -> Option<Vec<Object>> {
     let effort = &mut Effort::new(Brake::NONE, Budget::for_this_machine());
     traced_objects(pattern, &mut Shapes::new(rule), period, effort)
 }
@@ -94,7 +94,7 @@ fn objects(
 }
 
 /// The parts of a shape that never affect each other, each described but for its cells.
-fn split(
+pub(super) fn split(
     shape: &Shape,
     shapes: &mut Shapes,
     effort: &mut Effort<'_>,

@@ -18,6 +18,7 @@ use std::str::FromStr;
 pub(crate) use self::board::Board;
 pub(crate) use self::kernel::Kernel;
 pub(crate) use self::simulation::Simulation;
+pub(crate) use self::tiles::Dish;
 use crate::error::Error;
 
 /// A way to compute generations. All of them give the same cells.

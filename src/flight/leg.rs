@@ -1,7 +1,7 @@
 //! A course over a short way, in numbers that are quick to work with.
 
 use super::course::Course;
-use super::zone::{REACH, Time, Vector};
+use super::zone::{REACH, Time, Vector, Zone};
 
 /// A box near some origin, with its corners included. Index 0 is across and 1 is down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,21 @@ impl Plot {
 
     pub(crate) fn inflated(self, margin: i32) -> Self {
         Self { min: self.moved([-margin; 2]).min, max: self.moved([margin; 2]).max }
+    }
+
+    /// The cells along the longer side.
+    pub(crate) fn side(self) -> i32 {
+        (self.max[0] - self.min[0]).max(self.max[1] - self.min[1]) + 1
+    }
+
+    /// The same box as a zone that lies near the origin.
+    pub(crate) fn of(Zone { min, max }: Zone) -> Self {
+        Self { min: [min.0 as i32, min.1 as i32], max: [max.0 as i32, max.1 as i32] }
+    }
+
+    pub(crate) fn zone(self) -> Zone {
+        let wide = |[x, y]: [i32; 2]| (x.into(), y.into());
+        Zone { min: wide(self.min), max: wide(self.max) }
     }
 
     /// The distance along one axis to a range of cells, or at most 0 if they overlap.

@@ -1,15 +1,20 @@
 //! What one soup leaves.
+//!
+//! Nearly every soup settles in a [`Culture`]. The few that outgrow it go to `identify`.
 
-use crate::analysis::Identity;
+use super::culture::{Culture, Ending};
+pub(super) use crate::analysis::Species;
+use crate::analysis::{self, DEFAULT_LIMIT, Identity, Object, Specimens};
 use crate::error::Result;
 use crate::geometry::Cell;
+use crate::memory::Budget;
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::stop::Brake;
 use crate::universe::{Options, Universe};
 
-/// A kind of object, as numbered by one searcher: from 0 up, with no gaps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Species(pub(crate) u32);
+/// The most memory for one soup. It is the same everywhere, so that the same soups are undecided.
+const MEMORY: u64 = 1 << 30;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Fate<'a> {
@@ -17,54 +22,60 @@ pub(super) enum Fate<'a> {
     Settles(&'a [Species]),
     /// Its growing parts.
     Grows(&'a [Species]),
-    /// It fills the plane in all directions, and so is undecided.
+    /// It spreads in all directions, and is left undecided.
     Explodes,
     Undecided,
 }
 
 pub(super) struct Searcher {
     rule: Rule,
-    codes: Vec<String>,
+    culture: Culture,
+    specimens: Specimens,
     found: Vec<Species>,
 }
 
 impl Searcher {
     pub(super) fn new(rule: Rule) -> Self {
-        Self { rule, codes: Vec::new(), found: Vec::new() }
+        let specimens = Specimens::new(rule, Budget::new(MEMORY));
+        Self { rule, culture: Culture::new(&rule), specimens, found: Vec::new() }
     }
 
     /// The answer depends on nothing but the rule and the cells. It fails only if it is stopped,
     /// or if the soup does not fit on a bounded grid.
     pub(super) fn search(&mut self, soup: &[Cell], brake: Brake<'_>) -> Result<Fate<'_>> {
-        let universe = Universe::new_with(
-            soup.iter().copied().collect(),
-            self.rule,
-            Options::new().threads(1),
-        )?;
-        let identity = universe.identify_with(20_000, &mut brake.into())?;
-        brake.check()?;
-        self.found.clear();
-        match identity {
-            Identity::Settles(ash) => {
-                for object in ash.objects {
-                    let at = self
-                        .codes
-                        .iter()
-                        .position(|it| *it == object.apgcode)
-                        .unwrap_or(self.codes.len());
-                    if at == self.codes.len() {
-                        self.codes.push(object.apgcode);
-                    }
-                    self.found.push(Species(at as u32));
-                }
+        if !self.rule.is_bounded() {
+            match self.culture.grow(soup, &mut self.specimens, &mut self.found, brake)? {
+                Ending::Settled => return Ok(Fate::Settles(&self.found)),
+                // A proof that was cut short ends in the same way.
+                Ending::Exploded => return Ok(brake.check().map(|()| Fate::Explodes)?),
+                Ending::Unproved => {}
             }
-            Identity::Dies { .. } => {}
-            _ => return Ok(Fate::Undecided),
         }
-        Ok(Fate::Settles(&self.found))
+        self.identify(soup.iter().copied().collect(), brake)
     }
 
     pub(super) fn apgcode(&self, species: Species) -> &str {
-        &self.codes[species.0 as usize]
+        self.specimens.apgcode(species)
+    }
+
+    fn identify(&mut self, soup: Pattern, brake: Brake<'_>) -> Result<Fate<'_>> {
+        let options = Options::new().threads(1).memory(MEMORY);
+        let universe = Universe::new_with(soup.clone(), self.rule, options)?;
+        let identity = universe.identify_with(DEFAULT_LIMIT, &mut brake.into())?;
+        brake.check()?;
+        let apgcodes = |objects: Vec<Object>| objects.into_iter().map(|it| it.apgcode).collect();
+        let (apgcodes, grows): (Option<Vec<String>>, _) = match identity {
+            Identity::Dies { .. } => (Some(Vec::new()), false),
+            Identity::Settles(ash) => (Some(apgcodes(ash.objects)), false),
+            Identity::StillLife(it) | Identity::Oscillator(it) | Identity::Spaceship(it) => {
+                (analysis::objects_of(&soup, self.rule, it.period).map(apgcodes), false)
+            }
+            Identity::Undecided { .. } => (None, false),
+            growing => (Some(analysis::growth_codes(&growing, self.rule, brake)?), true),
+        };
+        let Some(apgcodes) = apgcodes else { return Ok(Fate::Undecided) };
+        self.found.clear();
+        self.found.extend(apgcodes.iter().map(|apgcode| self.specimens.species(apgcode)));
+        Ok(if grows { Fate::Grows(&self.found) } else { Fate::Settles(&self.found) })
     }
 }

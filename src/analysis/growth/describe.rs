@@ -10,12 +10,13 @@ use crate::analysis::census::CensusEntry;
 use crate::analysis::cycle::population;
 use crate::analysis::effort::Effort;
 use crate::analysis::identity::Identity;
-use crate::analysis::law::{Extremes, Law};
+use crate::analysis::law::{Extremes, Grower, Law};
 use crate::analysis::linear::{Core, Growth, Gun, Puffer};
 use crate::analysis::names;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::flight::across_seams;
+use crate::geometry::Cell;
 use crate::pattern::Pattern;
 use crate::universe::Universe;
 
@@ -28,11 +29,11 @@ pub(super) fn identity(
     effort: &mut Effort<'_>,
 ) -> Result<Option<Identity>> {
     let period = formula.period;
-    let traffic = Traffic::of(formula, effort);
+    let haulage = Haulage::of(formula, effort);
     // A trace that was cut short must not pass for a wick.
     effort.check()?;
-    let source = traffic.only_source();
-    let mut outflows: Vec<Outflow> = (traffic.leaving.iter())
+    let source = haulage.only_source();
+    let mut outflows: Vec<Outflow> = (haulage.leaving.iter())
         .filter(|(core, body)| {
             Some(formula.cores[*core].travel) == source && body.shape.displacement != (0, 0)
         })
@@ -40,7 +41,7 @@ pub(super) fn identity(
         .collect();
 
     let is_watched = |core: usize| {
-        source.map_or(traffic.is_engine(formula, core), |it| formula.cores[core].travel == it)
+        source.map_or(haulage.is_engine(formula, core), |it| formula.cores[core].travel == it)
     };
     let watched = (0..formula.cores.len()).filter(|&core| is_watched(core));
     let mut rhythms: Vec<_> =
@@ -57,7 +58,7 @@ pub(super) fn identity(
         effort.advance(&mut universe, 1)?;
     }
 
-    let law = Law::growing(since, &populations);
+    let law = Law::growing(since, &populations, haulage.growers(formula));
     let window = |core: &super::formula::Core| {
         across_seams(core.zone.inflated(formula.horizon()), &formula.rule)
     };
@@ -99,7 +100,7 @@ pub(super) fn identity(
         };
         return Ok(Some(Identity::Gun(gun)));
     }
-    let debris = traffic.debris(formula, period / own);
+    let debris = haulage.debris(formula, period / own);
     let kind = if debris.is_empty() { Identity::Rake } else { Identity::Puffer };
     Ok(Some(kind(Puffer {
         period: own,
@@ -116,9 +117,11 @@ pub(super) fn identity(
 }
 
 /// What the strands carry from core to core in a period.
-struct Traffic {
+struct Haulage {
     leaving: Vec<(usize, Body)>,
     arriving: Vec<(usize, Body)>,
+    /// The cells of the strands, each with the core that it is nearer to. Objects are kept whole.
+    trails: Vec<(usize, Cell)>,
     /// The cores at the ends of wicks.
     stretching: Vec<usize>,
     /// The vectors of the cores that make or absorb objects, and do not only let them pass.
@@ -127,15 +130,16 @@ struct Traffic {
     has_sink: bool,
 }
 
-impl Traffic {
+impl Haulage {
     fn of(formula: &Formula, effort: &mut Effort<'_>) -> Self {
         let (mut leaving, mut arriving, mut stretching) = (Vec::new(), Vec::new(), Vec::new());
-        let shapes = &mut Shapes::new(formula.rule);
+        let (shapes, mut trails) = (&mut Shapes::new(formula.rule), Vec::new());
         for strand in &formula.strands {
             let Some(repeat) = freight::objects(formula, strand, shapes, effort) else {
                 stretching.extend(strand.cores);
                 continue;
             };
+            trails.extend(freight::halves(formula, strand, &repeat));
             let [a, b] = formula.ends(strand);
             for (core, end, other) in [(strand.cores[0], a, b), (strand.cores[1], b, a)] {
                 for (body, leaves) in
@@ -158,7 +162,7 @@ impl Traffic {
         sources.dedup();
         let has_sink =
             arriving.iter().any(|(core, _)| sources.contains(&formula.cores[*core].travel));
-        Self { leaving, arriving, stretching, sources, has_sink }
+        Self { leaving, arriving, trails, stretching, sources, has_sink }
     }
 
     /// The vector of the cores that everything comes from, if there is just one, and no wick.
@@ -182,6 +186,18 @@ impl Traffic {
         let is_cut =
             core.cells.is_empty() && ways.clone().any(|a| ways.clone().any(|b| dot(a, b) < 0));
         is_source || (self.stretching.contains(&index) && core.travel != (0, 0) && !is_cut)
+    }
+
+    /// Each engine with its trail, unless there is a wick, or one engine feeds another.
+    fn growers(&self, formula: &Formula) -> Vec<Grower> {
+        let are_independent = self.stretching.is_empty() && !self.has_sink;
+        let cores = formula.cores.iter().enumerate();
+        let engines = cores.filter(|&(index, _)| are_independent && self.is_engine(formula, index));
+        let grower = |(index, core): (usize, &super::formula::Core)| {
+            let trail = self.trails.iter().filter(|it| it.0 == index).map(|it| it.1);
+            Grower { cells: core.cells.iter().copied().chain(trail).collect(), travel: core.travel }
+        };
+        engines.map(grower).collect()
     }
 
     /// What the only source leaves lying in one of so many equal parts of the period.

@@ -101,6 +101,20 @@ fn middle_repeat(formula: &Formula, strand: &Strand) -> HashSet<Cell, FxBuildHas
         .collect()
 }
 
+/// The cells of a strand, each with a core, as cut between `repeat` and the objects after those.
+pub(super) fn halves(formula: &Formula, strand: &Strand, repeat: &[Body]) -> Vec<(usize, Cell)> {
+    let last: HashSet<Cell, FxBuildHasher> = repeat.iter().flat_map(|it| it.cells_at(0)).collect();
+    let (spacing, mut halves) = (formula.spacing(strand), Vec::new());
+    for thread in &strand.threads {
+        let mut end = 0;
+        for cell in (0..thread.length).map(|index| moved(thread.first, spacing, index)) {
+            halves.push((strand.cores[end], cell));
+            end |= usize::from(last.contains(&cell));
+        }
+    }
+    halves
+}
+
 /// The objects that cross one end of a strand in a period, given those of one repeat. `outwards`
 /// leads from that end to the other. Each comes with whether it leaves that end.
 pub(super) fn crossing(

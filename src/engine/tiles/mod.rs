@@ -6,6 +6,7 @@
 
 mod axis;
 mod cells;
+mod dish;
 mod district;
 mod field;
 mod fleet;
@@ -32,6 +33,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 use rayon::ThreadPool;
 
+pub(crate) use self::dish::Dish;
 use self::field::Field;
 use self::fleet::Fleet;
 use self::frame::Frame;

@@ -1,0 +1,163 @@
+//! A lasting memory of what small groups of cells are, for those who meet the same ones often.
+
+use std::rc::Rc;
+
+use hashbrown::HashMap;
+use num_integer::Integer;
+use rustc_hash::FxBuildHasher;
+
+use super::body::{self, Body, Shapes};
+use super::effort::Effort;
+use super::settled;
+use crate::flight::{Course, Shape};
+use crate::geometry::Cell;
+use crate::memory::Budget;
+use crate::rule::Rule;
+use crate::stop::Brake;
+
+/// With more cells than this in memory, all groups are forgotten. The common ones are soon back.
+const MOST_CELLS: usize = 200_000;
+
+/// A kind of object, as numbered by one collection of specimens: from 0 up, with no gaps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Species(pub(crate) u32);
+
+/// Ships of one velocity, in their place.
+pub(crate) struct Convoy {
+    design: Rc<Design>,
+    body: Body,
+    /// The generation at which it is in its first phase.
+    since: u64,
+    /// Its course, from generation 0.
+    pub(crate) course: Course,
+}
+
+struct Design {
+    shape: Rc<Shape>,
+    /// Its course, for each phase that it may have at time 0.
+    courses: Vec<Course>,
+    ships: Box<[Species]>,
+}
+
+impl Convoy {
+    pub(crate) fn cells_at(&self, time: u64) -> impl Iterator<Item = Cell> {
+        self.body.cells_at((time - self.since) as i64)
+    }
+
+    pub(crate) fn ships(&self) -> &[Species] {
+        &self.design.ships
+    }
+}
+
+/// Groups of cells, sorted and moved so that the first is at the origin.
+type ByCells<T> = HashMap<Vec<Cell>, T, FxBuildHasher>;
+
+pub(crate) struct Specimens {
+    shapes: Shapes,
+    budget: Budget,
+    groups: ByCells<Box<[Species]>>,
+    designs: ByCells<Rc<Design>>,
+    stored_cells: usize,
+    apgcodes: Vec<String>,
+    species: HashMap<String, Species, FxBuildHasher>,
+}
+
+impl Specimens {
+    pub(crate) fn new(rule: Rule, budget: Budget) -> Self {
+        Self {
+            shapes: Shapes::new(rule),
+            budget,
+            groups: ByCells::default(),
+            designs: ByCells::default(),
+            stored_cells: 0,
+            apgcodes: Vec::new(),
+            species: HashMap::default(),
+        }
+    }
+
+    pub(crate) fn apgcode(&self, species: Species) -> &str {
+        &self.apgcodes[species.0 as usize]
+    }
+
+    pub(crate) fn species(&mut self, apgcode: &str) -> Species {
+        *self.species.entry_ref(apgcode).or_insert_with(|| {
+            self.apgcodes.push(apgcode.into());
+            Species(self.apgcodes.len() as u32 - 1)
+        })
+    }
+
+    /// Adds to `found` the objects in some cells that repeat after `period`, unless that takes too
+    /// much effort. The cells are used up.
+    pub(crate) fn separate(
+        &mut self,
+        cells: &mut [Cell],
+        period: u64,
+        found: &mut Vec<Species>,
+        brake: Brake<'_>,
+    ) -> Option<()> {
+        normalise(cells)?;
+        if let Some(objects) = self.groups.get(&*cells) {
+            found.extend(objects.iter().copied());
+            return Some(());
+        }
+        let effort = &mut Effort::new(brake, self.budget);
+        let shape = body::shape_of(cells.to_vec(), &self.shapes.rule, period, effort)?;
+        let objects = self.objects(&shape, effort)?;
+        found.extend(objects.iter().copied());
+        self.groups.insert(cells.to_vec(), objects);
+        Some(())
+    }
+
+    /// The convoy that some cells are at a time, if they are one with at most the `longest` period.
+    /// They are run only if they are new and `is_worth_running`. The cells are used up.
+    pub(crate) fn convoy(
+        &mut self,
+        cells: &mut [Cell],
+        time: u64,
+        longest: u64,
+        is_worth_running: impl FnOnce(&[Cell]) -> bool,
+    ) -> Option<Convoy> {
+        let offset = normalise(cells)?;
+        let design = match self.designs.get(&*cells) {
+            Some(design) => design.clone(),
+            None if is_worth_running(cells) => self.learn(cells, longest)?,
+            None => return None,
+        };
+        let (laps, phase) = (-(time as i64)).div_mod_floor(&(design.shape.period() as i64));
+        let (dx, dy) = design.shape.displacement;
+        let at_time_0 = ((offset.0 + laps * dx).into(), (offset.1 + laps * dy).into());
+        let course = design.courses[phase as usize].moved(at_time_0);
+        let body = Body { shape: design.shape.clone(), offset };
+        Some(Convoy { design, body, since: time, course })
+    }
+
+    fn learn(&mut self, cells: &[Cell], longest: u64) -> Option<Rc<Design>> {
+        let effort = &mut Effort::new(Brake::NONE, self.budget);
+        let shape = body::shape_of(cells.to_vec(), &self.shapes.rule, longest, effort)
+            .filter(|shape| shape.displacement != (0, 0))?;
+        let courses = (0..shape.phases.len()).map(|phase| shape.course_from(phase));
+        let (courses, ships) = (courses.collect::<Option<_>>()?, self.objects(&shape, effort)?);
+        let design = Rc::new(Design { shape: shape.into(), courses, ships });
+        self.designs.insert(cells.to_vec(), design.clone());
+        Some(design)
+    }
+
+    fn objects(&mut self, shape: &Shape, effort: &mut Effort<'_>) -> Option<Box<[Species]>> {
+        if self.stored_cells > MOST_CELLS {
+            (self.shapes, self.stored_cells) = (Shapes::new(self.shapes.rule), 0);
+            self.groups.clear();
+            self.designs.clear();
+        }
+        self.stored_cells += shape.phases.iter().map(Vec::len).sum::<usize>();
+        let parts = settled::split(shape, &mut self.shapes, effort)?;
+        Some(parts.iter().map(|(_, object)| self.species(&object.apgcode)).collect())
+    }
+}
+
+/// Sorts cells, moves the first to the origin, and returns where it was.
+fn normalise(cells: &mut [Cell]) -> Option<(i64, i64)> {
+    cells.sort_unstable();
+    let Cell { x, y } = *cells.first()?;
+    cells.iter_mut().for_each(|cell| *cell = Cell::new(cell.x - x, cell.y - y));
+    Some((x, y))
+}

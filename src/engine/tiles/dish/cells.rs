@@ -1,0 +1,195 @@
+//! Looking at the cells in a dish, and changing them by hand.
+
+use fearless_simd::Simd;
+
+use super::slots::{ACROSS, SLOTS, Slot};
+use super::{Dish, Plate};
+use crate::engine::kernel::{Bits, Block, SIDE};
+use crate::engine::tiles::frame::Frame;
+use crate::engine::tiles::layout::{MARGIN, SPAN};
+use crate::flight::{Plot, Zone};
+use crate::geometry::Cell;
+use crate::memory::ones;
+use crate::simd::dispatch;
+
+const TILE: usize = SPAN as usize;
+const CELLS_ACROSS: i32 = (ACROSS * TILE) as i32;
+
+/// A search for ships starts from the tiles whose cells span no more than a heavyweight spaceship.
+const LONGEST_SEED: i32 = 7;
+
+/// It finds groups with at most so long a side. Any other ships cross the dish to its rim.
+const LONGEST_SIDE: i32 = 24;
+
+/// For each number of rows, a block in which so many from the top are alive.
+static FIRST_ROWS: [Block; SIDE + 1] = {
+    let (mut blocks, mut rows) = ([Block::EMPTY; SIDE + 1], 0);
+    while rows < SIDE {
+        blocks[rows + 1] = blocks[rows];
+        *blocks[rows + 1].row_mut(rows) = u32::MAX;
+        rows += 1;
+    }
+    blocks
+};
+
+/// The tile that has a cell, and the column and row of its block.
+#[inline(always)]
+fn home(x: usize, y: usize) -> (Slot, usize, usize) {
+    (Slot::at(x / TILE, y / TILE), x % TILE + MARGIN as usize, y % TILE + MARGIN as usize)
+}
+
+#[inline(always)]
+pub(super) fn is_alive(tiles: &[[Block; 2]; SLOTS], x: usize, y: usize) -> bool {
+    let (slot, column, row) = home(x, y);
+    tiles[slot.index()][0].row(row) >> column & 1 == 1
+}
+
+/// A box round the live cells of a block that starts at `[x, y]`. If there are none, it ends
+/// before it starts.
+#[inline(always)]
+fn bounds(block: &Block, [x, y]: [usize; 2]) -> Plot {
+    let [columns, rows] = block.outline();
+    let at = |start: usize, bit: u32| start as i32 + bit as i32 - MARGIN as i32;
+    Plot {
+        min: [at(x, columns.trailing_zeros()), at(y, rows.trailing_zeros())],
+        max: [at(x, (columns | 1).ilog2()), at(y, (rows | 1).ilog2())],
+    }
+}
+
+/// Runs `$body` with each `$slot` that has live `$cells` in a box. A closure would not be sure
+/// to get the caller's instruction set.
+macro_rules! within {
+    ($plate:expr, $simd:expr, $plot:expr, |$slot:pat_param, $cells:pat_param| $body:expr) => {{
+        let Plot { min, max } = $plot;
+        let [left, top, right, bottom] =
+            [min[0], min[1], max[0] + 1, max[1] + 1].map(|at| at.clamp(0, CELLS_ACROSS) as usize);
+        let part = |from: usize, to: usize, tile: usize| {
+            [from, to].map(|at| at.saturating_sub(tile * TILE).min(TILE) + MARGIN as usize)
+        };
+        for row in top / TILE..bottom.div_ceil(TILE) {
+            let [above, end] = part(top, bottom, row);
+            let rows = Bits::load($simd, &FIRST_ROWS[above]) ^ Bits::load($simd, &FIRST_ROWS[end]);
+            for column in left / TILE..right.div_ceil(TILE) {
+                let ([first, end], slot) = (part(left, right, column), Slot::at(column, row));
+                let cells = Bits::load($simd, &$plate.tiles[slot.index()][0])
+                    & rows
+                    & Bits::repeat($simd, (1 << end) - (1 << first));
+                if cells.occupied_bands(u32::MAX) != 0 {
+                    let ($slot, $cells) = (slot, cells.store());
+                    $body;
+                }
+            }
+        }
+    }};
+}
+
+impl Dish {
+    /// The longest period of those ships.
+    pub(crate) const LONGEST_PERIOD: u64 = 16;
+
+    /// Makes cells alive or dead.
+    pub(crate) fn set(&mut self, cells: impl IntoIterator<Item = Cell>, alive: bool) {
+        let Plate { tiles, awake: [even, odd], used, .. } = &mut self.plate;
+        let mut previous = None;
+        for Cell { x, y } in cells {
+            if ![x, y].iter().all(|&at| (0..CELLS_ACROSS.into()).contains(&at)) {
+                used.has_overflowed = true;
+                continue;
+            }
+            let (slot, column, row) = home(x as usize, y as usize);
+            let row = tiles[slot.index()][0].row_mut(row);
+            *row = *row & !(1 << column) | u32::from(alive) << column;
+            // The tile did not come from the odd phase, so it must be worked out again from there.
+            if previous.replace(slot) != Some(slot) {
+                odd.add(slot);
+                even.add_of_square(slot, false, 0b1111);
+                used.add(slot);
+            }
+        }
+    }
+
+    pub(crate) fn is_empty_within(&self, plot: Plot) -> bool {
+        dispatch!(self.simd, simd => {
+            within!(self.plate, simd, plot, |_, _| return false);
+            true
+        })
+    }
+
+    /// Puts the live cells of a box in place of `cells`.
+    pub(crate) fn list_within(&self, plot: Plot, cells: &mut Vec<Cell>) {
+        cells.clear();
+        dispatch!(self.simd, simd => within!(self.plate, simd, plot, |slot, block| {
+            let [x, y] = slot.corner().map(|at| at as i64 - i64::from(MARGIN));
+            for row in ones(&[block.outline()[1].into()]) {
+                let at = |column: usize| Cell::new(x + column as i64, y + row as i64);
+                cells.extend(ones(&[block.row(row).into()]).map(at));
+            }
+        }));
+    }
+
+    /// Looks over the tiles that are awake. Puts in place of `loners` a box round each small group
+    /// with no other cell within `clearance`, and returns a hash of all that it saw.
+    pub(crate) fn survey(&self, clearance: i32, loners: &mut Vec<Plot>) -> u64 {
+        loners.clear();
+        let mut hash = 0u64;
+        dispatch!(self.simd, simd => for &slot in self.plate.awake[0].as_slice() {
+            let block = &self.plate.tiles[slot.index()][0];
+            let sum = block.words().iter().fold(0u64, |sum, word| sum.wrapping_add(*word));
+            hash = hash.wrapping_add(sum.wrapping_mul(2 * slot.index() as u64 + 1));
+            let own = bounds(block, slot.corner());
+            if (1..=LONGEST_SEED).contains(&own.side())
+                && let Some(plot) = self.plate.loner(simd, own, clearance)
+                && !loners.contains(&plot)
+            {
+                loners.push(plot);
+            }
+        });
+        hash
+    }
+
+    /// Whether the cells of a loner soon come back to their population and size, elsewhere.
+    /// Nearly all that do are ships.
+    pub(crate) fn may_be_a_ship(&mut self, cells: &[Cell]) -> bool {
+        let Some(zone) = Zone::around(cells.iter().copied()) else { return false };
+        let ((left, top), mut rows) = (Frame::corner_around(zone), [0; SIDE]);
+        let (left, top) = (left as i64, top as i64);
+        cells.iter().for_each(|cell| rows[(cell.y - top) as usize] |= 1 << (cell.x - left));
+        let outline = |rows: &[u32; SIDE]| {
+            let occupied = (0..SIDE).fold(0, |bits, y| bits | u32::from(rows[y] != 0) << y);
+            [rows.iter().fold(0, |any, row| any | row), occupied]
+        };
+        let (start, shape) = (outline(&rows), |bits: u32| bits >> bits.trailing_zeros());
+        for _ in 0..Self::LONGEST_PERIOD {
+            rows = self.kernel.next_rows(self.simd, &rows);
+            let now = outline(&rows);
+            if now[0] == 0 || (now[0] | now[1]) & (1 | 1 << (SIDE - 1)) != 0 {
+                return false;
+            } else if now.map(shape) == start.map(shape)
+                && rows.iter().map(|row| row.count_ones() as usize).sum::<usize>() == cells.len()
+                && now != start
+            {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+impl Plate {
+    /// Grows a box until no other cell is within `clearance`, unless it gets too large.
+    #[inline(always)]
+    fn loner<S: Simd>(&self, simd: S, mut plot: Plot, clearance: i32) -> Option<Plot> {
+        loop {
+            let before = plot;
+            within!(self, simd, before.inflated(clearance), |slot, block| {
+                plot = plot.union(bounds(&block, slot.corner()));
+                if plot.side() > LONGEST_SIDE {
+                    return None;
+                }
+            });
+            if plot == before {
+                return Some(plot);
+            }
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! A small field of fixed size, on which one soup after another is run.
+//!
+//! Its tiles are staggered and sleep exactly as those of a `field` do, and the same code steps
+//! them. But a soup has only a dozen awake, so that finding, making and freeing tiles would cost as
+//! much as the kernel. Here each tile has a fixed slot, its neighbours lie at fixed distances, and
+//! the awake ones are a plain list. A reset clears only those that were used.
+//!
+//! Time passes in *rounds* of two steps, so that outside this file the cells are always in the even
+//! phase. Coordinates count from the top left corner of the dish.
+
+mod cells;
+mod envelope;
+mod slots;
+#[cfg(test)]
+mod tests;
+
+use fearless_simd::{Level, Simd};
+
+use self::envelope::Envelope;
+use self::slots::{ACROSS, SLOTS, Slot, SlotList};
+use super::layout::{MARGIN, SPAN};
+use super::visit::{reach, tile_cells, towards_north_west, towards_south_east};
+use crate::engine::kernel::{Bits, Block, Evolve, Kernel};
+use crate::flight::Plot;
+use crate::geometry::Cell;
+use crate::rule::Rule;
+use crate::simd::dispatch;
+
+/// The tiles that have been visited or drawn on. The rest are empty.
+struct Used {
+    list: Box<SlotList>,
+    plot: Option<Plot>,
+    /// Whether one is on the rim, after which the cells may be wrong.
+    has_overflowed: bool,
+}
+
+impl Used {
+    #[inline(always)]
+    fn add(&mut self, slot: Slot) {
+        if !self.list.contains(slot) {
+            self.list.add(slot);
+            self.plot = Some(self.plot.map_or(slot.plot(), |plot| plot.union(slot.plot())));
+            self.has_overflowed |= slot.is_on_the_rim();
+        }
+    }
+}
+
+/// Everything that a step reads and writes.
+struct Plate {
+    /// The cells of each tile, in the even phase and in the odd.
+    tiles: Box<[[Block; 2]; SLOTS]>,
+    /// The tiles to visit in the next step from each phase.
+    awake: [Box<SlotList>; 2],
+    used: Used,
+    envelope: Envelope,
+}
+
+pub(crate) struct Dish {
+    plate: Plate,
+    /// The cells at the start of a recording, for each tile that had been used.
+    recorded: Vec<Block>,
+    kernel: Kernel,
+    simd: Level,
+}
+
+impl Dish {
+    /// The generations in a round.
+    pub(crate) const ROUND: u64 = 2 * MARGIN as u64;
+
+    /// The coordinates of the middle cell.
+    pub(crate) const MIDDLE: i64 = (ACROSS / 2 * SPAN as usize + MARGIN as usize) as i64;
+
+    /// An empty dish, for a rule on the infinite plane.
+    pub(crate) fn new(rule: &Rule) -> Self {
+        Self::with_simd(rule, Level::new())
+    }
+
+    fn with_simd(rule: &Rule, simd: Level) -> Self {
+        let plate = Plate {
+            tiles: bytemuck::zeroed_box(),
+            awake: [SlotList::new(), SlotList::new()],
+            used: Used { list: SlotList::new(), plot: None, has_overflowed: false },
+            envelope: Envelope::new(),
+        };
+        Self { plate, recorded: Vec::new(), kernel: Kernel::new(rule), simd }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        let plate = &mut self.plate;
+        dispatch!(self.simd, _ => for slot in plate.used.list.drain() {
+            plate.tiles[slot.index()] = [Block::EMPTY; 2];
+        });
+        plate.awake.iter_mut().for_each(|list| list.drain().for_each(drop));
+        (plate.used.plot, plate.used.has_overflowed) = (None, false);
+    }
+
+    /// Whether every round will leave the cells as they are.
+    pub(crate) fn is_asleep(&self) -> bool {
+        self.plate.awake.iter().all(|list| list.as_slice().is_empty())
+    }
+
+    /// Whether cells have come so near the rim that they can no longer be trusted.
+    pub(crate) fn has_overflowed(&self) -> bool {
+        self.plate.used.has_overflowed
+    }
+
+    /// A box that holds all the live cells.
+    pub(crate) fn used_plot(&self) -> Option<Plot> {
+        self.plate.used.plot
+    }
+
+    /// Whether there are live cells on a quarter of the tiles.
+    pub(crate) fn is_crowded(&self) -> bool {
+        let is_occupied = |slot: &&Slot| !self.plate.tiles[slot.index()][0].is_empty();
+        4 * self.plate.used.list.as_slice().iter().filter(is_occupied).count() >= ACROSS * ACROSS
+    }
+
+    /// Runs so many rounds, or fewer if the dish falls asleep or overflows. Returns how many.
+    pub(crate) fn run(&mut self, rounds: u64) -> u64 {
+        self.run_rounds::<false>(rounds)
+    }
+
+    /// Starts a recording, to which only [`run_recording`](Self::run_recording) adds.
+    pub(crate) fn start_recording(&mut self) {
+        let Plate { tiles, awake, used, envelope, .. } = &mut self.plate;
+        envelope.clear();
+        self.recorded.clear();
+        for &slot in used.list.as_slice() {
+            self.recorded.push(tiles[slot.index()][0]);
+            awake.iter_mut().for_each(|list| list.add(slot));
+        }
+    }
+
+    /// Like [`run`](Self::run), and notes every cell that is alive in any generation. A tile that
+    /// sleeps only does again what has been noted.
+    pub(crate) fn run_recording(&mut self, rounds: u64) -> u64 {
+        self.run_rounds::<true>(rounds)
+    }
+
+    /// Whether the cells are as they were at the start of the recording.
+    pub(crate) fn has_recurred(&self) -> bool {
+        let before = self.recorded.iter().chain(std::iter::repeat(&Block::EMPTY));
+        let now =
+            self.plate.used.list.as_slice().iter().map(|slot| &self.plate.tiles[slot.index()][0]);
+        now.zip(before).all(|(now, before)| now == before)
+    }
+
+    /// Ends a recording. Splits the live cells into groups that never came within reach of each
+    /// other during it, and shows each with a box round everywhere that it has been.
+    pub(crate) fn for_each_group(&mut self, mut visit: impl FnMut(&mut Vec<Cell>, Plot)) {
+        let Plate { tiles, envelope, .. } = &mut self.plate;
+        envelope.drain_groups(|x, y| cells::is_alive(tiles, x, y), &mut visit);
+    }
+
+    fn run_rounds<const RECORDING: bool>(&mut self, rounds: u64) -> u64 {
+        let plate = &mut self.plate;
+        match &mut self.kernel {
+            Kernel::Life(life) => {
+                dispatch!(self.simd, simd => plate.run::<_, RECORDING>(simd, life, rounds))
+            }
+            Kernel::Circuit(circuit) => {
+                dispatch!(self.simd, simd => plate.run::<_, RECORDING>(simd, circuit, rounds))
+            }
+        }
+    }
+}
+
+impl Plate {
+    #[inline(always)]
+    fn run<S: Simd, const RECORDING: bool>(
+        &mut self,
+        simd: S,
+        kernel: &mut impl Evolve,
+        rounds: u64,
+    ) -> u64 {
+        for round in 1..rounds + 1 {
+            self.step::<S, true, RECORDING>(simd, kernel);
+            self.step::<S, false, RECORDING>(simd, kernel);
+            if self.awake[0].as_slice().is_empty() || self.used.has_overflowed {
+                return round;
+            }
+        }
+        rounds
+    }
+
+    #[inline(always)]
+    fn step<S: Simd, const FROM_EVEN: bool, const RECORDING: bool>(
+        &mut self,
+        simd: S,
+        kernel: &mut impl Evolve,
+    ) {
+        let Self { tiles, awake: [even, odd], used, envelope } = self;
+        let (tiles, mask) = (&mut **tiles, tile_cells(simd));
+        let (due, woken) =
+            if FROM_EVEN { (&mut **even, &mut **odd) } else { (&mut **odd, &mut **even) };
+        let (source, target) = if FROM_EVEN { (0, 1) } else { (1, 0) };
+        for slot in due.drain() {
+            used.add(slot);
+            let [_, across, vertical, diagonal] = slot.square(FROM_EVEN);
+            let around = [
+                Bits::load(simd, &tiles[slot.index()][source]),
+                Bits::load(simd, &tiles[across.index()][source]),
+                Bits::load(simd, &tiles[vertical.index()][source]),
+                Bits::load(simd, &tiles[diagonal.index()][source]),
+            ];
+            let mut window =
+                if FROM_EVEN { towards_south_east(around) } else { towards_north_west(around) };
+            if !RECORDING {
+                window = kernel.advance(simd, window, MARGIN);
+            } else if window.occupied_bands(u32::MAX) != 0 {
+                let mut ever = Bits::repeat(simd, 0);
+                for _ in 0..MARGIN {
+                    window = kernel.next(simd, window);
+                    ever = ever | window;
+                }
+                envelope.add(slot.corner().map(|at| at + target * MARGIN as usize), ever & mask);
+            }
+
+            let (cells, stored) = (window & mask, &mut tiles[slot.index()][target]);
+            let (changed, sides) = reach(cells ^ Bits::load(simd, stored), FROM_EVEN);
+            *stored = cells.store();
+            woken.add_of_square(slot, FROM_EVEN, u8::from(changed) | sides << 1);
+        }
+    }
+}
