@@ -1,4 +1,4 @@
-//! Classic patterns that are built in.
+//! Classic patterns that are built in, and the [objects](objects()) that have names.
 //!
 //! ```
 //! use lifeplane::{Universe, catalog};
@@ -8,6 +8,13 @@
 //! assert_eq!(diehard.bounds(), None);
 //! # Ok::<(), lifeplane::Error>(())
 //! ```
+
+mod objects;
+mod spelling;
+
+pub use self::objects::{NamedObject, objects};
+pub(crate) use self::objects::{object_named, object_with_code};
+use self::spelling::letters;
 
 /// A built-in pattern of Conway's Life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +48,6 @@ pub fn all() -> &'static [Entry] {
 
 /// The pattern with this name. Case, spaces, hyphens and underscores do not matter.
 pub fn find(name: &str) -> Option<&'static Entry> {
-    let letters = |name: &str| name.to_ascii_lowercase().replace(['-', '_', ' '], "");
     let wanted = letters(name);
     ENTRIES.iter().find(|entry| letters(entry.name) == wanted)
 }

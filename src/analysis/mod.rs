@@ -47,6 +47,7 @@ pub use self::census::{CensusEntry, Object, census};
 pub(crate) use self::growth_code::growth_codes;
 pub use self::identity::{Cycle, Identity, Settled};
 pub use self::linear::{Core, Growth, Gun, Puffer, Stream};
+pub(crate) use self::names::common_name;
 pub use self::prediction::Prediction;
 use self::search::Search;
 pub use self::series::{Sample, Series};

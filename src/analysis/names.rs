@@ -1,5 +1,6 @@
 //! Naming objects: canonical apgcodes, and the common names of Conway's Life.
 
+use crate::catalog::{self, NamedObject};
 use crate::flight::Shape;
 use crate::format::apgcode::encode;
 use crate::geometry::{Cell, Rect};
@@ -9,64 +10,10 @@ use crate::rule::{Extent, Neighbourhood, Rule, Table};
 pub(super) const LARGEST_AREA: u64 = 4_000_000;
 const LONGEST_SIDE: usize = 1024;
 
-const NAMES: [(&str, &str); 52] = [
-    ("xs4_33", "block"),
-    ("xs4_252", "tub"),
-    ("xs5_253", "boat"),
-    ("xs6_696", "beehive"),
-    ("xs6_356", "ship"),
-    ("xs6_25a4", "barge"),
-    ("xs6_bd", "snake"),
-    ("xs6_39c", "aircraft carrier"),
-    ("xs7_2596", "loaf"),
-    ("xs7_25ac", "long boat"),
-    ("xs7_178c", "eater 1"),
-    ("xs7_3lo", "long snake"),
-    ("xs8_6996", "pond"),
-    ("xs8_69ic", "mango"),
-    ("xs8_25ak8", "long barge"),
-    ("xs8_35ac", "long ship"),
-    ("xs8_3pm", "shillelagh"),
-    ("xs8_178k8", "tub with tail"),
-    ("xs8_312ko", "canoe"),
-    ("xs8_32qk", "hook with tail"),
-    ("xs9_31ego", "integral sign"),
-    ("xs9_178ko", "trans-boat with tail"),
-    ("xs9_178kc", "cis-boat with tail"),
-    ("xs9_4aar", "hat"),
-    ("xs9_25ako", "very long boat"),
-    ("xs10_g8o652z01", "boat-tie"),
-    ("xs10_35ako", "very long ship"),
-    ("xs10_32qr", "block on table"),
-    ("xs11_g8o652z11", "boat-ship-tie"),
-    ("xs11_g0s453z11", "elevener"),
-    ("xs12_g8o653z11", "ship-tie"),
-    ("xs12_raar", "table on table"),
-    ("xs14_g88m952z121", "half-bakery"),
-    ("xs14_69bqic", "paperclip"),
-    ("xs14_g88b96z123", "big S"),
-    ("xs14_39e0e93", "bookends"),
-    ("xs16_g88m996z1221", "bi-pond"),
-    ("xs18_rhe0ehr", "dead spark coil"),
-    ("xp2_7", "blinker"),
-    ("xp2_7e", "toad"),
-    ("xp2_318c", "beacon"),
-    ("xp2_2a54", "clock"),
-    ("xp2_31ago", "bipole"),
-    ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "pulsar"),
-    ("xp8_gk2gb3z11", "figure eight"),
-    ("xp15_4r4z4r4", "pentadecathlon"),
-    ("xq4_153", "glider"),
-    ("xq4_6frc", "lightweight spaceship"),
-    ("xq4_27dee6", "middleweight spaceship"),
-    ("xq4_27deee6", "heavyweight spaceship"),
-    ("xq7_3nw17862z6952", "loafer"),
-    ("xq12_fh1i0i1hfzw8sms8zxfjf", "Schick engine"),
-];
-
-pub(super) fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
-    let known = NAMES.iter().find(|(code, _)| *code == apgcode);
-    known.filter(|_| *rule.table() == Table::LIFE).map(|&(_, name)| name)
+/// What the community calls the object with this code, if the rule is Conway's.
+pub(crate) fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
+    let known = catalog::object_with_code(apgcode);
+    known.filter(|_| *rule.table() == Table::LIFE).map(NamedObject::name)
 }
 
 /// `s` and the population, `p` and the period, or for a ship `q` and the period.
@@ -167,7 +114,8 @@ mod tests {
 
     #[test]
     fn every_named_code_is_the_canonical_code_of_its_own_cells() {
-        for (code, name) in NAMES {
+        let objects = catalog::objects().iter().map(|object| (object.apgcode(), object.name()));
+        for (code, name) in objects.filter(|(code, _)| !code.starts_with("yl")) {
             let cells = code.parse::<Universe>().unwrap().to_pattern().unwrap();
             assert_eq!(
                 crate::analysis::apgcode(&cells, Rule::LIFE).unwrap().as_deref(),
@@ -175,5 +123,12 @@ mod tests {
                 "{name}"
             );
         }
+    }
+
+    #[test]
+    fn switch_engines_are_named_under_conways_rule_alone() {
+        let code = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac";
+        assert_eq!(common_name(code, &Rule::LIFE), Some("block-laying switch engine"));
+        assert_eq!(common_name(code, &"B36/S23".parse().unwrap()), None);
     }
 }

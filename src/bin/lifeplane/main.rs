@@ -53,9 +53,7 @@ enum Command {
     Render(render::Args),
     View(view::Args),
     Bench(bench::Args),
-    /// List the built-in patterns
-    #[command(after_help = "Example:\n  lifeplane list")]
-    List,
+    List(list::Args),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  lifeplane completions bash > ~/.local/share/bash-completion/completions/lifeplane"
@@ -93,7 +91,7 @@ fn execute(command: Command) -> Result<Stop> {
         Command::Find(args) => find::run(&args)?,
         Command::Render(args) => render::run(&args)?,
         Command::Bench(args) => bench::run(&args)?,
-        Command::List => list::run()?,
+        Command::List(args) => list::run(&args)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "lifeplane", &mut script);
