@@ -126,6 +126,16 @@ pub enum Error {
     )]
     UnknownSymmetry(String),
 
+    /// A [`Soup`](crate::soup::Soup) is malformed, or its size or density is out of range.
+    #[error("cannot make \"{}\": {reason}", excerpt(.soup, 120))]
+    #[non_exhaustive]
+    Soup {
+        /// The soup as it was given.
+        soup: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+
     /// The file to resume from is a pattern with no mark of an [`Origin`](crate::Origin).
     #[error("{} is not a checkpoint", file_name(.0))]
     NotACheckpoint(PathBuf),

@@ -14,8 +14,9 @@ use super::{
     apgcode, decode, detect, lif, listing, macrocell, matrix, mcell, npy, picture, plaintext, rle,
 };
 use crate::error::{Error, Limit, Result};
+use crate::geometry::Rect;
 use crate::memory::Budget;
-use crate::quadtree::{Tree, Window};
+use crate::quadtree::{Canvas, Tree, Window};
 use crate::rule::{Rule, Topology};
 use crate::stop::Brake;
 use crate::transfer::Braked;
@@ -42,6 +43,23 @@ pub(crate) fn read(
         Cells::Framed(Array { canvas, width, height, .. }) => {
             reader.centre(canvas, width.into(), height.into())?
         }
+    };
+    Ok(reader.finish(tree))
+}
+
+/// Places cells that come from no file as an array's would be: in their frame, or centred if the
+/// grid is bounded. They are drawn from the frame's corner.
+pub(crate) fn place(
+    canvas: Canvas,
+    frame: Rect,
+    rule: Option<Rule>,
+    budget: Budget,
+) -> Result<Document> {
+    let reader = Reader::new(Box::new(io::empty()), rule, budget);
+    let tree = if reader.header.rule.is_bounded() {
+        reader.centre(canvas, frame.width() as i128, frame.height() as i128)?
+    } else {
+        reader.place_at(canvas, (frame.x().into(), frame.y().into()))?
     };
     Ok(reader.finish(tree))
 }

@@ -38,7 +38,7 @@ pub(crate) use self::array::{NoSink, RowSink};
 pub(crate) use self::dialect::{Dialect, RowWriter};
 pub(crate) use self::document::{Document, Header};
 pub(crate) use self::listing::WIDEST_ROW;
-pub(crate) use self::load::{read, read_bordered, read_unbordered};
+pub(crate) use self::load::{place, read, read_bordered, read_unbordered};
 pub use self::metadata::Metadata;
 pub use self::warning::Warning;
 use crate::error::{Error, Result};

@@ -11,10 +11,10 @@ use super::Edit;
 use super::{Control, Options, Universe};
 use crate::error::{Error, Limit, Result};
 use crate::format::{self, Document, Format, Header, Warning};
-use crate::geometry::BigRect;
+use crate::geometry::{BigRect, Rect};
 use crate::memory::Budget;
 use crate::pattern::Pattern;
-use crate::quadtree::Tree;
+use crate::quadtree::{Canvas, Tree};
 use crate::transfer::{self, Braked, name_stop};
 
 impl Universe {
@@ -82,9 +82,24 @@ impl Universe {
         control: &Control<'_>,
     ) -> Result<Self> {
         let brake = control.brake();
-        let Document { tree, header, warnings } =
-            format::read(&mut input, options.rule, options.budget(), brake)
-                .map_err(|error| name_stop(error, brake))?;
+        let document = format::read(&mut input, options.rule, options.budget(), brake)
+            .map_err(|error| name_stop(error, brake))?;
+        Self::of_document(document, options)
+    }
+
+    /// A universe of the cells that `draw` makes within the budget, counted from the corner of
+    /// `frame`. On a bounded grid the frame is centred.
+    pub(crate) fn drawn(
+        frame: Rect,
+        options: Options,
+        draw: impl FnOnce(Budget) -> Result<Canvas>,
+    ) -> Result<Self> {
+        let budget = options.budget();
+        Self::of_document(format::place(draw(budget)?, frame, options.rule, budget)?, options)
+    }
+
+    fn of_document(document: Document, options: Options) -> Result<Self> {
+        let Document { tree, header, warnings } = document;
         let Header { rule, generation, metadata } = header;
         let simulation = Self::new_with(Pattern::new(), rule, options)?.simulation;
         let mut universe =

@@ -22,6 +22,7 @@ mod rules;
 mod saved_files;
 mod search;
 mod series;
+mod soups;
 mod support;
 #[path = "../../examples/tour.rs"]
 mod tour;
