@@ -136,6 +136,20 @@ pub enum Error {
         reason: String,
     },
 
+    /// What [`Universe::load`](crate::Universe::load) was given is neither a file nor a pattern.
+    #[error(
+        "{}: no such file or built-in pattern{}",
+        file_name(.pattern),
+        .suggestion.iter().map(|it| format!("; did you mean {}?", file_name(it))).collect::<String>()
+    )]
+    #[non_exhaustive]
+    UnknownPattern {
+        /// What was asked for.
+        pattern: PathBuf,
+        /// A name or a neighbouring file that is much like it.
+        suggestion: Option<PathBuf>,
+    },
+
     /// The file to resume from is a pattern with no mark of an [`Origin`](crate::Origin).
     #[error("{} is not a checkpoint", file_name(.0))]
     NotACheckpoint(PathBuf),

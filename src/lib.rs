@@ -43,6 +43,8 @@
 //! | keep checkpoints of a long run, and resume it | [`Origin`] |
 //! | learn what a pattern is, or its population over time | [`analysis`] |
 //! | start from a classic | [`catalog`] |
+//! | start from random cells | [`soup::Soup`] |
+//! | take whatever a user names: a file, an object or a soup | [`Universe::load`] |
 //!
 //! `x` grows rightwards and `y` downwards. Nothing wraps round and no input causes a panic: a call
 //! that fails returns an [`Error`] and leaves its value valid.
@@ -65,6 +67,7 @@ mod format;
 mod geometry;
 pub mod grid;
 mod limits;
+mod lookup;
 mod memory;
 pub mod pattern;
 mod printable;

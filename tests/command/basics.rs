@@ -57,6 +57,8 @@ fn a_mistake_gets_one_clear_line_and_costs_no_file() {
     for (status, arguments, complaint) in [
         (1, "missing.rle", "missing.rle: no such file"),
         (1, "gosper", "did you mean gosper-gun?"),
+        (1, "qqq", "`lifeplane list` shows those"),
+        (1, "soup:64x64:seven", "the seed must be"),
         (1, "bad.rle", "bad.rle: line 2, column 5"),
         (1, "glider --rule B03/S23", "B0"),
         (1, "glider -g 1e1001", "10^1000"),
@@ -133,4 +135,5 @@ fn every_subcommand_has_an_example_and_completes() {
         assert!(examples.contains(&format!("lifeplane {name}")) && script.contains(name), "{name}");
     }
     assert!(folder.output("list").contains("simkin-gun"));
+    assert!(folder.output("list --objects").contains("cis-boat with tail"));
 }

@@ -12,6 +12,7 @@ mod grid;
 mod growth;
 mod identify;
 mod limits;
+mod lookup;
 mod matrix;
 mod near_misses;
 mod pattern;

@@ -37,6 +37,9 @@ pub fn describe(error: &Error) -> String {
             format!("{error}; raise it with --memory, within what ulimit allows")
         }
         Error::OutOfMemory { .. } => format!("{error}; raise it with --memory"),
+        Error::UnknownPattern { suggestion: None, .. } => {
+            format!("{error}; `lifeplane list` shows those")
+        }
         _ => error.to_string(),
     }
 }

@@ -1,12 +1,12 @@
 //! The PATTERN argument, and the options that say how to load it.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lifeplane::{Engine, Options, Universe, catalog};
+use lifeplane::{Engine, Options, Universe};
 
 use crate::failure::wrong_usage;
 use crate::file_id::FileId;
@@ -15,12 +15,10 @@ use crate::{standard, stopping, text};
 
 pub const ENGINES: [Engine; 4] = [Engine::Sparse, Engine::Tiles, Engine::HashLife, Engine::Auto];
 
-/// How alike two names must be for one to be suggested for the other.
-const NEAR_MISS: f64 = 0.8;
-
 #[derive(clap::Args)]
 pub struct Input {
-    /// A file, - for standard input, a built-in name, an apgcode or inline RLE
+    /// A file, - for standard input, a name from `lifeplane list`, an apgcode, inline RLE, or a
+    /// soup such as soup:C1:k_abc12 or soup:1024x1024:7
     pub pattern: PathBuf,
 
     /// Use this rule instead of the pattern's own, such as B36/S23 or B3/S23:T100,100
@@ -85,54 +83,12 @@ impl Input {
 }
 
 fn load(pattern: &Path, options: Options) -> Result<Universe> {
-    let word = pattern.to_string_lossy();
-    let (entry, control) = (catalog::find(&word), stopping::control());
-    let universe = if word == "-" {
+    let control = stopping::control();
+    let universe = if pattern.as_os_str() == "-" {
         Universe::read_controlled(standard::input()?, options, &control)?
-    } else if pattern.exists() && (entry.is_none() || !pattern.is_dir()) {
-        Universe::open_controlled(pattern, options, &control)?
-    } else if let Some(entry) = entry {
-        let mut universe = Universe::read_with(entry.rle().as_bytes(), options)?;
-        universe.metadata_mut().name = Some(entry.name().into());
-        universe
-    } else if is_inline(&word) {
-        Universe::read_with(word.as_bytes(), options)?
-    } else if let Some(meant) = nearest(pattern) {
-        bail!("{word}: no such file or built-in pattern; did you mean {meant}?");
     } else {
-        bail!("{word}: no such file or built-in pattern; `lifeplane list` shows those");
+        Universe::load(pattern, options, &control)?
     };
     text::warn(universe.warnings());
     Ok(universe)
-}
-
-/// Whether a word is meant as the cells themselves, and not as the name of something.
-fn is_inline(word: &str) -> bool {
-    let is_apgcode = word.split_once('_').is_some_and(|(prefix, code)| {
-        let kind = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
-        matches!(kind, "xs" | "xp" | "xq" | "yl" | "ov" | "zz") && !code.contains('.')
-    });
-    is_apgcode || word.contains(['!', '$', '\n']) || word.starts_with("[[")
-}
-
-/// The built-in name or neighbouring file that is most like a path that does not exist.
-fn nearest(path: &Path) -> Option<String> {
-    let wanted = path.file_name()?.to_string_lossy().to_lowercase();
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let files =
-        fs::read_dir(folder.unwrap_or(Path::new("."))).into_iter().flatten().flatten().take(10_000);
-    let files =
-        files.map(|file| path.with_file_name(file.file_name())).filter(|file| file.is_file());
-    let candidates = catalog::all().iter().map(|entry| PathBuf::from(entry.name())).chain(files);
-    let likeness = |candidate: &PathBuf| {
-        let name = candidate.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_a_word_of_it = name.split('-').any(|word| word == wanted);
-        strsim::jaro_winkler(&wanted, &name).max(if is_a_word_of_it { NEAR_MISS } else { 0.0 })
-    };
-    let scored = candidates
-        .map(|candidate| (likeness(&candidate), candidate))
-        .filter(|(score, _)| *score >= NEAR_MISS);
-    scored
-        .reduce(|best, other| if other.0 > best.0 { other } else { best })
-        .map(|(_, name)| name.display().to_string())
 }
