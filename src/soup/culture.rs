@@ -128,6 +128,8 @@ impl Culture {
                     Err(Some(retry_at)) => next_proof = retry_at,
                     Err(None) => break,
                 }
+                // The proof has left a gap in them.
+                self.hashes.clear();
             }
         }
         Ok(if self.dish.is_crowded() { Ending::Exploded } else { Ending::Unproved })

@@ -56,7 +56,7 @@ fn each_growing_part_gets_its_own_code_whatever_lies_beside_it() {
     let pentadecathlon: Universe = "2bo4bo$2ob4ob2o$2bo4bo!".parse().unwrap();
     for (other, layers) in [
         (pentadecathlon.to_pattern().unwrap().translated(200, 0).unwrap(), 1),
-        (layer.transformed(Symmetry::FlipX).unwrap().translated(300, 0).unwrap(), 2),
+        (layer.transformed(Symmetry::FlipHorizontal).unwrap().translated(300, 0).unwrap(), 2),
         (layer.translated(120, -120).unwrap(), 2),
     ] {
         let cells: Vec<Cell> = (&layer | &other).iter().collect();

@@ -42,13 +42,12 @@ fn a_lifted_ship_still_hits_or_grazes_what_lies_far_ahead() {
 
 #[test]
 fn ships_that_will_meet_far_away_are_not_both_lifted() {
-    let crossing = |y| placed("glider", -300, y).transformed(Symmetry::FlipX).unwrap();
+    let crossing = |y| placed("glider", -300, y).transformed(Symmetry::FlipHorizontal).unwrap();
     assert_all_agree((-6..=6).map(|y| &crossing(y) | &placed("glider", 0, 0)));
 }
 
 #[test]
-fn a_ship_that_is_put_back_is_noticed_by_those_far_from_the_rest() {
-    // The first glider comes back to the dish at the block, and the second flies into the wreck.
+fn a_lifted_ship_flies_into_the_wreck_of_the_one_ahead() {
     let soups = (-4..=4).flat_map(|lane| (0..3).map(move |delay| (lane, 12 + 3 * delay)));
     assert_all_agree(soups.map(|(lane, behind)| {
         let gliders = &placed("glider", 0, 0) | &placed("glider", -behind - 4, -behind);
@@ -58,7 +57,7 @@ fn a_ship_that_is_put_back_is_noticed_by_those_far_from_the_rest() {
 
 #[test]
 fn an_oscillator_is_one_object_in_the_phases_where_it_falls_apart() {
-    let phases = |name| placed(name, 0, 0).generations().take(15).map(Result::unwrap);
+    let phases = |name| placed(name, 0, 0).generations(Rule::LIFE).take(15).map(Result::unwrap);
     assert_all_agree(phases("pentadecathlon").chain(phases("pulsar").take(3)));
 }
 
@@ -88,4 +87,18 @@ fn a_period_in_which_a_ship_was_eaten_proves_nothing() {
     assert_eq!(culture.flights.len(), 1);
     assert!(matches!(culture.prove(240, specimens, found, Brake::NONE), Err(Some(_))));
     assert!(culture.dish.has_recurred() && culture.flights.is_empty());
+}
+
+#[test]
+fn a_ship_that_is_put_back_takes_the_safety_of_those_beside_it() {
+    let (specimens, mut culture) = (&mut specimens(), Culture::new(&Rule::LIFE));
+    for x in [Dish::MIDDLE, Dish::MIDDLE + 9] {
+        culture.dish.set(placed("glider", x, Dish::MIDDLE), true);
+        let plot = Plot { min: [0; 2], max: [2; 2] }.moved([x as i32, Dish::MIDDLE as i32]);
+        culture.lift(plot, specimens).unwrap();
+    }
+    culture.dish.set(placed("block", Dish::MIDDLE + 19, Dish::MIDDLE), true);
+    assert!(culture.flights[0].safe_rounds(&culture.dish, 0) > 0);
+    culture.check_flights();
+    assert!(culture.flights.is_empty());
 }

@@ -1,6 +1,9 @@
 //! Looking at the cells in a dish, and changing them by hand.
 
+use std::hash::BuildHasher;
+
 use fearless_simd::Simd;
+use rustc_hash::FxBuildHasher;
 
 use super::slots::{ACROSS, SLOTS, Slot};
 use super::{Dish, Plate};
@@ -134,8 +137,7 @@ impl Dish {
         let mut hash = 0u64;
         dispatch!(self.simd, simd => for &slot in self.plate.awake[0].as_slice() {
             let block = &self.plate.tiles[slot.index()][0];
-            let sum = block.words().iter().fold(0u64, |sum, word| sum.wrapping_add(*word));
-            hash = hash.wrapping_add(sum.wrapping_mul(2 * slot.index() as u64 + 1));
+            hash = hash.wrapping_add(FxBuildHasher.hash_one((slot.index(), block.words())));
             let own = bounds(block, slot.corner());
             if (1..=LONGEST_SEED).contains(&own.side())
                 && let Some(plot) = self.plate.loner(simd, own, clearance)
