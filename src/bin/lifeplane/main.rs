@@ -11,9 +11,11 @@ mod failure;
 mod file_id;
 mod find;
 mod grid;
+mod hint;
 mod identify;
 mod input;
 mod list;
+mod lock;
 mod output;
 #[path = "../../printable.rs"]
 mod printable;

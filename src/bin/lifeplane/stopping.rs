@@ -111,6 +111,15 @@ pub fn behind(error: &anyhow::Error) -> Option<Stop> {
     control().check().err().filter(|_| error.chain().any(is_result))
 }
 
+/// What stopped a run early, as JSON has it and in words.
+pub fn cause_of(stop: Stop) -> Option<(&'static str, &'static str)> {
+    match stop {
+        Stop::Finished => None,
+        Stop::Deadline => Some(("time-limit", "the time limit")),
+        _ => Some(("signal", "the signal")),
+    }
+}
+
 /// The status to exit with. A signal decides it, however late that came.
 pub fn status(stop: Stop) -> ExitCode {
     match (STATE.status.load(SeqCst), stop) {

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail};
 use lifeplane::{BigUint, Control, Origin, Universe};
 
 use super::args::Args;
-use super::lock::Lock;
 use crate::failure::wrong_usage;
+use crate::lock::Lock;
 use crate::output::Output;
 use crate::stopping;
 

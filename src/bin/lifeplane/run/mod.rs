@@ -2,9 +2,7 @@
 
 mod args;
 mod checkpoint;
-mod hint;
 mod job;
-mod lock;
 mod plot;
 mod series;
 mod settling;
@@ -28,7 +26,7 @@ use self::targets::Targets;
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::text::{self, grouped};
-use crate::{failure, standard, stopping};
+use crate::{failure, hint, standard, stopping};
 
 /// The pattern is kept beside its checkpoint only if it takes at most this part of the memory.
 const ANCESTOR_SHARE: u64 = 16;
@@ -75,7 +73,7 @@ pub fn run(args: &Args) -> Result<Stop> {
                 explain("an error");
             }
         })?;
-    let stopped = cause_of(stop);
+    let stopped = stopping::cause_of(stop);
     stopped.into_iter().for_each(|(_, cause)| explain(cause));
     if let Some(fate) = fate.filter(|fate| stopped.is_none() && !fate.is_settled(&universe)) {
         text::tell(format_args!("warning: {}", fate.describe()));
@@ -100,17 +98,8 @@ pub fn run(args: &Args) -> Result<Stop> {
     Ok(stop)
 }
 
-/// What stopped a run early, as JSON has it and in words.
-fn cause_of(stop: Stop) -> Option<(&'static str, &'static str)> {
-    match stop {
-        Stop::Finished => None,
-        Stop::Deadline => Some(("time-limit", "the time limit")),
-        _ => Some(("signal", "the signal")),
-    }
-}
-
 fn report_stopped_search(args: &Args, targets: &Targets, start: &Universe, stop: Stop) -> Stop {
-    let Some((key, cause)) = cause_of(stop) else { return stop };
+    let Some((key, cause)) = stopping::cause_of(stop) else { return stop };
     text::tell(format_args!("Stopped by {cause} while seeking the lifespan. No file was written."));
     if args.json {
         let report =

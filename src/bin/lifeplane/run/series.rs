@@ -9,8 +9,8 @@ use lifeplane::analysis::Sample;
 use lifeplane::{BigUint, Error};
 
 use super::args::Args;
-use super::lock;
 use super::plot::Plot;
+use crate::lock;
 use crate::stopping;
 use crate::target::{Target, cannot_write};
 use crate::text::brief;
