@@ -163,6 +163,39 @@ pub enum Error {
         /// How it differs.
         reason: String,
     },
+
+    /// Two censuses cannot be merged, because they are of different searches.
+    #[error(
+        "the censuses differ in their {setting}: \"{}\" and \"{}\"",
+        excerpt(.expected, 120), excerpt(.found, 120)
+    )]
+    #[non_exhaustive]
+    CensusMismatch {
+        /// `"seed"`, `"symmetry"` or `"rule"`.
+        setting: &'static str,
+        /// Its value in the census that was to be added to.
+        expected: String,
+        /// Its value in the other.
+        found: String,
+    },
+
+    /// Two censuses cannot be merged, because some soups would count twice.
+    #[error("the censuses overlap: both have soups {} to {}", .soups.start, .soups.end - 1)]
+    #[non_exhaustive]
+    CensusOverlap {
+        /// The first range of indices that is in both.
+        soups: std::ops::Range<u64>,
+    },
+
+    /// A saved census is malformed, contradicts itself or is of a later version.
+    #[error("{}cannot read the census: {reason}", file_prefix(.path.as_deref()))]
+    #[non_exhaustive]
+    InvalidCensus {
+        /// The file, if it is known.
+        path: Option<PathBuf>,
+        /// What is wrong, and where.
+        reason: String,
+    },
 }
 
 impl Error {
@@ -170,7 +203,7 @@ impl Error {
     pub(crate) fn in_file(mut self, file: &Path) -> Self {
         match &mut self {
             Self::Parse(error) => error.path = Some(file.into()),
-            Self::Io { path, .. } => *path = Some(file.into()),
+            Self::Io { path, .. } | Self::InvalidCensus { path, .. } => *path = Some(file.into()),
             _ => {}
         }
         self
@@ -211,6 +244,8 @@ pub enum Limit {
     PictureSize,
     /// An animation has from 1 to 65,535 frames, and at most 2^32 pixels in all.
     AnimationSize,
+    /// A census counts fewer than 2^64 objects.
+    CensusSize,
 }
 
 impl fmt::Display for Limit {
@@ -223,6 +258,7 @@ impl fmt::Display for Limit {
                 "the pattern is too large to list cell by cell; save it as macrocell (.mc), or \
                  take a window of it"
             }
+            Self::CensusSize => "the census would pass the limit of 2^64 - 1 objects",
             Self::PictureSize => "a picture must be between 1 and 16,384 pixels on a side",
             Self::AnimationSize => {
                 "an animation must have from 1 to 65,535 frames, and at most 2^32 pixels in all"

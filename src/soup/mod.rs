@@ -1,12 +1,21 @@
 //! Random soups, and the census of what many of them leave.
 
+mod census;
+mod crew;
 mod culture;
 mod random;
+mod ranges;
 mod recipe;
+mod saved;
+mod search;
 mod searcher;
 mod symmetry;
+mod table;
+mod tally;
 #[cfg(test)]
 mod tests;
 
+pub use self::census::{Census, CensusRow};
 pub use self::recipe::Soup;
+pub use self::search::SearchOptions;
 pub use self::symmetry::SoupSymmetry;

@@ -3,6 +3,7 @@
 mod algebra;
 mod boards;
 mod catalog;
+mod census;
 #[path = "../../examples/collisions.rs"]
 mod collisions;
 mod control;
