@@ -1,6 +1,7 @@
 //! The `lifeplane` command, run as a user would.
 
 mod basics;
+mod census;
 #[cfg(unix)]
 mod editing;
 mod files;

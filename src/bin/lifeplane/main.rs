@@ -1,6 +1,7 @@
 //! The `lifeplane` command: the only code that prints.
 
 mod bench;
+mod census;
 mod convert;
 mod count;
 // This and `printable` are shared with the library as source, which keeps them out of its API.
@@ -52,6 +53,7 @@ enum Command {
     Edit(Box<edit::Args>),
     Find(find::Args),
     Identify(identify::Args),
+    Census(Box<census::Args>),
     Render(render::Args),
     View(view::Args),
     Bench(bench::Args),
@@ -86,6 +88,7 @@ fn execute(command: Command) -> Result<Stop> {
     match command {
         Command::Run(args) => return run::run(&args),
         Command::Identify(args) => return identify::run(&args),
+        Command::Census(args) => return census::run(&args),
         Command::View(args) => view::run(&args)?,
         Command::Grid(args) => grid::run(&args)?,
         Command::Convert(args) => convert::run(&args)?,

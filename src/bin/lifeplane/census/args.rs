@@ -1,0 +1,83 @@
+//! The arguments of `lifeplane census`, and what can be checked from them alone.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::count;
+use crate::failure::wrong_usage;
+
+const EXAMPLES: &str = "Examples:
+  lifeplane census --soups 1e5
+  lifeplane census --soups 1e9 --symmetry D8_1 --checkpoint saved.json --resume
+  lifeplane census --merge part-*.json -o all.json";
+
+/// Run random soups, and count what they leave
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Search N soups, such as 1000 or 1e6
+    #[arg(long, value_name = "N", value_parser = count::parse_u64, required_unless_present = "merge", allow_hyphen_values = true)]
+    soups: Option<u64>,
+
+    /// Name each soup by this text and its index [default: the checkpoint's, or a random one]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<String>,
+
+    /// Start at the soup with index N
+    #[arg(long, value_name = "N", default_value = "0", value_parser = count::parse_u64, allow_hyphen_values = true)]
+    first: u64,
+
+    /// The soups' symmetry as Catagolue names it, such as C1, D2_+1 or 8x32
+    #[arg(long, value_name = "NAME", default_value = "C1")]
+    pub symmetry: String,
+
+    /// The rule, such as B36/S23
+    #[arg(long, value_name = "R", default_value = "B3/S23")]
+    pub rule: String,
+
+    /// Use N threads [default: every core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
+
+    /// Add up saved censuses instead of searching; - is standard input
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = [
+        "soups", "seed", "first", "symmetry", "rule", "threads", "time_limit", "checkpoint",
+        "checkpoint_every", "resume",
+    ])]
+    pub merge: Vec<PathBuf>,
+
+    /// Write the census as JSON, or - for standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// Print the census as one JSON object
+    #[arg(long)]
+    pub json: bool,
+
+    /// Stop after this long, such as 500ms, 30s or 2h, with exit status 3
+    #[arg(long, value_name = "T", value_parser = humantime::parse_duration, help_heading = "Long searches")]
+    pub time_limit: Option<Duration>,
+
+    /// Save the census now and then, and whenever the search stops
+    #[arg(long, value_name = "FILE", help_heading = "Long searches")]
+    pub checkpoint: Option<PathBuf>,
+
+    /// The time between checkpoints
+    #[arg(long, value_name = "T", default_value = "60s", value_parser = humantime::parse_duration, requires = "checkpoint", help_heading = "Long searches")]
+    pub checkpoint_every: Duration,
+
+    /// Go on from the checkpoint, if there is one
+    #[arg(long, requires = "checkpoint", help_heading = "Long searches")]
+    pub resume: bool,
+}
+
+impl Args {
+    pub fn indices(&self) -> Result<Range<u64>> {
+        let end = self.first.checked_add(self.soups.unwrap_or(0));
+        end.map(|end| self.first..end)
+            .ok_or_else(|| wrong_usage("--first plus --soups is past the limit of 2^64 - 1"))
+    }
+}
