@@ -89,12 +89,7 @@ impl Soup {
     /// [`Error::OutOfMemory`], [`Error::Stopped`] or [`Error::BoundedHashLife`].
     pub fn to_universe(&self, options: Options, control: &Control<'_>) -> Result<Universe> {
         let mut universe = match &self.0 {
-            Recipe::Named(symmetry, name) => {
-                let cells = cells_of(*symmetry, name);
-                let frame = Rect::enclosing(cells.iter().copied()).unwrap_or(Rect::new(0, 0, 0, 0));
-                let framed = cells.iter().map(|at| Cell::new(at.x - frame.x(), at.y - frame.y()));
-                Universe::drawn(frame, options, |budget| Canvas::of_cells(framed, budget))?
-            }
+            Recipe::Named(symmetry, name) => placed(&cells_of(*symmetry, name), options)?,
             Recipe::Random(random) => Universe::drawn(random.frame(), options, |budget| {
                 random.draw(budget, control.brake())
             })?,
@@ -102,6 +97,13 @@ impl Soup {
         universe.metadata_mut().name = Some(self.to_string());
         Ok(universe)
     }
+}
+
+/// A universe of some cells, which on a bounded grid are centred.
+pub(super) fn placed(cells: &[Cell], options: Options) -> Result<Universe> {
+    let frame = Rect::enclosing(cells.iter().copied()).unwrap_or(Rect::new(0, 0, 0, 0));
+    let framed = cells.iter().map(|at| Cell::new(at.x - frame.x(), at.y - frame.y()));
+    Universe::drawn(frame, options, |budget| Canvas::of_cells(framed, budget))
 }
 
 fn cells_of(symmetry: SoupSymmetry, name: &str) -> Vec<Cell> {

@@ -3,15 +3,15 @@
 //! Nearly every soup settles in a [`Culture`]. The few that outgrow it go to `identify`.
 
 use super::culture::{Culture, Ending};
+use super::recipe;
 pub(super) use crate::analysis::Species;
 use crate::analysis::{self, DEFAULT_LIMIT, Identity, Object, Specimens};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::Cell;
 use crate::memory::Budget;
-use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::stop::Brake;
-use crate::universe::{Options, Universe};
+use crate::universe::Options;
 
 /// The most memory for one soup. It is the same everywhere, so that the same soups are undecided.
 const MEMORY: u64 = 1 << 30;
@@ -51,25 +51,30 @@ impl Searcher {
                 Ending::Unproved => {}
             }
         }
-        self.identify(soup.iter().copied().collect(), brake)
+        self.identify(soup, brake)
     }
 
     pub(super) fn apgcode(&self, species: Species) -> &str {
         self.specimens.apgcode(species)
     }
 
-    fn identify(&mut self, soup: Pattern, brake: Brake<'_>) -> Result<Fate<'_>> {
-        let options = Options::new().threads(1).memory(MEMORY);
-        let universe = Universe::new_with(soup.clone(), self.rule, options)?;
+    fn identify(&mut self, soup: &[Cell], brake: Brake<'_>) -> Result<Fate<'_>> {
+        let options = Options::new().threads(1).memory(MEMORY).rule(self.rule);
+        let universe = recipe::placed(soup, options)?;
+        if !universe.warnings().is_empty() {
+            let reason = "its grid is too small for these soups".into();
+            return Err(Error::Rule { rule: self.rule.to_string(), reason });
+        }
         let identity = universe.identify_with(DEFAULT_LIMIT, &mut brake.into())?;
         brake.check()?;
         let apgcodes = |objects: Vec<Object>| objects.into_iter().map(|it| it.apgcode).collect();
         let (apgcodes, grows): (Option<Vec<String>>, _) = match identity {
             Identity::Dies { .. } => (Some(Vec::new()), false),
             Identity::Settles(ash) => (Some(apgcodes(ash.objects)), false),
-            Identity::StillLife(it) | Identity::Oscillator(it) | Identity::Spaceship(it) => {
-                (analysis::objects_of(&soup, self.rule, it.period).map(apgcodes), false)
-            }
+            Identity::StillLife(it) | Identity::Oscillator(it) | Identity::Spaceship(it) => (
+                analysis::objects_of(&universe.to_pattern()?, self.rule, it.period).map(apgcodes),
+                false,
+            ),
             Identity::Undecided { .. } => (None, false),
             growing => (Some(analysis::growth_codes(&growing, self.rule, brake)?), true),
         };

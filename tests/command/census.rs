@@ -96,3 +96,12 @@ fn bad_arguments_are_refused() {
         assert!(said.contains(fault), "{flags}: {said}");
     }
 }
+
+#[test]
+fn growth_is_named_an_explosion_is_warned_of_and_a_small_grid_is_refused() {
+    let folder = Folder::new();
+    let table = folder.output("census --seed k_shown --first 29034 --soups 1");
+    assert!(table.contains("block-laying switch engine"), "{table}");
+    assert!(folder.complaint(0, "census --seed k_shown --soups 2 --rule B2/S").contains("explode"));
+    assert!(folder.complaint(1, "census --soups 2 --rule B3/S23:P8,8").contains("too small"));
+}
