@@ -3,11 +3,18 @@
 //! It is written once, over [`Bits`], and compiled for each instruction set. Callers dispatch
 //! outside their hot loops. Each generation spoils one more cell round the border of the block,
 //! so after `n` generations only the middle `32 - 2n` square is right.
+//!
+//! Life has instructions of its own. Other [`totalistic`] rules share its adders, and choose their
+//! last few instructions at run time. Any other rule goes to the [`interpreter`], whose list of
+//! gates is synthesised when it first runs, and shared between clones.
 
 mod arrangement;
 mod block;
 mod circuit;
+mod gate;
+mod interpreter;
 mod synthesis;
+mod totalistic;
 
 use fearless_simd::{Level, Simd};
 
@@ -125,8 +132,18 @@ fn add_rows<S: Simd>(rows: Bits<S>) -> (Bits<S>, Bits<S>) {
 mod tests {
     use fearless_simd::{Level, dispatch};
 
+    use super::interpreter::Interpreter;
     use super::*;
     use crate::rule::Neighbourhood;
+
+    impl Evolve for Interpreter {
+        #[inline(always)]
+        fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>) -> Bits<S> {
+            let mut block = cells.store();
+            Interpreter::advance(self, simd, &mut block, 1);
+            Bits::load(simd, &block)
+        }
+    }
 
     /// Every instruction set that this machine can run, down to the portable fallback.
     fn simd_levels() -> Vec<Level> {
@@ -173,7 +190,42 @@ mod tests {
         let mut tables = named.map(|rule| *rule.parse::<Rule>().unwrap().table()).to_vec();
         tables.extend((1..12).map(|density| Table::from_fn(|_| rng.u8(..12) < density)));
         for table in tables {
-            assert_follows_table(&table, &mut Circuit::new(&table), &mut rng);
+            assert_follows_table(&table, &mut Interpreter::new(&table), &mut rng);
+        }
+    }
+
+    /// Random blocks rarely hold the extreme counts, so this lays out a square for each.
+    fn assert_follows_counts(table: &Table, kernel: &mut Circuit) {
+        let squares = || (0..100).map(|index| (1 + index % 10 * 3, 1 + index / 10 * 3, index));
+        let square = |index: usize| {
+            let ring = (1u16 << (index / 2 % 9)) - 1;
+            let ring = u16::from((ring as u8).rotate_left(index as u32 / 18));
+            Neighbourhood((ring & 0xF0) << 1 | (index as u16 % 2) << 4 | ring & 0x0F)
+        };
+        let mut before = Block::EMPTY;
+        for (x, y, index) in squares() {
+            for row in 0..3 {
+                *before.row_mut(y - 1 + row) |=
+                    u32::from(square(index).0 >> (3 * row) & 7) << (x - 1);
+            }
+        }
+        for level in crate::simd::levels() {
+            let after = crate::simd::dispatch!(level, simd => kernel.next(simd, Bits::load(simd, &before)).store());
+            for (x, y, index) in squares() {
+                assert_eq!(after.row(y) >> x & 1 == 1, table.lives(square(index)), "{level:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_totalistic_rule_follows_the_rule_table_without_synthesis() {
+        for counts in 0..1u32 << 17 {
+            let table = Table::from_fn(|cells| {
+                counts << 1 >> (cells.count() + 9 * u32::from(cells.is_alive())) & 1 == 1
+            });
+            let mut kernel = Circuit::new(&table);
+            assert!(matches!(kernel, Circuit::Totalistic(_)));
+            assert_follows_counts(&table, &mut kernel);
         }
     }
 }
