@@ -111,6 +111,28 @@ fn bench_compares_the_engines() {
 }
 
 #[test]
+fn bench_repeats_short_runs_of_the_chosen_engines() {
+    let report = Folder::new().json("bench glider -g 8 --engine auto,tiles --engine sparse,tiles");
+    let engines = report["engines"].as_array().unwrap();
+    let names = Vec::from_iter(engines.iter().map(|engine| &engine["engine"]));
+    assert_eq!(names, ["sparse", "tiles", "auto"]);
+    for engine in engines {
+        let times = ["fastest", "seconds", "slowest"].map(|key| engine[key].as_f64().unwrap());
+        assert!(times.is_sorted(), "{engine}");
+        assert_eq!(engine["spread"].is_null(), engine["runs"] == 1);
+        assert_eq!(engine["generations"], "8");
+    }
+    assert!(engines.iter().any(|engine| engine["runs"] != 1));
+}
+
+#[test]
+fn bench_does_not_repeat_a_run_that_was_cut_short() {
+    let report = Folder::new().json("bench acorn -g 1e12 --engine sparse --time-limit 1ms");
+    let engine = &report["engines"][0];
+    assert_eq!((&engine["status"], &engine["runs"]), (&json!("time-limit"), &json!(1)));
+}
+
+#[test]
 fn pictures_and_plots_are_written() {
     let folder = Folder::new();
     folder.write("named.rle", "#N <b>&\nbo$3bo$2o2b3o!");

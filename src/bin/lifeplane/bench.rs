@@ -8,9 +8,13 @@ use bytesize::ByteSize;
 use lifeplane::{BigUint, Control, Engine, Stop, Universe};
 use serde_json::{Value, json};
 
-use crate::input::{ENGINES, Input};
+use crate::input::{ENGINES, Input, engine_parser};
 use crate::text::{approximate, brief};
 use crate::{count, failure};
+
+/// An engine runs again until it has had so many runs, or they have taken this long together.
+const MOST_RUNS: usize = 25;
+const ENOUGH_TIME: Duration = Duration::from_secs(1);
 
 /// Time every engine on a pattern, and check that they agree
 #[derive(clap::Args)]
@@ -22,6 +26,10 @@ pub struct Args {
     /// Advance by N generations
     #[arg(short, long, value_name = "N", value_parser = count::parse, allow_hyphen_values = true)]
     generations: BigUint,
+
+    /// Time only these engines; repeat the flag or separate them with commas [default: all]
+    #[arg(long = "engine", value_name = "ENGINE", value_delimiter = ',', value_parser = engine_parser(), ignore_case = true)]
+    engines: Vec<Engine>,
 
     /// Stop each engine after this long
     #[arg(long, value_name = "T", default_value = "10s", value_parser = humantime::parse_duration)]
@@ -35,11 +43,16 @@ pub struct Args {
 /// How one engine did.
 struct Trial {
     engine: Engine,
-    seconds: f64,
+    /// The seconds that each run took, fastest first. There is at least one.
+    times: Vec<f64>,
     generations: BigUint,
     /// The most that its tables were seen to take.
     memory: u64,
     outcome: Outcome,
+    /// Whether every run that finished gave the same cells.
+    is_repeatable: bool,
+    /// Whether the latest run finished.
+    can_repeat: bool,
 }
 
 enum Outcome {
@@ -50,13 +63,14 @@ enum Outcome {
 
 pub fn run(args: &Args) -> Result<()> {
     let start = args.input.load(Engine::Auto)?;
-    let trials = ENGINES.map(|engine| Trial::run(start.clone(), engine, args));
+    let trials = run_trials(&start, args);
     let digests: Vec<u64> = trials.iter().filter_map(Trial::digest).collect();
-    let agree = digests.windows(2).all(|pair| pair[0] == pair[1]);
+    let agree = digests.windows(2).all(|pair| pair[0] == pair[1])
+        && trials.iter().all(|trial| trial.is_repeatable);
     let best = trials
         .iter()
         .filter(|trial| trial.digest().is_some())
-        .map(|trial| trial.seconds)
+        .map(Trial::median)
         .fold(f64::MAX, f64::min);
 
     let mut out = io::stdout().lock();
@@ -69,11 +83,8 @@ pub fn run(args: &Args) -> Result<()> {
             json!({"rule": rule, "generations": generations, "agree": agree, "engines": engines})
         )?;
     } else {
-        writeln!(
-            out,
-            "{}",
-            row(["engine", "seconds", "generations/s", "memory", "vs best"].map(String::from))
-        )?;
+        let titles = ["engine", "seconds", "spread", "runs", "generations/s", "memory", "vs best"];
+        writeln!(out, "{}", row(titles.map(String::from)))?;
         trials.iter().try_for_each(|trial| writeln!(out, "{}", trial.to_row(best)))?;
         match digests.len() {
             0 | 1 => {
@@ -100,12 +111,28 @@ pub fn run(args: &Args) -> Result<()> {
     }
 }
 
-fn row([engine, seconds, speed, memory, ratio]: [String; 5]) -> String {
-    format!("{engine:9}{seconds:>10}{speed:>18}{memory:>12}  {ratio}")
+/// The engines take turns, so that a busy spell on the machine slows them all alike.
+fn run_trials(start: &Universe, args: &Args) -> Vec<Trial> {
+    let chosen = ENGINES
+        .into_iter()
+        .filter(|engine| args.engines.is_empty() || args.engines.contains(engine));
+    let mut trials: Vec<Trial> = chosen.map(|engine| Trial::run(start, engine, args)).collect();
+    for _ in 1..MOST_RUNS {
+        for trial in trials.iter_mut().filter(|trial| trial.is_worth_repeating(args)) {
+            trial.absorb(Trial::run(start, trial.engine, args));
+        }
+    }
+    trials
+}
+
+fn row([engine, seconds, spread, runs, speed, memory, ratio]: [String; 7]) -> String {
+    format!("{engine:9}{seconds:>10}{spread:>8}{runs:>6}{speed:>18}{memory:>12}  {ratio}")
 }
 
 impl Trial {
-    fn run(mut universe: Universe, engine: Engine, args: &Args) -> Self {
+    /// One run, on a copy that has learnt nothing from the others.
+    fn run(start: &Universe, engine: Engine, args: &Args) -> Self {
+        let mut universe = start.clone();
         let (first, mut memory, started) = (universe.generation(), 0, Instant::now());
         let mut control =
             Control::new().progress(|universe| memory = memory.max(universe.memory_used()));
@@ -128,11 +155,45 @@ impl Trial {
             (universe.generation() - first, memory.max(universe.memory_used()));
         Self {
             engine,
-            seconds,
+            times: vec![seconds],
             generations,
             memory,
+            is_repeatable: true,
+            can_repeat: matches!(outcome, Ok(Outcome::Finished { .. })),
             outcome: outcome.unwrap_or_else(Outcome::Failed),
         }
+    }
+
+    fn is_worth_repeating(&self, args: &Args) -> bool {
+        let total = self.times.iter().sum::<f64>() + self.median();
+        self.can_repeat && total <= ENOUGH_TIME.min(args.time_limit).as_secs_f64()
+    }
+
+    /// Adds another run. One that did not finish has no time to compare, and is the last.
+    fn absorb(&mut self, repeat: Self) {
+        self.can_repeat = repeat.can_repeat;
+        if repeat.can_repeat {
+            self.is_repeatable &= repeat.digest() == self.digest();
+            self.memory = self.memory.max(repeat.memory);
+            self.times.extend(repeat.times);
+            self.times.sort_by(f64::total_cmp);
+        }
+    }
+
+    /// The time that this share of the runs beat, interpolated between the nearest two.
+    fn quantile(&self, share: f64) -> f64 {
+        let place = share * (self.times.len() - 1) as f64;
+        let (below, above) = (self.times[place as usize], self.times[place.ceil() as usize]);
+        below + (above - below) * place.fract()
+    }
+
+    fn median(&self) -> f64 {
+        self.quantile(0.5)
+    }
+
+    /// The range of the middle half of the runs, as a share of the median.
+    fn spread(&self) -> Option<f64> {
+        (self.times.len() > 1).then(|| (self.quantile(0.75) - self.quantile(0.25)) / self.median())
     }
 
     fn digest(&self) -> Option<u64> {
@@ -141,7 +202,7 @@ impl Trial {
 
     fn to_row(&self, best: f64) -> String {
         let verdict = match &self.outcome {
-            Outcome::Finished { .. } => format!("{:.2}x", self.seconds / best),
+            Outcome::Finished { .. } => format!("{:.2}x", self.median() / best),
             Outcome::TimeLimit => {
                 format!("time limit, after {} generations", brief(&self.generations))
             }
@@ -149,10 +210,12 @@ impl Trial {
                 return format!("{:9} {}", self.engine, failure::describe(error));
             }
         };
-        let speed = &self.generations * 1_000_000_000u32 / ((self.seconds * 1e9) as u64).max(1);
+        let speed = &self.generations * 1_000_000_000u32 / ((self.median() * 1e9) as u64).max(1);
         row([
             self.engine.to_string(),
-            format!("{:.4}", self.seconds),
+            format!("{:.4}", self.median()),
+            self.spread().map_or("-".into(), |spread| format!("{:.0}%", 100.0 * spread)),
+            self.times.len().to_string(),
             brief(speed),
             ByteSize(self.memory).to_string(),
             verdict,
@@ -168,12 +231,13 @@ impl Trial {
             Outcome::Failed(error) => ("failed", None, Some(failure::describe(error))),
         };
         json!({
-            "engine": self.engine.to_string(), "status": status, "seconds": self.seconds,
+            "engine": self.engine.to_string(), "status": status, "seconds": self.median(),
             "generations": self.generations.to_string(),
-            "generations_per_second": approximate(&self.generations) / self.seconds,
-            "memory_bytes": self.memory, "ratio": self.digest().map(|_| self.seconds / best),
+            "generations_per_second": approximate(&self.generations) / self.median(),
+            "memory_bytes": self.memory, "ratio": self.digest().map(|_| self.median() / best),
             "population": population, "digest": self.digest().map(|digest| format!("{digest:016x}")),
-            "error": error,
+            "error": error, "runs": self.times.len(), "fastest": self.quantile(0.0),
+            "slowest": self.quantile(1.0), "spread": self.spread(),
         })
     }
 }
