@@ -80,6 +80,7 @@ mod serialization;
 mod simd;
 pub mod soup;
 mod stop;
+mod threads;
 mod transfer;
 mod universe;
 

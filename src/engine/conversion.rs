@@ -8,12 +8,13 @@ use super::Engine;
 use super::board::Board;
 use super::hashlife::HashLife;
 use super::kernel::Kernel;
-use super::tiles::{Threads, Tiles};
+use super::tiles::Tiles;
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::quadtree::{Canvas, Tree};
 use crate::rule::Rule;
+use crate::threads::Threads;
 
 /// What becomes of HashLife's memory when the cells leave it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,6 +55,11 @@ impl Converter {
 
     pub(super) fn without_parked(&self) -> Self {
         Self { kernel: self.kernel.clone(), threads: self.threads.clone(), parked: None, ..*self }
+    }
+
+    pub(super) fn hashlife(&self, mut tree: Tree) -> Box<HashLife> {
+        tree.store.threads = self.threads.clone();
+        HashLife::new(tree, self.kernel.clone()).into()
     }
 
     pub(super) fn discard_parked(&mut self) {
@@ -108,6 +114,13 @@ impl Converter {
         }
         let (kernel, threads) = (self.kernel.clone(), self.threads.clone());
         let mut tiles = Tiles::new(&self.rule, budget, kernel, threads, self.simd);
+        // Distinct leaves leave out most ships, which need no tiles. But in a tree that has run,
+        // they include those of other generations.
+        if let Board::Tree(life) = &*board
+            && memos == Memos::Discard
+        {
+            tiles.reserve_for_leaves(life.tree().store.leaf_count());
+        }
         tiles.load(generations.to_u64().unwrap_or(u64::MAX), |draw| match &*board {
             Board::Sparse(pattern) if pattern.population() > Canvas::FEWEST_CELLS => {
                 Canvas::of_cells(pattern, budget)?.for_each_patch(draw)
@@ -131,8 +144,7 @@ impl Converter {
         if matches!(board, Board::Tree(_)) {
             return Ok(None);
         }
-        let fresh = || HashLife::new(Tree::new(self.budget), self.kernel.clone()).into();
-        let mut life: Box<HashLife> = self.parked.take().unwrap_or_else(fresh);
+        let mut life = self.parked.take().unwrap_or_else(|| self.hashlife(Tree::new(self.budget)));
         let canvas = board.to_canvas(self.budget.less(board.memory_used()))?;
         let leaves = canvas.leaf_count();
         let tree = life.tree_mut();

@@ -8,17 +8,16 @@ use super::Engine;
 use super::auto::Pilot;
 use super::board::Board;
 use super::conversion::{Converter, Memos};
-use super::hashlife::HashLife;
 use super::kernel::Kernel;
 use super::steering::Steering;
 use super::stepping::{PATIENCE, Stepper};
-use super::tiles::Threads;
 use crate::error::{Error, Result};
 use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::quadtree::Tree;
 use crate::rule::Rule;
 use crate::stop::Brake;
+use crate::threads::Threads;
 
 #[derive(Clone)]
 pub(crate) struct Simulation {
@@ -46,15 +45,14 @@ impl Simulation {
     }
 
     pub(crate) fn with_tree(self, tree: Tree) -> Self {
-        let life = HashLife::new(tree, self.converter.kernel.clone());
-        Self { board: Board::Tree(life.into()), ..self }
+        Self { board: Board::Tree(self.converter.hashlife(tree)), ..self }
     }
 
     /// The same settings, with other cells and no history.
     pub(crate) fn with_other_cells(&self, mut tree: Tree) -> Self {
         tree.store.set_budget(self.budget());
         let converter = self.converter.without_parked();
-        let board = Board::Tree(HashLife::new(tree, converter.kernel.clone()).into());
+        let board = Board::Tree(converter.hashlife(tree));
         Self {
             board,
             choice: self.choice,

@@ -93,6 +93,9 @@ impl Steering<'_> {
 
     fn move_to_tiles(&mut self, remaining: &BigUint) -> Result<()> {
         self.converter.move_to_tiles(self.board, Memos::after(self.stepper.used()), remaining)?;
+        if self.pilot.has_outgrown_allowance() {
+            self.converter.discard_parked();
+        }
         self.pilot.moved_to_tiles();
         Ok(())
     }
@@ -127,6 +130,10 @@ impl Gauges for Dials<'_> {
 
     fn live_cells(&self) -> u64 {
         self.board.population().to_u64().unwrap_or(u64::MAX)
+    }
+
+    fn memory_used(&self) -> u64 {
+        self.board.memory_used()
     }
 
     fn share_of_ships(&self) -> f64 {

@@ -85,3 +85,32 @@ fn a_gun_becomes_familiar_and_a_soup_does_not() {
     assert!(familiarity(gun.to_pattern().unwrap()) > 0.8);
     assert!(familiarity(soup(&mut fastrand::Rng::with_seed(4), 400)) < 0.4);
 }
+
+#[test]
+fn a_crew_of_more_threads_than_cores_lands_on_the_same_cells_through_pauses_and_collections() {
+    let start = soup(&mut fastrand::Rng::with_seed(5), 200);
+    let run = |engine, threads: usize, budget, pause, simd| {
+        let mut simulation =
+            Simulation::new(start.clone(), Rule::LIFE, budget, threads.try_into().ok());
+        simulation.converter.simd = simd;
+        simulation.choose(engine).unwrap();
+        advance(&mut simulation, 3_001, Duration::from_micros(pause));
+        let crew = if let Board::Tree(life) = &simulation.board { life.largest_crew() } else { 1 };
+        (cells(&simulation), simulation.board.population(), crew)
+    };
+    let many = 2 * std::thread::available_parallelism().unwrap().get().min(4) + 1;
+    for simd in crate::simd::levels() {
+        let (expected, population, _) = run(Engine::Tiles, 1, Budget::UNLIMITED, 1_000_000, simd);
+        for (threads, budget, pause) in [
+            (many, Budget::UNLIMITED, 1_000_000),
+            (many, Budget::UNLIMITED, 200),
+            (2, Budget::new(16 << 20), 1_000_000),
+        ] {
+            let outcome = run(Engine::HashLife, threads, budget, pause, simd);
+            assert!(
+                outcome == (expected.clone(), population.clone(), threads),
+                "{threads} on {simd:?}"
+            );
+        }
+    }
+}

@@ -37,19 +37,14 @@ impl<T: Pod> Buffer<T> {
         Ok(Self::Mapped { pages, len })
     }
 
-    /// Changes the length, keeping the items that fit. New items have arbitrary values.
+    /// Changes the length, keeping the items that fit. New items are zero, unless the buffer was
+    /// once longer.
     pub(crate) fn resize(&mut self, new_len: usize) -> io::Result<()> {
         #[cfg(target_os = "linux")]
         if let Self::Mapped { pages, len } = self
             && new_len * size_of::<T>() >= SMALLEST_MAPPING
         {
-            let bytes = (new_len * size_of::<T>()).next_multiple_of(HUGE_PAGE);
-            // SAFETY: the mapping is anonymous, so it cannot outgrow a file behind it, and
-            // `&mut self` proves that nothing points into it.
-            #[allow(unsafe_code)]
-            unsafe {
-                pages.remap(bytes, memmap2::RemapOptions::new().may_move(true))?;
-            }
+            remap(pages, (new_len * size_of::<T>()).next_multiple_of(HUGE_PAGE))?;
             *len = new_len;
             return Ok(());
         }
@@ -60,8 +55,29 @@ impl<T: Pod> Buffer<T> {
         Ok(())
     }
 
+    /// Leaves what follows the last whole huge page to small ones, for a buffer that may never fill.
+    pub(crate) fn trim(&mut self) {
+        #[cfg(target_os = "linux")]
+        if let Self::Mapped { pages, len } = self
+            && *len * size_of::<T>() > HUGE_PAGE
+        {
+            // If it fails, the mapping is as it was.
+            _ = remap(pages, *len * size_of::<T>());
+        }
+    }
+
     pub(crate) fn bytes(&self) -> u64 {
         size_of_val(&**self) as u64
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn remap(pages: &mut MmapMut, bytes: usize) -> io::Result<()> {
+    // SAFETY: a buffer's mapping is anonymous, so it cannot outgrow a file behind it, and
+    // `&mut` proves that nothing points into it.
+    #[allow(unsafe_code)]
+    unsafe {
+        pages.remap(bytes, memmap2::RemapOptions::new().may_move(true))
     }
 }
 
@@ -104,7 +120,11 @@ impl<T: Pod> Clone for Buffer<T> {
 /// Starts to bring `items[index]` into the cache. Any index is harmless.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+    prefetch_at(items.as_ptr().wrapping_add(index));
+}
+
+#[inline(always)]
+pub(crate) fn prefetch_at<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, whatever the address, and SSE is part of x86-64.
     #[allow(unsafe_code)]

@@ -7,5 +7,5 @@ mod machine;
 
 pub(crate) use self::bits::ones;
 pub(crate) use self::budget::Budget;
-pub(crate) use self::buffer::{Buffer, prefetch};
+pub(crate) use self::buffer::{Buffer, prefetch, prefetch_at};
 pub(crate) use self::machine::AddressSpace;

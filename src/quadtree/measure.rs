@@ -13,15 +13,31 @@ impl Tree {
     /// Works out a value for each distinct node, children first, and returns that of the root.
     fn fold<V>(&self, of_leaf: impl Fn(&Leaf) -> V, of_branch: impl Fn([&V; 4]) -> V) -> V {
         let reachable = Reachable::from(&self.store, [self.root]);
-        let mut values: Vec<V> = Vec::with_capacity(reachable.len());
-        for node in reachable.nodes() {
-            values.push(if node.is_leaf() || node.is_empty() {
-                of_leaf(self.store.cells(node))
-            } else {
-                of_branch(self.store.children(node).map(|child| &values[reachable.rank(child)]))
-            });
+        let mut values: Vec<Option<V>> =
+            std::iter::repeat_with(|| None).take(reachable.len()).collect();
+        // Nearly every node comes after its children. The others wait here.
+        let mut waiting = Vec::new();
+        for first in reachable.nodes() {
+            let mut next = Some(first);
+            while let Some(node) = next {
+                let value = if node.is_leaf() || node.is_empty() {
+                    of_leaf(self.store.cells(node))
+                } else {
+                    let children = self.store.children(node);
+                    let value_of = |at: usize| values[reachable.rank(children[at])].as_ref();
+                    let parts = [value_of(0), value_of(1), value_of(2), value_of(3)];
+                    let [Some(nw), Some(ne), Some(sw), Some(se)] = parts else {
+                        waiting.push(node);
+                        next = parts.iter().position(Option::is_none).map(|at| children[at]);
+                        continue;
+                    };
+                    of_branch([nw, ne, sw, se])
+                };
+                values[reachable.rank(node)] = Some(value);
+                next = waiting.pop();
+            }
         }
-        values.swap_remove(reachable.rank(self.root))
+        values.swap_remove(reachable.rank(self.root)).expect("the root is reachable")
     }
 
     fn count<N: From<u32> + for<'a> Add<&'a N, Output = N>>(&self, of_leaf: fn(&Leaf) -> u32) -> N {

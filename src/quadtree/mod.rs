@@ -3,24 +3,29 @@
 //! A node of level `k` is a square of side 2^k. At level 4 it is a 16×16 [`Leaf`] of 32 bytes;
 //! above that it is a branch of 20 bytes, with four children in the order NW, NE, SW, SE. Equal
 //! squares are stored once, so two nodes are equal exactly when their handles are. A child is
-//! always older than its parent.
+//! older than its parent, but where threads shared the store it may have a higher number.
 //!
 //! A [`Tree`] of level `k` covers `x` from -2^(k-1) and `y` from 1 - 2^(k-1), as a macrocell file
 //! does: its south-east quadrant starts at the cell (0, 1). Nothing here recurses deeper than a
 //! machine word has bits, however deep the tree is.
 
+mod access;
 mod algebra;
 mod canvas;
 mod collect;
 mod edit;
+mod entry;
+mod index;
 mod measure;
 mod node;
 mod recipe;
 mod store;
+mod sync;
 mod table;
 mod template;
 mod view;
 
+pub(crate) use self::access::{Access, Shortage};
 pub(crate) use self::algebra::{Figure, SetOperation, Workbench};
 pub(crate) use self::canvas::{Canvas, Patch};
 pub(crate) use self::collect::Reachable;

@@ -1,12 +1,14 @@
 //! The two tables of nodes, and how they share a memory budget.
 
-use fearless_simd::{Level as SimdLevel, Simd};
+use fearless_simd::Level as SimdLevel;
 
+use super::entry::Entry;
 use super::node::{Branch, Leaf, Node, Quad};
-use super::table::{Entry, Table};
+use super::table::Table;
 use crate::error::Result;
 use crate::memory::{Budget, prefetch};
 use crate::simd::dispatch;
+use crate::threads::Threads;
 
 /// Every distinct square, once.
 pub(crate) struct Store {
@@ -14,6 +16,8 @@ pub(crate) struct Store {
     pub(super) leaves: Table<Leaf>,
     pub(super) budget: Budget,
     pub(super) simd: SimdLevel,
+    /// Those that share the growth of the tables, and the collection of garbage.
+    pub(crate) threads: Threads,
 }
 
 impl Store {
@@ -21,7 +25,8 @@ impl Store {
     const LEAF_BYTES: u64 = Table::<Leaf>::BYTES_PER_ENTRY as u64;
 
     pub(crate) fn new(budget: Budget) -> Self {
-        Self { branches: Table::new(), leaves: Table::new(), budget, simd: SimdLevel::new() }
+        let (simd, threads) = (SimdLevel::new(), Threads::default());
+        Self { branches: Table::new(), leaves: Table::new(), budget, simd, threads }
     }
 
     pub(crate) fn simd(&self) -> SimdLevel {
@@ -112,8 +117,8 @@ impl Store {
             (wanted.0.min(Node::MAX_PER_TABLE), wanted.1.min(Node::MAX_PER_TABLE));
         let resized = branches >= needed.0
             && leaves >= needed.1
-            && resize(self.simd, &mut self.leaves, leaves)
-            && resize(self.simd, &mut self.branches, branches);
+            && resize(&mut self.leaves, self.simd, &self.threads, leaves)
+            && resize(&mut self.branches, self.simd, &self.threads, branches);
         if resized { Ok(()) } else { Err(self.budget.exceeded()) }
     }
 
@@ -129,23 +134,6 @@ impl Store {
         Ok(dispatch!(self.simd, simd => self.leaves.intern(simd, cells)))
     }
 
-    /// Replaces `nodes` by the branches with these children. Room must have been reserved.
-    #[inline(always)]
-    pub(crate) fn branches<S: Simd>(&mut self, simd: S, quads: &[Quad], nodes: &mut Vec<Node>) {
-        nodes.resize(quads.len(), Node::EMPTY);
-        simd.vectorize(
-            #[inline(always)]
-            || self.branches.intern_all(simd, quads, nodes),
-        );
-    }
-
-    /// Replaces `nodes` by the leaves with these cells. Room must have been reserved.
-    #[inline(always)]
-    pub(crate) fn leaves<S: Simd>(&mut self, simd: S, cells: &[Leaf], nodes: &mut Vec<Node>) {
-        nodes.resize(cells.len(), Node::EMPTY);
-        self.leaves.intern_all(simd, cells, nodes);
-    }
-
     #[inline(always)]
     pub(crate) fn children(&self, branch: Node) -> Quad {
         self.branches.entries()[branch.index()].children
@@ -154,15 +142,6 @@ impl Store {
     #[inline(always)]
     pub(crate) fn cells(&self, leaf: Node) -> &Leaf {
         &self.leaves.entries()[leaf.index()]
-    }
-
-    /// Spelt out, because the compiler does not inline `array::map` in the hot loop.
-    #[inline(always)]
-    pub(crate) fn grandchildren(&self, branch: Node) -> [Quad; 4] {
-        let entries = self.branches.entries();
-        let children = |branch: Node| entries[branch.index()].children;
-        let [nw, ne, sw, se] = children(branch);
-        [children(nw), children(ne), children(sw), children(se)]
     }
 
     /// The four grandchildren that meet in the middle of four branches.
@@ -177,32 +156,6 @@ impl Store {
         self.branches.entries()[branch.index()].memo
     }
 
-    #[inline(always)]
-    pub(crate) fn memo_mut(&mut self, branch: Node) -> &mut Node {
-        &mut self.branches.entries_mut()[branch.index()].memo
-    }
-
-    #[inline(always)]
-    pub(crate) fn append_memos(&self, branches: &[Node], memos: &mut Vec<Node>) {
-        let entries = self.branches.entries();
-        memos.extend(branches.iter().map(|branch| entries[branch.index()].memo));
-    }
-
-    /// Replaces `claimed` by those of `branches` that have no memo, which becomes pending.
-    #[inline(always)]
-    pub(crate) fn claim_unknown_memos(&mut self, branches: &[Node], claimed: &mut Vec<Node>) {
-        let entries = self.branches.entries_mut();
-        claimed.resize(branches.len(), Node::EMPTY);
-        let mut count = 0;
-        for &branch in branches {
-            let memo = &mut entries[branch.index()].memo;
-            claimed[count] = branch;
-            count += usize::from(*memo == Node::UNKNOWN);
-            *memo = Node::PENDING.min(*memo);
-        }
-        claimed.truncate(count);
-    }
-
     pub(crate) fn forget_memos(&mut self) {
         self.branches.entries_mut()[1..].iter_mut().for_each(|branch| branch.memo = Node::UNKNOWN);
     }
@@ -210,11 +163,6 @@ impl Store {
     #[inline(always)]
     pub(crate) fn prefetch_branch(&self, branch: Node) {
         prefetch(self.branches.entries(), branch.index());
-    }
-
-    #[inline(always)]
-    pub(crate) fn prefetch_leaf(&self, leaf: Node) {
-        prefetch(self.leaves.entries(), leaf.index());
     }
 }
 
@@ -228,7 +176,12 @@ fn roomier<E: Entry>(table: &Table<E>, more: usize) -> usize {
     if needed < 1 << 18 { (4 * needed).max(64) } else { 2 * needed }
 }
 
-fn resize<E: Entry>(level: SimdLevel, table: &mut Table<E>, capacity: usize) -> bool {
+fn resize<E: Entry>(
+    table: &mut Table<E>,
+    simd: SimdLevel,
+    threads: &Threads,
+    capacity: usize,
+) -> bool {
     let unchanged = capacity == table.capacity() && table.room() > 0;
-    unchanged || dispatch!(level, simd => table.resize(simd, capacity)).is_ok()
+    unchanged || table.resize(simd, threads, capacity).is_ok()
 }

@@ -37,7 +37,7 @@ impl Options {
         Self { engine, ..self }
     }
 
-    /// Uses at most so many threads, or with 0 every core. The cells never depend on it.
+    /// Uses up to so many threads, or with 0 one for each core. The cells never depend on it.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: NonZeroUsize::new(threads), ..self }
     }

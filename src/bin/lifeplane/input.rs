@@ -25,7 +25,7 @@ pub struct Input {
     #[arg(long, value_name = "R", display_order = 20)]
     rule: Option<String>,
 
-    /// Use at most N threads [default: every core]
+    /// Use up to N threads [default: every core]
     #[arg(long, value_name = "N", display_order = 22)]
     threads: Option<usize>,
 

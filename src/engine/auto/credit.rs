@@ -93,6 +93,8 @@ pub(super) struct Turn {
     /// How far it is behind tiles. A lead is not saved up, since the pattern may change.
     pub(super) loss: f64,
     pub(super) pace: Pace,
+    /// Whether it ended with more memory than its allowance.
+    pub(super) is_outgrown: bool,
 }
 
 impl Turn {

@@ -5,6 +5,9 @@ use super::report::{Character, Slice, TilesReport};
 /// The seconds that it takes to move a tile into a tree and back.
 const SECONDS_PER_CONVERSION: f64 = 600e-9;
 
+/// About what a tile takes.
+const BYTES_PER_TILE: f64 = 384.0;
+
 /// Launching a ship costs about as much as moving this many tiles.
 const SHIP_IN_TILES: f64 = 5.0;
 
@@ -58,6 +61,10 @@ impl Size {
         let growth = leaves / self.leaves.max(1.0);
         *self = Self { tiles: self.tiles * growth, leaves };
         growth
+    }
+
+    pub(super) fn bytes_on_tiles(&self) -> f64 {
+        self.tiles * BYTES_PER_TILE
     }
 
     /// The seconds that it takes to move the cells to the other engine and back.

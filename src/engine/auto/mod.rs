@@ -15,6 +15,8 @@
 //! worth the move and twice the last turn's credit. So turns on a soup get rarer and then stop,
 //! while a long enough run gives HashLife all the time that it needs.
 //!
+//! A losing turn also ends when its memory outgrows an *allowance*, and its memos are then dropped.
+//!
 //! A *stream machine* is mostly ships in flight. Tiles move those by arithmetic, while HashLife
 //! does badly on irregular streams, so it gets a smaller share and nothing for familiarity.
 //!
@@ -32,6 +34,7 @@
 //! what it makes of that, `credit` its accounts and `pilot` its choices. The cells of a generation
 //! never depend on them.
 
+mod allowance;
 mod credit;
 mod estimate;
 mod familiarity;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::allowance::allowance;
 use super::credit::{Ledger, Terms, Turn};
 use super::estimate::{Size, TileCost, Trend};
 use super::familiarity::Familiarity;
@@ -118,6 +119,11 @@ impl Pilot {
         Duration::from_secs_f64(seconds.clamp(0.0, LONGEST_JUMP))
     }
 
+    /// Whether the turn that has just ended left too many memos to keep.
+    pub(crate) fn has_outgrown_allowance(&self) -> bool {
+        self.state.latest_turn().is_outgrown
+    }
+
     /// Takes a slice on tiles, and the hashes of some of the busy ones.
     pub(crate) fn ran_on_tiles(&mut self, report: TilesReport, sample: impl Iterator<Item = u64>) {
         self.ledger.record(report.slice);
@@ -154,7 +160,7 @@ impl Pilot {
     /// The cells now occupy so many leaves. If tiles failed, the last turn is taken up again.
     pub(crate) fn moved_to_tree(&mut self, leaves: usize) {
         self.size.set_leaves(leaves);
-        self.state = State::OnHashLife(self.state.latest_turn());
+        self.state = State::OnHashLife(Turn { is_outgrown: false, ..self.state.latest_turn() });
     }
 
     /// The other engine had no room for the cells, so it is not asked again for a good while.
@@ -232,14 +238,20 @@ impl Pilot {
             // While it keeps up with tiles, it goes on earning credit.
             turn.credit = turn.credit.max(self.offer(horizon));
         }
-        if !turn.is_overdrawn() {
+        if !turn.is_overdrawn() && !self.is_wasting_memory(turn, horizon, cells) {
             return (State::OnHashLife(turn), Decision::Stay);
         }
         // The loss was reckoned against the pattern as it was, and tiles may be slower by now.
         if let Some(leaves) = cells.occupied_leaves() {
             self.tile_cost.scale(self.size.grow_to(leaves));
         }
-        if self.is_worth_leaving(turn, horizon) {
+        if self.is_wasting_memory(turn, horizon, cells) {
+            self.ledger.lost += std::mem::take(&mut turn.loss) + self.size.conversion();
+            let last_turn = Turn { is_outgrown: true, ..turn };
+            (State::OnTiles { last_turn }, Decision::MoveToTiles)
+        } else if !turn.is_overdrawn() {
+            (State::OnHashLife(turn), Decision::Stay)
+        } else if self.is_worth_leaving(turn, horizon) {
             self.settle(turn, horizon)
         } else {
             (State::OnHashLife(Turn { credit: BACKOFF * turn.loss, ..turn }), Decision::Stay)
@@ -251,6 +263,16 @@ impl Pilot {
         let on_tiles = self.size.conversion() + self.tile_cost.seconds_for(horizon);
         turn.pace.seconds_for(horizon).is_some_and(|on_hashlife| on_tiles < on_hashlife)
             && turn.loss > self.least_credit() / 2.0
+    }
+
+    /// Whether HashLife is losing, and has outgrown its allowance. A turn that already had, and
+    /// found no room on tiles, is left to its credit.
+    fn is_wasting_memory(&self, turn: Turn, horizon: f64, cells: &impl Gauges) -> bool {
+        let future = self.tile_cost.seconds_for(horizon);
+        let speed = turn.pace.seconds_for(horizon).map_or(0.0, |on_hashlife| future / on_hashlife);
+        !turn.is_outgrown
+            && self.is_worth_leaving(turn, horizon)
+            && cells.memory_used() as f64 > allowance(self.size.bytes_on_tiles(), future, speed)
     }
 
     /// Writes a turn's loss off, and leaves for tiles unless the next turn is earned already.

@@ -87,6 +87,9 @@ pub(crate) trait Gauges {
 
     fn live_cells(&self) -> u64;
 
+    /// The bytes that the engine with the cells takes. Unlike the others, it is free to ask.
+    fn memory_used(&self) -> u64;
+
     /// About how much of a tree's population is in small ships.
     fn share_of_ships(&self) -> f64;
 }

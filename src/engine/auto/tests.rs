@@ -16,6 +16,8 @@ struct Model {
     /// The population after so many seconds.
     population: fn(f64) -> u64,
     has_room_to_move: bool,
+    /// How fast HashLife fills memory.
+    bytes_per_second: f64,
 }
 
 const SOUP: Model = Model {
@@ -26,6 +28,7 @@ const SOUP: Model = Model {
     speedup: |_| 0.1,
     population: |_| 500_000,
     has_room_to_move: true,
+    bytes_per_second: 0.0,
 };
 
 /// HashLife gets twice as fast every 50 µs.
@@ -53,6 +56,9 @@ struct Run {
     tree: Option<TreeSurvey>,
     seconds: f64,
     seconds_on_hashlife: f64,
+    /// What HashLife holds, running or parked, and the most that it has.
+    bytes: f64,
+    peak_bytes: f64,
     /// When the pilot asked for each engine.
     to_hashlife: Vec<f64>,
     to_tiles: Vec<f64>,
@@ -72,6 +78,10 @@ impl Gauges for Run {
         (self.model.population)(self.seconds)
     }
 
+    fn memory_used(&self) -> u64 {
+        self.bytes as u64
+    }
+
     fn share_of_ships(&self) -> f64 {
         self.model.ships as f64 / self.model.tiles as f64
     }
@@ -85,6 +95,8 @@ impl Run {
             tree,
             seconds: 0.0,
             seconds_on_hashlife: 0.0,
+            bytes: 0.0,
+            peak_bytes: 0.0,
             to_hashlife: Vec::new(),
             to_tiles: Vec::new(),
             rng: fastrand::Rng::with_seed(1),
@@ -116,6 +128,9 @@ impl Run {
         if !self.model.has_room_to_move {
             self.pilot.could_not_move();
         } else if self.tree.take().is_some() {
+            if self.pilot.has_outgrown_allowance() {
+                self.bytes = 0.0;
+            }
             self.pilot.moved_to_tiles();
         } else {
             self.tree = Some(tree(self.model.tiles as f64, 1.0));
@@ -134,6 +149,8 @@ impl Run {
         self.seconds += slice.seconds;
         if self.tree.is_some() {
             self.seconds_on_hashlife += slice.seconds;
+            self.bytes += slice.seconds * self.model.bytes_per_second;
+            self.peak_bytes = self.peak_bytes.max(self.bytes);
             self.pilot.ran_on_hashlife(slice);
         } else {
             let report = TilesReport {
@@ -254,6 +271,32 @@ fn a_run_that_is_nearly_over_stays_put() {
         });
         assert_eq!(on_hashlife.steer(remaining), decision);
     }
+}
+
+const HUNGRY: Model = Model { bytes_per_second: 300e6, is_familiar: true, ..SOUP };
+
+#[test]
+fn a_vain_turn_ends_at_its_allowance_and_keeps_no_memos() {
+    let run = Run::lasting(HUNGRY, 10.0);
+    assert!(run.tree.is_none() && run.bytes == 0.0);
+    assert!((25e6..60e6).contains(&run.peak_bytes), "{} bytes", run.peak_bytes);
+}
+
+#[test]
+fn a_promising_turn_may_take_more_memory() {
+    let promising = Run::lasting(Model { speedup: |_| 0.7, ..HUNGRY }, 10.0);
+    assert!(promising.peak_bytes > 70e6, "{} bytes", promising.peak_bytes);
+}
+
+#[test]
+fn memory_ends_neither_a_winning_turn_nor_the_warm_up_of_a_long_run() {
+    assert!(Run::lasting(Model { speedup: |_| 1.5, ..HUNGRY }, 10.0).to_tiles.is_empty());
+
+    let speedup = |seconds| if seconds < 5.0 { 0.01 } else { 1e6 };
+    let [hungry, frugal] = [HUNGRY.bytes_per_second, 0.0]
+        .map(|bytes_per_second| Run::lasting(Model { speedup, bytes_per_second, ..HUNGRY }, 1e3));
+    assert!(hungry.tree.is_some());
+    assert_eq!(hungry.seconds, frugal.seconds);
 }
 
 /// The share of a long run that is lost to HashLife.

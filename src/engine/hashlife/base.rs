@@ -3,8 +3,7 @@
 use fearless_simd::{prelude::*, u32x16};
 
 use crate::engine::kernel::{Bits, Evolve, Kernel};
-use crate::error::Result;
-use crate::quadtree::{Leaf, Node, Quad, Store};
+use crate::quadtree::{Access, Leaf, Node, Quad, Shortage};
 
 pub(super) struct BaseCase {
     pub(super) kernel: Kernel,
@@ -24,11 +23,11 @@ impl BaseCase {
     pub(super) fn middles<S: Simd>(
         &mut self,
         simd: S,
-        store: &mut Store,
+        store: &mut Access<'_>,
         squares: &[Quad],
         generations: u32,
         results: &mut Vec<Node>,
-    ) -> Result<()> {
+    ) -> Result<(), Shortage> {
         store.reserve(0, squares.len())?;
         simd.vectorize(
             #[inline(always)]
@@ -52,7 +51,7 @@ impl BaseCase {
 fn evolve<S: Simd>(
     simd: S,
     kernel: &mut impl Evolve,
-    store: &Store,
+    store: &Access<'_>,
     squares: &[Quad],
     generations: u32,
     middles: &mut Vec<Leaf>,

@@ -14,371 +14,136 @@
 //!
 //! Each level has a frame that takes many nodes through a stage together, so that their cache
 //! misses overlap. The frames are on the heap: a jump can be paused, outlive a garbage
-//! collection, and be of any depth.
+//! collection, and be of any depth. A long jump is shared by a [`crew`] of threads.
 
 mod collect;
+mod crew;
+mod descent;
+mod plan;
 
-use fearless_simd::Simd;
 use hashbrown::HashMap;
-use hashbrown::hash_map::Entry;
 use num_bigint::BigUint;
-use rustc_hash::FxBuildHasher;
 
-use super::base::BaseCase;
+use self::descent::Descent;
+pub(super) use self::plan::Work;
+use self::plan::{Pace, Plan};
 use super::reuse::Reuse;
 use crate::engine::kernel::Kernel;
 use crate::error::Result;
-use crate::quadtree::{Level, Node, Quad, Store, Tree};
-use crate::simd::dispatch;
+use crate::quadtree::{Access, Node, Shortage, Store, Tree};
 use crate::stop::Brake;
-
-/// How many nodes are worked out between looks at the clock: some 50 µs of work.
-const NODES_PER_POLL: u64 = 512;
 
 /// Partial results get an eighth of the budget, and this much even of the smallest.
 const SMALL_MAP_BYTES: u64 = 1 << 20;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Pace {
-    /// No time passes: the frame's parts are the answers already.
-    #[default]
-    Still,
-    Partial,
-    Full,
-}
+/// Batches larger than this no longer fit in the cache.
+const LARGEST_BATCH: u64 = 256;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Stage {
-    #[default]
-    Cut,
-    Regroup,
-    Join,
-}
-
-#[derive(Default)]
-struct Frame {
-    pace: Pace,
-    /// The nodes whose results are still wanted. The batch in hand is at the end.
-    wanted: Vec<Node>,
-    batch_start: usize,
-    stage: Stage,
-    /// The nine or four squares of each node of the batch, and how they are being advanced.
-    parts: Vec<Node>,
-    parts_pace: Pace,
-}
-
-/// How many results a jump has had to work out.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Work {
-    pub(super) full: u64,
-    pub(super) partial: u64,
-}
-
-impl Work {
-    pub(super) fn total(self) -> u64 {
-        self.full + self.partial
-    }
-}
+/// A jump gets helpers once it has worked out so many full results, which is some 0.5 ms of work.
+const WORK_FOR_A_CREW: u64 = 4096;
 
 pub(super) struct Jump {
-    length: BigUint,
-    root_level: Level,
-    /// Frame `i` is for the level `i` below the root. Those from `depth` on are spare.
-    frames: Vec<Frame>,
-    depth: usize,
-    batch_size: usize,
-    /// Full results are memos in the store. These hold for one length of jump only.
-    partial_results: HashMap<Node, Node, FxBuildHasher>,
-    /// Kept only once memory has run short, since it costs time.
-    pub(super) reuse: Option<Reuse>,
-    pub(super) work: Work,
-    base: BaseCase,
-    quads: Vec<Quad>,
-    nodes: Vec<Node>,
+    plan: Plan,
+    /// The leader's, and those of any helpers that it has had.
+    descents: Vec<Descent>,
+    /// The most threads for whose batches the budget has room.
+    affordable_threads: usize,
 }
 
 impl Jump {
     pub(super) fn new(kernel: Kernel) -> Self {
-        Self {
-            length: BigUint::ZERO,
-            root_level: Level::BASE,
-            frames: Vec::new(),
-            depth: 0,
-            batch_size: 1,
-            partial_results: HashMap::default(),
-            reuse: None,
-            work: Work::default(),
-            base: BaseCase::new(kernel),
-            quads: Vec::new(),
-            nodes: Vec::new(),
-        }
+        Self { plan: Plan::new(), descents: vec![Descent::new(kernel)], affordable_threads: 1 }
+    }
+
+    fn leader(&self) -> &Descent {
+        &self.descents[0]
     }
 
     pub(super) fn kernel(&self) -> &Kernel {
-        &self.base.kernel
+        &self.leader().base.kernel
+    }
+
+    #[cfg(test)]
+    pub(super) fn largest_crew(&self) -> usize {
+        self.descents.len()
+    }
+
+    pub(super) fn reuse_mut(&mut self) -> &mut Option<Reuse> {
+        &mut self.plan.reuse
     }
 
     /// The length of the jump that is under way, if one is.
     pub(super) fn under_way(&self) -> Option<&BigUint> {
-        (self.depth > 0).then_some(&self.length)
+        (self.leader().depth > 0).then_some(&self.plan.length)
+    }
+
+    pub(super) fn work(&self) -> Work {
+        Work { full: self.descents.iter().map(|it| it.work.full).sum(), ..self.leader().work }
     }
 
     pub(super) fn memory_used(&self) -> u64 {
-        self.partial_results.allocation_size() as u64
+        self.leader().partial_results.allocation_size() as u64
     }
 
     /// Starts on the partial result of the root, which must not be empty.
-    pub(super) fn begin(&mut self, tree: &mut Tree, length: BigUint, batch_size: usize) {
-        if length != self.length
+    pub(super) fn begin(&mut self, tree: &mut Tree, length: BigUint) {
+        if length != self.plan.length
             || self.memory_used() > SMALL_MAP_BYTES.max(tree.store.memory_used() / 8)
         {
-            self.partial_results = HashMap::default();
+            self.descents[0].partial_results = HashMap::default();
         }
-        (self.length, self.root_level, self.batch_size) = (length, tree.level, batch_size);
-        let levels = (tree.level.0 - Level::LEAF.0) as usize;
-        self.frames.resize_with(levels.max(self.frames.len()), Frame::default);
-        self.work = Work::default();
-        self.want(&mut tree.store, &[tree.root], Pace::Partial);
+        // Every level has a batch in hand, and all of them must fit with room to spare.
+        let affordable = tree.store.budget().bytes() / (4096 * u64::from(tree.level.0));
+        let batch_size = affordable.clamp(1, LARGEST_BATCH);
+        self.affordable_threads = (affordable / (LARGEST_BATCH / 2)).max(1) as usize;
+        (self.plan.length, self.plan.root_level) = (length, tree.level);
+        self.plan.batch_size = batch_size as usize;
+        self.descents.iter_mut().for_each(|descent| descent.work = Work::default());
+        self.descents[0].begin(&alone(&mut tree.store), &self.plan, tree.root);
     }
 
     /// Gives up the jump. The results that it has found so far stay.
     pub(super) fn abandon(&mut self, store: &mut Store) {
-        for frame in &mut self.frames[..std::mem::take(&mut self.depth)] {
-            for node in frame.wanted.drain(..) {
-                if frame.pace == Pace::Full {
-                    *store.memo_mut(node) = Node::UNKNOWN;
-                } else {
-                    self.partial_results.remove(&node);
-                }
-            }
-        }
+        let store = alone(store);
+        self.descents.iter_mut().for_each(|descent| descent.abandon(&store, &self.plan));
     }
 
-    /// Works until the root's result is known, or until soon after the brake comes on. If the store runs out
-    /// of room, the jump can go on after a collection.
+    /// Works until the root's result is known, or until soon after the brake comes on. If the store
+    /// runs out of room, the jump can go on after a collection.
     pub(super) fn run(&mut self, tree: &mut Tree, brake: Brake<'_>) -> Result<Option<Node>> {
         let store = &mut tree.store;
-        while self.depth > 0 {
-            dispatch!(store.simd(), simd => self.work_a_while(simd, store))?;
-            if self.depth > 0 {
-                let spent = self.memory_used().saturating_sub(SMALL_MAP_BYTES);
-                store.budget().divided_by(8).check(spent)?;
-                if brake.is_on() {
-                    return Ok(None);
-                }
-            }
-        }
-        Ok(Some(self.result(store, tree.root, Pace::Partial)))
-    }
-
-    #[inline(always)]
-    fn work_a_while<S: Simd>(&mut self, simd: S, store: &mut Store) -> Result<()> {
-        let until = self.work.total() + NODES_PER_POLL;
-        while let Some(at) = self.depth.checked_sub(1) {
-            if self.frames[at].wanted.is_empty() {
-                self.depth = at;
-                continue;
-            }
-            if self.work.total() >= until {
-                break;
-            }
-            let level = Level(self.root_level.0 - at as u32);
-            let mut frame = std::mem::take(&mut self.frames[at]);
-            let outcome = match frame.stage {
-                Stage::Cut if level == Level::BASE => self.compute(simd, store, &mut frame),
-                Stage::Cut => self.cut(simd, store, &mut frame, level),
-                Stage::Regroup => self.regroup(simd, store, &mut frame, level),
-                Stage::Join => self.join(simd, store, &mut frame),
-            };
-            self.frames[at] = frame;
-            outcome?;
-        }
-        Ok(())
-    }
-
-    /// The base case, in which the kernel does the work.
-    #[inline(always)]
-    fn compute<S: Simd>(&mut self, simd: S, store: &mut Store, frame: &mut Frame) -> Result<()> {
-        frame.batch_start = frame.wanted.len().saturating_sub(self.batch_size);
-        self.quads.clear();
-        self.quads
-            .extend(frame.wanted[frame.batch_start..].iter().map(|&node| store.children(node)));
-        let generations = match frame.pace {
-            Pace::Full => BaseCase::GENERATIONS,
-            _ => self.length.iter_u32_digits().next().unwrap_or(0) % BaseCase::GENERATIONS,
+        let map_budget = store.budget().divided_by(8);
+        let map_fits = |leader: &Descent| {
+            let bytes = leader.partial_results.allocation_size() as u64;
+            map_budget.check(bytes.saturating_sub(SMALL_MAP_BYTES))
         };
-        self.base.middles(simd, store, &self.quads, generations, &mut self.nodes)?;
-        self.finish_batch(store, frame);
-        Ok(())
-    }
-
-    /// Stage 1.
-    #[inline(always)]
-    fn cut<S: Simd>(
-        &mut self,
-        simd: S,
-        store: &mut Store,
-        frame: &mut Frame,
-        level: Level,
-    ) -> Result<()> {
-        frame.batch_start = frame.wanted.len().saturating_sub(self.batch_size);
-        let batch = &frame.wanted[frame.batch_start..];
-        for child in batch.iter().flat_map(|&node| store.children(node)) {
-            store.prefetch_branch(child);
-        }
-        let advances = frame.pace == Pace::Full || self.length.bit(u64::from(level.0) - 3);
-        self.quads.clear();
-        for &node in batch {
-            let [nw, ne, sw, se] = store.grandchildren(node);
-            let north = [nw[1], ne[0], nw[3], ne[2]];
-            let west = [nw[2], nw[3], sw[0], sw[1]];
-            let middle = [nw[3], ne[2], sw[1], se[0]];
-            let east = [ne[2], ne[3], se[0], se[1]];
-            let south = [sw[1], se[0], sw[3], se[2]];
-            if advances {
-                self.quads.extend([north, west, middle, east, south]);
-            } else {
-                self.quads.extend([nw, north, ne, west, middle, east, sw, south, se]);
+        let wants_a_crew = |leader: &Descent| leader.work.full >= WORK_FOR_A_CREW;
+        while self.leader().depth > 0 {
+            let has_a_crew = wants_a_crew(self.leader());
+            let threads =
+                if has_a_crew { store.threads.for_work(self.affordable_threads, 1) } else { 1 };
+            while self.descents.len() < threads {
+                self.descents.push(Descent::new(self.kernel().clone()));
+            }
+            if let Some(reuse) = &mut self.plan.reuse {
+                reuse.fit(store);
+            }
+            let goes_on = |leader: &Descent| {
+                map_fits(leader).is_ok() && wants_a_crew(leader) == has_a_crew && !brake.is_on()
+            };
+            match crew::work(&mut self.descents[..threads], store, &self.plan, goes_on) {
+                _ if self.leader().depth == 0 => break,
+                Err(Shortage { branches, leaves }) => store.reserve(branches, leaves)?,
+                Ok(()) if brake.is_on() => return map_fits(self.leader()).map(|()| None),
+                Ok(()) => map_fits(self.leader())?,
             }
         }
-        if advances {
-            store.reserve(self.quads.len(), 0)?;
-            store.branches(simd, &self.quads, &mut self.nodes);
-            frame.parts.clear();
-            for (&node, &[north, west, middle, east, south]) in
-                batch.iter().zip(self.nodes.as_chunks().0)
-            {
-                let [nw, ne, sw, se] = store.children(node);
-                frame.parts.extend([nw, north, ne, west, middle, east, sw, south, se]);
-            }
-            frame.parts_pace = Pace::Full;
-            self.want(store, &frame.parts, Pace::Full);
-        } else {
-            self.take_middles(simd, store, frame, level)?;
-        }
-        frame.stage = Stage::Regroup;
-        Ok(())
+        // Helpers may still have been at work on what is now known.
+        self.abandon(store);
+        Ok(Some(self.leader().result(store, tree.root, Pace::Partial)))
     }
+}
 
-    /// Stage 2.
-    #[inline(always)]
-    fn regroup<S: Simd>(
-        &mut self,
-        simd: S,
-        store: &mut Store,
-        frame: &mut Frame,
-        level: Level,
-    ) -> Result<()> {
-        self.gather_results(store, frame);
-        self.quads.clear();
-        for &[nw, north, ne, west, middle, east, sw, south, se] in self.nodes.as_chunks().0 {
-            self.quads.extend([
-                [nw, north, west, middle],
-                [north, ne, middle, east],
-                [west, middle, sw, south],
-                [middle, east, south, se],
-            ]);
-        }
-        if frame.pace == Pace::Full || self.length.trailing_zeros() < Some(u64::from(level.0) - 3) {
-            store.reserve(self.quads.len(), 0)?;
-            store.branches(simd, &self.quads, &mut frame.parts);
-            frame.parts_pace = frame.pace;
-            self.want(store, &frame.parts, frame.pace);
-        } else {
-            self.take_middles(simd, store, frame, level)?;
-        }
-        frame.stage = Stage::Join;
-        Ok(())
-    }
-
-    /// Stage 3.
-    #[inline(always)]
-    fn join<S: Simd>(&mut self, simd: S, store: &mut Store, frame: &mut Frame) -> Result<()> {
-        self.gather_results(store, frame);
-        self.quads.clear();
-        self.quads.extend_from_slice(self.nodes.as_chunks().0);
-        store.reserve(self.quads.len(), 0)?;
-        store.branches(simd, &self.quads, &mut self.nodes);
-        self.finish_batch(store, frame);
-        Ok(())
-    }
-
-    /// A stage in which no time passes: the parts are the middles of the squares in `quads`.
-    #[inline(always)]
-    fn take_middles<S: Simd>(
-        &mut self,
-        simd: S,
-        store: &mut Store,
-        frame: &mut Frame,
-        level: Level,
-    ) -> Result<()> {
-        if level.down() == Level::BASE {
-            self.base.middles(simd, store, &self.quads, 0, &mut frame.parts)?;
-        } else {
-            store.reserve(self.quads.len(), 0)?;
-            self.quads.iter_mut().for_each(|quad| *quad = store.centre(*quad));
-            store.branches(simd, &self.quads, &mut frame.parts);
-        }
-        frame.parts_pace = Pace::Still;
-        Ok(())
-    }
-
-    /// Opens a frame for those of `nodes` whose results are not known, each once.
-    #[inline(always)]
-    fn want(&mut self, store: &mut Store, nodes: &[Node], pace: Pace) {
-        let frame = &mut self.frames[self.depth];
-        (frame.pace, frame.stage) = (pace, Stage::Cut);
-        if pace == Pace::Full {
-            if let Some(reuse) = &mut self.reuse {
-                reuse.note(store, nodes);
-            }
-            store.claim_unknown_memos(nodes, &mut frame.wanted);
-        } else {
-            for &node in nodes.iter().filter(|node| !node.is_empty()) {
-                if let Entry::Vacant(entry) = self.partial_results.entry(node) {
-                    entry.insert(Node::PENDING);
-                    frame.wanted.push(node);
-                }
-            }
-        }
-        self.depth += usize::from(!frame.wanted.is_empty());
-    }
-
-    fn result(&self, store: &Store, node: Node, pace: Pace) -> Node {
-        match pace {
-            Pace::Still => node,
-            Pace::Partial => self.partial_results.get(&node).copied().unwrap_or(Node::EMPTY),
-            Pace::Full => store.memo(node),
-        }
-    }
-
-    /// Puts the results of a frame's parts in `nodes`.
-    #[inline(always)]
-    fn gather_results(&mut self, store: &Store, frame: &Frame) {
-        let mut nodes = std::mem::take(&mut self.nodes);
-        nodes.clear();
-        if frame.parts_pace == Pace::Full {
-            store.append_memos(&frame.parts, &mut nodes);
-        } else {
-            nodes
-                .extend(frame.parts.iter().map(|&part| self.result(store, part, frame.parts_pace)));
-        }
-        self.nodes = nodes;
-    }
-
-    /// Records `nodes` as the results of a frame's batch.
-    #[inline(always)]
-    fn finish_batch(&mut self, store: &mut Store, frame: &mut Frame) {
-        let results =
-            frame.wanted[frame.batch_start..].iter().copied().zip(self.nodes.iter().copied());
-        if frame.pace == Pace::Full {
-            self.work.full += results.len() as u64;
-            results.for_each(|(node, result)| *store.memo_mut(node) = result);
-        } else {
-            self.work.partial += results.len() as u64;
-            self.partial_results.extend(results);
-        }
-        frame.wanted.truncate(frame.batch_start);
-        frame.stage = Stage::Cut;
-    }
+fn alone(store: &mut Store) -> Access<'_> {
+    store.open(1, 0).next().expect("one was asked for")
 }

@@ -21,9 +21,6 @@ use crate::error::{Limit, Result};
 use crate::quadtree::{Level, Node, Tree};
 use crate::stop::Brake;
 
-/// Batches larger than this no longer fit in the cache.
-const LARGEST_BATCH: u64 = 256;
-
 /// A jump that needs more collections than this is forgetting what it will need again.
 const COLLECTIONS_PER_JUMP: u32 = 8;
 
@@ -79,9 +76,15 @@ impl HashLife {
 
     pub(crate) fn set_kernel(&mut self, kernel: Kernel) {
         self.tree.store.forget_memos();
-        let reuse = self.jump.reuse.take();
+        let reuse = self.jump.reuse_mut().take();
         (self.jump, self.stride) = (Jump::new(kernel), Stride::FIRST);
-        self.jump.reuse = reuse;
+        *self.jump.reuse_mut() = reuse;
+    }
+
+    /// The most threads that have shared a jump.
+    #[cfg(test)]
+    pub(crate) fn largest_crew(&self) -> usize {
+        self.jump.largest_crew()
     }
 
     pub(crate) fn memory_used(&self) -> u64 {
@@ -113,7 +116,7 @@ impl HashLife {
                 }
                 Ok(None) => {
                     let overdue =
-                        self.jump_time > 8 * patience && !Stride::is_too_short(self.jump.work);
+                        self.jump_time > 8 * patience && !Stride::is_too_short(self.jump.work());
                     if overdue && self.stride.shorten(&length) {
                         self.jump.abandon(&mut self.tree.store);
                     }
@@ -130,9 +133,9 @@ impl HashLife {
 
     /// Collects garbage, and if that is not enough, settles for a shorter jump.
     fn make_room(&mut self, length: &BigUint) -> Result<()> {
-        let done = self.jump.work.total();
+        let done = self.jump.work().total();
         let stalled = self.work_at_collection.replace(done) == Some(done);
-        self.jump.reuse.get_or_insert_default();
+        self.jump.reuse_mut().get_or_insert_default();
         self.collect();
         self.collections += 1;
         let thrashing = self.collections > COLLECTIONS_PER_JUMP && length.bits() > 1;
@@ -153,14 +156,7 @@ impl HashLife {
         if self.jump.under_way().is_none() {
             let light_cone = Level((length - 1u8).bits() as u32 + 1);
             self.tree.set_level(self.tree.occupied_level().max(light_cone).up().up())?;
-            // Every level has a batch in hand, and all of them must fit with room to spare.
-            let affordable =
-                self.tree.store.budget().bytes() / (4096 * u64::from(self.tree.level.0));
-            self.jump.begin(
-                &mut self.tree,
-                length.clone(),
-                affordable.clamp(1, LARGEST_BATCH) as usize,
-            );
+            self.jump.begin(&mut self.tree, length.clone());
             self.jump_time = Duration::ZERO;
         }
         Ok(())
@@ -174,7 +170,7 @@ impl HashLife {
             return Err(Limit::Depth.into());
         }
         if self.collections <= 1 {
-            self.stride.landed(length, self.jump.work, self.jump_time, patience);
+            self.stride.landed(length, self.jump.work(), self.jump_time, patience);
         }
         (self.collections, self.work_at_collection) = (0, None);
         if length.bits() <= SHORT_JUMP_BITS && self.has_much_garbage() {

@@ -136,17 +136,35 @@ impl TileMap {
         Ok(tile)
     }
 
+    /// Makes room for so many slots at once, since growing in steps leaves freed copies behind.
+    pub(super) fn reserve(&mut self, slots: usize) {
+        let slots = slots.min(self.most_slots());
+        // These are only hints: `new_slot` finds out if there is really no room.
+        for plane in self.planes.iter_mut().filter(|plane| plane.len() < slots) {
+            _ = plane.resize(slots);
+            plane.trim();
+        }
+        let more = slots.saturating_sub(self.positions.len());
+        self.links.iter_mut().for_each(|links| _ = links.try_reserve(more));
+        _ = self.positions.try_reserve(more);
+    }
+
+    fn most_slots(&self) -> usize {
+        (self.budget.bytes() / Self::BYTES_PER_TILE).min(u32::MAX.into()) as usize
+    }
+
     fn new_slot(&mut self) -> Result<TileId> {
-        let slot = self.positions.len();
-        let most = (self.budget.bytes() / Self::BYTES_PER_TILE).min(u32::MAX.into()) as usize;
+        let (slot, most) = (self.positions.len(), self.most_slots());
         if slot >= most {
             return Err(self.budget.exceeded());
         }
+        // Planes never shrink, so a new slot is empty already. Left unwritten, the second plane
+        // takes no memory until the first step, when the tree that the cells came from is gone.
         for plane in &mut self.planes {
             if slot == plane.len() {
                 plane.resize((2 * slot).max(32).min(most)).map_err(|_| self.budget.exceeded())?;
             }
-            plane[slot] = Block::EMPTY;
+            debug_assert!(plane[slot].is_empty());
         }
         self.links.iter_mut().for_each(|links| links.push(Links::default()));
         self.tallies.iter_mut().for_each(|tally| tally.fit(slot + 1));

@@ -41,7 +41,6 @@ use self::layout::MARGIN;
 use self::map::TileMap;
 use self::spotter::Spotter;
 use self::survivors::Survivors;
-pub(crate) use self::threads::Threads;
 pub(crate) use self::trial::starts_with_a_ship;
 use super::kernel::Kernel;
 use crate::error::Result;
@@ -51,6 +50,7 @@ use crate::memory::Budget;
 use crate::quadtree::Patch;
 use crate::rule::Rule;
 use crate::stop::Brake;
+use crate::threads::Threads;
 
 /// How many tiles are visited between looks at the clock: some 50 µs of work.
 const VISITS_PER_POLL: u64 = 4096;
@@ -94,6 +94,12 @@ impl Tiles {
             first_patrols: 0,
             survivors: None,
         }
+    }
+
+    /// Makes room for the cells of so many leaves, if they lie close together.
+    pub(crate) fn reserve_for_leaves(&mut self, leaves: usize) {
+        // Nine leaves cover four tiles, and a fifth lets the pattern spread.
+        self.field.map.reserve(leaves / 9 * 5);
     }
 
     /// Fills a new board for a run of so many generations. `cells` is given a pen, and must not
@@ -176,9 +182,10 @@ impl Tiles {
 
     /// The pool, if it pays. Patrols run on one thread, and if they take longer than the steps the
     /// others fall asleep meanwhile.
-    fn pool(&mut self, generations: u64) -> Option<Arc<ThreadPool>> {
+    fn pool(&self, generations: u64) -> Option<Arc<ThreadPool>> {
         let is_mostly_tiles = self.fleet.work - self.first_patrols <= self.field.visits;
-        is_mostly_tiles.then(|| self.threads.pool_for(self.field.busy_tiles(), generations))?
+        is_mostly_tiles
+            .then(|| threads::pool_for(&self.threads, self.field.busy_tiles(), generations))?
     }
 
     /// Steps until done, or paused, which it reports, or until it is time to enter the pool.

@@ -56,7 +56,7 @@ impl Twins {
     }
 
     fn with(expected: Pattern, rule: Rule, simd: Level) -> Self {
-        let (kernel, threads) = (Kernel::new(&rule), Threads::One);
+        let (kernel, threads) = (Kernel::new(&rule), Threads::default());
         let mut tiles = Tiles::new(&rule, Budget::UNLIMITED, kernel, threads, simd);
         expected.iter().for_each(|cell| tiles.draw(cell.into()).unwrap());
         Self { tiles, expected, rule }

@@ -3,45 +3,27 @@
 //! Each thread takes a range of slots, so it writes to its own part of the plane and to its own
 //! set of woken tiles. The result cannot depend on how the work was shared.
 
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 
 use super::step::Step;
 use super::visit::{Share, Worker};
+use crate::threads::Threads;
 
 /// With fewer tiles than this, a thread costs more to hand work to than it saves.
 const TILES_PER_THREAD: usize = 256;
 
-/// A pool that is started only when there is work for it.
-#[derive(Clone)]
-pub(crate) enum Threads {
-    NotStarted(Option<NonZeroUsize>),
-    Pool(Arc<ThreadPool>),
-    One,
-}
-
-impl Threads {
-    /// At most `limit` threads, and never more than the machine has cores.
-    pub(crate) fn new(limit: Option<NonZeroUsize>) -> Self {
-        Self::NotStarted(limit)
-    }
-
-    /// The pool, if it pays for `generations` with so many tiles awake.
-    pub(super) fn pool_for(&mut self, tiles: usize, generations: u64) -> Option<Arc<ThreadPool>> {
-        const LEAST_WORK: u64 = 32_768;
-        if tiles < 2 * TILES_PER_THREAD || generations.saturating_mul(tiles as u64) < LEAST_WORK {
-            return None;
-        }
-        if let Self::NotStarted(limit) = *self {
-            let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-            let count = limit.map_or(cores, |limit| limit.min(cores)).get();
-            let pool = (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build());
-            *self = pool.and_then(Result::ok).map_or(Self::One, |pool| Self::Pool(pool.into()));
-        }
-        if let Self::Pool(pool) = self { Some(pool.clone()) } else { None }
-    }
+/// The pool, if it pays for `generations` with so many tiles awake.
+pub(super) fn pool_for(
+    threads: &Threads,
+    tiles: usize,
+    generations: u64,
+) -> Option<Arc<ThreadPool>> {
+    const LEAST_WORK: u64 = 32_768;
+    let pays =
+        tiles >= 2 * TILES_PER_THREAD && generations.saturating_mul(tiles as u64) >= LEAST_WORK;
+    pays.then(|| threads.pool().cloned())?
 }
 
 /// How many of the present pool's threads should share a step.

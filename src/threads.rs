@@ -1,0 +1,77 @@
+//! The threads that a universe and its clones may use. They start when there is work for them.
+
+use std::num::NonZeroUsize;
+use std::sync::{Arc, OnceLock};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// More than any machine could keep busy.
+const MOST_THREADS: usize = 1024;
+
+/// The default is the calling thread alone.
+#[derive(Clone, Default)]
+pub(crate) struct Threads(Option<Arc<Team>>);
+
+struct Team {
+    wanted: Option<NonZeroUsize>,
+    /// The pool, unless it would have one thread or cannot be started, and the process that has it.
+    pool: OnceLock<Option<(Arc<ThreadPool>, u32)>>,
+}
+
+impl Threads {
+    /// So many threads, or one for each core.
+    pub(crate) fn new(wanted: Option<NonZeroUsize>) -> Self {
+        Self(Some(Arc::new(Team { wanted, pool: OnceLock::new() })))
+    }
+
+    /// Starts the pool, if there is to be one. The child of a `fork` has none of its parent's
+    /// threads, and does without.
+    pub(crate) fn pool(&self) -> Option<&Arc<ThreadPool>> {
+        let team = self.0.as_deref()?;
+        let pool = team.pool.get_or_init(|| {
+            let count = team.wanted.or_else(|| std::thread::available_parallelism().ok())?.get();
+            let builder = (count > 1).then(ThreadPoolBuilder::new)?;
+            let pool = builder.num_threads(count.min(MOST_THREADS)).build().ok()?;
+            Some((pool.into(), std::process::id()))
+        });
+        pool.as_ref().filter(|(_, owner)| *owner == std::process::id()).map(|(pool, _)| pool)
+    }
+
+    /// How many threads should share some work, if each is to get at least the `least`.
+    pub(crate) fn for_work(&self, work: usize, least: usize) -> usize {
+        let pool = (work >= 2 * least).then(|| self.pool()).flatten();
+        pool.map_or(1, |pool| pool.current_num_threads().min(work / least))
+    }
+
+    /// Does the tasks side by side, the first on the calling thread. Any of the others may start
+    /// only when that one has finished.
+    pub(crate) fn share<T: Send>(
+        &self,
+        tasks: impl IntoIterator<Item = T>,
+        work: impl Fn(T) + Sync,
+    ) {
+        let mut tasks = tasks.into_iter().peekable();
+        let Some(first) = tasks.next() else { return };
+        let Some(pool) = tasks.peek().and_then(|_| self.pool()) else {
+            return [first].into_iter().chain(tasks).for_each(work);
+        };
+        let work = &work;
+        pool.in_place_scope(|scope| {
+            tasks.for_each(|task| scope.spawn(move |_| work(task)));
+            work(first);
+        });
+    }
+}
+
+impl Drop for Team {
+    fn drop(&mut self) {
+        // In the child of a `fork`, the pool's locks may be held by threads that are not there.
+        if self
+            .pool
+            .get()
+            .is_some_and(|it| it.as_ref().is_some_and(|it| it.1 != std::process::id()))
+        {
+            std::mem::forget(self.pool.take());
+        }
+    }
+}
