@@ -23,6 +23,7 @@ mod forecast;
 mod growth;
 mod growth_code;
 mod identity;
+mod json;
 mod law;
 mod lifespan;
 mod likeness;

@@ -1,92 +1,10 @@
-//! An answer as JSON.
-
-use std::ops::RangeInclusive;
+//! A prediction as JSON.
 
 use lifeplane::BigUint;
-use lifeplane::analysis::{CensusEntry, Cycle, Identity, Prediction, Stream};
+use lifeplane::analysis::Prediction;
 use serde_json::{Value, json};
 
-use super::undecided;
 use crate::text;
-
-pub fn identity(identity: &Identity) -> Value {
-    let of_cycle = |kind: &str, cycle: &Cycle| {
-        json!({
-            "kind": kind, "period": cycle.period, "apgcode": cycle.apgcode, "name": cycle.name,
-            "min_population": cycle.population.start().to_string(),
-            "max_population": cycle.population.end().to_string(), "heat": cycle.heat,
-        })
-    };
-    match identity {
-        Identity::StillLife(cycle) => of_cycle("still-life", cycle),
-        Identity::Oscillator(cycle) => of_cycle("oscillator", cycle),
-        Identity::Spaceship(cycle) => {
-            let mut report = of_cycle("spaceship", cycle);
-            report["displacement"] = json!(cycle.displacement);
-            report["speed"] = json!(cycle.speed().to_string());
-            report
-        }
-        Identity::Dies { lifespan, .. } => json!({"kind": "dies", "lifespan": lifespan}),
-        Identity::Settles(ash) => json!({
-            "kind": "settles", "lifespan": ash.lifespan, "population": ash.population.to_string(),
-            "census": census(&ash.census),
-        }),
-        Identity::Gun(gun) => {
-            let answer =
-                json!({"kind": "gun", "period": gun.period, "streams": streams(&gun.streams)});
-            with_law(answer, gun.population_period, &gun.growth, gun.since)
-        }
-        Identity::Puffer(it) | Identity::Rake(it) => {
-            let answer = json!({
-                "kind": if it.debris.is_empty() { "rake" } else { "puffer" }, "period": it.period,
-                "displacement": it.displacement, "speed": it.speed().to_string(),
-                "streams": streams(&it.streams), "debris": census(&it.debris),
-            });
-            with_law(answer, it.population_period, &it.growth, it.since)
-        }
-        Identity::Grows(it) => {
-            let engines = it.engines.iter().map(|engine| {
-                json!({"period": engine.period, "displacement": engine.displacement, "speed": engine.speed().to_string()})
-            });
-            let answer =
-                json!({"kind": "grows", "period": it.period, "engines": Value::from_iter(engines)});
-            with_law(answer, it.population_period, &it.growth, it.since)
-        }
-        Identity::Undecided { searched, reason, observed, .. } => {
-            undecided::to_json(*searched, *reason, *observed)
-        }
-        _ => json!({"kind": "undecided"}),
-    }
-}
-
-fn with_law(mut answer: Value, period: u64, growth: &RangeInclusive<u64>, since: u64) -> Value {
-    answer["population_period"] = json!(period);
-    answer["min_growth"] = json!(growth.start());
-    answer["max_growth"] = json!(growth.end());
-    answer["since"] = json!(since);
-    answer
-}
-
-fn census(entries: &[CensusEntry]) -> Value {
-    let row = |it: &CensusEntry| json!({"apgcode": it.apgcode, "name": it.name, "count": it.count});
-    entries.iter().map(row).collect()
-}
-
-fn streams(streams: &[Stream]) -> Value {
-    let row = |it: &Stream| {
-        let mut cells: Vec<_> = it.ship.iter().map(|cell| (cell.y, cell.x)).collect();
-        cells.sort_unstable();
-        let ship = cells.iter().map(|(y, x)| json!([x.to_string(), y.to_string()]));
-        json!({
-            "apgcode": it.apgcode, "name": it.name, "period": it.period,
-            "displacement": it.displacement, "count": it.count,
-            "speed": it.speed().to_string(), "direction": it.speed().direction(),
-            "spacing": it.spacing, "phase": it.phase, "lane": it.lane.to_string(),
-            "ship": Value::from_iter(ship),
-        })
-    };
-    streams.iter().map(row).collect()
-}
 
 pub fn prediction(generation: &BigUint, prediction: &Prediction) -> Value {
     let mut at = json!({

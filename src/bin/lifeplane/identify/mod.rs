@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<Stop> {
         None => None,
     };
     let lines = if args.json {
-        let mut answer = json::identity(&identity);
+        let mut answer: serde_json::Value = identity.to_json().parse()?;
         at.iter().for_each(|(generation, it)| answer["at"] = json::prediction(generation, it));
         vec![answer.to_string()]
     } else {

@@ -1,0 +1,120 @@
+//! An answer as JSON.
+
+use std::ops::RangeInclusive;
+
+use serde_json::{Value, json};
+
+use super::census::CensusEntry;
+use super::identity::{Cycle, Identity};
+use super::linear::Stream;
+use super::undecided::{Observed, Reason};
+
+impl Identity {
+    /// The object that `lifeplane identify --json` prints. Later releases may add keys.
+    ///
+    /// ```
+    /// let blinker: lifeplane::Universe = "3o!".parse()?;
+    /// assert!(blinker.identify()?.to_json().contains(r#""kind":"oscillator""#));
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    pub fn to_json(&self) -> String {
+        to_value(self).to_string()
+    }
+}
+
+fn to_value(identity: &Identity) -> Value {
+    let of_cycle = |kind: &str, cycle: &Cycle| {
+        json!({
+            "kind": kind, "period": cycle.period, "apgcode": cycle.apgcode, "name": cycle.name,
+            "min_population": cycle.population.start().to_string(),
+            "max_population": cycle.population.end().to_string(), "heat": cycle.heat,
+        })
+    };
+    match identity {
+        Identity::StillLife(cycle) => of_cycle("still-life", cycle),
+        Identity::Oscillator(cycle) => of_cycle("oscillator", cycle),
+        Identity::Spaceship(cycle) => {
+            let mut report = of_cycle("spaceship", cycle);
+            report["displacement"] = json!(cycle.displacement);
+            report["speed"] = json!(cycle.speed().to_string());
+            report
+        }
+        Identity::Dies { lifespan, .. } => json!({"kind": "dies", "lifespan": lifespan}),
+        Identity::Settles(ash) => json!({
+            "kind": "settles", "lifespan": ash.lifespan, "population": ash.population.to_string(),
+            "census": census(&ash.census),
+        }),
+        Identity::Gun(gun) => {
+            let answer =
+                json!({"kind": "gun", "period": gun.period, "streams": streams(&gun.streams)});
+            with_law(answer, gun.population_period, &gun.growth, gun.since)
+        }
+        Identity::Puffer(it) | Identity::Rake(it) => {
+            let answer = json!({
+                "kind": if it.debris.is_empty() { "rake" } else { "puffer" }, "period": it.period,
+                "displacement": it.displacement, "speed": it.speed().to_string(),
+                "streams": streams(&it.streams), "debris": census(&it.debris),
+            });
+            with_law(answer, it.population_period, &it.growth, it.since)
+        }
+        Identity::Grows(it) => {
+            let engines = it.engines.iter().map(|engine| {
+                json!({"period": engine.period, "displacement": engine.displacement, "speed": engine.speed().to_string()})
+            });
+            let answer =
+                json!({"kind": "grows", "period": it.period, "engines": Value::from_iter(engines)});
+            with_law(answer, it.population_period, &it.growth, it.since)
+        }
+        Identity::Undecided { searched, reason, observed, .. } => {
+            undecided(*searched, *reason, *observed)
+        }
+    }
+}
+
+fn with_law(mut answer: Value, period: u64, growth: &RangeInclusive<u64>, since: u64) -> Value {
+    answer["population_period"] = json!(period);
+    answer["min_growth"] = json!(growth.start());
+    answer["max_growth"] = json!(growth.end());
+    answer["since"] = json!(since);
+    answer
+}
+
+fn census(entries: &[CensusEntry]) -> Value {
+    let row = |it: &CensusEntry| json!({"apgcode": it.apgcode, "name": it.name, "count": it.count});
+    entries.iter().map(row).collect()
+}
+
+fn streams(streams: &[Stream]) -> Value {
+    let row = |it: &Stream| {
+        let mut cells: Vec<_> = it.ship.iter().map(|cell| (cell.y, cell.x)).collect();
+        cells.sort_unstable();
+        let ship = cells.iter().map(|(y, x)| json!([x.to_string(), y.to_string()]));
+        json!({
+            "apgcode": it.apgcode, "name": it.name, "period": it.period,
+            "displacement": it.displacement, "count": it.count,
+            "speed": it.speed().to_string(), "direction": it.speed().direction(),
+            "spacing": it.spacing, "phase": it.phase, "lane": it.lane.to_string(),
+            "ship": Value::from_iter(ship),
+        })
+    };
+    streams.iter().map(row).collect()
+}
+
+fn undecided(searched: u64, reason: Reason, observed: Observed) -> Value {
+    let observed = match observed {
+        Observed::Bounded => "bounded",
+        Observed::Linear => "linear",
+        Observed::Quadratic => "quadratic",
+        Observed::Sawtooth => "sawtooth",
+        Observed::Irregular => "irregular",
+        Observed::Unknown => "unknown",
+    };
+    let reason = match reason {
+        Reason::Limit => "limit",
+        Reason::Time => "time",
+        Reason::Size => "size",
+        Reason::Memory => "memory",
+        Reason::Cancelled => "signal",
+    };
+    json!({"kind": "undecided", "searched": searched, "reason": reason, "observed": observed})
+}
