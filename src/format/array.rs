@@ -3,7 +3,7 @@
 use super::dialect::Dialect;
 use super::reader::Corner;
 use crate::error::Result;
-use crate::memory::Budget;
+use crate::memory::{Budget, gathered};
 use crate::quadtree::Canvas;
 use crate::rule::Rule;
 
@@ -45,7 +45,9 @@ pub(super) struct Array {
 /// Draws cells that are each 0 or 1, rightwards from `x`.
 pub(super) fn draw_cells(canvas: &mut Canvas, x: u64, y: u64, cells: &[u8]) -> Result<()> {
     for (x, part) in (x..).step_by(64).zip(cells.chunks(64)) {
-        let bits = part.iter().rfold(0, |bits, &cell| bits << 1 | u64::from(cell));
+        let (eights, rest) = part.as_chunks();
+        let bits = rest.iter().rfold(0, |bits, &cell| bits << 1 | u64::from(cell));
+        let bits = eights.iter().rfold(bits, |bits, &eight| bits << 8 | u64::from(gathered(eight)));
         canvas.draw_bits(x.into(), y.into(), bits)?;
     }
     Ok(())

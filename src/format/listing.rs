@@ -7,6 +7,7 @@ use super::source::MAX_FILE_BYTES;
 use super::warning::Warning;
 use crate::error::{Limit, Result};
 use crate::geometry::BigRect;
+use crate::memory::spread;
 use crate::quadtree::{Leaf, Tree, Window};
 
 /// The most cells that are written in a row of a picture.
@@ -78,23 +79,31 @@ impl<'a> Listing<'a> {
 
     /// Visits every row of the window, as cells that are each 0 or 1.
     pub(super) fn for_each_row(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        let (mut row, mut y) = (vec![0; self.window.width as usize], 0);
-        let mut finish_rows = |row: &mut [u8], end: u64| {
+        // A leaf may stick out at either end.
+        let (width, height) = (self.window.width as usize, self.window.height);
+        let (mut row, mut y) = (vec![0; width + 2 * Leaf::SIDE], 0);
+        let mut finish_rows = |row: &mut [u8], end: i128| -> Result<()> {
             while y < end {
-                visit(row)?;
+                visit(&row[Leaf::SIDE..][..width])?;
                 row.fill(0);
                 y += 1;
             }
             Ok(())
         };
-        if !row.is_empty() {
-            self.for_each_run(|run| {
-                finish_rows(&mut row, run.y)?;
-                row[run.x as usize..][..run.length as usize].fill(1);
+        if width > 0 {
+            self.tree.for_each_band(&self.window, &mut |top, leaves| {
+                for y in top.max(0)..height.min(top + Leaf::SIDE as i128) {
+                    finish_rows(&mut row, y)?;
+                    for &(left, leaf) in leaves {
+                        let cells = leaf.0[(y - top) as usize].to_le_bytes().map(spread);
+                        row[(left + Leaf::SIDE as i128) as usize..][..Leaf::SIDE]
+                            .copy_from_slice(cells.as_flattened());
+                    }
+                }
                 Ok(())
             })?;
         }
-        finish_rows(&mut row, self.window.height as u64)
+        finish_rows(&mut row, height)
     }
 
     /// A warning if Golly, which holds coordinates and counts in 32 bits, would wrap some round.

@@ -13,7 +13,7 @@ use fearless_simd::Level;
 use super::CellState;
 use crate::engine::Kernel;
 use crate::error::{Error, Result};
-use crate::memory::Budget;
+use crate::memory::{Budget, gathered, spread};
 use crate::rule::Rule;
 
 const CELLS_PER_WORD: usize = 30;
@@ -243,13 +243,10 @@ fn words(width: usize) -> usize {
 }
 
 fn pack(cells: &[u8], row: &mut [u32]) {
-    /// Multiplying by this gathers the low bits of eight bytes in the top byte.
-    const GATHER: u64 = 0x0102_0408_1020_4080;
     let word = |part: &[u8]| {
         let mut bytes = [0; 32];
         bytes[..part.len()].copy_from_slice(part);
-        let gathered = |eight: u64| (u64::from_le(eight).wrapping_mul(GATHER) >> 56) as u8;
-        u32::from_le_bytes(bytemuck::cast::<_, [u64; 4]>(bytes).map(gathered)) << 1
+        u32::from_le_bytes(bytemuck::cast::<_, [[u8; 8]; 4]>(bytes).map(gathered)) << 1
     };
     let (parts, rest) = cells.as_chunks::<CELLS_PER_WORD>();
     for (packed, part) in row.iter_mut().zip(parts) {
@@ -263,18 +260,10 @@ fn pack(cells: &[u8], row: &mut [u32]) {
 
 /// Replaces `cells` by those of a packed row, each 0 or 1.
 pub(crate) fn unpack(row: &[u32], width: usize, cells: &mut Vec<u8>) {
-    static SPREAD: [[u8; 8]; 256] = {
-        let (mut table, mut at) = ([[0; 8]; 256], 0);
-        while at < 256 * 8 {
-            table[at / 8][at % 8] = ((at / 8) >> (at % 8)) as u8 & 1;
-            at += 1;
-        }
-        table
-    };
     cells.resize(width.next_multiple_of(CELLS_PER_WORD), 0);
     for (part, word) in cells.as_chunks_mut::<CELLS_PER_WORD>().0.iter_mut().zip(row) {
-        let spread = (word >> 1).to_le_bytes().map(|byte| SPREAD[usize::from(byte)]);
-        part.copy_from_slice(&spread.as_flattened()[..CELLS_PER_WORD]);
+        let bytes = (word >> 1).to_le_bytes().map(spread);
+        part.copy_from_slice(&bytes.as_flattened()[..CELLS_PER_WORD]);
     }
     cells.truncate(width);
 }
