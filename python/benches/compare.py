@@ -1,0 +1,87 @@
+"""Times lifeplane against numpy and, if it is installed, Python's lifelib, in one process."""
+
+import statistics
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import lifeplane as lp
+
+RUNS = 9
+
+
+def timed(work: Callable[[], int]) -> tuple[float, int]:
+    start = time.perf_counter()
+    population = work()
+    return time.perf_counter() - start, population
+
+
+def report(name: str, peer: str, runs: list[tuple[tuple[float, int], tuple[float, int]]]) -> None:
+    if len({population for pair in runs for _, population in pair}) != 1:
+        raise SystemExit(f"{name}: the populations differ: {runs}")
+    ours, theirs = (statistics.median(pair[side][0] for pair in runs) for side in (0, 1))
+    print(f"{name:32} {ours * 1e3:8.2f} ms   {peer} {theirs * 1e3:8.2f} ms {theirs / ours:7.1f}x")
+
+
+def with_numpy(board: NDArray[Any], generations: int) -> int:
+    height, width = board.shape
+    shifts = [(y, x) for y in range(3) for x in range(3) if (y, x) != (1, 1)]
+    for _ in range(generations):
+        padded = np.pad(board, 1)
+        neighbours = sum(padded[y : y + height, x : x + width] for y, x in shifts)
+        board = ((neighbours == 3) | ((neighbours == 2) & (board == 1))).astype(np.uint8)
+    return int(np.count_nonzero(board))
+
+
+def with_lifeplane(board: NDArray[Any], generations: int) -> int:
+    board = board.copy()
+    lp.game_of_life(board, generations)
+    return int(np.count_nonzero(board))
+
+
+def against_numpy(generations: int) -> None:
+    board = np.random.default_rng(1).integers(0, 2, (1024, 1024), np.uint8)
+    ours, theirs = (
+        (lambda: with_lifeplane(board, generations)),
+        lambda: with_numpy(board, generations),
+    )
+    runs = [(timed(ours), timed(theirs)) for _ in range(RUNS)]
+    report(f"1024x1024 array, {generations}", "numpy  ", runs)
+
+
+def against_lifelib(session: Any, pattern: str, generations: int) -> None:  # noqa: ANN401
+    rle = lp.Universe(pattern).to_bytes().decode()
+
+    def ours() -> int:
+        return lp.Universe.from_bytes(rle.encode()).after(generations).population
+
+    def theirs() -> tuple[float, int]:
+        # A new tree has no memos of the last run. Making it is not counted.
+        tree = session.lifetree(n_layers=1)
+        return timed(lambda: tree.pattern(rle)[generations].population)
+
+    report(
+        f"{pattern}, {generations:.3g}", "lifelib", [(timed(ours), theirs()) for _ in range(RUNS)]
+    )
+
+
+def main() -> None:
+    against_numpy(100)
+    against_numpy(1)
+    try:
+        import lifelib
+    except ImportError:
+        print("python-lifelib is not installed")
+        return
+    session = lifelib.load_rules("b3s23")
+    against_lifelib(session, "gosper-gun", 2**30)
+    against_lifelib(session, "gosper-gun", 10**9)
+    against_lifelib(session, "lidka", 2**15)
+    against_lifelib(session, "soup:1024x1024:1", 2**13)
+
+
+if __name__ == "__main__":
+    main()

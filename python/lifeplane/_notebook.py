@@ -1,0 +1,40 @@
+"""Showing things in a notebook."""
+
+import base64
+import html
+import os
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from ._values import Path
+
+
+@dataclass(frozen=True)
+class Animation:
+    """A GIF, which plays in a notebook."""
+
+    gif: bytes = field(repr=False)
+
+    def save(self, path: Path) -> None:
+        """Writes it to a file, which is replaced atomically."""
+        target = os.path.realpath(path)
+        with tempfile.TemporaryDirectory(dir=os.path.dirname(target)) as folder:
+            draft = os.path.join(folder, "draft")
+            with open(draft, "wb") as file:
+                file.write(self.gif)
+            os.replace(draft, target)
+
+    def _repr_html_(self) -> str:
+        return f'<img src="data:image/gif;base64,{base64.b64encode(self.gif).decode()}">'
+
+
+def table(caption: str, head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """An HTML table, in which all text stays text."""
+
+    def line(tag: str, cells: Sequence[object]) -> str:
+        texts = (f"{it:,}" if type(it) is int else "" if it is None else str(it) for it in cells)
+        return "<tr>" + "".join(f"<{tag}>{html.escape(it)}</{tag}>" for it in texts) + "</tr>"
+
+    lines = (line("th", head) if head else "") + "".join(line("td", row) for row in rows)
+    return f"<table><caption>{html.escape(caption)}</caption>{lines}</table>"

@@ -1,0 +1,35 @@
+"""Small values, and the checks on arguments."""
+
+import operator
+import os
+from typing import NamedTuple, SupportsIndex, TypeAlias
+
+from ._errors import InputError, LimitError
+
+Path: TypeAlias = str | os.PathLike[str]
+Window: TypeAlias = tuple[int, int, int, int]
+
+
+class Rect(NamedTuple):
+    """A rectangle of cells. `x` grows rightwards and `y` downwards."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+def count(name: str, value: SupportsIndex, least: int = 0, bits: int | None = None) -> int:
+    """An integer argument, which must be at least `least` and fit in so many bits."""
+    number = operator.index(value)
+    if number < least:
+        raise InputError(f"{name} must be at least {least}")
+    if bits is not None and number.bit_length() > bits:
+        raise LimitError(f"{name} must be less than 2**{bits}")
+    return number
+
+
+def rect(x: int, y: int, width: int, height: int) -> Rect:
+    return Rect(
+        operator.index(x), operator.index(y), count("width", width), count("height", height)
+    )

@@ -1,0 +1,83 @@
+//! Calling the crate with Python's manners: without the GIL, open to Ctrl-C, and with exceptions.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use lifeplane::{Control, Error, Stop};
+use pyo3::prelude::*;
+
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
+const STACK_BYTES: usize = 8 << 20;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Does some work on a thread of its own, while this one waits without the GIL and runs Python's
+/// signal handlers. If one of those raises, the work is cancelled.
+pub fn interruptible<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&mut Control<'_>) -> Result<T> + Send,
+) -> PyResult<T> {
+    let (is_cancelled, is_done, caller) =
+        (AtomicBool::new(false), AtomicBool::new(false), thread::current());
+    let outcome = py.detach(|| {
+        thread::scope(|scope| {
+            let worker =
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
+                    let outcome = work(&mut Control::new().cancel_flag(&is_cancelled));
+                    is_done.store(true, Relaxed);
+                    caller.unpark();
+                    outcome
+                })?;
+            let mut signals = Ok(());
+            thread::park_timeout(SIGNAL_INTERVAL);
+            while signals.is_ok() && !is_done.load(Relaxed) && !worker.is_finished() {
+                signals = Python::attach(|py| py.check_signals());
+                is_cancelled.store(signals.is_err(), Relaxed);
+                thread::park_timeout(SIGNAL_INTERVAL);
+            }
+            let outcome = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            signals.map(|()| outcome)
+        })
+    });
+    outcome?.or_raise()
+}
+
+/// Turns an early stop into the error that it is here.
+pub fn finished(stop: Stop) -> Result<()> {
+    if stop == Stop::Finished { Ok(()) } else { Err(stop.into()) }
+}
+
+/// The GIL must not be held, since the thread that has the lock may be waiting for it.
+pub fn lock<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
+    value.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub trait OrRaise<T> {
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T> OrRaise<T> for Result<T> {
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(|error| Python::attach(|py| exception(py, &error).unwrap_or_else(|it| it)))
+    }
+}
+
+fn exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
+    let (class, number) = match error {
+        Error::Io { cause, .. } if cause.kind() == std::io::ErrorKind::NotFound => {
+            ("NotFoundError", cause.raw_os_error())
+        }
+        Error::Io { cause, .. } => ("FileError", cause.raw_os_error()),
+        Error::UnknownPattern { .. } => ("NotFoundError", None),
+        Error::OutOfMemory { .. } => ("OutOfMemoryError", None),
+        Error::CoordinateOverflow | Error::Limit(_) => ("LimitError", None),
+        _ => ("InputError", None),
+    };
+    let exception = py.import("lifeplane._errors")?.getattr(class)?.call1((error.to_string(),))?;
+    if let Some(number) = number {
+        exception.setattr("errno", number)?;
+    }
+    Ok(PyErr::from_value(exception))
+}

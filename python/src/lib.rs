@@ -1,0 +1,24 @@
+//! `lifeplane._native`: the crate's public API in Python's types. The package beside it gives that
+//! a Python programmer's names and defaults.
+
+mod board;
+mod call;
+mod census;
+mod identity;
+mod numbers;
+mod universe;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::board::{advance_array, advance_matrix};
+    #[pymodule_export]
+    use crate::census::Census;
+    #[pymodule_export]
+    use crate::identity::Identity;
+    #[pymodule_export]
+    use crate::universe::Universe;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,295 @@
+//! A pattern of any size, with its rule and generation.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use lifeplane::render::{Animation, Camera};
+use lifeplane::{
+    BigRect, BigUint, Control, Edit, Error, Format, Options, Pattern, Rule, Symmetry, Warning,
+};
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+
+use crate::call::{OrRaise, Result, finished, interruptible, lock};
+use crate::identity::Identity;
+use crate::numbers::{Int, Window, rect, window};
+
+#[pyclass(frozen, module = "lifeplane._native")]
+pub struct Universe(Mutex<lifeplane::Universe>);
+
+/// The rule, the engine, the threads and the memory.
+type Settings = (Option<String>, String, usize, Option<u64>);
+
+/// A place, a phase, and the index of a symmetry.
+type Match = (Int, Int, u64, usize);
+
+fn options((rule, engine, threads, memory): Settings) -> Result<Options> {
+    let options = Options::new().engine(engine.parse()?).threads(threads);
+    let options = memory.map_or(options, |bytes| options.memory(bytes));
+    rule.map_or(Ok(options), |rule| Ok(options.rule(rule.parse()?)))
+}
+
+fn texts(warnings: &[Warning]) -> Vec<String> {
+    warnings.iter().map(Warning::to_string).collect()
+}
+
+fn camera(
+    window: Option<Window>,
+    bounds: impl FnOnce() -> Result<Option<BigRect>>,
+    size: u32,
+) -> Result<Camera> {
+    match window {
+        Some(window) => Camera::showing(&rect(window), size),
+        None => Camera::fitting(bounds()?, size),
+    }
+}
+
+impl From<lifeplane::Universe> for Universe {
+    fn from(universe: lifeplane::Universe) -> Self {
+        Self(universe.into())
+    }
+}
+
+impl Universe {
+    /// For work that is never long.
+    fn quickly<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut lifeplane::Universe) -> T + Send,
+    ) -> T {
+        py.detach(|| work(&mut lock(&self.0)))
+    }
+
+    fn with<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut lifeplane::Universe, &mut Control<'_>) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        interruptible(py, |control| work(&mut lock(&self.0), control))
+    }
+
+    /// A second operand is copied, so that no call holds two locks.
+    fn snapshot(&self, py: Python<'_>) -> lifeplane::Universe {
+        self.quickly(py, |it| it.clone())
+    }
+}
+
+#[pymethods]
+impl Universe {
+    #[staticmethod]
+    fn load(py: Python<'_>, pattern: PathBuf, settings: Settings) -> PyResult<Self> {
+        interruptible(py, |control| {
+            Ok(lifeplane::Universe::load(pattern, options(settings)?, control)?.into())
+        })
+    }
+
+    #[staticmethod]
+    fn read(py: Python<'_>, data: &[u8], settings: Settings) -> PyResult<Self> {
+        interruptible(py, |control| {
+            Ok(lifeplane::Universe::read_controlled(data, options(settings)?, control)?.into())
+        })
+    }
+
+    #[staticmethod]
+    fn of_cells(py: Python<'_>, cells: Vec<(i64, i64)>, settings: Settings) -> PyResult<Self> {
+        let make = || {
+            lifeplane::Universe::new_with(Pattern::from_iter(cells), Rule::LIFE, options(settings)?)
+        };
+        py.detach(make).map(Self::from).or_raise()
+    }
+
+    fn copy(&self, py: Python<'_>) -> Self {
+        self.snapshot(py).into()
+    }
+
+    fn warnings(&self, py: Python<'_>) -> Vec<String> {
+        self.quickly(py, |it| texts(it.warnings()))
+    }
+
+    fn generation(&self, py: Python<'_>) -> Int {
+        self.quickly(py, |it| it.generation().into())
+    }
+
+    fn population(&self, py: Python<'_>) -> Int {
+        self.quickly(py, |it| it.population().into())
+    }
+
+    fn bounds(&self, py: Python<'_>) -> Option<Window> {
+        self.quickly(py, |it| it.bounds().map(window))
+    }
+
+    fn rule(&self, py: Python<'_>) -> String {
+        self.quickly(py, |it| it.rule().to_string())
+    }
+
+    fn set_rule(&self, py: Python<'_>, rule: &str) -> PyResult<()> {
+        self.quickly(py, |it| it.set_rule(rule.parse()?)).or_raise()
+    }
+
+    fn name(&self, py: Python<'_>) -> Option<String> {
+        self.quickly(py, |it| it.metadata().name.clone())
+    }
+
+    fn text(&self, py: Python<'_>) -> String {
+        self.quickly(py, |it| it.to_string())
+    }
+
+    fn equals(&self, py: Python<'_>, other: &Self) -> bool {
+        let other = other.snapshot(py);
+        self.quickly(py, |it| *it == other)
+    }
+
+    /// The live cells of a window, counted from its corner, in reading order.
+    fn cells(&self, py: Python<'_>, window: Window) -> PyResult<Vec<(i64, i64)>> {
+        let pattern = self.quickly(py, |it| it.window_big(&rect(window))).or_raise()?;
+        let mut cells: Vec<(i64, i64)> = pattern.iter().map(Into::into).collect();
+        cells.sort_unstable_by_key(|&(x, y)| (y, x));
+        Ok(cells)
+    }
+
+    fn advance(&self, py: Python<'_>, generations: Int) -> PyResult<()> {
+        self.with(py, |it, control| {
+            finished(it.run_to(&(it.generation() + generations.count()), control)?)
+        })
+    }
+
+    fn translated(&self, py: Python<'_>, dx: Int, dy: Int) -> PyResult<Self> {
+        self.with(py, |it, control| Ok(it.edited(Edit::Translate(dx.0, dy.0), control)?.into()))
+    }
+
+    /// The symmetry goes by its place in the crate's list.
+    fn transformed(&self, py: Python<'_>, symmetry: usize) -> PyResult<Self> {
+        let symmetry =
+            *Symmetry::ALL.get(symmetry).ok_or_else(|| PyIndexError::new_err(symmetry))?;
+        self.with(py, |it, control| Ok(it.edited(Edit::Transform(symmetry), control)?.into()))
+    }
+
+    fn cropped(&self, py: Python<'_>, window: Window) -> PyResult<Self> {
+        self.with(py, |it, control| Ok(it.edited(Edit::Crop(rect(window)), control)?.into()))
+    }
+
+    fn combined(&self, py: Python<'_>, operator: char, other: &Self) -> PyResult<Self> {
+        let other = other.snapshot(py);
+        self.with(py, move |it, control| {
+            let edit = match operator {
+                '|' => Edit::Union(&other),
+                '&' => Edit::Intersection(&other),
+                '^' => Edit::SymmetricDifference(&other),
+                _ => Edit::Difference(&other),
+            };
+            Ok(it.edited(edit, control)?.into())
+        })
+    }
+
+    fn replaced(&self, py: Python<'_>, old: &Self, new: &Self) -> PyResult<Self> {
+        let [old, new] = [old, new].map(|it| it.quickly(py, |it| it.to_pattern()));
+        self.with(py, |it, control| Ok(it.edited(Edit::Replace(&old?, &new?), control)?.into()))
+    }
+
+    /// How many matches there are, and the first of them.
+    fn find(
+        &self,
+        py: Python<'_>,
+        object: &Self,
+        exact: bool,
+        most: usize,
+    ) -> PyResult<(Int, Vec<Match>)> {
+        let object = object.quickly(py, |it| it.to_pattern()).or_raise()?;
+        self.with(py, |it, control| {
+            let matches =
+                if exact { it.find_exact(&object, control) } else { it.find(&object, control) }?;
+            let listed = matches.iter().take(most).map(|found| {
+                control.check()?;
+                let symmetry =
+                    Symmetry::ALL.iter().position(|&it| it == found.symmetry).unwrap_or(0);
+                Ok((Int(found.x), Int(found.y), found.phase, symmetry))
+            });
+            Ok((matches.count().into(), listed.collect::<Result<_>>()?))
+        })
+    }
+
+    fn identify(&self, py: Python<'_>, limit: u64) -> PyResult<Identity> {
+        self.with(py, |it, control| it.identify_with(limit, control).map(Identity))
+    }
+
+    /// The generations and populations of a copy, from now on.
+    fn series(
+        &self,
+        py: Python<'_>,
+        generations: Int,
+        every: Int,
+    ) -> PyResult<(Vec<Int>, Vec<Int>)> {
+        let mut universe = self.snapshot(py);
+        interruptible(py, move |control| {
+            let end = universe.generation() + generations.count();
+            let (mut series, mut columns) =
+                (universe.series(&every.count(), &end)?, (Vec::new(), Vec::new()));
+            loop {
+                control.check()?;
+                match series.next_with(control)? {
+                    ControlFlow::Continue(it) => {
+                        columns.extend([(it.generation.into(), it.population.into())])
+                    }
+                    ControlFlow::Break(stop) => return finished(stop).map(|()| columns),
+                }
+            }
+        })
+    }
+
+    /// Returns what the format could not hold.
+    fn save(&self, py: Python<'_>, path: PathBuf, format: Option<&str>) -> PyResult<Vec<String>> {
+        let format = format.map_or_else(|| Format::from_path(&path), str::parse).or_raise()?;
+        self.with(py, |it, control| Ok(texts(&it.save_controlled(path, format, control)?)))
+    }
+
+    fn write(
+        &self,
+        py: Python<'_>,
+        format: &str,
+        window: Option<Window>,
+    ) -> PyResult<(Vec<u8>, Vec<String>)> {
+        self.with(py, |it, control| {
+            let (format, mut data) = (format.parse()?, Vec::new());
+            let warnings = match window {
+                Some(window) => it.write_window(&mut data, format, &rect(window), control),
+                None => it.write_controlled(&mut data, format, control),
+            };
+            Ok((data, texts(&warnings?)))
+        })
+    }
+
+    fn picture(
+        &self,
+        py: Python<'_>,
+        is_svg: bool,
+        size: u32,
+        window: Option<Window>,
+    ) -> PyResult<Vec<u8>> {
+        self.with(py, |it, _| {
+            let (picture, mut data) =
+                (camera(window, || Ok(it.bounds()), size)?.picture(it)?, Vec::new());
+            if is_svg { picture.write_svg(&mut data) } else { picture.write_png(&mut data) }?;
+            Ok(data)
+        })
+    }
+
+    fn gif(
+        &self,
+        py: Python<'_>,
+        frames: u64,
+        every: Int,
+        size: u32,
+        window: Option<Window>,
+    ) -> PyResult<Vec<u8>> {
+        self.with(py, |it, control| {
+            let frames =
+                u16::try_from(frames).map_err(|_| Error::from(lifeplane::Limit::AnimationSize))?;
+            let every: BigUint = every.count();
+            let (animation, mut data) =
+                (Animation::new(it, frames, every).controlled(control), Vec::new());
+            animation.write_gif(&camera(window, || animation.bounds(), size)?, &mut data)?;
+            Ok(data)
+        })
+    }
+}

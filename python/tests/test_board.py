@@ -1,0 +1,87 @@
+"""The fixed array, against numpy's sum of eight shifts."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import lifeplane as lp
+
+
+def by_numpy(board, generations=1):
+    board = np.asarray(board).astype(int)
+    height, width = board.shape
+    for _ in range(generations):
+        padded = np.pad(board, 1)
+        total = sum(padded[y : y + height, x : x + width] for y in range(3) for x in range(3))
+        board = ((total == 3) | ((total == 4) & (board == 1))).astype(int)
+    return board
+
+
+def soup(height=37, width=71):
+    return np.random.default_rng(17).integers(0, 2, (height, width))
+
+
+@pytest.mark.parametrize("dtype", ["?", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", ">i4"])
+@pytest.mark.parametrize("generations", [0, 1, 16, 17, 100])
+def test_every_type_and_layout_gives_the_right_cells(dtype, generations):
+    layouts = [lambda it: it, np.asfortranarray, lambda it: it[::-2, 1::3], lambda it: it[:1].T]
+    for layout in layouts:
+        board = layout(soup().astype(dtype))
+        expected = by_numpy(board, generations)
+        lp.game_of_life(board, generations)
+        assert np.array_equal(board, expected)
+
+
+def test_a_view_leaves_the_rest_of_its_array_alone():
+    whole = soup()
+    expected = whole.copy()
+    expected[3:20:2, 5:50] = by_numpy(whole[3:20:2, 5:50])
+    lp.game_of_life(whole[3:20:2, 5:50])
+    assert np.array_equal(whole, expected)
+
+
+def test_numpy_makes_no_copy():
+    board = soup(1000, 1000)
+    tracemalloc.start()
+    lp.game_of_life(board)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < board.size // 10
+
+
+def test_lists_change_in_place_and_keep_their_type():
+    board = [[False, True, False]] + [[False, True, False] for _ in range(2)]
+    middle = board[1]
+    lp.game_of_life(board)
+    assert board[1] is middle and repr(middle) == "[True, True, True]"
+    for empty in [], [[]], [[], []], np.zeros((0, 4), int):
+        lp.game_of_life(empty)
+
+
+@pytest.mark.parametrize(
+    ("board", "message"),
+    [
+        (np.array([[1, 1, 1], [0, 0, -1]]), "row 1, column 2 holds -1"),
+        (np.array([[1, 1, 1], [0, 256, 0]]), "row 1, column 1 holds 256"),
+        ([[1, 1, 1], [0, "1", 0]], "row 1, column 1 holds '1'"),
+        ([[1, 1, 1], [0, 10**30, 0]], "row 1, column 1"),
+        ([[1, 1, 1], [0, 0]], "row 1 has 2 columns"),
+        ([[1, 1, 1]] * 2, "same list"),
+        (np.ones(3, int), "two dimensions"),
+        (np.broadcast_to(1, (3, 3)), "read-only"),
+    ],
+)
+def test_a_bad_board_raises_and_is_untouched(board, message):
+    before = repr(board)
+    with pytest.raises(ValueError, match=message):
+        lp.game_of_life(board)
+    assert repr(board) == before
+
+
+def test_floats_and_bad_rules_are_refused():
+    with pytest.raises(TypeError, match="float64"):
+        lp.game_of_life(np.zeros((2, 2)))
+    for generations in 1, 100:
+        with pytest.raises(lp.InputError, match="B9"):
+            lp.game_of_life(soup(), generations, rule="B9/S")
