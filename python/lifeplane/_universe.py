@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Literal, NamedTuple, TypeAlias, cast, get_args
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -17,8 +17,8 @@ from ._identity import Identity, of_proof
 from ._notebook import Animation
 from ._values import Path, Rect, Window, count, rect
 
-_Engine: TypeAlias = Literal["auto", "sparse", "tiles", "hashlife"]
-_Symmetry: TypeAlias = Literal[
+# In the crate's order.
+_SYMMETRIES = [
     "identity",
     "rotate90",
     "rotate180",
@@ -28,7 +28,6 @@ _Symmetry: TypeAlias = Literal[
     "transpose",
     "anti-transpose",
 ]
-_SYMMETRIES: tuple[_Symmetry, ...] = get_args(_Symmetry)
 _PLAIN = (None, "auto", 0, None)
 
 # Cells cross to the crate as 64-bit offsets within squares of this side.
@@ -44,7 +43,7 @@ class Match(NamedTuple):
     x: int
     y: int
     phase: int
-    symmetry: _Symmetry
+    symmetry: str
 
 
 class Universe:
@@ -52,6 +51,7 @@ class Universe:
 
     `pattern` is a file, a built-in or object's name, an apgcode, inline RLE or a soup such as
     `"soup:C1:k_abc12"`. Without it the universe is empty. `rule` replaces the pattern's own.
+    `engine` is auto, sparse, tiles or hashlife.
     `threads` is by default every core, and `memory`, in bytes, half of the machine's.
 
     Only `advance` changes a universe. Two are equal if they have the same cells.
@@ -65,7 +65,7 @@ class Universe:
         pattern: Path | None = None,
         *,
         rule: str | None = None,
-        engine: _Engine = "auto",
+        engine: str = "auto",
         threads: int | None = None,
         memory: int | None = None,
     ) -> None:
@@ -188,8 +188,12 @@ class Universe:
         """The same cells, moved rightwards and downwards."""
         return self._of(self._inner.translated(dx, dy))
 
-    def transformed(self, symmetry: _Symmetry) -> Universe:
-        """The cells turned clockwise or mirrored about the cell (0, 0)."""
+    def transformed(self, symmetry: str) -> Universe:
+        """The cells turned clockwise or mirrored about the cell (0, 0).
+
+        The symmetries are identity, rotate90, rotate180, rotate270, flip-horizontal,
+        flip-vertical, transpose and anti-transpose.
+        """
         if symmetry not in _SYMMETRIES:
             raise InputError(f"there is no symmetry {symmetry!r}: use {', '.join(_SYMMETRIES)}")
         return self._of(self._inner.transformed(_SYMMETRIES.index(symmetry)))
