@@ -43,6 +43,6 @@ fn a_universe_comes_back_whole() {
 fn invalid_values_are_refused() {
     assert!(from_str::<Rect>(r#"{"x":9223372036854775807,"y":0,"width":2,"height":1}"#).is_err());
     assert!(from_str::<BigRect>(r#"{"x":"0","y":"0","width":"-1","height":"1"}"#).is_err());
-    assert!(from_str::<Rule>(r#""B03/S23""#).is_err());
+    assert!(from_str::<Rule>(r#""WireWorld""#).is_err());
     assert!(from_str::<Engine>(r#""quick""#).is_err());
 }

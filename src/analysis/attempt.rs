@@ -34,6 +34,7 @@ pub(super) fn attempt(
     control: &mut Control<'_>,
     effort: &mut Effort<'_>,
 ) -> Result<Option<Identity>> {
+    let hint = num_integer::lcm(hint, now.rule().beat());
     let mut later = now.clone();
     effort.advance(&mut later, hint)?;
     let (population, is_growing) = (population(now), population(&later) > population(now));
@@ -51,7 +52,7 @@ pub(super) fn attempt(
         return Ok(None);
     }
     let Some(proof) =
-        proof::prove(now.to_pattern()?, now.rule(), hint, &mut terms.allowance, effort)
+        proof::prove(now.to_pattern()?, now.present_rule(), hint, &mut terms.allowance, effort)
     else {
         return Ok(None);
     };

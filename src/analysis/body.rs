@@ -26,7 +26,7 @@ pub(super) fn shape_of(
     effort: &mut Effort<'_>,
 ) -> Option<Shape> {
     let mut stored = 0;
-    Shape::of(cells, rule, longest, |pattern| {
+    Shape::of(cells, rule, longest, |pattern, rule| {
         effort.spend(pattern.population())?;
         effort.budget.check(2 * (stored * size_of::<Cell>()) as u64).ok()?;
         pattern.step_within(rule, effort.budget).ok().filter(|()| stored <= MOST_CELLS)?;

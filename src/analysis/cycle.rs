@@ -86,7 +86,8 @@ impl Lap {
             let now = population(&self.now);
             self.changes += before + now - 2 * survivors;
             self.populations.push(now);
-            if now == self.populations[0] {
+            if now == self.populations[0] && self.length().is_multiple_of(self.start.rule().beat())
+            {
                 self.displacement = self.compare(budget)?;
             }
         }
@@ -108,7 +109,8 @@ impl Lap {
         effort: &mut Effort<'_>,
     ) -> Result<Option<Identity>> {
         let Some(displacement) = self.displacement else { return Ok(None) };
-        let (rule, period, populations) = (self.start.rule(), self.length(), self.populations());
+        let (rule, period, populations) =
+            (self.start.present_rule(), self.length(), self.populations());
         let (width, height) = self.outline.size;
         let is_small =
             (width * height).saturating_mul(period.into()) <= (4 * names::LARGEST_AREA).into();

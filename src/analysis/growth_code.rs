@@ -31,7 +31,7 @@ pub(crate) fn growth_codes(
     let (period, effort) = (law.period(), &Effort::new(brake, Budget::UNLIMITED));
     let mut parts = Vec::new();
     for grower in &law.growers {
-        parts.extend(populations_of_parts(grower, rule, period, effort)?);
+        parts.extend(populations_of_parts(grower, rule.after(law.since()), period, effort)?);
     }
     if parts.is_empty() || !parts.iter().all(|part| is_regular(part, period as usize)) {
         let at = |time| law.population_at_small(law.since() + time).unwrap_or(0) as u64;

@@ -14,9 +14,9 @@ use super::cycle::population;
 use super::effort::Effort;
 use crate::error::Result;
 use crate::flight::Time;
-use crate::geometry::Cell;
+use crate::memory::Budget;
 use crate::pattern::Pattern;
-use crate::rule::{Neighbourhood, Rule};
+use crate::rule::Rule;
 use crate::universe::Universe;
 
 /// The universe as it was at some time.
@@ -43,7 +43,9 @@ impl Ash {
                 break;
             }
         }
-        let Some(calm) = self.calm_since(earliest, snapshots[0].1.rule(), effort) else {
+        let Some(calm) =
+            self.calm_since(earliest, snapshots[0].1.present_rule().after(self.time), effort)
+        else {
             return Ok(None);
         };
         earliest = calm;
@@ -107,18 +109,13 @@ fn interfere<'a>(
 ) -> bool {
     let cells_at = |time| near.clone().flat_map(move |body| body.cells_at(time));
     let mut together: Pattern = cells_at(time).collect();
-    if together.population() != cells_at(time).count() || together.step_with(&rule).is_err() {
+    if together.population() != cells_at(time).count()
+        || together.step_within(&rule.after(time as u64), Budget::UNLIMITED).is_err()
+    {
         return true;
     }
     let apart: Pattern = cells_at(time + 1).collect();
-    let grid = rule.topology();
-    let touched = |cell: Cell| {
-        let around = Neighbourhood::OFFSETS.into_iter();
-        around.filter_map(move |(dx, dy)| {
-            grid.neighbour(cell, dx, dy).and_then(|(x, y)| Cell::narrowed(x, y))
-        })
-    };
     ship.cells_at(time)
-        .flat_map(touched)
+        .flat_map(|cell| rule.topology().around(cell))
         .any(|cell| together.contains(cell) != apart.contains(cell))
 }

@@ -13,7 +13,7 @@ const LONGEST_SIDE: usize = 1024;
 /// What the community calls the object with this code, if the rule is Conway's.
 pub(crate) fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     let known = catalog::object_with_code(apgcode);
-    known.filter(|_| *rule.table() == Table::LIFE).map(NamedObject::name)
+    known.filter(|_| rule.is_life()).map(NamedObject::name)
 }
 
 /// `s` and the population, `p` and the period, or for a ship `q` and the period.
@@ -29,9 +29,12 @@ pub(super) fn prefix(shape: &Shape) -> String {
 pub(super) fn apgcode(shape: &Shape, rule: &Rule) -> Option<String> {
     let (grid, orientations) = (rule.topology(), orientations(rule));
     let (mut best, mut area) = (None::<String>, 0);
-    for cells in &shape.phases {
-        let (xs, width) = from_corner(cells.iter().map(|cell| cell.x).collect(), grid.x)?;
-        let (ys, height) = from_corner(cells.iter().map(|cell| cell.y).collect(), grid.y)?;
+    // Under a rule that strobes, a code is read as an even generation.
+    for cells in shape.phases.iter().skip(rule.is_odd().into()).step_by(rule.beat() as usize) {
+        let (xs, width) =
+            from_corner(cells.iter().map(|cell| cell.x).collect(), grid.x, grid.is_twisted())?;
+        let (ys, height) =
+            from_corner(cells.iter().map(|cell| cell.y).collect(), grid.y, grid.is_twisted())?;
         area += (width * height) as u64;
         if area > LARGEST_AREA {
             return None;
@@ -84,8 +87,12 @@ fn orientations(rule: &Rule) -> Vec<Orientation> {
 }
 
 /// Coordinates counted from the first, and how many places they span, unless that is too many. On
-/// a wrapped axis the first is the one after the widest gap.
-fn from_corner(mut coordinates: Vec<i64>, extent: Extent) -> Option<(Vec<i64>, usize)> {
+/// a wrapped axis the first is the one after the widest gap, and a twisted seam may not be crossed.
+fn from_corner(
+    mut coordinates: Vec<i64>,
+    extent: Extent,
+    is_twisted: bool,
+) -> Option<(Vec<i64>, usize)> {
     let mut occupied = coordinates.clone();
     occupied.sort_unstable();
     let (mut first, last) = (*occupied.first()?, *occupied.last()?);
@@ -94,6 +101,7 @@ fn from_corner(mut coordinates: Vec<i64>, extent: Extent) -> Option<(Vec<i64>, u
         size = wrap.into();
         let gaps = occupied.windows(2).map(|pair| (pair[1] - pair[0], pair[1]));
         first = gaps.chain([(first + size - last, first)]).max_by_key(|&(gap, _)| gap)?.1;
+        (!is_twisted || first == occupied[0]).then_some(())?;
     }
     coordinates.iter_mut().for_each(|at| *at = (*at - first).rem_euclid(size));
     let span = usize::try_from(*coordinates.iter().max()? + 1).ok()?;

@@ -10,6 +10,7 @@ use super::start::Start;
 use crate::error::Result;
 use crate::flight::Zone;
 use crate::geometry::BigRect;
+use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::universe::{Control, Universe};
@@ -129,7 +130,12 @@ impl Hull {
             (generation.checked_sub(&ash.lifespan.into()).unwrap_or_default(), start.frame());
         for object in &ash.objects {
             let (periods, phase) = elapsed.div_rem(&object.period.into());
-            let bounds = bounds_after(&object.cells, rule, phase.to_u64().unwrap_or(0), control)?;
+            let bounds = bounds_after(
+                &object.cells,
+                rule.after(ash.lifespan),
+                phase.to_u64().unwrap_or(0),
+                control,
+            )?;
             self.add(
                 bounds.map(|it| BigRect { x: it.x + &x, y: it.y + &y, ..it }),
                 object.displacement,
@@ -185,7 +191,8 @@ fn bounds_after(
     const SMALL: u64 = 10_000;
     let mut cells = cells.clone();
     if cells.population() as u64 * generations <= SMALL {
-        (0..generations).try_for_each(|_| cells.step_with(&rule))?;
+        (0..generations)
+            .try_for_each(|time| cells.step_within(&rule.after(time), Budget::UNLIMITED))?;
         return Ok(cells.bounds().map(BigRect::from));
     }
     Ok(Start::of(Universe::new(cells, rule)).after(&generations.into(), control)?.bounds())

@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
 use crate::quadtree::Canvas;
-use crate::rule::{Neighbourhood, Topology};
+use crate::rule::Topology;
 use crate::universe::{Control, Universe};
 
 /// A part with no more cell-generations than this is traced, which may split it further.
@@ -37,7 +37,7 @@ pub(super) fn identify(
     let (lifespan, universe) = first_repeated(start, time, period, effort)?;
     populations.rotate_right(((time - lifespan) % period) as usize);
 
-    let (rule, cells) = (start.rule(), universe.to_pattern()?);
+    let (rule, cells) = (universe.present_rule(), universe.to_pattern()?);
     let (mut shapes, mut objects) = (Shapes::new(rule), Vec::new());
     let mut envelope = envelope(universe, period, effort)?;
     for seed in &cells {
@@ -111,18 +111,12 @@ fn envelope(mut universe: Universe, period: u64, effort: &Effort<'_>) -> Result<
 
 /// Removes the cells that are joined to `seed` by shared neighbours, and returns them.
 fn take_part(envelope: &mut Pattern, seed: Cell, grid: Topology) -> Pattern {
-    let around = |cell: Cell| {
-        let places = Neighbourhood::OFFSETS.into_iter();
-        places.filter_map(move |(dx, dy)| {
-            grid.neighbour(cell, dx, dy).and_then(|(x, y)| Cell::narrowed(x, y))
-        })
-    };
     let (mut part, mut reached) = (Pattern::new(), Pattern::new());
     let mut pending = Vec::from_iter(envelope.remove(seed).then_some(seed));
     while let Some(cell) = pending.pop() {
         part.insert(cell);
-        for shared in around(cell).filter(|&shared| reached.insert(shared)) {
-            pending.extend(around(shared).filter(|&other| envelope.remove(other)));
+        for shared in grid.around(cell).into_iter().filter(|&shared| reached.insert(shared)) {
+            pending.extend(grid.around(shared).into_iter().filter(|&other| envelope.remove(other)));
         }
     }
     part

@@ -78,7 +78,9 @@ impl Repetition {
     ) -> Result<Option<u64>> {
         let (population, mut outline) = (population(now), None);
         for (earlier, opening) in (0..time).zip(&mut self.opening) {
-            if opening.population != population {
+            if opening.population != population
+                || !(time - earlier).is_multiple_of(now.rule().beat())
+            {
                 continue;
             }
             let Outline { corner, size } = *outline.get_or_insert_with(|| Outline::of(now));

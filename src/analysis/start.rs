@@ -39,7 +39,7 @@ impl Start {
     pub(super) fn frame(&self) -> (Rule, BigInt, BigInt) {
         self.read(|universe| {
             let corner = universe.bounds().filter(is_far).unwrap_or_default();
-            (universe.rule(), corner.x, corner.y)
+            (universe.present_rule(), corner.x, corner.y)
         })
     }
 

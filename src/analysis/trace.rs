@@ -86,8 +86,8 @@ pub(super) struct Trace {
     groups: Groups,
     /// Where the cells with each label have been.
     zones: Vec<Zone>,
-    /// Dead cells that stayed dead between different groups.
-    shared: HashSet<Surroundings, FxBuildHasher>,
+    /// Dead cells that stayed dead between different groups, and whether the rule was odd then.
+    shared: HashSet<(Surroundings, bool), FxBuildHasher>,
     squares: HashMap<Cell, Square, FxBuildHasher>,
 }
 
@@ -121,17 +121,19 @@ impl Trace {
         let mut all_mixed = Vec::new();
         for (cell, label) in self.cells.drain(..) {
             let label = self.groups.root(label);
-            for &(dx, dy) in &self.influence {
-                let neighbour = if bounded {
-                    grid.neighbour(cell, dx, dy).and_then(|(x, y)| Cell::narrowed(x, y))
-                } else {
-                    cell.offset(dx, dy)
-                };
+            let mut reach = |neighbour: Option<Cell>, (dx, dy): (i64, i64)| {
                 if let Some(neighbour) = neighbour {
                     let bit = Neighbourhood::only(-dx, -dy).0.trailing_zeros();
                     let empty = Square { live: Neighbourhood::EMPTY, first: label, mixed: None };
                     self.squares.entry(neighbour).or_insert(empty).add(bit, label, &mut all_mixed);
                 }
+            };
+            if bounded {
+                grid.for_each_reader(cell, |(x, y), way| {
+                    reach(Cell::narrowed(x, y).filter(|_| self.influence.contains(&way)), way);
+                });
+            } else {
+                self.influence.iter().for_each(|&(dx, dy)| reach(cell.offset(dx, dy), (dx, dy)));
             }
         }
         for (cell, Square { live, first, mixed }) in self.squares.drain() {
@@ -145,10 +147,11 @@ impl Trace {
                 if live.is_alive() {
                     self.groups.merge_all(labels);
                 } else {
-                    self.shared.insert(*labels);
+                    self.shared.insert((*labels, self.rule.is_odd()));
                 }
             }
         }
+        self.rule = self.rule.after(1);
         Some(())
     }
 
@@ -159,19 +162,22 @@ impl Trace {
     /// Merges each group that would have given birth alone with those that prevented it. It goes
     /// in rounds, so that the result does not depend on any order.
     pub(super) fn resolve(&mut self) {
+        let tables = [false, true].map(|is_odd| *self.rule.at(is_odd).table());
         loop {
-            let regrouped: Vec<_> =
-                self.shared.drain().map(|labels| self.groups.roots(labels)).collect();
+            let regrouped: Vec<_> = self
+                .shared
+                .drain()
+                .map(|(labels, is_odd)| (self.groups.roots(labels), is_odd))
+                .collect();
             let mut merged = false;
-            for labels in regrouped {
+            for (labels, is_odd) in regrouped {
+                let table = &tables[usize::from(is_odd)];
                 let parts = || labels.iter().filter(|&&label| label != DEAD);
-                if parts().any(|&part| {
-                    self.rule.table().lives(cells_where(&labels, |label| label == part))
-                }) {
+                if parts().any(|&part| table.lives(cells_where(&labels, |label| label == part))) {
                     self.groups.merge_all(&labels);
                     merged = true;
                 } else if parts().min() != parts().max() {
-                    self.shared.insert(labels);
+                    self.shared.insert((labels, is_odd));
                 }
             }
             if !merged {

@@ -34,8 +34,10 @@ impl Memos {
 /// All that it takes to set an engine up.
 #[derive(Clone)]
 pub(super) struct Converter {
+    /// The rule and its kernel, as they are in an even generation.
     pub(super) rule: Rule,
     pub(super) kernel: Kernel,
+    pub(super) is_odd: bool,
     pub(super) budget: Budget,
     pub(super) simd: SimdLevel,
     threads: Threads,
@@ -45,8 +47,9 @@ pub(super) struct Converter {
 
 impl Converter {
     pub(super) fn new(rule: Rule, budget: Budget, threads: Threads) -> Self {
+        let (is_odd, rule) = (rule.is_odd(), rule.at(false));
         let (kernel, simd) = (Kernel::new(&rule), SimdLevel::new());
-        Self { rule, kernel, budget, simd, threads, parked: None }
+        Self { rule, kernel, is_odd, budget, simd, threads, parked: None }
     }
 
     pub(super) fn memory_used(&self) -> u64 {
@@ -112,7 +115,10 @@ impl Converter {
                 }
             }
         }
-        let (kernel, threads) = (self.kernel.clone(), self.threads.clone());
+        let (mut kernel, threads) = (self.kernel.clone(), self.threads.clone());
+        if self.is_odd {
+            kernel.tick();
+        }
         let mut tiles = Tiles::new(&self.rule, budget, kernel, threads, self.simd);
         // Distinct leaves leave out most ships, which need no tiles. But in a tree that has run,
         // they include those of other generations.

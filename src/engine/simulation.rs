@@ -66,6 +66,17 @@ impl Simulation {
         &self.converter.rule
     }
 
+    /// The rule as it is in this generation.
+    pub(crate) fn present_rule(&self) -> Rule {
+        self.converter.rule.at(self.converter.is_odd)
+    }
+
+    /// The same, with cells that are in a tree and at the given generation.
+    pub(crate) fn starting_at(mut self, generation: &BigUint) -> Self {
+        self.converter.is_odd = generation.bit(0);
+        self
+    }
+
     pub(crate) fn choice(&self) -> Engine {
         self.choice
     }
@@ -96,7 +107,7 @@ impl Simulation {
     /// The cells move at the next step.
     pub(crate) fn choose(&mut self, engine: Engine) -> Result<()> {
         match engine {
-            Engine::HashLife if self.rule().is_bounded() => return Err(Error::BoundedHashLife),
+            Engine::HashLife => check_for_hashlife(self.rule())?,
             Engine::Sparse | Engine::Tiles => self.converter.check_within_i64(&self.board)?,
             _ => {}
         }
@@ -108,10 +119,11 @@ impl Simulation {
     }
 
     pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        if rule.is_bounded() && self.choice == Engine::HashLife {
-            return Err(Error::BoundedHashLife);
+        if self.choice == Engine::HashLife {
+            check_for_hashlife(&rule)?;
         }
-        if (rule.table(), rule.topology()) != (self.rule().table(), self.rule().topology()) {
+        let behaviour = |rule: &Rule| (*rule.table(), rule.strobes(), rule.topology());
+        if behaviour(&rule) != behaviour(self.rule()) {
             if let Board::Tiles(_) = self.board {
                 // Tiles are cut to fit one grid, and sleep by one rule.
                 self.converter.move_to_tree(&mut self.board)?;
@@ -128,9 +140,17 @@ impl Simulation {
 
     /// Counts `remaining` down to 0, or until soon after the brake comes on.
     pub(crate) fn advance(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
+        let was_odd = remaining.bit(0);
+        let outcome = self.run(remaining, brake);
+        self.converter.is_odd ^= was_odd ^ remaining.bit(0);
+        outcome
+    }
+
+    fn run(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
+        let rule = self.present_rule();
         let Self { board, choice, converter, stepper, pilot } = self;
         match choice {
-            Engine::Auto if !converter.rule.is_bounded() => {
+            Engine::Auto if rule.is_uniform() => {
                 return Steering { board, pilot, converter, stepper }.advance(remaining, brake);
             }
             Engine::Auto => {
@@ -140,19 +160,29 @@ impl Simulation {
             Engine::Sparse => converter.move_to_sparse(board)?,
             Engine::HashLife => _ = converter.move_to_tree(board)?,
         }
-        stepper.run(board, &converter.rule, converter.budget, remaining, brake, PATIENCE)
+        stepper.run(board, &rule, converter.budget, remaining, brake, PATIENCE)
     }
 
     /// Makes one generation on tiles, and returns how many cells lived through it.
     pub(crate) fn step_counting_survivors(&mut self) -> Result<u64> {
         self.converter.move_to_tiles(&mut self.board, Memos::Discard, &1u8.into())?;
         let Board::Tiles(tiles) = &mut self.board else { unreachable!("they were just moved") };
-        tiles.step_counting_survivors()
+        tiles.step_counting_survivors().inspect(|_| self.converter.is_odd ^= true)
     }
 
     /// Drops what `auto` has learnt.
     fn forget_experience(&mut self) {
         self.pilot = Pilot::default();
         self.converter.discard_parked();
+    }
+}
+
+fn check_for_hashlife(rule: &Rule) -> Result<()> {
+    if rule.is_bounded() {
+        Err(Error::BoundedHashLife)
+    } else if rule.strobes() {
+        Err(rule.refusal("the hashlife engine cannot run B0 without S8; use auto, tiles or sparse"))
+    } else {
+        Ok(())
     }
 }

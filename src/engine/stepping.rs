@@ -61,8 +61,10 @@ fn step_sparse(
     remaining: &mut BigUint,
     brake: Brake<'_>,
 ) -> Result<()> {
+    let mut rule = *rule;
     while !remaining.is_zero() && !pattern.is_empty() {
-        pattern.step_within(rule, budget)?;
+        pattern.step_within(&rule, budget)?;
+        rule = rule.after(1);
         *remaining -= 1u8;
         if brake.is_on() {
             return Ok(());

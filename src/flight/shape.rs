@@ -60,14 +60,17 @@ impl Shape {
         cells: Vec<Cell>,
         rule: &Rule,
         longest: u64,
-        mut step: impl FnMut(&mut Pattern) -> Option<()>,
+        mut step: impl FnMut(&mut Pattern, &Rule) -> Option<()>,
     ) -> Option<Self> {
         let mut pattern: Pattern = cells.iter().copied().collect();
         let mut phases = vec![cells];
         let displacement = loop {
-            step(&mut pattern)?;
+            let time = phases.len() as u64;
+            step(&mut pattern, &rule.after(time - 1))?;
             let next = sorted(&pattern);
-            if let Some(displacement) = displacement(&phases[0], &next, rule) {
+            if time.is_multiple_of(rule.beat())
+                && let Some(displacement) = displacement(&phases[0], &next, rule)
+            {
                 break displacement;
             }
             phases.push(next);

@@ -62,7 +62,7 @@ pub fn step_rows<T: CellState, R: AsRef<[T]>>(
 /// # Errors
 ///
 /// An error is the last item: [`Error::RaggedRow`] or [`Error::InvalidCell`] for a row that went
-/// in, [`Error::Rule`] for a rule with a grid of its own, or [`Error::OutOfMemory`] if the rows to
+/// in, [`Error::Rule`] for a rule with B0 or a grid of its own, or [`Error::OutOfMemory`] if the rows to
 /// be held would take over half of the machine's memory.
 pub fn advance_rows<T: CellState, R: AsRef<[T]>>(
     rows: impl IntoIterator<Item = R>,
@@ -74,8 +74,9 @@ pub fn advance_rows<T: CellState, R: AsRef<[T]>>(
     let mut next_row = move || {
         if rule.is_bounded() {
             let reason = "rows are stepped within the board's own border: leave out the grid";
-            return Err(Error::Rule { rule: rule.to_string(), reason: reason.into() });
+            return Err(rule.refusal(reason));
         }
+        rule.check_for_a_board()?;
         let widened = |pipeline: &Pipeline, cells: &mut Vec<u8>| {
             unpack(pipeline.row(), pipeline.width, cells);
             cells.iter().map(|&cell| T::from(cell == 1)).collect()

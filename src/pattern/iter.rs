@@ -7,6 +7,7 @@ use hashbrown::hash_set;
 use super::Pattern;
 use crate::error::Result;
 use crate::geometry::Cell;
+use crate::memory::Budget;
 use crate::rule::Rule;
 
 /// The live cells of a borrowed [`Pattern`].
@@ -105,11 +106,12 @@ impl Iterator for Generations {
 
     fn next(&mut self) -> Option<Self::Item> {
         let pattern = self.pattern.as_mut()?;
-        if std::mem::replace(&mut self.started, true)
-            && let Err(error) = pattern.step_with(&self.rule)
-        {
-            self.pattern = None;
-            return Some(Err(error));
+        if std::mem::replace(&mut self.started, true) {
+            if let Err(error) = pattern.step_within(&self.rule, Budget::UNLIMITED) {
+                self.pattern = None;
+                return Some(Err(error));
+            }
+            self.rule = self.rule.after(1);
         }
         Some(Ok(pattern.clone()))
     }

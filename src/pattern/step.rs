@@ -26,8 +26,14 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// As for [`step`](Self::step).
+    /// As for [`step`](Self::step), or [`Error::Rule`] if the rule [strobes](Rule): a step then
+    /// depends on the generation, so use [`generations`](Self::generations) or a `Universe`.
     pub fn step_with(&mut self, rule: &Rule) -> Result<()> {
+        if rule.strobes() {
+            return Err(
+                rule.refusal("its steps depend on the generation, which only a Universe knows")
+            );
+        }
         self.step_within(rule, Budget::UNLIMITED)
     }
 
@@ -94,13 +100,14 @@ fn count_at_an_edge(
     counts: &mut NeighbourCounts,
     beyond_i64: &mut HashMap<(i128, i128), Neighbourhood, FxBuildHasher>,
 ) {
-    for (dx, dy) in Neighbourhood::OFFSETS.into_iter().filter(|_| grid.contains(cell)) {
-        let Some((x, y)) = grid.neighbour(cell, dx, dy) else { continue };
-        let tally = match Cell::narrowed(x, y) {
-            Some(neighbour) => counts.tally_mut(neighbour),
-            None => beyond_i64.entry((x, y)).or_default(),
-        };
-        tally.0 += Neighbourhood::only(-dx, -dy).0;
+    if grid.contains(cell) {
+        grid.for_each_reader(cell, |(x, y), (dx, dy)| {
+            let tally = match Cell::narrowed(x, y) {
+                Some(neighbour) => counts.tally_mut(neighbour),
+                None => beyond_i64.entry((x, y)).or_default(),
+            };
+            tally.0 += Neighbourhood::only(-dx, -dy).0;
+        });
     }
 }
 

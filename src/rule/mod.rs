@@ -4,6 +4,7 @@ mod hensel;
 mod neighbourhood;
 mod notation;
 mod topology;
+mod twist;
 
 use std::fmt;
 use std::str::FromStr;
@@ -25,20 +26,32 @@ use crate::geometry::Symmetry;
 /// assert_eq!("23/3".parse::<Rule>()?, Rule::LIFE);
 /// assert_eq!("HighLife".parse::<Rule>()?.to_string(), "B36/S23");
 /// assert_eq!("b2ceikn_s12:t30".parse::<Rule>()?.to_string(), "B2-a/S12:T30,30");
-/// assert!("B03/S23".parse::<Rule>().is_err());
+/// assert!("WireWorld".parse::<Rule>().is_err());
 /// # Ok::<(), lifeplane::Error>(())
 /// ```
+///
+/// Under a rule with B0 the infinite background comes alive, and a pattern is the cells that differ
+/// from it. Unless the rule also has S8 it *strobes*: the background is alive in odd generations only.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Rule {
+    written: Table,
+    /// What the cells that differ from the background do in the coming generation.
     table: Table,
+    /// Whether the rule strobes, and this generation is odd. No rule that a user sees has it set.
+    is_odd: bool,
     notation: Notation,
     topology: Topology,
 }
 
 impl Rule {
     /// Conway's Game of Life, `B3/S23`, on the infinite plane.
-    pub const LIFE: Self =
-        Self { table: Table::LIFE, notation: Notation::Moore, topology: Topology::INFINITE };
+    pub const LIFE: Self = Self {
+        written: Table::LIFE,
+        table: Table::LIFE,
+        is_odd: false,
+        notation: Notation::Moore,
+        topology: Topology::INFINITE,
+    };
 
     /// Whether the grid has an edge or wraps round, in at least one direction.
     pub fn is_bounded(&self) -> bool {
@@ -70,7 +83,7 @@ impl Rule {
     fn counts_that_live(&self, is_alive: bool) -> Option<Vec<u8>> {
         let mut fates = [None; 9];
         for cells in Neighbourhood::all().filter(|cells| cells.is_alive() == is_alive) {
-            let lives = self.table.lives(cells);
+            let lives = self.written.lives(cells);
             if *fates[cells.count() as usize].get_or_insert(lives) != lives {
                 return None;
             }
@@ -78,8 +91,64 @@ impl Rule {
         Some((0..9).filter(|&count| fates[usize::from(count)] == Some(true)).collect())
     }
 
+    /// Its table for the coming generation, in which nothing is born from nothing.
     pub(crate) fn table(&self) -> &Table {
         &self.table
+    }
+
+    pub(crate) fn has_b0(&self) -> bool {
+        self.written.lives(Neighbourhood::EMPTY)
+    }
+
+    pub(crate) fn strobes(&self) -> bool {
+        self.has_b0() && !self.written.with_inputs_inverted().lives(Neighbourhood::EMPTY)
+    }
+
+    /// Whether the same cells do the same, wherever and whenever they are.
+    pub(crate) fn is_uniform(&self) -> bool {
+        !self.is_bounded() && !self.strobes()
+    }
+
+    /// Whether cells do as in Conway's Life, whatever the grid.
+    pub(crate) fn is_life(&self) -> bool {
+        self.table == Table::LIFE && !self.strobes()
+    }
+
+    /// Every true period is a multiple of this.
+    pub(crate) fn beat(&self) -> u64 {
+        1 + u64::from(self.strobes())
+    }
+
+    pub(crate) fn is_odd(&self) -> bool {
+        self.is_odd
+    }
+
+    /// The rule as it is in an even or an odd generation.
+    pub(crate) fn at(self, is_odd: bool) -> Self {
+        if !self.has_b0() {
+            return self;
+        }
+        let table = match (self.strobes(), is_odd) {
+            (false, _) => !self.written.with_inputs_inverted(),
+            (true, false) => !self.written,
+            (true, true) => self.written.with_inputs_inverted(),
+        };
+        Self { table, is_odd: is_odd && self.strobes(), ..self }
+    }
+
+    /// The rule as it is so many generations later or earlier.
+    pub(crate) fn after(self, generations: u64) -> Self {
+        self.at(self.is_odd ^ (generations % 2 == 1))
+    }
+
+    pub(crate) fn refusal(&self, reason: &str) -> Error {
+        Error::Rule { rule: self.to_string(), reason: reason.into() }
+    }
+
+    /// A fixed board shows its cells as they are, and has no way to show a live background.
+    pub(crate) fn check_for_a_board(&self) -> Result<(), Error> {
+        let reason = "a matrix cannot show the live background of B0; run it as a pattern";
+        if self.has_b0() { Err(self.refusal(reason)) } else { Ok(()) }
     }
 
     pub(crate) fn topology(&self) -> Topology {
@@ -104,14 +173,11 @@ impl Rule {
             Some(annotated) => annotated,
             None => (notation::parse(body).map_err(refuse)?, 1),
         };
-        if table.lives(Neighbourhood::EMPTY) {
-            return Err(refuse(
-                "B0 rules, which bring the whole infinite background to life, are not supported"
-                    .into(),
-            ));
-        }
         let topology = grid.map_or(Ok(Topology::INFINITE), Topology::parse).map_err(refuse)?;
-        Ok((Self { table, notation, topology }, last_state))
+        Ok((
+            Self { written: table, table, is_odd: false, notation, topology }.at(false),
+            last_state,
+        ))
     }
 
     /// The rotations and reflections that both the rule and the shape of its grid have.
@@ -145,7 +211,7 @@ impl FromStr for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}{}", notation::canonical(&self.table, self.notation), self.topology))
+        f.pad(&format!("{}{}", notation::canonical(&self.written, self.notation), self.topology))
     }
 }
 

@@ -78,6 +78,11 @@ impl Table {
         self.0[cells.0 as usize / 64 % 8] >> (cells.0 % 64) & 1 == 1
     }
 
+    /// The table that does with dead cells what this does with live ones.
+    pub(crate) fn with_inputs_inverted(&self) -> Self {
+        Self(std::array::from_fn(|at| self.0[7 - at].reverse_bits()))
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }

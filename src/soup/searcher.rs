@@ -6,7 +6,7 @@ use super::culture::{Culture, Ending};
 use super::recipe;
 pub(super) use crate::analysis::Species;
 use crate::analysis::{self, DEFAULT_LIMIT, Identity, Object, Specimens};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::Cell;
 use crate::memory::Budget;
 use crate::rule::Rule;
@@ -43,7 +43,7 @@ impl Searcher {
     /// The answer depends on nothing but the rule and the cells. It fails only if it is stopped,
     /// or if the soup does not fit on a bounded grid.
     pub(super) fn search(&mut self, soup: &[Cell], brake: Brake<'_>) -> Result<Fate<'_>> {
-        if !self.rule.is_bounded() {
+        if self.rule.is_uniform() {
             match self.culture.grow(soup, &mut self.specimens, &mut self.found, brake)? {
                 Ending::Settled => return Ok(Fate::Settles(&self.found)),
                 // A proof that was cut short ends in the same way.
@@ -62,8 +62,7 @@ impl Searcher {
         let options = Options::new().threads(1).memory(MEMORY).rule(self.rule);
         let universe = recipe::placed(soup, options)?;
         if !universe.warnings().is_empty() {
-            let reason = "its grid is too small for these soups".into();
-            return Err(Error::Rule { rule: self.rule.to_string(), reason });
+            return Err(self.rule.refusal("its grid is too small for these soups"));
         }
         let identity = universe.identify_with(DEFAULT_LIMIT, &mut brake.into())?;
         brake.check()?;

@@ -102,8 +102,12 @@ impl Universe {
         let Document { tree, header, warnings } = document;
         let Header { rule, generation, metadata } = header;
         let simulation = Self::new_with(Pattern::new(), rule, options)?.simulation;
-        let mut universe =
-            Self { simulation: simulation.with_tree(tree), generation, metadata, warnings };
+        let mut universe = Self {
+            simulation: simulation.with_tree(tree).starting_at(&generation),
+            generation,
+            metadata,
+            warnings,
+        };
         universe.set_engine(options.engine)?;
         Ok(universe)
     }

@@ -9,6 +9,7 @@ use super::{Control, Universe};
 use crate::error::Result;
 use crate::flight::{self, Shape, Vector, Zone};
 use crate::geometry::Symmetry;
+use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::quadtree::{Figure, SetOperation, Tree, Workbench};
 use crate::rule::{Rule, Topology};
@@ -85,9 +86,9 @@ impl Variant {
     /// The distinct ones, in each phase and each symmetry of the rule.
     fn all(object: &Pattern, rule: &Rule) -> Vec<Self> {
         let mut work = 0;
-        let step = |cells: &mut Pattern| {
+        let step = |cells: &mut Pattern, rule: &Rule| {
             work += cells.population();
-            cells.step_with(rule).ok().filter(|()| work <= MOST_WORK)
+            cells.step_within(rule, Budget::UNLIMITED).ok().filter(|()| work <= MOST_WORK)
         };
         // Near the origin, no arithmetic on a small object overflows.
         let is_near =
@@ -100,7 +101,7 @@ impl Variant {
             |it| it.phases.into_iter().map(Pattern::from_iter).collect(),
         );
         let (symmetries, mut seen) = (rule.symmetries(), BTreeSet::new());
-        let all = (0..).zip(&phases).flat_map(|(phase, cells)| {
+        let all = (0..).zip(&phases).step_by(rule.beat() as usize).flat_map(|(phase, cells)| {
             symmetries.iter().filter_map(move |&symmetry| Self::new(cells, phase, symmetry))
         });
         all.filter(|variant| seen.insert(variant.live.clone())).collect()
@@ -140,7 +141,10 @@ impl Universe {
     ///
     /// [`Error::OutOfMemory`](crate::Error::OutOfMemory) or [`Error::Stopped`](crate::Error::Stopped).
     pub fn find(&self, object: &Pattern, control: &Control<'_>) -> Result<Matches> {
-        self.find_variants(Variant::all(object, &self.rule().on(Topology::INFINITE)), control)
+        self.find_variants(
+            Variant::all(object, &self.present_rule().on(Topology::INFINITE)),
+            control,
+        )
     }
 
     /// Like [`find`](Self::find), only in the phase and orientation given.
@@ -170,13 +174,13 @@ impl Universe {
         new: &Pattern,
         control: &Control<'_>,
     ) -> Result<Figure> {
-        let rule = self.rule().on(Topology::INFINITE);
+        let rule = self.present_rule().on(Topology::INFINITE);
         let (mut rest, mut added) = (own, Figure::EMPTY);
         let (mut new, mut phase) = (new.clone(), 0);
         for variant in Variant::all(old, &rule) {
             while phase < variant.phase {
                 control.check()?;
-                new.step_within(&rule, self.working_room())?;
+                new.step_within(&rule.after(phase), self.working_room())?;
                 phase += 1;
             }
             let places = variant.places(bench, own)?;

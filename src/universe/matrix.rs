@@ -131,6 +131,7 @@ impl Matrix {
 
     fn new(document: Document, frame: Window, edge: Edge, options: Options) -> Result<Self> {
         let rule = document.header.rule;
+        rule.check_for_a_board()?;
         let mut universe = Universe::new_with(Pattern::new(), rule, options.rule(rule))?;
         universe.simulation = universe.simulation.with_tree(document.tree);
         universe.warnings = document.warnings;

@@ -81,6 +81,11 @@ impl Universe {
         }
     }
 
+    /// The rule as it is in this generation, for stepping cells that are taken out.
+    pub(crate) fn present_rule(&self) -> Rule {
+        self.simulation.present_rule()
+    }
+
     pub(crate) fn board(&self) -> &Board {
         &self.simulation.board
     }

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::Universe;
 use crate::error::{Error, Result};
+use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
@@ -37,7 +38,8 @@ impl Pattern {
     pub fn after_with(&self, generations: u64, rule: &Rule) -> Result<Self> {
         let mut pattern = self.clone();
         if generations <= FEW_GENERATIONS {
-            return (0..generations).try_for_each(|_| pattern.step_with(rule)).map(|()| pattern);
+            let step = |time| pattern.step_within(&rule.after(time), Budget::UNLIMITED);
+            return (0..generations).try_for_each(step).map(|()| pattern);
         }
         let mut universe = Universe::new(pattern, *rule);
         universe.advance(generations)?;

@@ -80,6 +80,7 @@ impl RowSink for Streaming<'_> {
         // The reader checks in the end that the walls are the board's own.
         let is_walled = matches!((grid.x, grid.y), (Extent::Walled(_), Extent::Walled(_)));
         if let Some(generations) = self.generations
+            && !rule.has_b0()
             && (is_walled || !rule.is_bounded())
             && (1..=WIDEST_ROW).contains(&width)
             // The row that is being read and the one being written take a byte to a cell.

@@ -60,7 +60,7 @@ fn a_mistake_gets_one_clear_line_and_costs_no_file() {
         (1, "qqq", "`lifeplane list` shows those"),
         (1, "soup:64x64:seven", "the seed must be"),
         (1, "bad.rle", "bad.rle: line 2, column 5"),
-        (1, "glider --rule B03/S23", "B0"),
+        (1, "glider --rule B03/S23 --engine hashlife", "B0"),
         (1, "glider -g 1e1001", "10^1000"),
         (1, "glider --rule Seeds -g 1e6 --memory 100KiB", "--memory"),
         (1, "glider --series nowhere/rows.csv", "nowhere"),

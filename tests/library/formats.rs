@@ -110,7 +110,7 @@ fn a_fault_is_named_with_its_place() {
         ("x = 3, y = 3\nbo$2bo", 2, 7, "cut short"),
         ("x = 3, y = 3\nbo$2bo$3", 2, 9, "cut short"),
         ("x = 3, y = 1\n2oB!", 2, 3, "state 2"),
-        ("x = 3, y = 1, rule = B03/S23\n3o!", 1, 22, "B0"),
+        ("x = 3, y = 1, rule = B3/S23:X\n3o!", 1, 22, "a grid is written"),
         ("!Name: x\n.O\n.?\n", 3, 2, "expected"),
         ("#Life 1.06\n0 0\n1 one\n", 3, 3, "whole number"),
         ("[M2]\n*$\n4 0 0 0 2\n", 3, 9, "not defined yet"),

@@ -10,6 +10,7 @@ mod control;
 mod engines;
 mod formats;
 mod grid;
+mod grids;
 mod growth;
 mod identify;
 mod limits;

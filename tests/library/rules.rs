@@ -9,10 +9,12 @@ const LIFE_AS_MAP: &str =
 
 #[test]
 fn every_spelling_has_one_canonical_form() {
-    let spellings: [(&str, &[&str]); 13] = [
+    let spellings: [(&str, &[&str]); 15] = [
         ("B3/S23", &["LifeHistory", "B3/S23Super", "B3-/S23"]),
         ("B23/S", &["B2-3/S"]),
         ("B2-ac/S", &["B2-a2-c/S", "B22-ac/S", "B2e2ikn/S"]),
+        ("B3/S23:K40,20*", &["LifeHistory:K40,20", "b3s23:k40,20*+0"]),
+        ("B3/S23:T30-5,20", &["B3/S23:T30-35,20"]),
         ("B3/S23:T30,20", &["B3/S23:T30+0,20", "LifeHistory:T30,20-0"]),
         ("B3/S23", &["b3/s23", "S23/B3", "B3S23", "s23b3", "B3/23", "B33/S32", "23/3", "Life"]),
         ("B3/S23", &["B3/S23:T0,0", "B3aceijknqry/S23"]),
@@ -34,12 +36,13 @@ fn every_spelling_has_one_canonical_form() {
 #[test]
 fn other_families_are_refused_by_name_and_reason() {
     for (text, reason) in [
-        ("B03/S23", "B0"),
         ("345/2/4", "multi-state"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("B3/S23:K10*,10", "Klein"),
-        ("B3/S23:S10", "sphere"),
-        ("B3/S23:T30+5,20", "shift"),
+        ("B3/S23:K10*,10*", "one twisted pair"),
+        ("B3/S23:K9*+1,10", "even side"),
+        ("B3/S23:C0,10", "infinite side"),
+        ("B3/S23:S10,9", "sphere"),
+        ("B3/S23:T30+5,20+1", "shift"),
         ("B2c2-a/S", "with and without a minus"),
         ("B9/S23", "9"),
         ("WireWorld", "known name"),

@@ -237,7 +237,10 @@ impl Rhythm {
     }
 
     fn observe(&mut self, formula: &Formula, universe: &Universe, now: u64) -> Result<()> {
-        if (1..self.period).contains(&now) && formula.period.is_multiple_of(now) {
+        if (1..self.period).contains(&now)
+            && formula.period.is_multiple_of(now)
+            && now.is_multiple_of(formula.rule.beat())
+        {
             let ((dx, dy), parts) =
                 (formula.cores[self.core].travel, (formula.period / now) as i64);
             let by = (dx / parts, dy / parts);

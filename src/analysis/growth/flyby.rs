@@ -61,7 +61,7 @@ impl Check<'_, '_> {
                 self.work += 2 * whole.population();
                 self.effort.spend(whole.population()).filter(|()| self.work <= MOST_WORK)?;
                 for pattern in parts.iter_mut().chain([&mut whole]) {
-                    pattern.step_within(rule, self.effort.budget).ok()?;
+                    pattern.step_within(&rule.after(generation - 1), self.effort.budget).ok()?;
                 }
             }
             let apart = parts.iter().map(Pattern::population).sum::<usize>();

@@ -99,7 +99,7 @@ pub(super) fn prove(
             }
         }
         let (period, seen) = (multiple as u64 * hint, PICTURES.map(|it| &pictures[multiple * it]));
-        if let Some(formula) = guess::formula(seen, period, now.rule(), effort) {
+        if let Some(formula) = guess::formula(seen, period, now.present_rule(), effort) {
             match verify(&formula, run.clone(), effort)? {
                 Verdict::Proved(proved, picture) => {
                     let formula = formula.after(picture);

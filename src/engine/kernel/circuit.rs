@@ -4,34 +4,82 @@ use fearless_simd::Simd;
 
 use super::interpreter::Interpreter;
 use super::totalistic::Totalistic;
-use super::{Bits, Evolve};
+use super::{Bits, Block, Evolve};
 use crate::rule::Table;
 
 #[derive(Clone)]
-pub(crate) enum Circuit {
+pub(crate) struct Circuit {
+    coming: Wiring,
+    /// That for every other generation, if the rule strobes.
+    other: Option<Box<Wiring>>,
+}
+
+#[derive(Clone)]
+enum Wiring {
     Totalistic(Totalistic),
     Interpreted(Interpreter),
 }
 
-impl Circuit {
-    pub(super) fn new(table: &Table) -> Self {
+impl Wiring {
+    fn new(table: &Table) -> Self {
         Totalistic::new(table)
             .map_or_else(|| Self::Interpreted(Interpreter::new(table)), Self::Totalistic)
+    }
+
+    #[inline(always)]
+    fn advance<S: Simd>(&mut self, simd: S, block: &mut Block, generations: u32) {
+        match self {
+            Self::Totalistic(rule) => rule.advance(simd, block, generations),
+            Self::Interpreted(rule) => rule.advance(simd, block, generations),
+        }
+    }
+}
+
+impl Circuit {
+    pub(super) fn new(table: &Table) -> Self {
+        Self { coming: Wiring::new(table), other: None }
+    }
+
+    pub(super) fn alternating(coming: &Table, other: &Table) -> Self {
+        Self { coming: Wiring::new(coming), other: Some(Wiring::new(other).into()) }
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_totalistic(&self) -> bool {
+        matches!(self.coming, Wiring::Totalistic(_))
+    }
+
+    /// Moves on by a generation, and says whether that changes anything.
+    pub(super) fn tick(&mut self) -> bool {
+        self.other.as_mut().map(|other| std::mem::swap(&mut self.coming, other)).is_some()
+    }
+
+    #[inline(always)]
+    fn wiring(&mut self, ahead: u32) -> &mut Wiring {
+        self.other.as_deref_mut().filter(|_| ahead % 2 == 1).unwrap_or(&mut self.coming)
     }
 }
 
 impl Evolve for Circuit {
     #[inline(always)]
     fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>) -> Bits<S> {
-        self.advance(simd, cells, 1)
+        self.nth(simd, cells, 0)
+    }
+
+    #[inline(always)]
+    fn nth<S: Simd>(&mut self, simd: S, cells: Bits<S>, ahead: u32) -> Bits<S> {
+        let mut block = cells.store();
+        self.wiring(ahead).advance(simd, &mut block, 1);
+        Bits::load(simd, &block)
     }
 
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S, cells: Bits<S>, generations: u32) -> Bits<S> {
         let mut block = cells.store();
-        match self {
-            Self::Totalistic(rule) => rule.advance(simd, &mut block, generations),
-            Self::Interpreted(rule) => rule.advance(simd, &mut block, generations),
+        if self.other.is_none() {
+            self.coming.advance(simd, &mut block, generations);
+        } else {
+            (0..generations).for_each(|ahead| self.wiring(ahead).advance(simd, &mut block, 1));
         }
         Bits::load(simd, &block)
     }

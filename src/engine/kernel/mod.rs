@@ -20,7 +20,7 @@ use fearless_simd::{Level, Simd};
 
 pub(crate) use self::block::{Bits, Block, SIDE};
 use self::circuit::Circuit;
-use crate::rule::{Rule, Table};
+use crate::rule::Rule;
 use crate::simd::dispatch;
 
 /// A rule, compiled.
@@ -32,11 +32,19 @@ pub(crate) enum Kernel {
 
 impl Kernel {
     pub(crate) fn new(rule: &Rule) -> Self {
-        if *rule.table() == Table::LIFE {
+        if rule.is_life() {
             Self::Life(Life)
+        } else if rule.strobes() {
+            Self::Circuit(Circuit::alternating(rule.table(), rule.after(1).table()))
         } else {
             Self::Circuit(Circuit::new(rule.table()))
         }
+    }
+
+    /// Moves on by a generation, and says whether that changes anything, as it does if the rule
+    /// strobes. Running a block never moves it on.
+    pub(crate) fn tick(&mut self) -> bool {
+        if let Self::Circuit(circuit) = self { circuit.tick() } else { false }
     }
 
     /// One generation of rows in their natural order, for use outside the hot loops.
@@ -51,6 +59,12 @@ impl Kernel {
 /// One generation of a block.
 pub(crate) trait Evolve {
     fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>) -> Bits<S>;
+
+    /// The same, for cells that are so many generations ahead.
+    #[inline(always)]
+    fn nth<S: Simd>(&mut self, simd: S, cells: Bits<S>, _ahead: u32) -> Bits<S> {
+        self.next(simd, cells)
+    }
 
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S, mut cells: Bits<S>, generations: u32) -> Bits<S> {
@@ -134,7 +148,7 @@ mod tests {
 
     use super::interpreter::Interpreter;
     use super::*;
-    use crate::rule::Neighbourhood;
+    use crate::rule::{Neighbourhood, Table};
 
     impl Evolve for Interpreter {
         #[inline(always)]
@@ -224,7 +238,7 @@ mod tests {
                 counts << 1 >> (cells.count() + 9 * u32::from(cells.is_alive())) & 1 == 1
             });
             let mut kernel = Circuit::new(&table);
-            assert!(matches!(kernel, Circuit::Totalistic(_)));
+            assert!(kernel.is_totalistic());
             assert_follows_counts(&table, &mut kernel);
         }
     }

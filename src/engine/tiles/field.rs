@@ -36,6 +36,10 @@ pub(crate) struct Field {
     pub(super) phase: Phase,
     /// The length of the last step from each phase, if sleeping tiles can rely on it.
     pub(super) last_steps: [Option<u32>; 2],
+    /// Under a rule that strobes, whether this generation and the start of each of those steps is an
+    /// odd number after the first.
+    is_odd: bool,
+    were_odd: [bool; 2],
     /// The tiles that the next step visits.
     pub(super) awake: TileSet,
     /// Tiles that are awake but do not exist yet.
@@ -64,6 +68,8 @@ impl Field {
             map: TileMap::new(topology, budget),
             phase: Phase::Even,
             last_steps: [None; 2],
+            is_odd: false,
+            were_odd: [false; 2],
             awake: TileSet(vec![0]),
             wanted: Vec::new(),
             edited: TileSet(vec![0]),
@@ -96,7 +102,10 @@ impl Field {
 
     /// Whether every two full steps will leave the tiles as they are.
     pub(super) fn is_asleep(&self) -> bool {
-        self.queue.is_empty() && !self.has_edits && self.last_steps == [Some(MARGIN); 2]
+        self.queue.is_empty()
+            && !self.has_edits
+            && self.last_steps == [Some(MARGIN); 2]
+            && self.were_odd == [self.is_odd; 2]
     }
 
     /// Brings the count of the population up to date, so that asking for it is quick.
@@ -150,6 +159,10 @@ impl Field {
             (self.phase, self.last_steps) = (self.phase.other(), [None; 2]);
             return Err(Error::CoordinateOverflow);
         }
+        if generations % 2 == 1 {
+            let ticked = self.workers.iter_mut().map(|worker| worker.kernel.tick());
+            self.is_odd ^= ticked.filter(|&has_changed| has_changed).count() > 0;
+        }
         Ok(generations)
     }
 
@@ -158,7 +171,9 @@ impl Field {
         loop {
             self.make_wanted_tiles()?;
             let generations = if self.near_the_end_of_i64 { 1 } else { generations };
-            if self.last_steps[self.phase as usize].replace(generations) == Some(generations) {
+            let was_odd = std::mem::replace(&mut self.were_odd[self.phase as usize], self.is_odd);
+            let last_step = self.last_steps[self.phase as usize].replace(generations);
+            if (last_step, was_odd) == (Some(generations), self.is_odd) {
                 return Ok(generations);
             }
             self.wake_all();

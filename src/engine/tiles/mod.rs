@@ -11,6 +11,7 @@ mod district;
 mod field;
 mod fleet;
 mod frame;
+mod hem;
 #[cfg(test)]
 mod invariants;
 mod layout;
@@ -37,6 +38,7 @@ pub(crate) use self::dish::Dish;
 use self::field::Field;
 use self::fleet::Fleet;
 use self::frame::Frame;
+use self::hem::Hem;
 use self::layout::MARGIN;
 use self::map::TileMap;
 use self::spotter::Spotter;
@@ -65,7 +67,8 @@ const SHORTEST_FLIGHT: u64 = 512;
 pub(crate) struct Tiles {
     field: Field,
     fleet: Fleet,
-    /// There is none on a bounded grid, where ships stay on tiles.
+    hem: Option<Hem>,
+    /// There is none on a bounded grid or under a rule that strobes, where ships stay on tiles.
     spotter: Option<Spotter>,
     threads: Threads,
     budget: Budget,
@@ -85,10 +88,12 @@ impl Tiles {
         threads: Threads,
         simd: Level,
     ) -> Self {
+        let hem = Hem::of(rule.topology());
         Self {
-            field: Field::new(rule.topology(), budget, kernel, simd),
+            hem,
+            field: Field::new(hem.map_or(rule.topology(), |hem| hem.plane), budget, kernel, simd),
             fleet: Fleet::default(),
-            spotter: (!rule.is_bounded()).then(|| Spotter::new(*rule)),
+            spotter: rule.is_uniform().then(|| Spotter::new(*rule)),
             threads,
             budget,
             first_patrols: 0,
@@ -109,9 +114,10 @@ impl Tiles {
         generations: u64,
         cells: impl FnOnce(&mut dyn FnMut(Patch<'_>) -> Result<()>) -> Result<()>,
     ) -> Result<()> {
-        let Self { field, fleet, budget, .. } = self;
+        let Self { field, fleet, hem, budget, .. } = self;
         let Some(spotter) = self.spotter.as_mut().filter(|_| generations >= SHORTEST_FLIGHT) else {
-            return cells(&mut |patch| field.draw(patch));
+            cells(&mut |patch| field.draw(patch))?;
+            return hem.map_or(Ok(()), |hem| hem.clear(field));
         };
         cells(&mut |patch| {
             let rest = spotter.intercept(patch, field, fleet, *budget);
@@ -212,7 +218,7 @@ impl Tiles {
     }
 
     fn step(&mut self, remaining: &mut u64, in_pool: bool) -> Result<()> {
-        let generations = self.field.step((*remaining).min(MARGIN.into()) as u32, in_pool)?;
+        let generations = self.step_field((*remaining).min(MARGIN.into()) as u32, in_pool)?;
         *remaining -= u64::from(generations);
         self.fleet.advance(generations, &mut self.field);
 
@@ -220,13 +226,20 @@ impl Tiles {
         Ok(())
     }
 
+    fn step_field(&mut self, generations: u32, in_pool: bool) -> Result<u32> {
+        match self.hem {
+            Some(hem) => hem.step(&mut self.field, in_pool),
+            None => self.field.step(generations, in_pool),
+        }
+    }
+
     /// Makes one generation, and returns how many cells lived through it.
     pub(crate) fn step_counting_survivors(&mut self) -> Result<u64> {
         let mut survivors = self.survivors.take().unwrap_or_default();
         self.tend_ships(1, Brake::NONE)?;
         let generations = match self.pool(1) {
-            Some(pool) => pool.install(|| self.field.step(1, true)),
-            None => self.field.step(1, false),
+            Some(pool) => pool.install(|| self.step_field(1, true)),
+            None => self.step_field(1, false),
         };
         self.fleet.advance(generations?, &mut self.field);
         // A ship that the probe launches need not have been one a generation ago.

@@ -172,7 +172,7 @@ impl Catalogue {
     pub(crate) fn learn(&mut self, frame: &Frame, rule: &Rule) -> Option<()> {
         let mut cells = Vec::new();
         frame.patch((0, 0)).for_each_cell(|x, y| cells.extend(Cell::narrowed(x, y)));
-        let step = |pattern: &mut Pattern| pattern.step_with(rule).ok();
+        let step = |pattern: &mut Pattern, rule: &Rule| pattern.step_with(rule).ok();
         let shape = Shape::of(flight::sorted(cells), rule, LONGEST_PERIOD, step)?;
 
         let course = |phase| shape.course_from(phase).filter(|it| it.hull.side() <= LONGEST_SIDE);

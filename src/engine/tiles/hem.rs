@@ -1,0 +1,61 @@
+//! Twisted grids, whose tiles would not line up across the edges.
+//!
+//! Such a grid lies on a bounded plane that is one cell larger all round. For each generation that
+//! *hem* is filled with copies of the cells that lie there, and afterwards it is cleared.
+
+use super::field::Field;
+use crate::error::Result;
+use crate::geometry::{Cell, Rect};
+use crate::quadtree::Patch;
+use crate::rule::Topology;
+
+#[derive(Clone, Copy)]
+pub(super) struct Hem {
+    grid: Topology,
+    pub(super) plane: Topology,
+}
+
+impl Hem {
+    pub(super) fn of(grid: Topology) -> Option<Self> {
+        grid.is_twisted().then(|| Self { grid, plane: grid.hemmed() })
+    }
+
+    /// Makes one generation.
+    pub(super) fn step(self, field: &mut Field, in_pool: bool) -> Result<u32> {
+        let copies = edge(field, self.grid.area())?.into_iter().flat_map(|it| self.grid.copies(it));
+        let outcome = copies.map(Patch::from).try_for_each(|copy| field.draw(copy));
+        let outcome = outcome.and_then(|()| field.step(1, in_pool));
+        self.clear(field).and(outcome)
+    }
+
+    pub(super) fn clear(self, field: &mut Field) -> Result<()> {
+        edge(field, self.plane.area())?.into_iter().try_for_each(|cell| field.erase(cell.into()))
+    }
+}
+
+/// The live cells in the outermost rows and columns of a rectangle. Those in corners come twice.
+fn edge(field: &Field, area: Rect) -> Result<Vec<Cell>> {
+    let (left, top) = (area.x(), area.y());
+    let (right, bottom) = (left + area.width() as i64 - 1, top + area.height() as i64 - 1);
+    let mut cells = Vec::new();
+    for row in [top, bottom] {
+        field.for_each_patch(Some(Rect::spanning((left, row), (right, row))), |patch| {
+            let at = usize::try_from(i128::from(row) - patch.y).ok();
+            let rows = at.and_then(|at| patch.rows.get(at..=at)).unwrap_or_default();
+            Patch { y: row.into(), rows, ..patch }
+                .for_each_cell(|x, y| cells.extend(Cell::narrowed(x, y)));
+            Ok(())
+        })?;
+    }
+    for column in [left, right] {
+        field.for_each_patch(Some(Rect::spanning((column, top), (column, bottom))), |patch| {
+            let bit = u32::try_from(i128::from(column) - patch.x)
+                .ok()
+                .and_then(|at| 1u32.checked_shl(at));
+            let live = (patch.y..).zip(patch.rows).filter(|&(_, row)| row & bit.unwrap_or(0) != 0);
+            cells.extend(live.filter_map(|(y, _)| Cell::narrowed(column.into(), y)));
+            Ok(())
+        })?;
+    }
+    Ok(cells)
+}
