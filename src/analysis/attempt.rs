@@ -16,7 +16,7 @@ const FORESIGHT: u64 = 64;
 const HEAD_START: u64 = 256;
 
 /// What one attempt leaves to the next.
-pub(super) struct Terms {
+pub(super) struct Rations {
     /// The cell-generations that proofs may still trace.
     pub(super) allowance: u64,
     /// Before this time, growth is heading for a crash.
@@ -30,7 +30,7 @@ pub(super) fn attempt(
     time: u64,
     hint: u64,
     snapshots: &[Snapshot],
-    terms: &mut Terms,
+    rations: &mut Rations,
     control: &mut Control<'_>,
     effort: &mut Effort<'_>,
 ) -> Result<Option<Identity>> {
@@ -39,20 +39,20 @@ pub(super) fn attempt(
     effort.advance(&mut later, hint)?;
     let (population, is_growing) = (population(now), population(&later) > population(now));
     drop(later);
-    if is_growing && time < terms.growth_from {
+    if is_growing && time < rations.growth_from {
         return Ok(None);
     } else if is_growing {
         let generations = FORESIGHT.saturating_mul(time + HEAD_START).min(FARTHEST / 4);
         let reach = Reach { generations, population: 2 * FORESIGHT * population.max(HEAD_START) };
-        return growth::prove(now, time, hint, reach, &mut terms.growth_from, effort);
+        return growth::prove(now, time, hint, reach, &mut rations.growth_from, effort);
     }
-    if population.saturating_mul(2 * hint) > terms.allowance
+    if population.saturating_mul(2 * hint) > rations.allowance
         || effort.trace(population as usize).is_none()
     {
         return Ok(None);
     }
     let Some(proof) =
-        proof::prove(now.to_pattern()?, now.present_rule(), hint, &mut terms.allowance, effort)
+        proof::prove(now.to_pattern()?, now.present_rule(), hint, &mut rations.allowance, effort)
     else {
         return Ok(None);
     };

@@ -52,7 +52,7 @@ impl ClosedForm {
     }
 }
 
-enum State {
+enum Foresight {
     NotStarted,
     /// A search from the generation `origin`, and the one to follow if it proves nothing.
     Searching {
@@ -67,7 +67,7 @@ enum State {
 }
 
 pub(super) struct Forecast {
-    state: State,
+    state: Foresight,
     ancestor: Option<Box<Universe>>,
     is_from_ancestor: bool,
     first_turn: Duration,
@@ -79,7 +79,7 @@ impl Forecast {
     /// For a series in which a closed form could save the work of so many rows.
     pub(super) fn new(rows: u32) -> Self {
         Self {
-            state: if rows == 0 { State::GaveUp } else { State::NotStarted },
+            state: if rows == 0 { Foresight::GaveUp } else { Foresight::NotStarted },
             ancestor: None,
             is_from_ancestor: false,
             first_turn: (FIRST_TURN_PER_ROW * rows).min(LONGEST_FIRST_TURN),
@@ -90,7 +90,7 @@ impl Forecast {
 
     /// Has the search start from `ancestor`, if that could be one and is the easier of the two.
     pub(super) fn offer(&mut self, ancestor: Universe, universe: &Universe) {
-        if matches!(self.state, State::NotStarted)
+        if matches!(self.state, Foresight::NotStarted)
             && ancestor.rule() == universe.rule()
             && ancestor.generation() < universe.generation()
             && ancestor.population() <= universe.population()
@@ -100,16 +100,16 @@ impl Forecast {
     }
 
     pub(super) fn is_proved(&self) -> bool {
-        matches!(self.state, State::Proved(_))
+        matches!(self.state, Foresight::Proved(_))
     }
 
     /// Whether further turns could change anything.
     pub(super) fn is_open(&self) -> bool {
-        !matches!(self.state, State::Proved(_) | State::GaveUp)
+        !matches!(self.state, Foresight::Proved(_) | Foresight::GaveUp)
     }
 
     pub(super) fn population_at(&self, generation: &BigUint) -> Option<BigUint> {
-        let State::Proved(form) = &self.state else { return None };
+        let Foresight::Proved(form) = &self.state else { return None };
         form.population_at(generation)
     }
 
@@ -130,14 +130,14 @@ impl Forecast {
 
     fn search(&mut self, universe: &Universe, pause: Instant, brake: Brake<'_>) {
         loop {
-            if let State::NotStarted = self.state {
+            if let Foresight::NotStarted = self.state {
                 let ancestor = self.ancestor.take();
                 self.is_from_ancestor = ancestor.is_some();
                 let start = ancestor.as_deref().unwrap_or(universe);
                 self.state = begin(start).unwrap_or_else(|| self.after_failure());
                 continue;
             }
-            let State::Searching { origin, search, longer } = &mut self.state else { return };
+            let Foresight::Searching { origin, search, longer } = &mut self.state else { return };
             // A proof that outlasts the short search's turn is not the quick one that it is for.
             let brake = if longer.is_some() { brake.until(pause + GRACE) } else { brake };
             let law = match search.run(Some(pause), &mut brake.into()) {
@@ -147,8 +147,8 @@ impl Forecast {
                 Err(_) => None,
             };
             match (law.map(|law| ClosedForm { origin: origin.clone(), law }), longer.take()) {
-                (Some(form), _) if self.is_from_ancestor => self.state = State::Inherited(form),
-                (Some(form), _) => self.state = State::Proved(form),
+                (Some(form), _) if self.is_from_ancestor => self.state = Foresight::Inherited(form),
+                (Some(form), _) => self.state = Foresight::Proved(form),
                 (None, Some(longer)) => *search = longer,
                 (None, None) => self.state = self.after_failure(),
             }
@@ -157,10 +157,10 @@ impl Forecast {
 
     /// An ancestor's law is believed once it has given the universe's own population.
     fn check_inherited(&mut self, universe: &Universe) {
-        self.state = match std::mem::replace(&mut self.state, State::GaveUp) {
-            State::Inherited(form) => match form.population_at(&universe.generation()) {
-                None => State::Inherited(form),
-                Some(population) if population == universe.population() => State::Proved(form),
+        self.state = match std::mem::replace(&mut self.state, Foresight::GaveUp) {
+            Foresight::Inherited(form) => match form.population_at(&universe.generation()) {
+                None => Foresight::Inherited(form),
+                Some(population) if population == universe.population() => Foresight::Proved(form),
                 Some(_) => self.after_failure(),
             },
             state => state,
@@ -168,12 +168,12 @@ impl Forecast {
     }
 
     /// Where an ancestor fails, the universe itself may still be proved.
-    fn after_failure(&self) -> State {
-        if self.is_from_ancestor { State::NotStarted } else { State::GaveUp }
+    fn after_failure(&self) -> Foresight {
+        if self.is_from_ancestor { Foresight::NotStarted } else { Foresight::GaveUp }
     }
 }
 
-fn begin(start: &Universe) -> Option<State> {
+fn begin(start: &Universe) -> Option<Foresight> {
     let largest = (start.memory_limit() / BYTES_PER_SEARCHED_CELL).clamp(2000, LARGEST_SEARCH);
     let search_to = |limit| Search::new(start, limit, largest).ok().flatten().map(Box::new);
     let endless = search_to(u64::MAX)?;
@@ -182,5 +182,5 @@ fn begin(start: &Universe) -> Option<State> {
     } else {
         (endless, None)
     };
-    Some(State::Searching { origin: start.generation(), search, longer })
+    Some(Foresight::Searching { origin: start.generation(), search, longer })
 }

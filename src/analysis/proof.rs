@@ -5,6 +5,12 @@
 //!
 //! Active groups are one object together with the ships that are not clear of them, as in a loop
 //! of reflectors. The pattern has settled if every object repeats and no two can ever meet.
+//!
+//! **Why that is sound.** The groups of a trace have evolved just as each would have alone. So a group
+//! that is back in its shape after a period goes on repeating if it is left alone. Groups of one
+//! velocity are then back where they were among each other, and as they did not affect each other in
+//! that period, they never will. Groups of different velocities lie in boxes that move steadily, and
+//! those are shown never to come within reach.
 
 use hashbrown::HashSet;
 

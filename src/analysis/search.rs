@@ -8,7 +8,7 @@ use std::time::Instant;
 use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::attempt::{Terms, attempt};
+use super::attempt::{Rations, attempt};
 use super::body::{FARTHEST, Shapes};
 use super::cycle::{self, Lap, population};
 use super::effort::Effort;
@@ -18,7 +18,7 @@ use super::recurrence;
 use super::repetition::Repetition;
 use super::schedule::{SHORT_WATCH, STRIDE, Schedule, period_of};
 use super::start;
-use super::trend::Trend;
+use super::trend::Impression;
 use super::undecided::{Observed, Reason};
 use crate::engine::Engine;
 use crate::error::{Error, Limit, Result};
@@ -50,8 +50,8 @@ pub(super) struct Search {
     snapshots: Vec<Snapshot>,
     repetition: Repetition,
     schedule: Schedule,
-    trend: Trend,
-    terms: Terms,
+    trend: Impression,
+    rations: Rations,
     /// The memory for a proof. The snapshots get as much, and the running pattern twice that.
     budget: Budget,
 }
@@ -104,8 +104,8 @@ impl Search {
             snapshots: vec![(0, now.clone())],
             repetition: Repetition::new(budget),
             schedule: Schedule::new(limit),
-            trend: Trend::default(),
-            terms: Terms { allowance: 3_000_000 + 200 * initial, growth_from: 0 },
+            trend: Impression::default(),
+            rations: Rations { allowance: 3_000_000 + 200 * initial, growth_from: 0 },
             budget,
             now,
         }))
@@ -158,7 +158,7 @@ impl Search {
         let generations = self.schedule.next_step(self.time);
         self.now.advance(generations)?;
         self.time += generations;
-        self.terms.allowance += 300 * generations;
+        self.rations.allowance += 300 * generations;
 
         let population = population(&self.now);
         if population == 0 {
@@ -231,10 +231,10 @@ impl Search {
     fn attempt(&mut self, hint: u64, control: &mut Control<'_>) -> Result<Option<Identity>> {
         const LAST_ALLOWANCE: u64 = 30_000_000;
         if self.time + STRIDE >= self.limit {
-            self.terms.allowance = self.terms.allowance.max(LAST_ALLOWANCE);
+            self.rations.allowance = self.rations.allowance.max(LAST_ALLOWANCE);
         }
         let effort = &mut self.effort(control);
-        attempt(&self.now, self.time, hint, &self.snapshots, &mut self.terms, control, effort)
+        attempt(&self.now, self.time, hint, &self.snapshots, &mut self.rations, control, effort)
     }
 }
 

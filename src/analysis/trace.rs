@@ -21,14 +21,14 @@ const DEAD: Label = Label(u32::MAX);
 type Surroundings = [Label; 9];
 
 /// The live cells in a 3×3 square. Nearly all squares hold one label, so that case is kept small.
-struct Square {
+struct Vicinity {
     live: Neighbourhood,
     first: Label,
     /// Where its `Surroundings` are, once it has met a second label.
     mixed: Option<u32>,
 }
 
-impl Square {
+impl Vicinity {
     fn add(&mut self, bit: u32, label: Label, all_mixed: &mut Vec<Surroundings>) {
         if label != self.first && self.mixed.is_none() {
             self.mixed = Some(all_mixed.len() as u32);
@@ -88,7 +88,7 @@ pub(super) struct Trace {
     zones: Vec<Zone>,
     /// Dead cells that stayed dead between different groups, and whether the rule was odd then.
     shared: HashSet<(Surroundings, bool), FxBuildHasher>,
-    squares: HashMap<Cell, Square, FxBuildHasher>,
+    squares: HashMap<Cell, Vicinity, FxBuildHasher>,
 }
 
 impl Trace {
@@ -124,7 +124,7 @@ impl Trace {
             let mut reach = |neighbour: Option<Cell>, (dx, dy): (i64, i64)| {
                 if let Some(neighbour) = neighbour {
                     let bit = Neighbourhood::only(-dx, -dy).0.trailing_zeros();
-                    let empty = Square { live: Neighbourhood::EMPTY, first: label, mixed: None };
+                    let empty = Vicinity { live: Neighbourhood::EMPTY, first: label, mixed: None };
                     self.squares.entry(neighbour).or_insert(empty).add(bit, label, &mut all_mixed);
                 }
             };
@@ -136,7 +136,7 @@ impl Trace {
                 self.influence.iter().for_each(|&(dx, dy)| reach(cell.offset(dx, dy), (dx, dy)));
             }
         }
-        for (cell, Square { live, first, mixed }) in self.squares.drain() {
+        for (cell, Vicinity { live, first, mixed }) in self.squares.drain() {
             let mixed = mixed.map(|at| &all_mixed[at as usize]);
             if self.rule.table().lives(live) {
                 let label = mixed.map_or(first, |labels| self.groups.merge_all(labels));

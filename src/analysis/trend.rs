@@ -19,7 +19,7 @@ struct Octave {
 }
 
 #[derive(Default)]
-pub(super) struct Trend {
+pub(super) struct Impression {
     octaves: Vec<Octave>,
     present: Octave,
     /// The least and greatest population of the rise under way.
@@ -28,7 +28,7 @@ pub(super) struct Trend {
     teeth: Vec<u64>,
 }
 
-impl Trend {
+impl Impression {
     pub(super) fn note(&mut self, time: u64, population: u64) {
         let Octave { sum, samples, most } = self.present;
         self.present = Octave {
@@ -99,7 +99,7 @@ mod tests {
     use super::*;
 
     fn observed(population: fn(u64) -> u64) -> Observed {
-        let mut trend = Trend::default();
+        let mut trend = Impression::default();
         (32..100_000).step_by(32).for_each(|time| trend.note(time, population(time)));
         trend.observed()
     }
@@ -111,6 +111,6 @@ mod tests {
         assert_eq!(observed(|time| 9000 + time * time / 400), Observed::Quadratic);
         assert_eq!(observed(|time| 200 + time - 5u64.pow(time.ilog(5))), Observed::Sawtooth);
         assert_eq!(observed(|time| 200 + time.isqrt()), Observed::Irregular);
-        assert_eq!(Trend::default().observed(), Observed::Unknown);
+        assert_eq!(Impression::default().observed(), Observed::Unknown);
     }
 }

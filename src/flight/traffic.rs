@@ -26,7 +26,7 @@ pub(crate) struct Traffic<Id> {
 
 impl<Id: Copy + Ord + Default> Traffic<Id> {
     /// A place in a tree whose nodes may be half empty.
-    pub(crate) const BYTES_PER_ENTRY: u64 = 2 * size_of::<Entry<Id>>() as u64;
+    pub(crate) const BYTES_PER_ENTRY: u64 = 2 * size_of::<Traveller<Id>>() as u64;
 
     /// Returns whether the course is new.
     pub(crate) fn insert(&mut self, course: Course, id: Id) -> bool {
@@ -134,13 +134,13 @@ struct Formation<Id> {
 
 #[derive(Clone)]
 struct Lanes<Id> {
-    direction: Direction,
-    entries: BTreeSet<Entry<Id>>,
+    direction: Heading,
+    entries: BTreeSet<Traveller<Id>>,
 }
 
 /// The top left corner of a square at time 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry<Id> {
+struct Traveller<Id> {
     lane: i128,
     along: i128,
     id: Id,
@@ -148,7 +148,7 @@ struct Entry<Id> {
 
 impl<Id: Copy + Ord + Default> Formation<Id> {
     fn new(velocity: Velocity, side: i128) -> Self {
-        let direction = Direction::of(Velocity::STILL.relative_to(velocity).0);
+        let direction = Heading::of(Velocity::STILL.relative_to(velocity).0);
         Self { velocity, side, views: vec![Lanes { direction, entries: BTreeSet::new() }] }
     }
 
@@ -164,9 +164,9 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
     fn view_for(&mut self, velocity: Velocity) -> usize {
         let (travel, _) = velocity.relative_to(self.velocity);
         self.view(travel).unwrap_or_else(|| {
-            let (direction, first) = (Direction::of(travel), &self.views[0]);
+            let (direction, first) = (Heading::of(travel), &self.views[0]);
             let turned =
-                |entry: &Entry<Id>| direction.entry(first.direction.corner(entry), entry.id);
+                |entry: &Traveller<Id>| direction.entry(first.direction.corner(entry), entry.id);
             self.views
                 .push(Lanes { direction, entries: first.entries.iter().map(turned).collect() });
             self.views.len() - 1
@@ -199,13 +199,13 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
         let (nearest, farthest) = (a.min(b) + gone(*times.start()), a.max(b) + gone(*times.end()));
 
         while lane <= last_lane {
-            let mut ahead = entries.range(Entry { lane, along: nearest, id: Id::default() }..);
+            let mut ahead = entries.range(Traveller { lane, along: nearest, id: Id::default() }..);
             let Some(first) = ahead.next().filter(|entry| entry.lane <= last_lane) else { return };
             lane = first.lane;
             if first.along < nearest {
                 continue;
             }
-            let on_lane = |entry: &&Entry<Id>| entry.lane == lane && entry.along <= farthest;
+            let on_lane = |entry: &&Traveller<Id>| entry.lane == lane && entry.along <= farthest;
             for entry in std::iter::once(first).chain(ahead).take_while(on_lane) {
                 let min = direction.corner(entry);
                 let square = Zone { min, max: (min.0 + extent, min.1 + extent) };
@@ -222,9 +222,9 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
 
 /// A direction of travel, in its lowest terms.
 #[derive(Clone, Copy)]
-struct Direction(i128, i128);
+struct Heading(i128, i128);
 
-impl Direction {
+impl Heading {
     /// Any direction serves for what does not move.
     fn of((dx, dy): Vector) -> Self {
         let common = dx.gcd(&dy);
@@ -252,12 +252,12 @@ impl Direction {
         if self.0 == 0 { y * self.1 } else { x * self.0.signum() }
     }
 
-    fn entry<Id>(self, corner: Vector, id: Id) -> Entry<Id> {
-        Entry { lane: self.lane(corner), along: self.along(corner), id }
+    fn entry<Id>(self, corner: Vector, id: Id) -> Traveller<Id> {
+        Traveller { lane: self.lane(corner), along: self.along(corner), id }
     }
 
     /// The inverse of [`Self::entry`].
-    fn corner<Id>(self, &Entry { lane, along, .. }: &Entry<Id>) -> Vector {
+    fn corner<Id>(self, &Traveller { lane, along, .. }: &Traveller<Id>) -> Vector {
         if self.0 == 0 {
             return (-lane * self.1, along * self.1);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::formula::{Formula, Travel, difference, dot, wide};
+use super::formula::{Formula, RigidCore, Travel, difference, dot, wide};
 use super::freight::{self, travel_of};
 use super::streams::{self, Outflow};
 use crate::analysis::body::{Body, Shapes};
@@ -59,9 +59,8 @@ pub(super) fn identity(
     }
 
     let law = Law::growing(since, &populations, haulage.growers(formula));
-    let window = |core: &super::formula::Core| {
-        across_seams(core.zone.inflated(formula.horizon()), &formula.rule)
-    };
+    let window =
+        |core: &RigidCore| across_seams(core.zone.inflated(formula.horizon()), &formula.rule);
     let extremes = Extremes(formula.cores.iter().map(|core| (window(core), core.travel)).collect());
     let in_period = |travel: Travel, own: u64| {
         (travel.0 / (period / own) as i64, travel.1 / (period / own) as i64)
@@ -193,7 +192,7 @@ impl Haulage {
         let are_independent = self.stretching.is_empty() && !self.has_sink;
         let cores = formula.cores.iter().enumerate();
         let engines = cores.filter(|&(index, _)| are_independent && self.is_engine(formula, index));
-        let grower = |(index, core): (usize, &super::formula::Core)| {
+        let grower = |(index, core): (usize, &RigidCore)| {
             let trail = self.trails.iter().filter(|it| it.0 == index).map(|it| it.1);
             Grower { cells: core.cells.iter().copied().chain(trail).collect(), travel: core.travel }
         };

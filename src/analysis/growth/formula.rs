@@ -26,7 +26,7 @@ pub(super) fn dot(a: Travel, b: Travel) -> i128 {
 
 /// Cells that move as one.
 #[derive(Clone)]
-pub(super) struct Core {
+pub(super) struct RigidCore {
     pub(super) travel: Travel,
     pub(super) cells: Vec<Cell>,
     /// A box round those, and round the tips of its strands.
@@ -53,7 +53,7 @@ pub(super) struct Strand {
 pub(super) struct Formula {
     pub(super) rule: Rule,
     pub(super) period: u64,
-    pub(super) cores: Vec<Core>,
+    pub(super) cores: Vec<RigidCore>,
     pub(super) strands: Vec<Strand>,
 }
 

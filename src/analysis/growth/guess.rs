@@ -9,7 +9,9 @@ use std::collections::BTreeMap;
 use hashbrown::{HashMap, HashSet};
 use rustc_hash::FxBuildHasher;
 
-use super::formula::{self, Core, Formula, Strand, Thread, Travel, difference, dot, moved, wide};
+use super::formula::{
+    self, Formula, RigidCore, Strand, Thread, Travel, difference, dot, moved, wide,
+};
 use crate::analysis::effort::Effort;
 use crate::flight::{self, Band, Zone, across_seams, floor_div};
 use crate::geometry::Cell;
@@ -34,11 +36,11 @@ pub(super) fn formula(
 ) -> Option<Formula> {
     let history = History { pictures, cells: flight::sorted(pictures[3]) };
     let mut travels = history.travels(period, &rule, effort)?;
-    let mut parts = Parts::of(&history, &travels, effort)?;
+    let mut parts = Partition::of(&history, &travels, effort)?;
     let crossings = parts.crossings(&travels);
     if !crossings.is_empty() && travels.len() + crossings.len() <= Travels::BITS as usize {
         travels.extend(crossings);
-        parts = Parts::of(&history, &travels, effort)?;
+        parts = Partition::of(&history, &travels, effort)?;
     }
     (!parts.threads.is_empty()).then(|| parts.assemble(&travels, period, rule))
 }
@@ -89,12 +91,12 @@ impl History<'_> {
 }
 
 /// The cells of the last picture, sorted into threads and rigid cells. Vectors go by their index.
-struct Parts {
+struct Partition {
     threads: Vec<([usize; 2], Thread)>,
     rigid: Vec<(usize, Cell)>,
 }
 
-impl Parts {
+impl Partition {
     fn of(history: &History<'_>, travels: &[Travel], effort: &mut Effort<'_>) -> Option<Self> {
         effort.spend(history.cells.len() * travels.len())?;
         let indices = || 0..travels.len();
@@ -186,11 +188,11 @@ impl Parts {
         let mut cores = BTreeMap::new();
         for member @ (travel, cell) in members() {
             let zone = across_seams(Zone::of(cell), &rule);
-            let new = Core { travel: travels[travel], cells: Vec::new(), zone };
+            let new = RigidCore { travel: travels[travel], cells: Vec::new(), zone };
             let core = cores.entry(clusters.number(member)).or_insert(new);
             core.zone = core.zone.union(zone);
         }
-        let mut cores: Vec<Core> = cores.into_values().collect();
+        let mut cores: Vec<RigidCore> = cores.into_values().collect();
         self.rigid.iter().for_each(|&member| cores[clusters.number(member)].cells.push(member.1));
 
         let mut strands = BTreeMap::new();
@@ -211,11 +213,11 @@ impl Parts {
 struct Clusters {
     side: i128,
     rule: Rule,
-    numbers: HashMap<Square, usize, FxBuildHasher>,
+    numbers: HashMap<Precinct, usize, FxBuildHasher>,
 }
 
 /// A vector's index, and a column and row of squares.
-type Square = (usize, i128, i128);
+type Precinct = (usize, i128, i128);
 
 impl Clusters {
     fn of(members: impl Iterator<Item = (usize, Cell)>, side: i128, rule: &Rule) -> Self {
@@ -239,7 +241,7 @@ impl Clusters {
         clusters
     }
 
-    fn square(&self, (travel, cell): (usize, Cell)) -> Square {
+    fn square(&self, (travel, cell): (usize, Cell)) -> Precinct {
         let (x, y) = flight::free_part(cell.into(), &self.rule);
         (travel, floor_div(x.into(), self.side), floor_div(y.into(), self.side))
     }

@@ -62,7 +62,7 @@ pub(super) struct Reach {
 /// How a formula fared.
 enum Verdict {
     /// The run is at the picture from which the induction holds, which has this number.
-    Proved(Box<Run>, i64),
+    Proved(Box<Scout>, i64),
     /// It holds until a far meeting that starts in this picture, and is not shown to be harmless.
     HoldsUntil(i64),
     Unproved,
@@ -78,7 +78,7 @@ pub(super) fn prove(
     retry_at: &mut u64,
     effort: &mut Effort<'_>,
 ) -> Result<Option<Identity>> {
-    let mut run = Run { universe: now.clone(), time: 0, reach };
+    let mut run = Scout { universe: now.clone(), time: 0, reach };
     run.universe.set_engine(Engine::Auto)?;
     let mut pictures = Vec::<Pattern>::new();
     for multiple in 1..=MOST_MULTIPLES {
@@ -125,13 +125,13 @@ pub(super) fn prove(
 
 /// A copy of the pattern that runs ahead of the search.
 #[derive(Clone)]
-struct Run {
+struct Scout {
     universe: Universe,
     time: u64,
     reach: Reach,
 }
 
-impl Run {
+impl Scout {
     /// The cells at a later time, if that is within reach.
     fn picture(&mut self, time: u64, effort: &Effort<'_>) -> Result<Option<Pattern>> {
         if time > self.reach.generations {
@@ -154,13 +154,13 @@ impl Run {
 }
 
 /// Tries to prove a formula whose first picture is the run's present one.
-fn verify(formula: &Formula, mut run: Run, effort: &mut Effort<'_>) -> Result<Verdict> {
+fn verify(formula: &Formula, mut run: Scout, effort: &mut Effort<'_>) -> Result<Verdict> {
     let start = run.time;
     let most = (run.reach.generations.saturating_sub(start) / formula.period) as i64;
     let Some(timetable) = Timetable::of(formula, most - 1, effort) else {
         return Ok(Verdict::Unproved);
     };
-    let agrees = |run: &mut Run, n: i64| -> Result<bool> {
+    let agrees = |run: &mut Scout, n: i64| -> Result<bool> {
         let picture = run.picture(start + n as u64 * formula.period, effort)?;
         Ok(picture.is_some_and(|picture| formula.is(n, &picture)))
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use num_integer::Integer;
 
-use super::formula::{Core, Formula, Travel, difference, dot, moved};
+use super::formula::{Formula, RigidCore, Travel, difference, dot, moved};
 use super::freight::{shifted, travel_of};
 use crate::analysis::body::Body;
 use crate::analysis::law::Departure;
@@ -28,7 +28,7 @@ pub(super) struct Outflow {
 
 impl Outflow {
     /// `ship` is any one of them that is out of the core.
-    pub(super) fn new(ship: &Body, core: &Core, period: u64, universe: &Universe) -> Self {
+    pub(super) fn new(ship: &Body, core: &RigidCore, period: u64, universe: &Universe) -> Self {
         let spacing = difference(travel_of(ship, period), core.travel);
         let is_there = |ship: &Body| ship.cells_at(0).all(|cell| universe.get(cell));
         let has_left = |ship: &Body| {

@@ -1,6 +1,6 @@
 //! For each condition of the proof, something that only it rejects.
 
-use super::formula::{Core, Strand, Thread, Travel, wide};
+use super::formula::{RigidCore, Strand, Thread, Travel, wide};
 use super::*;
 use crate::catalog;
 use crate::flight::{Band, Zone};
@@ -30,18 +30,18 @@ fn is_proved(pattern: Pattern) -> bool {
 
 /// The gun's formula, and the gun at its first picture.
 fn guessed() -> (Formula, Pattern) {
-    let mut run = Run { universe: gun().into(), time: 0, reach: REACH };
+    let mut run = Scout { universe: gun().into(), time: 0, reach: REACH };
     let [a, b, c, d] = PICTURES.map(|it| run.picture(60 * it as u64, &effort()).unwrap().unwrap());
     (guess::formula([&a, &b, &c, &d], 60, Rule::LIFE, &mut effort()).unwrap(), d)
 }
 
 fn is_verified(formula: &Formula, start: Pattern) -> bool {
-    let run = Run { universe: start.into(), time: 0, reach: REACH };
+    let run = Scout { universe: start.into(), time: 0, reach: REACH };
     matches!(verify(formula, run, &mut effort()), Ok(Verdict::Proved(..)))
 }
 
-fn core(travel: Travel, cell: Cell) -> Core {
-    Core { travel, cells: vec![cell], zone: Zone::of(cell) }
+fn core(travel: Travel, cell: Cell) -> RigidCore {
+    RigidCore { travel, cells: vec![cell], zone: Zone::of(cell) }
 }
 
 #[test]

@@ -37,7 +37,7 @@ impl Signal {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gate {
+pub(super) struct Multiplexer {
     pub(super) output: Signal,
     pub(super) condition: Signal,
     pub(super) then: Signal,
@@ -47,7 +47,7 @@ pub(super) struct Gate {
 /// Gates in an order in which they can be run, and the signal that is the next generation.
 #[derive(Clone)]
 pub(super) struct Netlist {
-    pub(super) gates: Vec<Gate>,
+    pub(super) gates: Vec<Multiplexer>,
     pub(super) output: Signal,
 }
 
@@ -108,9 +108,9 @@ pub(super) fn synthesise(rule: &Table) -> Netlist {
 }
 
 /// Puts each gate as far as can be from those that it reads, so that it need not wait for them.
-fn in_layers(mut gates: Vec<Gate>) -> Vec<Gate> {
+fn in_layers(mut gates: Vec<Multiplexer>) -> Vec<Multiplexer> {
     let mut depths = [0u8; 256];
-    for Gate { output, then, otherwise, .. } in &gates {
+    for Multiplexer { output, then, otherwise, .. } in &gates {
         depths[output.index()] = 1 + depths[then.index()].max(depths[otherwise.index()]);
     }
     gates.sort_by_key(|gate| depths[gate.output.index()]);
@@ -136,7 +136,7 @@ struct Diagram {
     rule: Table,
     /// For each signal so far, the neighbourhoods in which it is on.
     tables: Vec<Table>,
-    gates: Vec<Gate>,
+    gates: Vec<Multiplexer>,
     /// Whether to leave the given order for any input that settles one side at once.
     greedy: bool,
 }
@@ -169,7 +169,7 @@ impl Diagram {
         let output = Signal(self.tables.len().try_into().ok()?);
         let [when, a, b] = [condition, then, otherwise].map(|signal| self.tables[signal.index()]);
         self.tables.push((when & a) | (!when & b));
-        self.gates.push(Gate { output, condition, then, otherwise });
+        self.gates.push(Multiplexer { output, condition, then, otherwise });
         Some(output)
     }
 }
