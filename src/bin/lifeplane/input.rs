@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lifeplane::{Engine, Options, Universe};
+use lifeplane::{Engine, Options, Pattern, Rule, Universe};
 
 use crate::failure::wrong_usage;
 use crate::file_id::FileId;
@@ -21,6 +21,12 @@ pub struct Input {
     /// soup such as soup:C1:k_abc12 or soup:1024x1024:7
     pub pattern: PathBuf,
 
+    #[command(flatten)]
+    loading: Loading,
+}
+
+#[derive(clap::Args)]
+pub struct Loading {
     /// Use this rule instead of the pattern's own, such as B36/S23 or B3/S23:T100,100
     #[arg(long, value_name = "R", display_order = 20)]
     rule: Option<String>,
@@ -43,11 +49,34 @@ pub fn engine_parser() -> impl TypedValueParser<Value = Engine> {
         .try_map(|name| name.parse::<Engine>())
 }
 
+impl Loading {
+    fn resources(&self, engine: Engine) -> Options {
+        let options = Options::new().engine(engine).threads(self.threads.unwrap_or(0));
+        self.memory.map_or(options, |bytes| options.memory(bytes))
+    }
+
+    fn options(&self, engine: Engine) -> Result<Options> {
+        let options = self.resources(engine);
+        Ok(match &self.rule {
+            Some(rule) => options.rule(rule.parse()?),
+            None => options,
+        })
+    }
+
+    /// Loads the pattern, or with none makes an empty board.
+    pub fn load_or_empty(&self, pattern: Option<&Path>, engine: Engine) -> Result<Universe> {
+        let options = self.options(engine)?;
+        match pattern {
+            Some(pattern) => load(pattern, options),
+            None => Ok(Universe::new_with(Pattern::new(), Rule::default(), options)?),
+        }
+    }
+}
+
 impl Input {
     /// The options, but for the rule.
     pub fn resources(&self, engine: Engine) -> Options {
-        let options = Options::new().engine(engine).threads(self.threads.unwrap_or(0));
-        self.memory.map_or(options, |bytes| options.memory(bytes))
+        self.loading.resources(engine)
     }
 
     /// The file that the pattern is read from, by name or through standard input.
@@ -69,11 +98,7 @@ impl Input {
 
     /// Loads the pattern, and prints any warnings.
     pub fn load(&self, engine: Engine) -> Result<Universe> {
-        let mut options = self.resources(engine);
-        if let Some(rule) = &self.rule {
-            options = options.rule(rule.parse()?);
-        }
-        load(&self.pattern, options)
+        load(&self.pattern, self.loading.options(engine)?)
     }
 
     /// Loads a further pattern, of which only the cells count.

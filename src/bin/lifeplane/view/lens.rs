@@ -1,13 +1,17 @@
 //! Which part of the board the screen shows, and how closely.
 
 use lifeplane::render::Camera;
-use lifeplane::{BigInt, BigRect, BigUint};
-use ratatui::layout::Size;
+use lifeplane::{BigInt, BigRect, BigUint, Cell};
+use ratatui::layout::{Position, Size};
 
+use super::brush::Brush;
 use crate::text::brief;
 
 const CLOSEST: i32 = -2;
 const FARTHEST: i32 = 4096;
+
+/// The widest view in which the mouse can reach every cell, since a cell is a whole row high.
+const FOR_DRAWING: i32 = -1;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lens {
@@ -24,7 +28,9 @@ pub struct Lens {
 impl Lens {
     /// The closest view that shows all of `bounds`.
     pub fn fitting(bounds: Option<BigRect>, size: Size) -> Self {
-        let BigRect { x, y, width, height } = bounds.unwrap_or_default();
+        let Some(BigRect { x, y, width, height }) = bounds else {
+            return Self { x: BigInt::ZERO, y: BigInt::ZERO, zoom: FOR_DRAWING, size };
+        };
         let fits = |zoom: &i32| {
             let room = |halves: u16| {
                 BigUint::from(halves.saturating_sub(2).max(1)) << (zoom - CLOSEST) >> -CLOSEST
@@ -37,6 +43,56 @@ impl Lens {
 
     pub fn zoom_by(&mut self, steps: i32) {
         self.zoom = (self.zoom + steps).clamp(CLOSEST, FARTHEST);
+    }
+
+    /// Zooms so that what is under a character stays there.
+    pub fn zoom_about(&mut self, place: Position, steps: i32) {
+        self.pan(self.offset(place));
+        self.zoom_by(steps);
+        let (dx, dy) = self.offset(place);
+        self.pan((-dx, -dy));
+    }
+
+    /// Moves what is under one character to another.
+    pub fn drag(&mut self, from: Position, to: Position) {
+        let (from, to) = (self.offset(from), self.offset(to));
+        self.pan((from.0 - to.0, from.1 - to.1));
+    }
+
+    /// The cells under a character, or why they cannot be edited.
+    pub fn brush_at(&self, place: Position) -> Result<Brush, &'static str> {
+        let size = match self.zoom {
+            ..0 => (1, 1),
+            0 => (1, 2),
+            1 => (2, 4),
+            _ => return Err("zoom in to draw"),
+        };
+        Ok(Brush { corner: self.cell(self.offset(place))?, size })
+    }
+
+    /// The cell at the cursor, or why it cannot be edited.
+    pub fn brush_at_cursor(&self) -> Result<Brush, &'static str> {
+        Ok(Brush { corner: self.cell((0, 0))?, size: (1, 1) })
+    }
+
+    fn cell(&self, (dx, dy): (i32, i32)) -> Result<Cell, &'static str> {
+        match ((&self.x + dx).try_into(), (&self.y + dy).try_into()) {
+            (Ok(x), Ok(y)) => Ok(Cell::new(x, y)),
+            _ => Err("only cells within 64-bit coordinates can be edited"),
+        }
+    }
+
+    /// How many dots from the cursor the first dot of a character is.
+    fn offset(&self, place: Position) -> (i32, i32) {
+        let (columns, rows) = self.dots();
+        let offset = |halves: u32, dots: u32| {
+            (halves * self.dots_per_half() / self.magnification()) as i32 - (dots / 2) as i32
+        };
+        (offset(place.x.into(), columns), offset(2 * u32::from(place.y), rows))
+    }
+
+    fn dots_per_half(&self) -> u32 {
+        if self.is_braille() { 2 } else { 1 }
     }
 
     /// Moves by so many dots.
@@ -61,8 +117,8 @@ impl Lens {
 
     /// The dots across and down the screen.
     pub fn dots(&self) -> (u32, u32) {
-        let per_character = if self.is_braille() { 2 } else { 1 };
-        let dots = |halves: u32| (halves * per_character).div_ceil(self.magnification()).max(1);
+        let dots =
+            |halves: u32| (halves * self.dots_per_half()).div_ceil(self.magnification()).max(1);
         (dots(self.size.width.into()), dots(2 * u32::from(self.size.height)))
     }
 

@@ -1,10 +1,13 @@
 //! `lifeplane view`.
 //!
-//! The keyboard and the screen are on the main thread, and the universe on another, so keys answer
-//! at once however heavy a step is. `state` turns keys into requests, `simulator` carries them out
-//! and sends back scenes, and `screen` draws the two.
+//! The keyboard, the mouse and the screen are on the main thread, and the universe on another, so
+//! keys answer at once however heavy a step is. `state` and `mouse` turn events into requests,
+//! `simulator` carries them out and sends back scenes, and `screen` draws the two.
 
+mod brush;
+mod history;
 mod lens;
+mod mouse;
 mod screen;
 mod simulator;
 mod state;
@@ -14,29 +17,34 @@ mod tests;
 
 use std::env;
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use lifeplane::{Engine, Universe};
-use ratatui::crossterm::event::{Event, KeyEventKind};
+use ratatui::crossterm::event::{Event, KeyEventKind, MouseEventKind};
 
 use self::simulator::Simulator;
 use self::state::Viewer;
 use self::terminal::Terminal;
-use crate::input::Input;
+use crate::input::Loading;
 use crate::stopping;
 
 /// How long to wait for a key before looking for a new scene.
 const TICK: Duration = Duration::from_millis(15);
 
-/// Watch and edit a pattern in the terminal; press ? there for the keys
+/// Watch, draw and edit a pattern in the terminal; press ? there for the keys
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lifeplane view gosper-gun")]
+#[command(after_help = "Examples:\n  lifeplane view gosper-gun\n  lifeplane view --rule B36/S23")]
 pub struct Args {
+    /// A file, - for standard input, a name from `lifeplane list`, an apgcode, inline RLE, or a
+    /// soup such as soup:C1:k_abc12 or soup:1024x1024:7 [default: an empty board]
+    pattern: Option<PathBuf>,
+
     #[command(flatten)]
-    input: Input,
+    loading: Loading,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -44,7 +52,7 @@ pub fn run(args: &Args) -> Result<()> {
         io::stdout().is_terminal(),
         "view needs a terminal, and standard output is not one; `lifeplane render` draws to a file"
     );
-    let universe = args.input.load(Engine::Auto)?;
+    let universe = args.loading.load_or_empty(args.pattern.as_deref(), Engine::Auto)?;
     stopping::defer_signals();
     let mut saver = None;
     let outcome = Terminal::take_over()
@@ -86,6 +94,8 @@ fn show(
             let request = match terminal.next_event(TICK)? {
                 None => continue,
                 Some(Event::Key(key)) if key.kind != KeyEventKind::Release => viewer.press(key),
+                Some(Event::Mouse(mouse)) if mouse.kind == MouseEventKind::Moved => continue,
+                Some(Event::Mouse(mouse)) => viewer.point(mouse),
                 Some(Event::Resize(..)) => {
                     viewer.resize(screen::board_size(terminal.screen.size()?))
                 }

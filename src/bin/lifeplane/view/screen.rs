@@ -7,8 +7,8 @@ use ratatui::style::{Color, Style};
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding, Paragraph};
 
-use super::simulator::Scene;
-use super::state::{KEYS, Mode, Question, Viewer};
+use super::simulator::{Request, Scene};
+use super::state::{KEYS, Loss, Mode, Question, Viewer};
 use crate::printable::printable;
 use crate::text::brief;
 
@@ -33,13 +33,13 @@ pub fn draw(frame: &mut Frame<'_>, viewer: &Viewer, in_colour: bool) {
     }
     frame.render_widget(Line::from(printable(&prompt_line(viewer))), prompt);
     if viewer.mode == Mode::Help {
-        let lines = KEYS.map(|(keys, action)| Line::from(format!("{keys:20}{action}")));
+        let lines = KEYS.map(|(keys, action)| Line::from(format!("{keys:22}{action}")));
         let area =
-            board.centered(Constraint::Length(54), Constraint::Length(KEYS.len() as u16 + 2));
+            board.centered(Constraint::Length(57), Constraint::Length(KEYS.len() as u16 + 2));
         frame.render_widget(Clear, area);
         frame.render_widget(
             Paragraph::new(lines.to_vec())
-                .block(Block::bordered().title(" Keys ").padding(Padding::horizontal(1))),
+                .block(Block::bordered().title(" Keys and mouse ").padding(Padding::horizontal(1))),
             area,
         );
     }
@@ -77,6 +77,8 @@ fn draw_board(buffer: &mut Buffer, area: Rect, scene: &Scene, with_cursor: bool,
         }
         match (is_cursor && with_cursor, symbol) {
             (false, _) => {}
+            // A magnified cell takes several characters, and one mark is enough.
+            (true, ' ') if x % magnification != 0 || 2 * y % magnification != 0 => {}
             (true, ' ') => drop(cell.set_char('+').set_fg(Color::Reset)),
             (true, _) if in_colour => drop(cell.set_fg(Color::LightYellow)),
             (true, _) => drop(cell.set_style(Style::new().dim())),
@@ -91,12 +93,13 @@ fn status_line(viewer: &Viewer, scene: &Scene) -> String {
         (false, false) => "paused",
     };
     format!(
-        " gen {}  pop {}  scale {}  {}  step 2^{}  {activity}",
+        " gen {}  pop {}  scale {}  {}  step 2^{}  {activity}{}",
         brief(&scene.generation),
         brief(&scene.population),
         viewer.lens.describe_scale(),
         scene.engine,
         viewer.speed,
+        if scene.has_unsaved_edits { "  edited" } else { "" },
     )
 }
 
@@ -106,9 +109,18 @@ fn prompt_line(viewer: &Viewer) -> String {
         (Mode::Asking(Question::FileName, answer), _) => {
             format!(" Save as (.rle, .mc, …): {answer}_")
         }
+        (Mode::Confirming(loss), _) => {
+            let action = match loss {
+                Loss::Quit => "quit",
+                Loss::Request(Request::Reset) => "reset",
+                Loss::Request(Request::Back) => "undo the last one",
+                Loss::Request(_) => "go to before the last one",
+            };
+            format!(" Unsaved edits: {action}?   y yes   n no   s save")
+        }
         (_, Some(message)) => format!(" {message}"),
         (_, None) => format!(
-            " ? keys   space play   q quit   cursor ({}, {})",
+            " ? keys   click draw   space play   q quit   cursor ({}, {})",
             brief(&viewer.lens.x),
             brief(&viewer.lens.y)
         ),

@@ -1,6 +1,5 @@
-//! The viewer's universe and its recent past, worked on in short slices.
+//! The viewer's universe, worked on in short slices.
 
-use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
@@ -8,16 +7,13 @@ use std::time::{Duration, Instant};
 use lifeplane::render::Picture;
 use lifeplane::{BigRect, BigUint, Cell, Control, Engine, Error, Format, Stop, Universe};
 
+use super::brush::Brush;
+use super::history::{History, Moment};
 use super::lens::Lens;
 use crate::{failure, stopping};
 
 /// The time between frames, which is also the longest that a request waits for a heavy step.
 const FRAME: Duration = Duration::from_millis(40);
-
-const REMEMBERED_STATES: usize = 256;
-
-/// The past may take one part in so many of the memory limit.
-const PARTS: u64 = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
@@ -30,8 +26,13 @@ pub enum Request {
     GoTo(BigUint),
     Back,
     Reset,
-    Toggle(Cell),
+    /// Starts a stroke, which erases if there is a live cell under the brush and otherwise draws.
+    Toggle(Brush),
+    /// Carries the stroke on, in a line to this cell.
+    Sweep(Brush, Cell),
     Save(PathBuf),
+    /// A request that may discard unsaved edits.
+    Confirmed(Box<Request>),
 }
 
 /// All that there is to show.
@@ -45,12 +46,16 @@ pub struct Scene {
     pub is_busy: bool,
     pub has_failed: bool,
     pub message: Option<String>,
+    pub has_unsaved_edits: bool,
+    /// How many toggles and sweeps have been dealt with.
+    pub edits_seen: u64,
+    /// A request that was not carried out, because it would discard unsaved edits.
+    pub withheld: Option<Request>,
 }
 
 pub struct Simulator {
-    start: Universe,
-    universe: Universe,
-    past: VecDeque<Universe>,
+    now: Moment,
+    history: History,
     lens: Lens,
     /// The speed, while playing.
     playing: Option<u32>,
@@ -58,19 +63,28 @@ pub struct Simulator {
     target: Option<BigUint>,
     message: Option<String>,
     has_failed: bool,
+    edits_seen: u64,
+    /// The edits whose results have been saved.
+    saved: Vec<u64>,
+    is_erasing: bool,
+    withheld: Option<Request>,
 }
 
 impl Simulator {
     pub fn new(universe: Universe, lens: Lens) -> Self {
+        let now = Moment { universe, edit: 0 };
         Self {
-            start: universe.clone(),
-            universe,
-            past: VecDeque::new(),
+            history: History::new(now.clone()),
+            now,
             lens,
             playing: None,
             target: None,
             message: None,
             has_failed: false,
+            edits_seen: 0,
+            saved: Vec::new(),
+            is_erasing: false,
+            withheld: None,
         }
     }
 
@@ -97,8 +111,32 @@ impl Simulator {
     }
 
     pub fn handle(&mut self, request: Request) {
-        let outcome = self.try_handle(request);
-        self.note(outcome);
+        if self.would_discard_edits(&request) {
+            (self.withheld, self.playing, self.target) = (Some(request), None, None);
+        } else {
+            let outcome = self.try_handle(request);
+            self.note(outcome);
+        }
+    }
+
+    fn has_unsaved_edits(&self) -> bool {
+        self.now.edit != 0 && !self.saved.contains(&self.now.edit)
+    }
+
+    fn would_discard_edits(&self, request: &Request) -> bool {
+        let destination = match request {
+            Request::Reset => Some(self.history.start()),
+            Request::Back => self.history.last(),
+            Request::GoTo(generation) => self.rewound(generation),
+            _ => None,
+        };
+        self.has_unsaved_edits() && destination.is_some_and(|moment| moment.edit != self.now.edit)
+    }
+
+    /// The state to run from, if the generation has passed.
+    fn rewound(&self, generation: &BigUint) -> Option<&Moment> {
+        (*generation < self.now.universe.generation())
+            .then(|| self.history.before(generation, &self.now))
     }
 
     fn try_handle(&mut self, request: Request) -> Result<(), Error> {
@@ -113,35 +151,38 @@ impl Simulator {
             Request::Play(speed) => self.playing = Some(speed),
             Request::Pause => {}
             Request::Step(speed) => {
-                self.aim(pending.unwrap_or_else(|| self.universe.generation()) + step(speed))
+                self.aim(pending.unwrap_or_else(|| self.now.universe.generation()) + step(speed))
             }
             Request::GoTo(generation) => {
-                self.aim(generation.clone());
-                if generation < self.universe.generation() {
-                    let earlier =
-                        self.past.iter().rev().find(|past| past.generation() <= generation);
-                    self.universe = earlier.unwrap_or(&self.start).clone();
+                let earlier = self.rewound(&generation).cloned();
+                self.aim(generation);
+                if let Some(earlier) = earlier {
+                    self.now = earlier;
                 }
             }
-            Request::Back => match self.past.pop_back() {
-                Some(earlier) => self.universe = earlier,
+            Request::Back => match self.history.pop() {
+                Some(earlier) => self.now = earlier,
                 None => self.message = Some("no earlier state is remembered".into()),
             },
             Request::Reset => {
-                self.remember();
-                self.universe = self.start.clone();
+                self.history.remember(&self.now);
+                self.now = self.history.start().clone();
             }
-            Request::Toggle(cell) => {
-                self.remember();
-                self.universe.set(cell, !self.universe.get(cell))?;
+            Request::Toggle(brush) => {
+                self.history.remember(&self.now);
+                self.is_erasing = brush.cells().any(|cell| self.now.universe.get(cell));
+                self.paint(std::iter::once(brush))?;
             }
+            Request::Sweep(brush, end) => self.paint(brush.sweep(end))?,
+            Request::Confirmed(request) => self.try_handle(*request)?,
             Request::Save(path) => {
                 (self.playing, self.target) = (was_playing, pending);
-                let warnings = self.universe.save_controlled(
+                let warnings = self.now.universe.save_controlled(
                     &path,
                     Format::from_path(&path)?,
                     &stopping::control(),
                 )?;
+                self.saved.push(self.now.edit);
                 let caveat =
                     warnings.first().map(|warning| format!(", but {warning}")).unwrap_or_default();
                 self.message = Some(format!("saved {}{caveat}", path.display()));
@@ -150,49 +191,60 @@ impl Simulator {
         Ok(())
     }
 
+    fn paint(&mut self, brushes: impl Iterator<Item = Brush>) -> Result<(), Error> {
+        self.edits_seen += 1;
+        let (alive, reach) = if self.is_erasing { (false, usize::MAX) } else { (true, 1) };
+        for cell in brushes.flat_map(|brush| brush.cells().take(reach)) {
+            if self.now.universe.get(cell) == alive {
+                continue;
+            }
+            match self.now.universe.set(cell, alive) {
+                Ok(()) => self.now.edit = self.edits_seen,
+                // The rest of the line may be inside.
+                Err(error @ Error::OutsideGrid(_)) => {
+                    self.message = Some(failure::describe(&error))
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
     /// Works on the present step, or starts the next, until `deadline`.
     pub fn work(&mut self, deadline: Instant) {
         if let (None, Some(speed)) = (&self.target, self.playing) {
-            self.aim(self.universe.generation() + step(speed));
+            self.aim(self.now.universe.generation() + step(speed));
         }
         if let Some(target) = self.target.take() {
-            let stop = self.universe.run_to(&target, &mut Control::new().deadline(deadline));
+            let stop = self.now.universe.run_to(&target, &mut Control::new().deadline(deadline));
             self.target = matches!(stop, Ok(Stop::Deadline)).then_some(target);
             self.note(stop.map(drop));
         }
     }
 
     pub fn scene(&mut self) -> Scene {
-        let picture = self.lens.camera().and_then(|camera| camera.picture(&self.universe));
+        let picture = self.lens.camera().and_then(|camera| camera.picture(&self.now.universe));
         Scene {
             lens: self.lens.clone(),
             picture: picture
                 .inspect_err(|error| self.message = Some(failure::describe(error)))
                 .ok(),
-            generation: self.universe.generation(),
-            population: self.universe.population(),
-            bounds: self.universe.bounds(),
-            engine: self.universe.engines_used().last().copied().unwrap_or_default(),
+            generation: self.now.universe.generation(),
+            population: self.now.universe.population(),
+            bounds: self.now.universe.bounds(),
+            engine: self.now.universe.engines_used().last().copied().unwrap_or_default(),
             is_busy: self.target.is_some(),
             has_failed: std::mem::take(&mut self.has_failed),
             message: self.message.take(),
+            has_unsaved_edits: self.has_unsaved_edits(),
+            edits_seen: self.edits_seen,
+            withheld: self.withheld.take(),
         }
     }
 
     fn aim(&mut self, target: BigUint) {
-        self.remember();
+        self.history.remember(&self.now);
         self.target = Some(target);
-    }
-
-    fn remember(&mut self) {
-        self.past.push_back(self.universe.clone());
-        let allowance = (self.universe.memory_limit() / PARTS).min(256 << 20);
-        while self.past.len() > REMEMBERED_STATES
-            || (self.past.len() > 1
-                && self.past.iter().map(Universe::memory_used).sum::<u64>() > allowance)
-        {
-            self.past.pop_front();
-        }
     }
 
     fn note(&mut self, outcome: Result<(), Error>) {

@@ -1,8 +1,8 @@
 //! What the viewer shows and what each key does. It knows nothing of terminals or threads.
 
-use lifeplane::{BigRect, Cell};
-use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use ratatui::layout::Size;
+use lifeplane::BigRect;
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton};
+use ratatui::layout::{Position, Size};
 
 use super::lens::Lens;
 use super::simulator::{Request, Scene};
@@ -11,7 +11,7 @@ use crate::count;
 /// Steps of 2^3321 generations are the longest within the limit.
 const FASTEST: u32 = 3321;
 
-pub const KEYS: [(&str, &str); 13] = [
+pub const KEYS: [(&str, &str); 16] = [
     ("space", "play or pause"),
     ("n  .", "one step"),
     ("b  ,", "back through recent states"),
@@ -25,6 +25,9 @@ pub const KEYS: [(&str, &str); 13] = [
     ("r", "reset"),
     ("s", "save"),
     ("q", "quit"),
+    ("left click or drag", "draw, or erase from a live cell"),
+    ("right or middle drag", "pan"),
+    ("wheel", "zoom about the pointer"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +43,15 @@ pub enum Mode {
     Help,
     /// A question, and the answer so far.
     Asking(Question, String),
+    /// Whether to discard unsaved edits for the sake of this.
+    Confirming(Loss),
+}
+
+/// Something that discards edits.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Loss {
+    Quit,
+    Request(Request),
 }
 
 pub struct Viewer {
@@ -52,6 +64,9 @@ pub struct Viewer {
     pub message: Option<String>,
     pub has_saved: bool,
     pub has_quit: bool,
+    /// The mouse button that is down, and where it was last.
+    pub held: Option<(MouseButton, Position)>,
+    edits_sent: u64,
 }
 
 impl Viewer {
@@ -65,13 +80,36 @@ impl Viewer {
             message: None,
             has_saved: false,
             has_quit: false,
+            held: None,
+            edits_sent: 0,
         }
     }
 
     pub fn show(&mut self, mut scene: Scene) {
         self.is_playing &= !scene.has_failed;
         self.message = scene.message.take().or(self.message.take());
+        if let (Some(request), Mode::Watching) = (scene.withheld.take(), &self.mode) {
+            self.mode = Mode::Confirming(Loss::Request(request));
+        }
         self.scene = Some(scene);
+        // A save that was under way has made the question needless.
+        self.has_quit |=
+            self.mode == Mode::Confirming(Loss::Quit) && !self.may_have_unsaved_edits();
+    }
+
+    /// The scene lags behind the requests, so an edit that it has yet to show counts too.
+    fn may_have_unsaved_edits(&self) -> bool {
+        self.scene.as_ref().map_or(self.edits_sent > 0, |scene| {
+            scene.has_unsaved_edits || scene.edits_seen < self.edits_sent
+        })
+    }
+
+    fn quit(&mut self) {
+        if self.may_have_unsaved_edits() {
+            self.mode = Mode::Confirming(Loss::Quit);
+        } else {
+            self.has_quit = true;
+        }
     }
 
     pub fn resize(&mut self, size: Size) -> Option<Request> {
@@ -79,19 +117,37 @@ impl Viewer {
     }
 
     pub fn press(&mut self, key: KeyEvent) -> Option<Request> {
-        self.message = None;
+        (self.message, self.held) = (None, None);
         if key.modifiers.contains(KeyModifiers::CONTROL) {
-            self.has_quit |= key.code == KeyCode::Char('c');
+            match (key.code, &self.mode) {
+                (KeyCode::Char('c'), Mode::Confirming(Loss::Quit)) => self.has_quit = true,
+                (KeyCode::Char('c'), _) => self.quit(),
+                _ => {}
+            }
             return None;
         }
         match std::mem::take(&mut self.mode) {
             Mode::Watching => self.command(key),
-            Mode::Help => {
-                self.has_quit = key.code == KeyCode::Char('q');
-                None
-            }
+            Mode::Help if key.code == KeyCode::Char('q') => self.command(key),
+            Mode::Help => None,
             Mode::Asking(question, answer) => self.type_into(question, answer, key.code),
+            Mode::Confirming(loss) => self.confirm(loss, key.code),
         }
+    }
+
+    fn confirm(&mut self, loss: Loss, key: KeyCode) -> Option<Request> {
+        match (key, loss) {
+            (KeyCode::Char('y' | 'Y'), Loss::Quit) => self.has_quit = true,
+            (KeyCode::Char('y' | 'Y'), Loss::Request(request)) => {
+                return self.paused(Request::Confirmed(Box::new(request)));
+            }
+            (KeyCode::Char('s' | 'S'), _) => {
+                self.mode = Mode::Asking(Question::FileName, String::new())
+            }
+            (KeyCode::Char('n' | 'N') | KeyCode::Esc, _) => {}
+            (_, loss) => self.mode = Mode::Confirming(loss),
+        }
+        None
     }
 
     fn command(&mut self, key: KeyEvent) -> Option<Request> {
@@ -102,7 +158,7 @@ impl Viewer {
             return self.look(|lens| lens.pan((dx * dots, dy * dots)));
         }
         match key.code {
-            KeyCode::Char('q') | KeyCode::Esc => self.has_quit = true,
+            KeyCode::Char('q') | KeyCode::Esc => self.quit(),
             KeyCode::Char('?') => self.mode = Mode::Help,
             KeyCode::Char('g') => self.mode = Mode::Asking(Question::Generation, String::new()),
             KeyCode::Char('s') => self.mode = Mode::Asking(Question::FileName, String::new()),
@@ -130,13 +186,7 @@ impl Viewer {
                 return self.look(|lens| *lens = Lens::fitting(bounds, lens.size));
             }
             KeyCode::Char('t') | KeyCode::Enter => {
-                match (&self.lens.x).try_into().ok().zip((&self.lens.y).try_into().ok()) {
-                    Some((x, y)) => return self.paused(Request::Toggle(Cell::new(x, y))),
-                    None => {
-                        self.message =
-                            Some("only cells within 64-bit coordinates can be edited".into())
-                    }
-                }
+                return self.edit(self.lens.brush_at_cursor().map(Request::Toggle));
             }
             _ => {}
         }
@@ -168,12 +218,19 @@ impl Viewer {
         None
     }
 
+    /// Asks for an edit, or says why there can be none.
+    pub fn edit(&mut self, edit: Result<Request, &str>) -> Option<Request> {
+        let request = edit.inspect_err(|&fault| self.message = Some(fault.into())).ok()?;
+        self.edits_sent += 1;
+        self.paused(request)
+    }
+
     fn paused(&mut self, request: Request) -> Option<Request> {
         self.is_playing = false;
         Some(request)
     }
 
-    fn look(&mut self, change: impl FnOnce(&mut Lens)) -> Option<Request> {
+    pub fn look(&mut self, change: impl FnOnce(&mut Lens)) -> Option<Request> {
         change(&mut self.lens);
         Some(Request::Look(self.lens.clone()))
     }

@@ -1,14 +1,14 @@
-//! Taking over the terminal, reading its keys, and giving it back if it is still there.
+//! Taking over the terminal, reading its keys and mouse, and giving it back if it is still there.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::mem::ManuallyDrop;
 use std::sync::mpsc::{self, Receiver};
-use std::thread;
 use std::time::Duration;
+use std::{panic, thread};
 
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::cursor::Show;
-use ratatui::crossterm::event::{self, Event};
+use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event};
 use ratatui::crossterm::execute;
 use ratatui::crossterm::terminal::{LeaveAlternateScreen, disable_raw_mode};
 
@@ -27,6 +27,13 @@ impl Terminal {
     pub fn take_over() -> io::Result<Self> {
         // This also makes a panic restore the terminal.
         drop(ratatui::try_init()?);
+        // That knows nothing of the mouse.
+        let restore = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            let _ = release_mouse();
+            restore(panic);
+        }));
+        execute!(standard::output()?, EnableMouseCapture)?;
         let output: Box<dyn Write> = Box::new(standard::output()?);
         let screen = ManuallyDrop::new(Screen::new(CrosstermBackend::new(BufWriter::new(output)))?);
         // Once the terminal has gone, reading a key never returns, so it has a thread of its own.
@@ -44,7 +51,13 @@ impl Terminal {
     }
 
     pub fn give_back() -> io::Result<()> {
+        // The mouse goes first, or its reports would be echoed once raw mode has ended.
+        let mouse = release_mouse();
         let mode = disable_raw_mode();
-        execute!(standard::output()?, LeaveAlternateScreen, Show).and(mode)
+        execute!(standard::output()?, LeaveAlternateScreen, Show).and(mode).and(mouse)
     }
+}
+
+fn release_mouse() -> io::Result<()> {
+    execute!(standard::output()?, DisableMouseCapture)
 }
