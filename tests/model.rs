@@ -10,16 +10,16 @@ use loom::cell::UnsafeCell;
 use loom::sync::Arc;
 
 use self::index::{Bucket, Entries, Index};
-use self::sync::{AtomicU64, Snapshot};
+use self::sync::{AtomicU64, BucketReader};
 
 /// What the index takes from the module above it.
 mod sync {
     pub use loom::sync::atomic::AtomicU64;
 
     #[derive(Clone, Copy)]
-    pub struct Snapshot;
+    pub struct BucketReader;
 
-    impl Snapshot {
+    impl BucketReader {
         pub fn is_alone(self) -> bool {
             false
         }
@@ -62,7 +62,7 @@ impl Entries for Shelf<'_> {
 }
 
 fn intern(table: &Table, thread: usize, keys: &str) -> Vec<(char, u32)> {
-    let index = Index { buckets: &table.buckets, tag_bits: TAG_BITS, snapshot: Snapshot };
+    let index = Index { buckets: &table.buckets, tag_bits: TAG_BITS, reader: BucketReader };
     let (simd, mut shelf) = (fearless_simd::Fallback::new(), Shelf(table, 1 + 4 * thread));
     keys.chars().map(|key| (key, index.find_or_add(simd, &mut shelf, &key, HASH))).collect()
 }

@@ -53,10 +53,10 @@ impl From<Cell> for Patch<'static> {
 }
 
 /// The place of a node among those of its level.
-pub(super) type Square = (i64, i64);
+pub(super) type NodePlace = (i64, i64);
 
 pub(crate) struct Canvas {
-    pub(super) leaves: HashMap<Square, Leaf, FxBuildHasher>,
+    pub(super) leaves: HashMap<NodePlace, Leaf, FxBuildHasher>,
     budget: Budget,
 }
 
@@ -84,7 +84,7 @@ impl Canvas {
     }
 
     #[inline]
-    fn leaf_mut(&mut self, square: Square) -> Result<&mut Leaf> {
+    fn leaf_mut(&mut self, square: NodePlace) -> Result<&mut Leaf> {
         if self.leaves.len() == self.leaves.capacity() {
             // The old table and the new one, of twice the size, exist side by side.
             self.budget.check(3 * self.leaves.allocation_size() as u64)?;
@@ -169,8 +169,9 @@ impl Canvas {
     /// Makes these cells, moved by so many whole leaves, the pattern of a tree. On failure the
     /// tree must be dropped.
     pub(crate) fn plant(self, tree: &mut Tree, mut dx: BigInt, mut dy: BigInt) -> Result<()> {
-        let mut nodes: Vec<(Square, Node)> = Vec::with_capacity(self.leaves.len());
-        let loose = self.leaves.allocation_size() + nodes.capacity() * size_of::<(Square, Node)>();
+        let mut nodes: Vec<(NodePlace, Node)> = Vec::with_capacity(self.leaves.len());
+        let loose =
+            self.leaves.allocation_size() + nodes.capacity() * size_of::<(NodePlace, Node)>();
         tree.store.set_budget(self.budget.less(loose as u64));
         for (square, leaf) in self.leaves {
             nodes.push((square, tree.store.leaf(&leaf)?));
@@ -204,16 +205,16 @@ impl Tree {
     /// Moves the nodes of the present level by `(dx, dy)`, and groups them into the next.
     fn join(
         &mut self,
-        nodes: Vec<(Square, Node)>,
+        nodes: Vec<(NodePlace, Node)>,
         dx: i64,
         dy: i64,
-    ) -> Result<Vec<(Square, Node)>> {
+    ) -> Result<Vec<(NodePlace, Node)>> {
         if self.level == Level::MAX {
             return Err(Limit::Depth.into());
         }
         self.level = self.level.up();
         let mut parents =
-            HashMap::<Square, Quad, _>::with_capacity_and_hasher(nodes.len() / 2, FxBuildHasher);
+            HashMap::<NodePlace, Quad, _>::with_capacity_and_hasher(nodes.len() / 2, FxBuildHasher);
         for ((x, y), node) in nodes {
             let (x, y) = (x + dx, y + dy);
             parents.entry((x >> 1, y >> 1)).or_default()[((y & 1) * 2 + (x & 1)) as usize] = node;

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::node::{Branch, Node};
 use super::store::Store;
-use super::table::Table;
+use super::table::NodeTable;
 use crate::threads::Threads;
 
 /// How many branches are read at once while marking.
@@ -240,7 +240,7 @@ impl Store {
         });
         let leaves = kept.leaves.iter().map(|index| self.leaves.entries()[index]);
         let (branches, leaves) =
-            (Table::holding(branches.collect()), Table::holding(leaves.collect()));
+            (NodeTable::holding(branches.collect()), NodeTable::holding(leaves.collect()));
         (Self { branches, leaves, threads: self.threads.clone(), ..*self }, kept.renumbered(root))
     }
 }

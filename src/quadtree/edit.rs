@@ -1,25 +1,25 @@
 //! Reading and changing single leaves of a tree.
 
-use super::canvas::Square;
+use super::canvas::NodePlace;
 use super::{Canvas, FIRST_ROW, Leaf, Level, Node, Tree};
 use crate::error::Result;
 use crate::geometry::Cell;
 
 /// The leaf that holds a cell, with the cell's row and its bit in that row.
-fn locate(cell: Cell) -> (Square, usize, u16) {
+fn locate(cell: Cell) -> (NodePlace, usize, u16) {
     let y = i128::from(cell.y) - i128::from(FIRST_ROW);
     ((cell.x >> 4, (y >> 4) as i64), (y & 15) as usize, 1 << (cell.x & 15))
 }
 
 /// The lowest level at which a root covers a leaf.
-fn level_covering((x, y): Square) -> Level {
+fn level_covering((x, y): NodePlace) -> Level {
     let magnitude = (x ^ (x >> 63)) | (y ^ (y >> 63));
     Level(Level::BASE.0 + (i64::BITS - magnitude.leading_zeros()))
 }
 
 impl Tree {
     /// The quadrants that lead from the root down to a leaf.
-    fn path(&self, (x, y): Square) -> impl Iterator<Item = usize> + use<> {
+    fn path(&self, (x, y): NodePlace) -> impl Iterator<Item = usize> + use<> {
         let top = self.level.0 - Level::BASE.0;
         (0..=top).rev().map(move |bit| {
             // The root is centred on the origin, so there the sign counts the other way round.
@@ -50,7 +50,7 @@ impl Tree {
         pasted.inspect_err(|_| (self.root, self.level) = before)
     }
 
-    fn edit(&mut self, square: Square, change: impl FnOnce(&mut Leaf)) -> Result<()> {
+    fn edit(&mut self, square: NodePlace, change: impl FnOnce(&mut Leaf)) -> Result<()> {
         while self.level < level_covering(square) {
             self.pad()?;
         }

@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use super::node::{Branch, Leaf, Node, Quad};
 
 /// What a table holds.
-pub(super) trait Entry: Pod + Send + Sync {
+pub(super) trait TableEntry: Pod + Send + Sync {
     /// It is the first field.
     type Key: Pod;
 
@@ -15,7 +15,7 @@ pub(super) trait Entry: Pod + Send + Sync {
     fn handle(index: u32) -> Node;
 }
 
-impl Entry for Branch {
+impl TableEntry for Branch {
     type Key = Quad;
 
     #[inline(always)]
@@ -40,7 +40,7 @@ impl Entry for Branch {
     }
 }
 
-impl Entry for Leaf {
+impl TableEntry for Leaf {
     type Key = Self;
 
     #[inline(always)]

@@ -18,7 +18,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use fearless_simd::{prelude::*, u32x16};
 
-use super::sync::{AtomicU64, Snapshot};
+use super::sync::{AtomicU64, BucketReader};
 
 /// Slots go in pairs, which halves the loads that it takes to read a bucket.
 pub(super) type Bucket = [AtomicU64; 8];
@@ -39,7 +39,7 @@ pub(super) struct Index<'a> {
     pub(super) buckets: &'a [Bucket],
     /// The bits of a slot that hold the tag.
     pub(super) tag_bits: u32,
-    pub(super) snapshot: Snapshot,
+    pub(super) reader: BucketReader,
 }
 
 /// The bucket, among so many, at which the search for a hash starts.
@@ -62,7 +62,7 @@ impl Index<'_> {
 
     #[inline(always)]
     fn slots<S: Simd>(&self, simd: S, bucket: usize) -> u32x16<S> {
-        u32x16::load_array(simd, self.snapshot.of(&self.buckets[bucket]))
+        u32x16::load_array(simd, self.reader.of(&self.buckets[bucket]))
     }
 
     /// One bit for each of the slots whose tag fits the hash.
@@ -91,7 +91,7 @@ impl Index<'_> {
         let before = word.load(Relaxed);
         let shift = shift_of(slot);
         let after = before | u64::from(value) << shift;
-        if self.snapshot.is_alone() {
+        if self.reader.is_alone() {
             word.store(after, Relaxed);
             return true;
         }

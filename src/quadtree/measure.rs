@@ -59,7 +59,7 @@ impl Tree {
 
     /// The rows of the 32×32 squares that hold so many live cells, evenly spread among them all.
     pub(crate) fn sample(&self, cells: u32) -> impl Iterator<Item = [u32; 32]> {
-        let mut census = Census::default();
+        let mut census = Populations::default();
         let spacing = census.population(&self.store, self.root) / f64::from(cells);
         (0..cells).map(move |cell| {
             let (mut before, mut quad) =
@@ -163,9 +163,9 @@ impl Tree {
 
 /// The populations of some nodes, roughly, each worked out once.
 #[derive(Default)]
-pub(crate) struct Census(HashMap<Node, f64, FxBuildHasher>);
+pub(crate) struct Populations(HashMap<Node, f64, FxBuildHasher>);
 
-impl Census {
+impl Populations {
     pub(crate) fn population(&mut self, store: &Store, node: Node) -> f64 {
         let mut path = Vec::new();
         let mut next = node;

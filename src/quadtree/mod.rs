@@ -29,7 +29,7 @@ pub(crate) use self::access::{Access, Shortage};
 pub(crate) use self::algebra::{Figure, SetOperation, Workbench};
 pub(crate) use self::canvas::{Canvas, Patch};
 pub(crate) use self::collect::Reachable;
-pub(crate) use self::measure::Census;
+pub(crate) use self::measure::Populations;
 pub(crate) use self::node::{Leaf, Level, Node, Quad};
 pub(crate) use self::store::Store;
 pub(crate) use self::view::Window;

@@ -2,9 +2,9 @@
 
 use fearless_simd::Level as SimdLevel;
 
-use super::entry::Entry;
+use super::entry::TableEntry;
 use super::node::{Branch, Leaf, Node, Quad};
-use super::table::Table;
+use super::table::NodeTable;
 use crate::error::Result;
 use crate::memory::{Budget, prefetch};
 use crate::simd::dispatch;
@@ -12,8 +12,8 @@ use crate::threads::Threads;
 
 /// Every distinct square, once.
 pub(crate) struct Store {
-    pub(super) branches: Table<Branch>,
-    pub(super) leaves: Table<Leaf>,
+    pub(super) branches: NodeTable<Branch>,
+    pub(super) leaves: NodeTable<Leaf>,
     pub(super) budget: Budget,
     pub(super) simd: SimdLevel,
     /// Those that share the growth of the tables, and the collection of garbage.
@@ -21,12 +21,12 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    const BRANCH_BYTES: u64 = Table::<Branch>::BYTES_PER_ENTRY as u64;
-    const LEAF_BYTES: u64 = Table::<Leaf>::BYTES_PER_ENTRY as u64;
+    const BRANCH_BYTES: u64 = NodeTable::<Branch>::BYTES_PER_ENTRY as u64;
+    const LEAF_BYTES: u64 = NodeTable::<Leaf>::BYTES_PER_ENTRY as u64;
 
     pub(crate) fn new(budget: Budget) -> Self {
         let (simd, threads) = (SimdLevel::new(), Threads::default());
-        Self { branches: Table::new(), leaves: Table::new(), budget, simd, threads }
+        Self { branches: NodeTable::new(), leaves: NodeTable::new(), budget, simd, threads }
     }
 
     pub(crate) fn simd(&self) -> SimdLevel {
@@ -167,7 +167,7 @@ impl Store {
 }
 
 /// The capacity that a table should have in order to take `more` keys.
-fn roomier<E: Entry>(table: &Table<E>, more: usize) -> usize {
+fn roomier<E: TableEntry>(table: &NodeTable<E>, more: usize) -> usize {
     if table.room() >= more {
         return table.capacity();
     }
@@ -176,8 +176,8 @@ fn roomier<E: Entry>(table: &Table<E>, more: usize) -> usize {
     if needed < 1 << 18 { (4 * needed).max(64) } else { 2 * needed }
 }
 
-fn resize<E: Entry>(
-    table: &mut Table<E>,
+fn resize<E: TableEntry>(
+    table: &mut NodeTable<E>,
     simd: SimdLevel,
     threads: &Threads,
     capacity: usize,

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::entry::Entry;
+use super::entry::TableEntry;
 use super::index::Bucket;
 use super::node::Branch;
 use crate::memory::prefetch_at;
@@ -26,11 +26,11 @@ pub(super) struct Slots(pub(super) [u32; 16]);
 
 /// The way to read a whole bucket.
 #[derive(Clone, Copy)]
-pub(super) struct Snapshot {
+pub(super) struct BucketReader {
     is_alone: bool,
 }
 
-impl Snapshot {
+impl BucketReader {
     #[inline(always)]
     pub(super) fn is_alone(self) -> bool {
         self.is_alone
@@ -53,7 +53,7 @@ impl Snapshot {
 /// The key of an entry is written only while it is in a thread's lease, and never after its number
 /// has been given out. A thread learns a number only through an acquire that follows that write,
 /// from a slot or a memo, or from before the views were made. So no key is read while it is written.
-pub(super) struct Shelf<'a, E: Entry> {
+pub(super) struct Shelf<'a, E: TableEntry> {
     first: *mut E,
     capacity: usize,
     /// How many entries are in use or in a lease.
@@ -64,9 +64,9 @@ pub(super) struct Shelf<'a, E: Entry> {
 }
 
 // SAFETY: the views of one table race on nothing but atomics, as said above.
-unsafe impl<E: Entry> Send for Shelf<'_, E> {}
+unsafe impl<E: TableEntry> Send for Shelf<'_, E> {}
 
-impl<'a, E: Entry> Shelf<'a, E> {
+impl<'a, E: TableEntry> Shelf<'a, E> {
     /// So many views of a table, each with its buckets.
     #[inline(always)]
     pub(super) fn split(
@@ -74,7 +74,7 @@ impl<'a, E: Entry> Shelf<'a, E> {
         len: &'a mut AtomicUsize,
         buckets: &'a mut [Slots],
         views: usize,
-    ) -> impl Iterator<Item = (Self, &'a [Bucket], Snapshot)> {
+    ) -> impl Iterator<Item = (Self, &'a [Bucket], BucketReader)> {
         let (first, capacity, is_alone) = (entries.as_mut_ptr(), entries.len(), views == 1);
         let lease = if is_alone { *len.get_mut()..capacity } else { 0..0 };
         // SAFETY: the sizes are equal, the alignment is less, and the borrow is exclusive.
@@ -84,7 +84,7 @@ impl<'a, E: Entry> Shelf<'a, E> {
         (0..views).map(move |_| {
             let shelf =
                 Self { first, capacity, len, lease: lease.clone(), is_alone, entries: PhantomData };
-            (shelf, buckets, Snapshot { is_alone })
+            (shelf, buckets, BucketReader { is_alone })
         })
     }
 
@@ -132,7 +132,7 @@ pub(super) struct Keys<'a, E> {
     shelf: PhantomData<&'a E>,
 }
 
-impl<'a, E: Entry> Keys<'a, E> {
+impl<'a, E: TableEntry> Keys<'a, E> {
     #[inline(always)]
     fn entry(self, number: usize) -> *mut E {
         assert!(number < self.capacity);
@@ -160,7 +160,7 @@ impl<'a> Keys<'a, Branch> {
     }
 }
 
-impl<E: Entry> Drop for Shelf<'_, E> {
+impl<E: TableEntry> Drop for Shelf<'_, E> {
     /// Gives the rest of the lease back, or if others have leased beyond it, leaves it blank.
     #[inline(always)]
     fn drop(&mut self) {

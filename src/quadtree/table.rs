@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use bytemuck::Zeroable;
 use fearless_simd::{Level, prelude::*, u32x16};
 
-use super::entry::{Entry, same};
+use super::entry::{TableEntry, same};
 use super::index::{Entries, Index, home};
 use super::node::Node;
 use super::sync::{LEASE, Shelf, Slots};
@@ -29,13 +29,13 @@ const WAVE: usize = 64;
 /// With fewer entries than this to index, a thread takes longer to wake than it saves.
 const ENTRIES_PER_THREAD: usize = 1 << 14;
 
-pub(super) struct Table<E> {
+pub(super) struct NodeTable<E> {
     entries: Buffer<E>,
     len: AtomicUsize,
     buckets: Buffer<Slots>,
 }
 
-impl<E: Entry> Table<E> {
+impl<E: TableEntry> NodeTable<E> {
     /// What each unit of capacity costs, rounded up.
     pub(super) const BYTES_PER_ENTRY: usize =
         size_of::<E>() + size_of::<Slots>().div_ceil(ENTRIES_PER_BUCKET);
@@ -119,8 +119,8 @@ impl<E: Entry> Table<E> {
     pub(super) fn desks(&mut self, threads: usize) -> impl Iterator<Item = Desk<'_, E>> {
         let tag_bits = tag_bits(self.capacity());
         let shelves = Shelf::split(&mut self.entries, &mut self.len, &mut self.buckets, threads);
-        shelves.map(move |(shelf, buckets, snapshot)| Desk {
-            index: Index { buckets, tag_bits, snapshot },
+        shelves.map(move |(shelf, buckets, reader)| Desk {
+            index: Index { buckets, tag_bits, reader },
             shelf,
         })
     }
@@ -151,7 +151,7 @@ fn try_insert<S: Simd>(simd: S, Slots(slots): &mut Slots, value: u32) -> bool {
 /// Indexes the entries whose homes are in some buckets, which start at the `first` of them `all`.
 /// What runs over their end goes to `spill`.
 #[inline(always)]
-fn index_part<S: Simd, E: Entry>(
+fn index_part<S: Simd, E: TableEntry>(
     simd: S,
     entries: &[E],
     tag_bits: u32,
@@ -201,12 +201,12 @@ impl Wave {
 }
 
 /// One thread's access to a table.
-pub(super) struct Desk<'a, E: Entry> {
+pub(super) struct Desk<'a, E: TableEntry> {
     index: Index<'a>,
     pub(super) shelf: Shelf<'a, E>,
 }
 
-impl<E: Entry> Desk<'_, E> {
+impl<E: TableEntry> Desk<'_, E> {
     #[inline(always)]
     pub(super) fn room(&self) -> usize {
         if self.index.buckets.is_empty() { 0 } else { self.shelf.capacity() - self.shelf.len() }
@@ -222,7 +222,7 @@ impl<E: Entry> Desk<'_, E> {
         handles: &mut [Node],
     ) {
         // The loops are compiled twice, so that neither case pays for the other.
-        if self.index.snapshot.is_alone() {
+        if self.index.reader.is_alone() {
             self.intern_in_waves(simd, wave, keys, handles);
         } else {
             self.intern_in_waves(simd, wave, keys, handles);
@@ -269,7 +269,7 @@ impl<E: Entry> Desk<'_, E> {
     }
 }
 
-impl<E: Entry> Entries for Shelf<'_, E> {
+impl<E: TableEntry> Entries for Shelf<'_, E> {
     type Key = E::Key;
 
     #[inline(always)]

@@ -15,16 +15,16 @@ use crate::error::Result;
 use crate::flight::Vector;
 
 /// The columns and rows of some cells within a square of a leaf's size.
-type Piece = Vec<(u32, usize)>;
+type LeafCells = Vec<(u32, usize)>;
 
 /// The cells of some sets, by the corner of their square.
-fn pieces<const SETS: usize>(sets: [&[Vector]; SETS]) -> BTreeMap<Vector, [Piece; SETS]> {
-    let mut pieces = BTreeMap::<_, [Piece; SETS]>::new();
+fn pieces<const SETS: usize>(sets: [&[Vector]; SETS]) -> BTreeMap<Vector, [LeafCells; SETS]> {
+    let mut pieces = BTreeMap::<_, [LeafCells; SETS]>::new();
     for (set, cells) in sets.into_iter().enumerate() {
         for &(x, y) in cells {
             let piece = pieces
                 .entry((x & !15, y & !15))
-                .or_insert_with(|| std::array::from_fn(|_| Piece::new()));
+                .or_insert_with(|| std::array::from_fn(|_| LeafCells::new()));
             piece[set].push(((x & 15) as u32, (y & 15) as usize));
         }
     }
@@ -37,7 +37,7 @@ fn beyond(rows: &[u32; 32], (x, y): (u32, usize)) -> impl Iterator<Item = u32> {
 }
 
 /// The cells of the first of four leaves from which any of the given ones is alive.
-fn any_alive(rows: &[u32; 32], piece: &Piece) -> Leaf {
+fn any_alive(rows: &[u32; 32], piece: &LeafCells) -> Leaf {
     let mut found = [0; Leaf::SIDE];
     for &cell in piece {
         found.iter_mut().zip(beyond(rows, cell)).for_each(|(found, row)| *found |= row);
@@ -46,7 +46,7 @@ fn any_alive(rows: &[u32; 32], piece: &Piece) -> Leaf {
 }
 
 /// Those from which all the live ones are alive and all the dead ones dead.
-fn all_agree(rows: &[u32; 32], [live, dead]: &[Piece; 2]) -> Leaf {
+fn all_agree(rows: &[u32; 32], [live, dead]: &[LeafCells; 2]) -> Leaf {
     let mut found = [u32::from(u16::MAX); Leaf::SIDE];
     for (cells, flip) in [(live, 0), (dead, u32::MAX)] {
         for &cell in cells {
@@ -99,7 +99,7 @@ impl Workbench<'_> {
         let mut stamps = Figure::EMPTY;
         for ((x, y), [piece]) in pieces([cells]) {
             // Looking back from the last of four leaves is looking forwards from the first, by one more.
-            let back: Piece = piece.iter().map(|&(x, y)| (16 - x, 16 - y)).collect();
+            let back: LeafCells = piece.iter().map(|&(x, y)| (16 - x, 16 - y)).collect();
             let recipe =
                 Sliding { offset: |_| [1, 1], cells: |rows: &[u32; 32]| any_alive(rows, &back) };
             let stamped = self.build(&recipe, key, level)?;

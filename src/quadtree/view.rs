@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::{Census, FIRST_ROW, Leaf, Level, Node, Patch, Tree};
+use super::{FIRST_ROW, Leaf, Level, Node, Patch, Populations, Tree};
 use crate::error::Result;
 use crate::geometry::Rect;
 
@@ -132,7 +132,7 @@ impl Tree {
             width: (window.width >> level.0) - 1,
             height: (window.height >> level.0) - 1,
         };
-        let (mut census, mut total) = (Census::default(), 0.0);
+        let (mut census, mut total) = (Populations::default(), 0.0);
         let counted = inner.width > 0 && inner.height > 0 && {
             let mut add = |_, strip: &Strip| {
                 total += strip

@@ -11,7 +11,7 @@ use super::camera::Camera;
 use super::palette::{Dots, RowVisitor};
 use crate::engine::Board;
 use crate::error::Result;
-use crate::quadtree::{Census, FIRST_ROW, Level, Patch, Window};
+use crate::quadtree::{FIRST_ROW, Level, Patch, Populations, Window};
 use crate::stop::Brake;
 
 /// The shade of a dot that holds anything at all, so that a lone glider shows at any scale.
@@ -31,7 +31,7 @@ pub(super) struct Shading<'a> {
     camera: &'a Camera,
     board: &'a Board,
     brake: Brake<'a>,
-    census: Census,
+    census: Populations,
     counted: Counts,
 }
 
@@ -53,7 +53,7 @@ impl Counts {
 
 impl<'a> Shading<'a> {
     pub(super) fn new(camera: &'a Camera, board: &'a Board, brake: Brake<'a>) -> Self {
-        Self { camera, board, brake, census: Census::default(), counted: Counts::default() }
+        Self { camera, board, brake, census: Populations::default(), counted: Counts::default() }
     }
 
     fn bands(&self) -> impl Iterator<Item = Range<u32>> + use<> {
@@ -117,7 +117,7 @@ impl<'a> Shading<'a> {
             let tree = self.board.as_tree()?;
             if !matches!(self.board, Board::Tree(_)) {
                 // This tree is a new one, whose nodes the census does not know.
-                self.census = Census::default();
+                self.census = Populations::default();
             }
             let (x, y) = (x >> scale, (self.top(band) - FIRST_ROW) >> scale);
             let nodes = Window { x, y, width: (*columns).into(), height: band.len() as i128 };
