@@ -6,7 +6,7 @@ use super::source::first_line;
 use super::{apgcode, rle};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum Syntax {
     Rle,
     Plaintext,
     Lif,
@@ -23,12 +23,12 @@ pub(super) enum Clue {
     /// Words with no comment mark: a title, or no pattern at all.
     Prose,
     /// A header, which names the format.
-    Header(Kind),
+    Header(Syntax),
     /// Cells, and nothing else could look so.
-    Cells(Kind),
+    Cells(Syntax),
     /// Cells, perhaps damaged ones, unless what follows is in another format: `###` may be a row
     /// or a banner, and `2024` a title or a matrix with a wrong value.
-    Doubtful(Kind),
+    Doubtful(Syntax),
 }
 
 pub(super) fn starts_with(line: &[u8], prefix: &str) -> bool {
@@ -45,7 +45,7 @@ pub(super) fn clue(ahead: &[u8]) -> Clue {
             .or_else(|| clue_in_runs(line))
             .or_else(|| clue_in_symbols(line))
             .unwrap_or(if words::resembles_row(line) {
-                Clue::Doubtful(Kind::Matrix)
+                Clue::Doubtful(Syntax::Matrix)
             } else {
                 Clue::Prose
             }),
@@ -54,15 +54,15 @@ pub(super) fn clue(ahead: &[u8]) -> Clue {
 
 fn clue_after_hash(line: &[u8]) -> Clue {
     if starts_with(line, "#MCell") {
-        Clue::Header(Kind::MCell)
+        Clue::Header(Syntax::MCell)
     } else if starts_with(line, "#Life 1.0") {
-        Clue::Header(Kind::Lif)
+        Clue::Header(Syntax::Lif)
     } else if picture::resembles_row(line) {
-        Clue::Doubtful(Kind::Plaintext)
+        Clue::Doubtful(Syntax::Plaintext)
     } else if list::header(line).is_some() {
-        Clue::Doubtful(Kind::List)
+        Clue::Doubtful(Syntax::List)
     } else if words::resembles_row(line) {
-        Clue::Doubtful(Kind::Matrix)
+        Clue::Doubtful(Syntax::Matrix)
     } else {
         Clue::Comment
     }
@@ -78,15 +78,15 @@ fn clue_in_numbers(ahead: &[u8], line: &[u8]) -> Option<Clue> {
     };
     Some(match wrapping::find_brackets(ahead).filter(|_| !(is_header && has_size())) {
         Some(brackets) => {
-            let kind = if brackets.hold_pairs { Kind::List } else { Kind::Matrix };
+            let kind = if brackets.hold_pairs { Syntax::List } else { Syntax::Matrix };
             let is_certain = brackets.is_nested || words::is_row(line);
             if is_certain { Clue::Cells(kind) } else { Clue::Doubtful(kind) }
         }
-        None if is_header => Clue::Header(Kind::Rle),
-        None if line.starts_with(b"[M2]") => Clue::Header(Kind::Macrocell),
-        None if apgcode::has_prefix(line) => Clue::Cells(Kind::Apgcode),
-        None if wrapping::is_object(ahead) || words::is_row(line) => Clue::Cells(Kind::Matrix),
-        None if list::header(line).is_some() => Clue::Cells(Kind::List),
+        None if is_header => Clue::Header(Syntax::Rle),
+        None if line.starts_with(b"[M2]") => Clue::Header(Syntax::Macrocell),
+        None if apgcode::has_prefix(line) => Clue::Cells(Syntax::Apgcode),
+        None if wrapping::is_object(ahead) || words::is_row(line) => Clue::Cells(Syntax::Matrix),
+        None if list::header(line).is_some() => Clue::Cells(Syntax::List),
         None => return None,
     })
 }
@@ -98,9 +98,9 @@ fn clue_in_runs(line: &[u8]) -> Option<Clue> {
     let only_runs = body.iter().all(|&byte| is_run(byte) || byte.is_ascii_whitespace());
     let has = |bytes: &[u8]| body.iter().any(|byte| bytes.contains(byte));
     if (has(b"$") && mostly(body, is_run)) || (only_runs && has(b"0123456789!") && has(b"bo")) {
-        Some(Clue::Cells(Kind::Rle))
+        Some(Clue::Cells(Syntax::Rle))
     } else {
-        (only_runs && has(b"bA")).then_some(Clue::Doubtful(Kind::Rle))
+        (only_runs && has(b"bA")).then_some(Clue::Doubtful(Syntax::Rle))
     }
 }
 
@@ -109,10 +109,10 @@ fn clue_in_symbols(line: &[u8]) -> Option<Clue> {
     let has_live_cell = line.iter().any(|&byte| picture::is_alive(byte));
     let is_row = picture::is_row(line) || picture::is_counted_row(line);
     if is_row && has_live_cell && !is_ornament {
-        Some(Clue::Cells(Kind::Plaintext))
+        Some(Clue::Cells(Syntax::Plaintext))
     } else {
         let is_numeric = || words::resembles_row(line) && line.iter().any(u8::is_ascii_digit);
         (is_row || (picture::resembles_row(line) && !is_numeric()))
-            .then_some(Clue::Doubtful(Kind::Plaintext))
+            .then_some(Clue::Doubtful(Syntax::Plaintext))
     }
 }

@@ -3,7 +3,7 @@
 //! Lines are set aside as comments and titles until one starts the cells. A line that could be
 //! cells is set aside only if a later one shows a format in which it cannot be.
 
-use super::clue::{Clue, Kind, clue, starts_with};
+use super::clue::{Clue, Syntax, clue, starts_with};
 use super::reader::{Line, Preamble, Reader};
 use super::source::{LONGEST_LINE, Source, first_line, to_text};
 use super::{picture, rle};
@@ -17,7 +17,7 @@ const MOST_TITLE_LINES: usize = 200;
 const FURTHEST_CLUE: usize = 1 << 20;
 
 /// Reads up to the cells, and says what kind they are.
-pub(super) fn detect(reader: &mut Reader<'_>) -> Result<(Kind, Preamble)> {
+pub(super) fn detect(reader: &mut Reader<'_>) -> Result<(Syntax, Preamble)> {
     let mut preamble = Preamble::default();
     let (mut declared, mut settling) = (None, None);
     let mut titles = Vec::new();
@@ -31,22 +31,22 @@ pub(super) fn detect(reader: &mut Reader<'_>) -> Result<(Kind, Preamble)> {
                 .lines
                 .extend(comments.lines().map(|text| Line { place, text: text.trim().into() }));
             reader.source.consume(length);
-            return Ok((Kind::Rle, preamble));
+            return Ok((Syntax::Rle, preamble));
         }
         let is_marked = matches!(ahead.first(), Some(b'#' | b'!'));
         let has_corner = || preamble.lines.iter().any(|line| line.after("#P").is_some());
         let kind = match clue(ahead) {
-            Clue::Header(Kind::Lif) => {
-                declared = Some(Kind::Lif);
+            Clue::Header(Syntax::Lif) => {
+                declared = Some(Syntax::Lif);
                 None
             }
             Clue::Header(kind) => Some(kind),
             Clue::Doubtful(_) if is_marked && declared.is_some() => declared
                 .filter(|_| preamble.lines.last().is_some_and(|line| line.after("#P").is_some())),
             _ if declared.is_some() => declared.filter(|_| !is_marked),
-            Clue::Comment if ahead.trim_ascii_end() == b"!" => Some(Kind::Rle),
+            Clue::Comment if ahead.trim_ascii_end() == b"!" => Some(Syntax::Rle),
             Clue::Comment | Clue::Prose => None,
-            Clue::Cells(Kind::Rle) => Some(runs_or_counted_rows(&mut reader.source, &preamble)?),
+            Clue::Cells(Syntax::Rle) => Some(runs_or_counted_rows(&mut reader.source, &preamble)?),
             Clue::Cells(kind) => Some(kind),
             Clue::Doubtful(kind) => {
                 if settling.is_none() {
@@ -55,13 +55,13 @@ pub(super) fn detect(reader: &mut Reader<'_>) -> Result<(Kind, Preamble)> {
                 let after_prose =
                     titles.last().is_some_and(|index| index + 1 == preamble.lines.len());
                 let ahead = reader.source.peek_ahead()?;
-                let is_ornament = kind == Kind::Plaintext && is_ornament(ahead, after_prose);
+                let is_ornament = kind == Syntax::Plaintext && is_ornament(ahead, after_prose);
                 (!is_ornament && stands(kind, first_line(ahead), settling.flatten()))
                     .then_some(kind)
             }
         };
         match kind {
-            Some(Kind::Plaintext) if has_corner() => return Ok((Kind::Lif, preamble)),
+            Some(Syntax::Plaintext) if has_corner() => return Ok((Syntax::Lif, preamble)),
             Some(kind) => return Ok((kind, preamble)),
             None if is_marked => {}
             None => {
@@ -101,22 +101,22 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// The first clue in the text that leaves no doubt.
 fn settling_clue(text: &[u8]) -> Option<Clue> {
     let clue = |ahead: &[u8]| {
-        if ahead.starts_with(b"#P ") { Clue::Header(Kind::Lif) } else { clue(ahead) }
+        if ahead.starts_with(b"#P ") { Clue::Header(Syntax::Lif) } else { clue(ahead) }
     };
     lines(text).map(clue).find(|clue| matches!(clue, Clue::Header(_) | Clue::Cells(_)))
 }
 
 /// Whether a doubtful line is the start of the cells, given what comes later.
-fn stands(kind: Kind, line: &[u8], later: Option<Clue>) -> bool {
+fn stands(kind: Syntax, line: &[u8], later: Option<Clue>) -> bool {
     match (kind, later) {
         (_, Some(Clue::Header(_))) => false,
-        (Kind::Matrix | Kind::List, Some(Clue::Cells(Kind::Matrix | Kind::List))) => true,
+        (Syntax::Matrix | Syntax::List, Some(Clue::Cells(Syntax::Matrix | Syntax::List))) => true,
         // `#####` above a matrix is a banner, but `#.#` is not.
-        (Kind::Plaintext, Some(Clue::Cells(Kind::Matrix | Kind::List))) => {
+        (Syntax::Plaintext, Some(Clue::Cells(Syntax::Matrix | Syntax::List))) => {
             line.contains(&b'.') && picture::is_row(line) && picture::variety(line) > 1
         }
         (_, Some(Clue::Cells(later))) => later == kind,
-        _ => kind != Kind::Rle,
+        _ => kind != Syntax::Rle,
     }
 }
 
@@ -131,13 +131,13 @@ fn is_ornament(ahead: &[u8], after_prose: bool) -> bool {
 }
 
 /// `2o` is a run of RLE, in which a line end means nothing, and a row of dblife.
-fn runs_or_counted_rows(source: &mut Source<'_>, preamble: &Preamble) -> Result<Kind> {
+fn runs_or_counted_rows(source: &mut Source<'_>, preamble: &Preamble) -> Result<Syntax> {
     let rows = lines(source.peek_ahead()?).map(|rest| first_line(rest).trim_ascii_end());
     let rows: Vec<&[u8]> = rows.filter(|row| row.len() == 1 || !row.starts_with(b"!")).collect();
     if rows.len() == 1 || !rows.iter().all(|row| picture::is_counted_row(row)) {
-        Ok(Kind::Rle)
+        Ok(Syntax::Rle)
     } else if preamble.lines.iter().any(|line| line.text.starts_with('!')) {
-        Ok(Kind::Plaintext)
+        Ok(Syntax::Plaintext)
     } else {
         Err(source.error(
             "these lines could be one row of RLE or several of dblife: end RLE with !, or put a \

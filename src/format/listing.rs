@@ -22,7 +22,7 @@ pub(super) struct Listing<'a> {
 
 /// Live cells side by side, placed from the corner of the bounds.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct LiveRun {
     pub(super) x: u64,
     pub(super) y: u64,
     pub(super) length: u64,
@@ -49,8 +49,8 @@ impl<'a> Listing<'a> {
     }
 
     /// Visits the longest runs in reading order.
-    pub(super) fn for_each_run(&self, mut visit: impl FnMut(Run) -> Result<()>) -> Result<()> {
-        let mut open: Option<Run> = None;
+    pub(super) fn for_each_run(&self, mut visit: impl FnMut(LiveRun) -> Result<()>) -> Result<()> {
+        let mut open: Option<LiveRun> = None;
         self.tree.for_each_band(&self.window, &mut |top, leaves| {
             for row in 0..Leaf::SIDE {
                 for &(left, leaf) in leaves {
@@ -66,7 +66,7 @@ impl<'a> Listing<'a> {
                                 run.length += u64::from(length)
                             }
                             _ => open
-                                .replace(Run { x, y, length: length.into() })
+                                .replace(LiveRun { x, y, length: length.into() })
                                 .map_or(Ok(()), &mut visit)?,
                         }
                     }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use num_bigint::BigInt;
 
 use super::array::{Array, NoSink, RowSink};
-use super::clue::Kind;
+use super::clue::Syntax;
 use super::dialect::Dialect;
 use super::document::Document;
 use super::reader::{Corner, Preamble, Reader};
@@ -22,7 +22,7 @@ use crate::stop::Brake;
 use crate::transfer::Braked;
 
 /// The cells of a file, as its format gives them.
-enum Cells {
+enum Contents {
     Placed(Tree),
     Framed(Array),
 }
@@ -36,11 +36,11 @@ pub(crate) fn read(
 ) -> Result<Document> {
     let (reader, cells) = read_cells(input, rule, budget, brake, &mut NoSink)?;
     let tree = match cells {
-        Cells::Placed(tree) => tree,
-        Cells::Framed(Array { canvas, corner: Some(corner), .. }) => {
+        Contents::Placed(tree) => tree,
+        Contents::Framed(Array { canvas, corner: Some(corner), .. }) => {
             reader.place_at(canvas, corner)?
         }
-        Cells::Framed(Array { canvas, width, height, .. }) => {
+        Contents::Framed(Array { canvas, width, height, .. }) => {
             reader.centre(canvas, width.into(), height.into())?
         }
     };
@@ -73,7 +73,8 @@ pub(crate) fn read_bordered(
     brake: Brake<'_>,
     sink: &mut dyn RowSink,
 ) -> Result<(Document, Window, Dialect)> {
-    let (mut reader, Cells::Framed(array)) = read_cells(input, rule, budget, brake, sink)? else {
+    let (mut reader, Contents::Framed(array)) = read_cells(input, rule, budget, brake, sink)?
+    else {
         return Err(Place::of_byte(0).error(
             b"",
             "this format gives live cells but no border: step it as an infinite board, or give a \
@@ -110,8 +111,8 @@ pub(crate) fn read_unbordered(
         return Err(Error::Rule { rule: reader.header.rule.to_string(), reason });
     }
     let (frame, corner, tree) = match cells {
-        Cells::Placed(tree) => (listing::bounds_of(&tree)?, None, tree),
-        Cells::Framed(Array { canvas, width, height, corner, .. }) => {
+        Contents::Placed(tree) => (listing::bounds_of(&tree)?, None, tree),
+        Contents::Framed(Array { canvas, width, height, corner, .. }) => {
             let frame = Window {
                 x: BigInt::ZERO,
                 y: BigInt::ZERO,
@@ -130,25 +131,25 @@ fn read_cells<'a>(
     budget: Budget,
     brake: Brake<'a>,
     sink: &mut dyn RowSink,
-) -> Result<(Reader<'a>, Cells)> {
+) -> Result<(Reader<'a>, Contents)> {
     let (start, stream) = decode::peek(Box::new(Braked::new(decode::decode(input)?, brake)))?;
     if start == npy::MAGIC {
         let array = npy::read(stream, &rule.unwrap_or_default(), budget, sink)?;
-        return Ok((Reader::new(Box::new(io::empty()), rule, budget), Cells::Framed(array)));
+        return Ok((Reader::new(Box::new(io::empty()), rule, budget), Contents::Framed(array)));
     }
     let mut reader = Reader::new(stream, rule, budget);
     let (kind, preamble) = detect::detect(&mut reader)?;
     let cells = match kind {
-        Kind::Rle => Cells::Placed(rle::read(&mut reader, &preamble)?),
-        Kind::Lif => Cells::Placed(lif::read(&mut reader, &preamble)?),
-        Kind::Macrocell => Cells::Placed(macrocell::read(&mut reader, &preamble)?),
-        Kind::MCell => Cells::Placed(mcell::read(&mut reader, &preamble)?),
-        Kind::Apgcode => Cells::Placed(apgcode::read(&mut reader, &preamble)?),
-        Kind::List => Cells::Placed(matrix::list::read(&mut reader, &preamble)?),
-        Kind::Plaintext => Cells::Framed(plaintext::read(&mut reader, &preamble)?),
-        Kind::Matrix => Cells::Framed(matrix::read(&mut reader, &preamble, sink)?),
+        Syntax::Rle => Contents::Placed(rle::read(&mut reader, &preamble)?),
+        Syntax::Lif => Contents::Placed(lif::read(&mut reader, &preamble)?),
+        Syntax::Macrocell => Contents::Placed(macrocell::read(&mut reader, &preamble)?),
+        Syntax::MCell => Contents::Placed(mcell::read(&mut reader, &preamble)?),
+        Syntax::Apgcode => Contents::Placed(apgcode::read(&mut reader, &preamble)?),
+        Syntax::List => Contents::Placed(matrix::list::read(&mut reader, &preamble)?),
+        Syntax::Plaintext => Contents::Framed(plaintext::read(&mut reader, &preamble)?),
+        Syntax::Matrix => Contents::Framed(matrix::read(&mut reader, &preamble, sink)?),
     };
-    if let Cells::Framed(array) = &cells {
+    if let Contents::Framed(array) = &cells {
         check_no_row_is_a_title(array, &preamble)?;
     }
     Ok((reader, cells))

@@ -118,14 +118,14 @@ impl<R: Read> Bytes<R> {
     }
 }
 
-struct Layout {
+struct ArrayHeader {
     item: Item,
     by_columns: bool,
     width: u64,
     height: u64,
 }
 
-impl Layout {
+impl ArrayHeader {
     /// Reads `{'descr': '|u1', 'fortran_order': False, 'shape': (3, 4), }`.
     fn parse(header: &str) -> Result<Self, &'static str> {
         const DAMAGED: &str = "the .npy header should give descr, fortran_order and shape";
@@ -175,7 +175,7 @@ pub(super) fn read(
 ) -> Result<Array> {
     const ITEMS_AT_ONCE: u64 = 4096;
     let mut bytes = Bytes { input: BufReader::new(input), taken: Vec::new(), offset: 0 };
-    let Layout { item, by_columns, width, height } = Layout::read(&mut bytes)?;
+    let ArrayHeader { item, by_columns, width, height } = ArrayHeader::read(&mut bytes)?;
     let size = item.one.len();
     if width.max(1).saturating_mul(height.max(1)).saturating_mul(size as u64) > MAX_FILE_BYTES {
         return Err(Limit::InputSize.into());

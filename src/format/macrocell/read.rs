@@ -13,12 +13,12 @@ const SMALL: Level = Level(3);
 
 /// A node of the file. Below [`Level::LEAF`] it is just its cells.
 #[derive(Clone, Copy)]
-enum Square {
+enum FileNode {
     Small(u8, Small),
     Large(u16, Node),
 }
 
-impl Square {
+impl FileNode {
     fn level(self) -> Level {
         Level(match self {
             Self::Small(level, _) => level.into(),
@@ -56,7 +56,7 @@ impl Traits {
         })
     }
 
-    fn sign_of_a_cut(&self, squares: &[Square]) -> Option<String> {
+    fn sign_of_a_cut(&self, squares: &[FileNode]) -> Option<String> {
         if self.is_sealed && !self.has_ended {
             return Some(format!("it should end with {LAST_LINE} and a line end"));
         }
@@ -71,7 +71,7 @@ pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> R
     preamble.lines.iter().for_each(|line| reader.header.metadata.read(&line.text, HASH_MARKERS));
     let mut traits = Traits::from_first_line(reader)?;
     let mut tree = Tree::new(reader.budget);
-    let mut squares: Vec<Square> = Vec::new();
+    let mut squares: Vec<FileNode> = Vec::new();
     while let Some(first) = reader.source.skip_space()? {
         if first == b'#' {
             directive(reader, &mut traits)?;
@@ -82,7 +82,7 @@ pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> R
         }
         if squares.len() == squares.capacity() {
             squares.reserve_exact(squares.len() / 2 + 64);
-            let bytes = (squares.capacity() * size_of::<Square>()) as u64;
+            let bytes = (squares.capacity() * size_of::<FileNode>()) as u64;
             reader.budget.check(bytes + tree.store.memory_used())?;
             tree.store.set_budget(reader.budget.less(bytes));
         }
@@ -113,13 +113,13 @@ pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> R
 
     let (level, rows) = match squares.pop() {
         None => return Ok(tree),
-        Some(Square::Large(level, root)) if Level(level.into()) > Level::LEAF => {
+        Some(FileNode::Large(level, root)) if Level(level.into()) > Level::LEAF => {
             return Ok(Tree { root, level: Level(level.into()), ..tree });
         }
-        Some(Square::Large(_, leaf)) => {
+        Some(FileNode::Large(_, leaf)) => {
             (Level::LEAF.0, tree.store.cells(leaf).0.map(u32::from).to_vec())
         }
-        Some(Square::Small(level, cells)) => (level.into(), cells.map(u32::from).to_vec()),
+        Some(FileNode::Small(level, cells)) => (level.into(), cells.map(u32::from).to_vec()),
     };
     let (mut canvas, half) = (Canvas::new(reader.budget), 1 << (level - 1));
     canvas.draw(Patch { x: -half, y: i128::from(FIRST_ROW) - half, rows: &rows })?;
@@ -148,7 +148,7 @@ fn directive(reader: &mut Reader<'_>, traits: &mut Traits) -> Result<()> {
     Ok(())
 }
 
-fn leaf(line: &[u8]) -> Result<Square, Fault> {
+fn leaf(line: &[u8]) -> Result<FileNode, Fault> {
     let (mut cells, mut x, mut y) = (Small::default(), 0, 0);
     for (at, &byte) in line.trim_ascii_end().iter().enumerate() {
         match byte {
@@ -166,7 +166,7 @@ fn leaf(line: &[u8]) -> Result<Square, Fault> {
             }
         }
     }
-    Ok(Square::Small(SMALL.0 as u8, cells))
+    Ok(FileNode::Small(SMALL.0 as u8, cells))
 }
 
 /// A level and four children, each with its place in the line.
@@ -191,11 +191,11 @@ fn numbers(line: &[u8]) -> Result<[(usize, u64); 5], Fault> {
 
 fn branch(
     [(_, level), children @ ..]: [(usize, u64); 5],
-    squares: &[Square],
+    squares: &[FileNode],
     tree: &mut Tree,
     reader: &mut Reader<'_>,
     traits: &Traits,
-) -> Result<Result<Square, Fault>> {
+) -> Result<Result<FileNode, Fault>> {
     let level = match level {
         0 => return Ok(Err((0, "a node's level is at least 1".into()))),
         _ if level > Level::MAX.0.into() => return Ok(Err((0, Limit::Depth.to_string()))),
@@ -226,15 +226,15 @@ fn branch(
                     format!("node {number} has level {found}, but expected level {expected}"),
                 )));
             }
-            Some(&Square::Small(_, cells)) => small[quadrant] = cells,
-            Some(&Square::Large(_, node)) => large[quadrant] = node,
+            Some(&FileNode::Small(_, cells)) => small[quadrant] = cells,
+            Some(&FileNode::Large(_, node)) => large[quadrant] = node,
         }
     }
     Ok(Ok(if level <= SMALL {
-        Square::Small(level.0 as u8, quarters(&join(small, 1 << level.down().0))[0])
+        FileNode::Small(level.0 as u8, quarters(&join(small, 1 << level.down().0))[0])
     } else if level == Level::LEAF {
-        Square::Large(level.0 as u16, tree.store.leaf(&join(small, 8))?)
+        FileNode::Large(level.0 as u16, tree.store.leaf(&join(small, 8))?)
     } else {
-        Square::Large(level.0 as u16, tree.store.branch(large)?)
+        FileNode::Large(level.0 as u16, tree.store.branch(large)?)
     }))
 }

@@ -1,6 +1,6 @@
 //! Lists of live cells: `(x, y)` pairs, or pairs of any kind under the header `x,y`.
 
-use super::scanner::{Reach, Scanner};
+use super::scanner::{ScanLimit, Scanner};
 use super::words::{self, closer_of, is_closer, is_opener, is_separator};
 use super::wrapping::{self, VEC_MACRO};
 use crate::error::Result;
@@ -37,11 +37,11 @@ pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> R
     }
     let mut canvas = Canvas::new(reader.budget);
     let mut scanner = Scanner::new(&mut reader.source);
-    scanner.skip(Reach::Text)?;
+    scanner.skip(ScanLimit::Text)?;
     let start = scanner.source.place();
     let is_nested =
         wrapping::pass_lead_in(&mut scanner)?.is_some_and(|brackets| brackets.is_nested);
-    let is_tuple = is_nested && scanner.skip(Reach::Text)? == Some(b'(');
+    let is_tuple = is_nested && scanner.skip(ScanLimit::Text)? == Some(b'(');
 
     // Pairs of 0 and 1 are also the rows of a narrow matrix. One that comes twice suggests that.
     let (mut are_cells, mut seen, mut repeats) = (true, [[false; 2]; 2], false);
@@ -93,7 +93,7 @@ fn for_each_pair(
     let mut numerals = Numerals::default();
     let most_open = 1 + usize::from(is_nested);
     loop {
-        match scanner.skip(Reach::Text)? {
+        match scanner.skip(ScanLimit::Text)? {
             Some(byte) if is_separator(byte) => scanner.pass(1)?,
             Some(byte) if is_opener(byte) && closers.len() < most_open => {
                 closers.push(closer_of(byte));
@@ -123,7 +123,7 @@ fn pair(
     numerals: &mut Numerals,
     is_bracketed: bool,
 ) -> Result<(i64, i64)> {
-    let reach = if is_bracketed { Reach::Text } else { Reach::Line };
+    let reach = if is_bracketed { ScanLimit::Text } else { ScanLimit::Line };
     let mut coordinate = || {
         let word = scanner.word()?;
         let (length, number) = (word.len(), words::whole_number(word));

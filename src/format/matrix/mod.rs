@@ -9,7 +9,7 @@ mod scanner;
 pub(super) mod words;
 pub(super) mod wrapping;
 
-use self::rows::Rows;
+use self::rows::RowReader;
 use super::array::{Array, RowSink, draw_cells};
 use super::metadata::HASH_MARKERS;
 use super::reader::{Preamble, Reader};
@@ -22,13 +22,13 @@ pub(super) fn read(
     sink: &mut dyn RowSink,
 ) -> Result<Array> {
     preamble.lines.iter().for_each(|line| reader.header.metadata.read(&line.text, HASH_MARKERS));
-    let mut rows = Rows::open(&mut reader.source, preamble.margin, reader.budget)?;
+    let mut rows = RowReader::open(&mut reader.source, preamble.margin, reader.budget)?;
     let (mut canvas, mut width, mut height) = (Canvas::new(reader.budget), 0, 0);
     let (mut is_diverted, mut gave_live_cells) = (false, false);
     while let Some((row, dialect)) = rows.next_row()? {
         if height == 0 {
             width = row.len() as u64;
-            canvas = Canvas::new(reader.budget.less(Rows::BYTES_PER_COLUMN * width));
+            canvas = Canvas::new(reader.budget.less(RowReader::BYTES_PER_COLUMN * width));
             is_diverted = sink.accepts(width, &reader.header.rule, reader.budget);
         }
         if is_diverted {

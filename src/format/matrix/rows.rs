@@ -3,9 +3,9 @@
 //! The first two cells of a row are read word by word. If they are single digits, the rest is
 //! expected to go on alike, and is checked and copied in bulk for as long as it does.
 
-use super::scanner::{Reach, Scanner};
+use super::scanner::{ScanLimit, Scanner};
 use super::words::{self, closer_of, ends_word, is_closer, is_opener, is_separator};
-use super::wrapping::{self, Object, VEC_MACRO};
+use super::wrapping::{self, JsonObject, VEC_MACRO};
 use crate::error::{Error, Result};
 use crate::format::dialect::Dialect;
 use crate::format::reader::Corner;
@@ -14,7 +14,7 @@ use crate::memory::Budget;
 
 /// How rows are told apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
+enum RowBreak {
     /// There are no brackets, and each line is a row.
     Lines,
     /// `[0 1; 1 0]` or `[0, 1] [1, 0]`: a row ends at a semicolon, a line end or this bracket.
@@ -41,11 +41,11 @@ struct Spacing {
     has_dead_cell: bool,
 }
 
-pub(in crate::format) struct Rows<'s, 'a> {
+pub(in crate::format) struct RowReader<'s, 'a> {
     scanner: Scanner<'s, 'a>,
     budget: Budget,
-    object: Option<Object>,
-    layout: Layout,
+    object: Option<JsonObject>,
+    layout: RowBreak,
     /// How many flat lists have been closed.
     lists: u64,
     spacing: Spacing,
@@ -58,7 +58,7 @@ pub(in crate::format) struct Rows<'s, 'a> {
     height: u64,
 }
 
-impl<'s, 'a> Rows<'s, 'a> {
+impl<'s, 'a> RowReader<'s, 'a> {
     /// The most that a column costs while the first row grows.
     pub(in crate::format) const BYTES_PER_COLUMN: u64 = 3;
 
@@ -70,13 +70,17 @@ impl<'s, 'a> Rows<'s, 'a> {
     ) -> Result<Self> {
         let mut scanner = Scanner::new(source);
         let is_object = wrapping::is_object(scanner.source.peek_ahead()?);
-        let object = is_object.then(|| Object::open(&mut scanner)).transpose()?;
+        let object = is_object.then(|| JsonObject::open(&mut scanner)).transpose()?;
         let layout = match wrapping::pass_lead_in(&mut scanner)? {
-            None => Layout::Lines,
+            None => RowBreak::Lines,
             Some(brackets) => {
                 let closer = closer_of(scanner.source.peek(1)?[0]);
                 scanner.pass(1)?;
-                if brackets.is_nested { Layout::Nested { closer } } else { Layout::Flat { closer } }
+                if brackets.is_nested {
+                    RowBreak::Nested { closer }
+                } else {
+                    RowBreak::Flat { closer }
+                }
             }
         };
         Ok(Self {
@@ -100,19 +104,19 @@ impl<'s, 'a> Rows<'s, 'a> {
         self.row.clear();
         let layout = self.layout;
         match layout {
-            Layout::Lines if self.find_line()? => {
-                self.read_cells(Reach::Line, |next| next.is_none_or(|byte| byte == b'\n'))?;
+            RowBreak::Lines if self.find_line()? => {
+                self.read_cells(ScanLimit::Line, |next| next.is_none_or(|byte| byte == b'\n'))?;
             }
-            Layout::Flat { closer } if self.find_flat_row(closer)? => {
-                self.read_cells(Reach::Line, |next| {
+            RowBreak::Flat { closer } if self.find_flat_row(closer)? => {
+                self.read_cells(ScanLimit::Line, |next| {
                     next.is_none_or(|byte| [b'\n', b';', closer].contains(&byte))
                 })?;
             }
-            Layout::Nested { closer } if self.find_nested_row(closer)? => {
+            RowBreak::Nested { closer } if self.find_nested_row(closer)? => {
                 let closer = closer_of(self.scanner.source.peek(1)?[0]);
                 self.scanner.pass(1)?;
-                if self.scanner.skip(Reach::Text)? != Some(closer) {
-                    self.read_cells(Reach::Text, |next| next == Some(closer))?;
+                if self.scanner.skip(ScanLimit::Text)? != Some(closer) {
+                    self.read_cells(ScanLimit::Text, |next| next == Some(closer))?;
                 }
                 self.scanner.pass(1)?;
             }
@@ -142,11 +146,11 @@ impl<'s, 'a> Rows<'s, 'a> {
     /// Goes to the next line that has cells, if there is one.
     fn find_line(&mut self) -> Result<bool> {
         if self.height == 0 {
-            return Ok(self.scanner.skip(Reach::Line)?.is_some());
+            return Ok(self.scanner.skip(ScanLimit::Line)?.is_some());
         }
         let (mut blank_lines, mut margin, mut empty_row) = (0, 0, None);
         loop {
-            match self.scanner.skip(Reach::Line)? {
+            match self.scanner.skip(ScanLimit::Line)? {
                 None => return Ok(false),
                 Some(b'\n') => self.scanner.source.consume(1),
                 Some(_) => break,
@@ -195,9 +199,9 @@ impl<'s, 'a> Rows<'s, 'a> {
             && after.first().is_some_and(|&byte| is_opener(byte) && closer_of(byte) == closer)
         {
             self.scanner.pass(1)?;
-            self.scanner.skip_separator(Reach::Text)?;
+            self.scanner.skip_separator(ScanLimit::Text)?;
             self.scanner.pass(1)?;
-            self.scanner.skip(Reach::Text)?;
+            self.scanner.skip(ScanLimit::Text)?;
             return Ok(true);
         }
         let is_flattened = self.height == 1 || self.width == Some(1);
@@ -223,7 +227,7 @@ impl<'s, 'a> Rows<'s, 'a> {
         if self.scanner.word()? == VEC_MACRO {
             self.scanner.pass(VEC_MACRO.len())?;
         }
-        if self.scanner.skip(Reach::Text)?.is_some_and(is_opener) {
+        if self.scanner.skip(ScanLimit::Text)?.is_some_and(is_opener) {
             return Ok(true);
         }
         let (row, closer) = (self.height, char::from(closer));
@@ -232,13 +236,17 @@ impl<'s, 'a> Rows<'s, 'a> {
 
     fn skip_row_break(&mut self) -> Result<Option<u8>> {
         match self.height {
-            0 => self.scanner.skip(Reach::Text),
-            _ => self.scanner.skip_separator(Reach::Text),
+            0 => self.scanner.skip(ScanLimit::Text),
+            _ => self.scanner.skip_separator(ScanLimit::Text),
         }
     }
 
     /// Reads at least one cell, and stops at the byte that `ends_row` accepts.
-    fn read_cells(&mut self, reach: Reach, ends_row: impl Fn(Option<u8>) -> bool) -> Result<()> {
+    fn read_cells(
+        &mut self,
+        reach: ScanLimit,
+        ends_row: impl Fn(Option<u8>) -> bool,
+    ) -> Result<()> {
         let mut parting = None;
         loop {
             self.read_word()?;
@@ -249,7 +257,7 @@ impl<'s, 'a> Rows<'s, 'a> {
                 self.scanner.pass(1)?;
                 next = self.scanner.skip(reach)?;
             }
-            let is_bare = self.layout == Layout::Lines;
+            let is_bare = self.layout == RowBreak::Lines;
             if ends_row(next)
                 || (is_bare
                     && next.is_some_and(is_separator)
@@ -260,7 +268,7 @@ impl<'s, 'a> Rows<'s, 'a> {
             if self.run_together {
                 // In `["010", "001"]` each string is a row.
                 let is_string =
-                    matches!(self.layout, Layout::Flat { .. }) && self.scanner.in_quotes;
+                    matches!(self.layout, RowBreak::Flat { .. }) && self.scanner.in_quotes;
                 return if is_string { Ok(()) } else { Err(self.bad_cell("the end of the row")) };
             }
             if next.is_none_or(is_closer) {
@@ -371,7 +379,7 @@ impl<'s, 'a> Rows<'s, 'a> {
 
     /// An error about what is ahead, with advice if that suggests another kind of file.
     fn bad_cell(&mut self, expected: &str) -> Error {
-        let (row, column, is_bare) = (self.height, self.row.len(), self.layout == Layout::Lines);
+        let (row, column, is_bare) = (self.height, self.row.len(), self.layout == RowBreak::Lines);
         let ahead = self.scanner.source.peek_ahead().unwrap_or_default();
         let ends_row = |&byte: &u8| is_closer(byte) || (is_bare && byte == b'\n');
         let rest = ahead.split(ends_row).next().unwrap_or_default();

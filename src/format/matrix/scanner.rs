@@ -12,7 +12,7 @@ const LONGEST_GAP: usize = 64 << 10;
 
 /// Whether a line end is one more blank, or stops a scan.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum ScanLimit {
     Line,
     Text,
 }
@@ -40,11 +40,11 @@ impl<'s, 'a> Scanner<'s, 'a> {
     }
 
     /// Passes over blanks, quotation marks and comments, and returns the byte after them.
-    pub(super) fn skip(&mut self, reach: Reach) -> Result<Option<u8>> {
+    pub(super) fn skip(&mut self, reach: ScanLimit) -> Result<Option<u8>> {
         loop {
             let next = self.source.peek(1)?.first().copied();
             match next {
-                Some(b'\n') if reach == Reach::Line => return Ok(next),
+                Some(b'\n') if reach == ScanLimit::Line => return Ok(next),
                 Some(byte) if byte.is_ascii_whitespace() && self.gap.len() > ROOMY_GAP => {
                     self.source.consume(1);
                 }
@@ -72,7 +72,7 @@ impl<'s, 'a> Scanner<'s, 'a> {
     }
 
     /// Like [`skip`](Self::skip), and over one comma or semicolon.
-    pub(super) fn skip_separator(&mut self, reach: Reach) -> Result<Option<u8>> {
+    pub(super) fn skip_separator(&mut self, reach: ScanLimit) -> Result<Option<u8>> {
         if self.skip(reach)?.is_some_and(is_separator) {
             self.pass(1)?;
         }

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 
-use super::scanner::{Reach, Scanner};
+use super::scanner::{ScanLimit, Scanner};
 use super::words::{self, first_word, is_closer, is_opener, is_quote};
 use crate::error::Result;
 use crate::format::reader::Corner;
@@ -91,7 +91,7 @@ pub(super) fn pass_lead_in(scanner: &mut Scanner<'_, '_>) -> Result<Option<Brack
 
 /// Passes over what may follow the last bracket, which must be all that is left.
 pub(super) fn pass_ending(scanner: &mut Scanner<'_, '_>) -> Result<()> {
-    if scanner.skip(Reach::Text)? == Some(b',') {
+    if scanner.skip(ScanLimit::Text)? == Some(b',') {
         // The other arguments of a call.
         let ahead = scanner.source.peek(LONGEST_CODE)?.iter().take(LONGEST_CODE);
         let code: Vec<u8> = ahead.copied().take_while(|byte| !b"[{".contains(byte)).collect();
@@ -100,7 +100,7 @@ pub(super) fn pass_ending(scanner: &mut Scanner<'_, '_>) -> Result<()> {
         scanner.pass(end.unwrap_or(0))?;
     }
     loop {
-        match scanner.skip(Reach::Text)? {
+        match scanner.skip(ScanLimit::Text)? {
             Some(b')' | b',' | b';') => scanner.pass(1)?,
             Some(_) => return Err(scanner.source.error("expected nothing after the board")),
             None => return Ok(()),
@@ -116,12 +116,12 @@ pub(in crate::format) fn is_object(text: &[u8]) -> bool {
 
 /// The members of such an object, in any order, as far as they have been read.
 #[derive(Default)]
-pub(super) struct Object {
+pub(super) struct JsonObject {
     x: Option<BigInt>,
     y: Option<BigInt>,
 }
 
-impl Object {
+impl JsonObject {
     /// Reads up to the matrix.
     pub(super) fn open(scanner: &mut Scanner<'_, '_>) -> Result<Self> {
         let mut object = Self::default();
@@ -129,7 +129,7 @@ impl Object {
         if !object.read_members(scanner)? {
             return Err(scanner.expected(r#"a "board" in this object"#));
         }
-        if scanner.skip(Reach::Text)? != Some(b'[') {
+        if scanner.skip(ScanLimit::Text)? != Some(b'[') {
             return Err(scanner.expected("[ to open the board"));
         }
         Ok(object)
@@ -149,7 +149,7 @@ impl Object {
 
     /// Reads up to a matrix or the closing brace, and says whether it was a matrix.
     fn read_members(&mut self, scanner: &mut Scanner<'_, '_>) -> Result<bool> {
-        while scanner.skip_separator(Reach::Text)? != Some(b'}') {
+        while scanner.skip_separator(ScanLimit::Text)? != Some(b'}') {
             let key = scanner.word()?;
             let length = key.len();
             let coordinate = match key {
@@ -163,12 +163,12 @@ impl Object {
                 }
             };
             scanner.pass(length)?;
-            if scanner.skip(Reach::Text)? != Some(b':') {
+            if scanner.skip(ScanLimit::Text)? != Some(b':') {
                 return Err(scanner.expected(": after a key"));
             }
             scanner.pass(1)?;
             let Some(coordinate) = coordinate else { return Ok(true) };
-            scanner.skip(Reach::Text)?;
+            scanner.skip(ScanLimit::Text)?;
             let word = scanner.source.peek_ahead()?.split(|&byte| words::ends_word(byte)).next();
             let word = word.filter(|word| word.len() <= MOST_DIGITS).unwrap_or_default();
             let length = word.len();

@@ -11,7 +11,7 @@ use crate::quadtree::Canvas;
 const LONGEST_RUN: u64 = i64::MAX as u64;
 const TOO_LARGE: &str = "this count is too large: a row or column is limited to 2^63 - 1 cells";
 
-pub(super) struct Body {
+pub(super) struct RunReader {
     canvas: Canvas,
     origin: (i128, i128),
     /// The columns and rows that a bounded grid has room for.
@@ -26,7 +26,7 @@ pub(super) struct Body {
     count: u64,
 }
 
-impl Body {
+impl RunReader {
     pub(super) fn new(reader: &Reader<'_>, origin: (i128, i128)) -> Self {
         let grid = reader.header.rule.topology();
         let [columns, rows] =

@@ -27,15 +27,15 @@ pub(in crate::format) fn comments_before_header(ahead: &[u8]) -> Option<usize> {
 
 /// What a header says, if there is one.
 #[derive(Default)]
-pub(super) struct Claims {
+pub(super) struct Declared {
     /// The width and height.
     pub(super) size: Option<(u64, u64)>,
     pub(super) has_rule: bool,
 }
 
-pub(super) fn read(reader: &mut Reader<'_>) -> Result<Claims> {
+pub(super) fn read(reader: &mut Reader<'_>) -> Result<Declared> {
     if !is_header(reader.source.peek_line()?) {
-        return Ok(Claims::default());
+        return Ok(Declared::default());
     }
     let (mut width, mut height, mut has_rule) = (0, 0, false);
     while let Some((key, start)) = key(reader.source.peek_line()?) {
@@ -54,7 +54,7 @@ pub(super) fn read(reader: &mut Reader<'_>) -> Result<Claims> {
             .source
             .skip_while(|byte| byte.is_ascii_whitespace() || byte == b',' || byte == b';')?;
     }
-    Ok(Claims { size: Some((width, height)), has_rule })
+    Ok(Declared { size: Some((width, height)), has_rule })
 }
 
 fn size(reader: &mut Reader<'_>) -> Result<u64> {

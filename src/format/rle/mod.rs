@@ -6,8 +6,8 @@ mod write;
 
 use num_bigint::BigInt;
 
-use self::body::Body;
-use self::header::Claims;
+use self::body::RunReader;
+use self::header::Declared;
 pub(super) use self::header::{comments_before_header, is_header};
 pub(super) use self::write::write;
 use super::metadata::HASH_MARKERS;
@@ -24,7 +24,7 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
     for line in &preamble.lines {
         directive(reader, line, &mut corner, true)?;
     }
-    let Claims { size, has_rule } = header::read(reader)?;
+    let Declared { size, has_rule } = header::read(reader)?;
     while reader.source.skip_space()? == Some(b'#') {
         let line = reader.line()?;
         directive(reader, &line, &mut corner, !has_rule)?;
@@ -33,7 +33,7 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
 
     // The body is drawn near the origin, and then moved by whole leaves.
     let ((leaves_x, leaves_y), within_leaf) = in_leaves(corner);
-    let canvas = Body::new(reader, within_leaf).read(reader, size.map(|(_, rows)| rows))?;
+    let canvas = RunReader::new(reader, within_leaf).read(reader, size.map(|(_, rows)| rows))?;
 
     while reader.source.skip_while(|byte| byte <= b' ')?.is_some() {
         let line = reader.line()?;
