@@ -60,7 +60,7 @@ pub struct CensusRow<'a> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Findings {
     pub(super) covered: Ranges,
-    pub(super) kinds: BTreeMap<String, Kind>,
+    pub(super) kinds: BTreeMap<String, Occurrences>,
     /// The sum of the counts. While it fits, they all do.
     pub(super) objects: u64,
     /// The soups that grew for ever, and the undecided ones.
@@ -71,12 +71,12 @@ pub(super) struct Findings {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Kind {
+pub(super) struct Occurrences {
     pub(super) count: u64,
     pub(super) samples: Vec<u64>,
 }
 
-impl Kind {
+impl Occurrences {
     pub(super) fn add(&mut self, count: u64, samples: &[u64]) {
         self.count += count;
         self.samples.extend(samples);

@@ -7,8 +7,8 @@ use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant};
 
 use super::census::{Census, Findings};
-use super::searcher::{Fate, Searcher};
-use super::tally::Tally;
+use super::searcher::{Searcher, SoupFate};
+use super::tally::SoupTally;
 use crate::error::Result;
 use crate::stop::Brake;
 
@@ -62,7 +62,7 @@ pub(super) fn work(
     brake: Brake<'_>,
     reports: &SyncSender<Result<Findings>>,
 ) {
-    let (mut searcher, mut tally) = (Searcher::new(blank.rule()), Tally::default());
+    let (mut searcher, mut tally) = (Searcher::new(blank.rule()), SoupTally::default());
     let (mut name, mut cells) = (blank.seed().to_owned(), Vec::new());
     let (mut due, mut has_exploded) = (Instant::now() + REPORT_INTERVAL, false);
     // A send fails only if the caller has panicked, which also puts on the brake.
@@ -75,7 +75,7 @@ pub(super) fn work(
         let fate = searcher.search(&cells, brake)?;
         tally.record(index, &fate);
         // The first explosion must not wait behind a slow soup.
-        let is_urgent = fate == Fate::Explodes && !std::mem::replace(&mut has_exploded, true);
+        let is_urgent = fate == SoupFate::Explodes && !std::mem::replace(&mut has_exploded, true);
         let now = Instant::now();
         if is_urgent || now >= due {
             report(Ok(tally.take(&searcher)));

@@ -36,10 +36,10 @@ use crate::universe::{Control, Options, Universe};
 /// # Ok::<(), lifeplane::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Soup(Recipe);
+pub struct Soup(SoupRecipe);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Recipe {
+enum SoupRecipe {
     Named(SoupSymmetry, String),
     Random(Random),
 }
@@ -49,7 +49,7 @@ impl Soup {
 
     /// Catagolue's soup of this name, which is a census's seed followed by an index.
     pub fn named(symmetry: SoupSymmetry, name: impl Into<String>) -> Self {
-        Self(Recipe::Named(symmetry, name.into()))
+        Self(SoupRecipe::Named(symmetry, name.into()))
     }
 
     /// A rectangle with its top left corner at `(0, 0)`, in which each cell is alive with the
@@ -66,7 +66,7 @@ impl Soup {
             soup: format!("{}{width}x{height}:{seed}:{density}", Self::PREFIX),
             reason: reason.into(),
         })?;
-        Ok(Self(Recipe::Random(random)))
+        Ok(Self(SoupRecipe::Random(random)))
     }
 
     /// Its cells, as a set. A large soup is far cheaper as a [universe](Self::to_universe).
@@ -76,8 +76,12 @@ impl Soup {
     /// [`Error::OutOfMemory`] or [`Error::Limit`] if they would not fit in the default budget.
     pub fn to_pattern(&self) -> Result<Pattern> {
         match &self.0 {
-            Recipe::Named(symmetry, name) => Ok(cells_of(*symmetry, name).into_iter().collect()),
-            Recipe::Random(_) => self.to_universe(Options::new(), &Control::new())?.to_pattern(),
+            SoupRecipe::Named(symmetry, name) => {
+                Ok(cells_of(*symmetry, name).into_iter().collect())
+            }
+            SoupRecipe::Random(_) => {
+                self.to_universe(Options::new(), &Control::new())?.to_pattern()
+            }
         }
     }
 
@@ -89,8 +93,8 @@ impl Soup {
     /// [`Error::OutOfMemory`], [`Error::Stopped`] or [`Error::BoundedHashLife`].
     pub fn to_universe(&self, options: Options, control: &Control<'_>) -> Result<Universe> {
         let mut universe = match &self.0 {
-            Recipe::Named(symmetry, name) => placed(&cells_of(*symmetry, name), options)?,
-            Recipe::Random(random) => Universe::drawn(random.frame(), options, |budget| {
+            SoupRecipe::Named(symmetry, name) => placed(&cells_of(*symmetry, name), options)?,
+            SoupRecipe::Random(random) => Universe::drawn(random.frame(), options, |budget| {
                 random.draw(budget, control.brake())
             })?,
         };
@@ -115,8 +119,8 @@ fn cells_of(symmetry: SoupSymmetry, name: &str) -> Vec<Cell> {
 impl fmt::Display for Soup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match &self.0 {
-            Recipe::Named(symmetry, name) => format!("{}{symmetry}:{name}", Self::PREFIX),
-            Recipe::Random(random) => format!("{}{random}", Self::PREFIX),
+            SoupRecipe::Named(symmetry, name) => format!("{}{symmetry}:{name}", Self::PREFIX),
+            SoupRecipe::Random(random) => format!("{}{random}", Self::PREFIX),
         })
     }
 }
@@ -136,7 +140,7 @@ impl FromStr for Soup {
             Err(unknown) if shape.starts_with(char::is_alphabetic) => Err(unknown),
             Err(_) => {
                 let (width, height) = shape.split_once(['x', 'X']).ok_or_else(|| refusal(FORMS))?;
-                Ok(Self(Recipe::Random(Random::parse(width, height, rest).map_err(refusal)?)))
+                Ok(Self(SoupRecipe::Random(Random::parse(width, height, rest).map_err(refusal)?)))
             }
         }
     }

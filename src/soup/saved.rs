@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::census::{Census, Findings, Kind, SAMPLES};
+use super::census::{Census, Findings, Occurrences, SAMPLES};
 use super::ranges::Ranges;
 use crate::error::{Error, Limit, Result, excerpt};
 use crate::printable::is_unprintable;
@@ -244,7 +244,11 @@ fn findings_from(json: &Value, seed: &str) -> Checked<Findings> {
 }
 
 /// The name is not read: a later release may know more of them.
-fn kind_from<'a>(row: &'a Value, seed: &str, findings: &Findings) -> Checked<(&'a str, Kind)> {
+fn kind_from<'a>(
+    row: &'a Value,
+    seed: &str,
+    findings: &Findings,
+) -> Checked<(&'a str, Occurrences)> {
     let (apgcode, count) = (text(row, "apgcode")?, number(row, "count")?);
     if apgcode.is_empty() || !apgcode.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_') {
         return Err(format!("\"{}\" is not an apgcode", excerpt(apgcode, 120)));
@@ -258,5 +262,5 @@ fn kind_from<'a>(row: &'a Value, seed: &str, findings: &Findings) -> Checked<(&'
         samples.iter().all(|&it| findings.covered.contains(it) && !findings.undecided.contains(it)),
         "a sample is not among the soups that were counted",
     )?;
-    Ok((apgcode, Kind { count, samples }))
+    Ok((apgcode, Occurrences { count, samples }))
 }

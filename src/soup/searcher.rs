@@ -17,7 +17,7 @@ use crate::universe::Options;
 const MEMORY: u64 = 1 << 30;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Fate<'a> {
+pub(super) enum SoupFate<'a> {
     /// Its objects, one entry for each.
     Settles(&'a [Species]),
     /// Its growing parts.
@@ -42,12 +42,12 @@ impl Searcher {
 
     /// The answer depends on nothing but the rule and the cells. It fails only if it is stopped,
     /// or if the soup does not fit on a bounded grid.
-    pub(super) fn search(&mut self, soup: &[Cell], brake: Brake<'_>) -> Result<Fate<'_>> {
+    pub(super) fn search(&mut self, soup: &[Cell], brake: Brake<'_>) -> Result<SoupFate<'_>> {
         if self.rule.is_uniform() {
             match self.culture.grow(soup, &mut self.specimens, &mut self.found, brake)? {
-                Ending::Settled => return Ok(Fate::Settles(&self.found)),
+                Ending::Settled => return Ok(SoupFate::Settles(&self.found)),
                 // A proof that was cut short ends in the same way.
-                Ending::Exploded => return Ok(brake.check().map(|()| Fate::Explodes)?),
+                Ending::Exploded => return Ok(brake.check().map(|()| SoupFate::Explodes)?),
                 Ending::Unproved => {}
             }
         }
@@ -58,7 +58,7 @@ impl Searcher {
         self.specimens.apgcode(species)
     }
 
-    fn identify(&mut self, soup: &[Cell], brake: Brake<'_>) -> Result<Fate<'_>> {
+    fn identify(&mut self, soup: &[Cell], brake: Brake<'_>) -> Result<SoupFate<'_>> {
         let options = Options::new().threads(1).memory(MEMORY).rule(self.rule);
         let universe = recipe::placed(soup, options)?;
         if !universe.warnings().is_empty() {
@@ -77,9 +77,9 @@ impl Searcher {
             Identity::Undecided { .. } => (None, false),
             growing => (Some(analysis::growth_codes(&growing, self.rule, brake)?), true),
         };
-        let Some(apgcodes) = apgcodes else { return Ok(Fate::Undecided) };
+        let Some(apgcodes) = apgcodes else { return Ok(SoupFate::Undecided) };
         self.found.clear();
         self.found.extend(apgcodes.iter().map(|apgcode| self.specimens.species(apgcode)));
-        Ok(if grows { Fate::Grows(&self.found) } else { Fate::Settles(&self.found) })
+        Ok(if grows { SoupFate::Grows(&self.found) } else { SoupFate::Settles(&self.found) })
     }
 }

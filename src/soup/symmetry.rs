@@ -14,7 +14,7 @@ pub struct SoupSymmetry {
     name: &'static str,
     /// The width of the oblong that the 256 random cells fill.
     width: i64,
-    steps: &'static [Step],
+    steps: &'static [SymmetryStep],
 }
 
 /// A mirror in one axis. It lies on the cells at 0, or just before them.
@@ -36,7 +36,7 @@ impl Mirror {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Step {
+enum SymmetryStep {
     /// Adds the image in a mirror for x and one for y.
     With(Mirror, Mirror),
     /// Adds the transpose, mirrored in x.
@@ -56,7 +56,7 @@ impl SoupSymmetry {
     /// All twenty, `C1` first.
     pub fn all() -> &'static [Self] {
         use Mirror::{Even, None, Odd};
-        use Step::{Transpose, Upper, UpperAndLower, With, WithQuarterTurn};
+        use SymmetryStep::{Transpose, Upper, UpperAndLower, With, WithQuarterTurn};
         const ALL: &[SoupSymmetry] = &[
             SoupSymmetry::C1,
             SoupSymmetry::square("C2_1", &[With(Odd, Odd)]),
@@ -82,7 +82,7 @@ impl SoupSymmetry {
         ALL
     }
 
-    const fn square(name: &'static str, steps: &'static [Step]) -> Self {
+    const fn square(name: &'static str, steps: &'static [SymmetryStep]) -> Self {
         Self { name, width: 16, steps }
     }
 
@@ -106,7 +106,7 @@ impl SoupSymmetry {
     }
 }
 
-impl Step {
+impl SymmetryStep {
     fn apply(self, name: &str, cells: &mut Vec<Cell>) {
         let transposed = |cell: Cell| Cell::new(cell.y, cell.x);
         let mirrored =

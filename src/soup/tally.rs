@@ -4,12 +4,12 @@ use std::mem;
 use std::ops::Range;
 
 use super::census::{Findings, SAMPLES};
-use super::searcher::{Fate, Searcher, Species};
+use super::searcher::{Searcher, SoupFate, Species};
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct SoupTally {
     /// By species.
-    entries: Vec<Entry>,
+    entries: Vec<SpeciesCount>,
     /// The species whose entries are in use.
     seen: Vec<Species>,
     covered: Vec<Range<u64>>,
@@ -18,33 +18,35 @@ pub(super) struct Tally {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct SpeciesCount {
     count: u64,
     sampled: usize,
     samples: [u64; SAMPLES],
 }
 
-impl Tally {
+impl SoupTally {
     /// Soups must come in rising order, so that the first samples are the lowest.
-    pub(super) fn record(&mut self, index: u64, fate: &Fate<'_>) {
+    pub(super) fn record(&mut self, index: u64, fate: &SoupFate<'_>) {
         match self.covered.last_mut() {
             Some(last) if last.end == index => last.end += 1,
             _ => self.covered.push(index..index + 1),
         }
-        self.rest.unsettled += u64::from(!matches!(fate, Fate::Settles(_)));
-        self.rest.exploded += u64::from(matches!(fate, Fate::Explodes));
+        self.rest.unsettled += u64::from(!matches!(fate, SoupFate::Settles(_)));
+        self.rest.exploded += u64::from(matches!(fate, SoupFate::Explodes));
         match fate {
-            Fate::Settles(objects) | Fate::Grows(objects) => {
+            SoupFate::Settles(objects) | SoupFate::Grows(objects) => {
                 objects.iter().for_each(|&species| self.count(species, index));
             }
-            Fate::Explodes | Fate::Undecided => self.rest.undecided.insert(index..index + 1),
+            SoupFate::Explodes | SoupFate::Undecided => {
+                self.rest.undecided.insert(index..index + 1)
+            }
         }
     }
 
     fn count(&mut self, species: Species, index: u64) {
         let at = species.0 as usize;
         if at >= self.entries.len() {
-            self.entries.resize(at + 1, Entry::default());
+            self.entries.resize(at + 1, SpeciesCount::default());
         }
         let entry = &mut self.entries[at];
         if entry.count == 0 {

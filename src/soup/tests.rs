@@ -1,4 +1,4 @@
-use super::searcher::{Fate, Searcher};
+use super::searcher::{Searcher, SoupFate};
 use super::symmetry::SoupSymmetry;
 use crate::analysis::Identity;
 use crate::stop::Brake;
@@ -13,8 +13,8 @@ fn soup(symmetry: &str, name: &str) -> Vec<Cell> {
 /// The sorted apgcodes, and whether they are of growth.
 fn search(searcher: &mut Searcher, cells: &[Cell]) -> (Vec<String>, bool) {
     let (found, grows) = match searcher.search(cells, Brake::NONE).unwrap() {
-        Fate::Settles(found) => (found.to_vec(), false),
-        Fate::Grows(found) => (found.to_vec(), true),
+        SoupFate::Settles(found) => (found.to_vec(), false),
+        SoupFate::Grows(found) => (found.to_vec(), true),
         fate => panic!("{fate:?}"),
     };
     let mut codes: Vec<String> = found.into_iter().map(|it| searcher.apgcode(it).into()).collect();
@@ -67,5 +67,5 @@ fn each_growing_part_gets_its_own_code_whatever_lies_beside_it() {
 #[test]
 fn a_soup_that_explodes_is_given_up() {
     let mut searcher = Searcher::new("B2/S".parse().unwrap());
-    assert_eq!(searcher.search(&soup("C1", "k_test0"), Brake::NONE).unwrap(), Fate::Explodes);
+    assert_eq!(searcher.search(&soup("C1", "k_test0"), Brake::NONE).unwrap(), SoupFate::Explodes);
 }
