@@ -48,14 +48,14 @@ struct Trial {
     generations: BigUint,
     /// The most that its tables were seen to take.
     memory: u64,
-    outcome: Outcome,
+    outcome: TrialEnd,
     /// Whether every run that finished gave the same cells.
     is_repeatable: bool,
     /// Whether the latest run finished.
     can_repeat: bool,
 }
 
-enum Outcome {
+enum TrialEnd {
     Finished { population: BigUint, digest: u64 },
     TimeLimit,
     Failed(lifeplane::Error),
@@ -104,7 +104,7 @@ pub fn run(args: &Args) -> Result<()> {
         );
     }
     match trials.into_iter().next_back() {
-        Some(Trial { outcome: Outcome::Failed(error), .. }) if digests.is_empty() => {
+        Some(Trial { outcome: TrialEnd::Failed(error), .. }) if digests.is_empty() => {
             Err(error.into())
         }
         _ => Ok(()),
@@ -145,11 +145,11 @@ impl Trial {
         let seconds = started.elapsed().as_secs_f64().max(1e-9);
         drop(control);
         let outcome = stop.and_then(|stop| match stop {
-            Stop::Finished => Ok(Outcome::Finished {
+            Stop::Finished => Ok(TrialEnd::Finished {
                 population: universe.population(),
                 digest: universe.digest()?,
             }),
-            _ => Ok(Outcome::TimeLimit),
+            _ => Ok(TrialEnd::TimeLimit),
         });
         let (generations, memory) =
             (universe.generation() - first, memory.max(universe.memory_used()));
@@ -159,8 +159,8 @@ impl Trial {
             generations,
             memory,
             is_repeatable: true,
-            can_repeat: matches!(outcome, Ok(Outcome::Finished { .. })),
-            outcome: outcome.unwrap_or_else(Outcome::Failed),
+            can_repeat: matches!(outcome, Ok(TrialEnd::Finished { .. })),
+            outcome: outcome.unwrap_or_else(TrialEnd::Failed),
         }
     }
 
@@ -197,16 +197,16 @@ impl Trial {
     }
 
     fn digest(&self) -> Option<u64> {
-        if let Outcome::Finished { digest, .. } = self.outcome { Some(digest) } else { None }
+        if let TrialEnd::Finished { digest, .. } = self.outcome { Some(digest) } else { None }
     }
 
     fn to_row(&self, best: f64) -> String {
         let verdict = match &self.outcome {
-            Outcome::Finished { .. } => format!("{:.2}x", self.median() / best),
-            Outcome::TimeLimit => {
+            TrialEnd::Finished { .. } => format!("{:.2}x", self.median() / best),
+            TrialEnd::TimeLimit => {
                 format!("time limit, after {} generations", brief(&self.generations))
             }
-            Outcome::Failed(error) => {
+            TrialEnd::Failed(error) => {
                 return format!("{:9} {}", self.engine, failure::describe(error));
             }
         };
@@ -224,11 +224,11 @@ impl Trial {
 
     fn to_json(&self, best: f64) -> Value {
         let (status, population, error) = match &self.outcome {
-            Outcome::Finished { population, .. } => {
+            TrialEnd::Finished { population, .. } => {
                 ("finished", Some(population.to_string()), None)
             }
-            Outcome::TimeLimit => ("time-limit", None, None),
-            Outcome::Failed(error) => ("failed", None, Some(failure::describe(error))),
+            TrialEnd::TimeLimit => ("time-limit", None, None),
+            TrialEnd::Failed(error) => ("failed", None, Some(failure::describe(error))),
         };
         json!({
             "engine": self.engine.to_string(), "status": status, "seconds": self.median(),

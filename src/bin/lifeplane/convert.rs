@@ -6,7 +6,7 @@ use anyhow::Result;
 use lifeplane::{BigRect, Engine};
 
 use crate::input::Input;
-use crate::output::{self, Encoding, Output};
+use crate::output::{self, Encoding, PatternOutput};
 use crate::{count, stopping};
 
 /// Write a pattern in another format
@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let output = Output::new(&args.output, args.format)?.framed(args.window.clone());
+    let output = PatternOutput::new(&args.output, args.format)?.framed(args.window.clone());
     let universe = args.input.load(Engine::Auto)?;
     stopping::defer_signals();
     output.write(&universe, &stopping::control())

@@ -7,7 +7,7 @@ use clap::{ArgMatches, FromArgMatches};
 use lifeplane::{BigInt, BigRect, Edit, Engine, Symmetry, Universe};
 
 use crate::input::Input;
-use crate::output::{self, Encoding, Output};
+use crate::output::{self, Encoding, PatternOutput};
 use crate::{count, stopping};
 
 const EXAMPLES: &str =
@@ -67,7 +67,7 @@ struct Flags {
     replace: Vec<PathBuf>,
 }
 
-enum Step {
+enum EditStep {
     Plain(Edit<'static>),
     Combine(fn(&Universe) -> Edit<'_>, PathBuf),
     Replace(PathBuf, PathBuf),
@@ -76,7 +76,7 @@ enum Step {
 /// The flags, and their steps in order, which a derived parser would not keep.
 pub struct Args {
     flags: Flags,
-    steps: Vec<Step>,
+    steps: Vec<EditStep>,
 }
 
 impl clap::Args for Args {
@@ -93,12 +93,13 @@ impl FromArgMatches for Args {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let flags = Flags::from_arg_matches(matches)?;
         let plain =
-            |edits: Vec<Edit<'static>>| edits.into_iter().map(Step::Plain).collect::<Vec<_>>();
+            |edits: Vec<Edit<'static>>| edits.into_iter().map(EditStep::Plain).collect::<Vec<_>>();
         let turns = |all: &[Symmetry]| plain(all.iter().copied().map(Edit::Transform).collect());
-        let with =
-            |all: &[PathBuf], edit| all.iter().map(|it| Step::Combine(edit, it.clone())).collect();
+        let with = |all: &[PathBuf], edit| {
+            all.iter().map(|it| EditStep::Combine(edit, it.clone())).collect()
+        };
         let replacements =
-            flags.replace.chunks(2).map(|it| Step::Replace(it[0].clone(), it[1].clone()));
+            flags.replace.chunks(2).map(|it| EditStep::Replace(it[0].clone(), it[1].clone()));
         let by_flag = [
             (
                 "shift",
@@ -152,14 +153,14 @@ fn flip(text: &str) -> Result<Symmetry, &'static str> {
 }
 
 pub fn run(Args { flags, steps }: &Args) -> Result<()> {
-    let output = Output::new(&flags.output, flags.format)?;
+    let output = PatternOutput::new(&flags.output, flags.format)?;
     let mut universe = flags.input.load(Engine::Auto)?;
     let (control, load) = (stopping::control(), |name: &Path| flags.input.load_another(name));
     for step in steps {
         universe = match step {
-            Step::Plain(edit) => universe.edited(edit.clone(), &control),
-            Step::Combine(edit, other) => universe.edited(edit(&load(other)?), &control),
-            Step::Replace(old, new) => {
+            EditStep::Plain(edit) => universe.edited(edit.clone(), &control),
+            EditStep::Combine(edit, other) => universe.edited(edit(&load(other)?), &control),
+            EditStep::Replace(old, new) => {
                 let (old, new) = (load(old)?.to_pattern()?, load(new)?.to_pattern()?);
                 universe.edited(Edit::Replace(&old, &new), &control)
             }
@@ -167,7 +168,7 @@ pub fn run(Args { flags, steps }: &Args) -> Result<()> {
     }
     stopping::defer_signals();
     let window = match steps.last() {
-        Some(Step::Plain(Edit::Crop(window))) => Some(window.clone()),
+        Some(EditStep::Plain(Edit::Crop(window))) => Some(window.clone()),
         _ => None,
     };
     output.framed(window).write(&universe, &control)

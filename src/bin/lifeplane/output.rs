@@ -32,13 +32,13 @@ pub fn encoding(name: &str) -> Result<Encoding, lifeplane::Error> {
     })
 }
 
-pub struct Output {
+pub struct PatternOutput {
     pub target: Target,
     encoding: Encoding,
     window: Option<BigRect>,
 }
 
-impl Output {
+impl PatternOutput {
     pub fn new(path: &Path, encoding: Option<Encoding>) -> Result<Self> {
         let target = Target::replaced(path)?;
         let (is_file, has_gzip_name) = (target.file().is_some(), has_extension(path, "gz"));

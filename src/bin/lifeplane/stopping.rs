@@ -24,7 +24,7 @@ const SIGNALS: &[i32] = &[SIGINT, SIGTERM, SIGHUP, SIGXCPU];
 const SIGNALS: &[i32] = &[SIGINT, SIGTERM];
 
 #[derive(Default)]
-struct State {
+struct Signals {
     is_interrupt_fatal: Arc<AtomicBool>,
     are_others_fatal: Arc<AtomicBool>,
     raised: Arc<AtomicBool>,
@@ -32,7 +32,7 @@ struct State {
     deadline: OnceLock<Instant>,
 }
 
-static STATE: LazyLock<State> = LazyLock::new(State::default);
+static STATE: LazyLock<Signals> = LazyLock::new(Signals::default);
 
 pub fn install() -> io::Result<()> {
     for &signal in SIGNALS.iter().filter(|&&signal| !is_ignored(signal)) {

@@ -12,7 +12,7 @@ use crate::failure::wrong_usage;
 use crate::lock::Lock;
 use crate::target::{Target, is_standard_stream};
 
-pub struct Checkpoint {
+pub struct CensusCheckpoint {
     target: Target,
     _lock: Option<Lock>,
     interval: Duration,
@@ -21,7 +21,7 @@ pub struct Checkpoint {
     saved_soups: Option<u64>,
 }
 
-impl Checkpoint {
+impl CensusCheckpoint {
     /// Takes the file for this search, and gives the census that it holds.
     pub fn claim(
         path: &Path,

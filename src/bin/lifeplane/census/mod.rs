@@ -13,7 +13,7 @@ use lifeplane::Stop;
 use lifeplane::soup::{Census, SearchOptions};
 
 pub use self::args::Args;
-use self::checkpoint::Checkpoint;
+use self::checkpoint::CensusCheckpoint;
 use self::news::News;
 use crate::target::{Target, is_standard_stream};
 use crate::text::{self, grouped};
@@ -72,7 +72,7 @@ fn merge(first: &Path, rest: &[impl AsRef<Path>]) -> Result<Census> {
 
 fn search(args: &Args, output: Option<&Target>) -> Result<(Census, Stop)> {
     let (wanted, symmetry, rule) = (args.indices()?, args.symmetry.parse()?, args.rule.parse()?);
-    let claim = |path| Checkpoint::claim(path, output, args);
+    let claim = |path| CensusCheckpoint::claim(path, output, args);
     let (mut checkpoint, saved) = args.checkpoint.as_deref().map(claim).transpose()?.unzip();
     let saved = saved.flatten();
     let seed = args.seed.as_deref().or(saved.as_ref().map(Census::seed));
@@ -95,7 +95,7 @@ fn search(args: &Args, output: Option<&Target>) -> Result<(Census, Stop)> {
     if let Some((_, cause)) = stopping::cause_of(stop) {
         let (done, all) = (grouped(census.soups()), grouped(wanted.end - wanted.start));
         let place = format!("Stopped by {cause} after {done} of {all} soups");
-        match checkpoint.as_ref().map(Checkpoint::path) {
+        match checkpoint.as_ref().map(CensusCheckpoint::path) {
             Some(path) => {
                 text::tell(format_args!("{place}, and saved in {}. To go on:", path.display()));
                 text::tell(format_args!("  {}", hint::resume_command(args.resume)));
@@ -112,7 +112,7 @@ fn search(args: &Args, output: Option<&Target>) -> Result<(Census, Stop)> {
 fn search_watched(
     census: &mut Census,
     wanted: Range<u64>,
-    mut checkpoint: Option<&mut Checkpoint>,
+    mut checkpoint: Option<&mut CensusCheckpoint>,
     args: &Args,
 ) -> Result<Stop> {
     let (mut news, mut saving) = (News::new(census, wanted.end - wanted.start), Ok(()));

@@ -9,11 +9,11 @@ use lifeplane::{BigUint, Control, Origin, Universe};
 use super::args::Args;
 use crate::failure::wrong_usage;
 use crate::lock::Lock;
-use crate::output::Output;
+use crate::output::PatternOutput;
 use crate::stopping;
 
 pub struct Checkpoint<'a> {
-    output: &'a Output,
+    output: &'a PatternOutput,
     _lock: Option<Lock>,
     interval: Duration,
     pub due: Option<Instant>,
@@ -24,7 +24,7 @@ pub struct Checkpoint<'a> {
 impl<'a> Checkpoint<'a> {
     /// The checkpoint, and the universe to run: `start`, or the one that was saved.
     pub fn prepare(
-        output: &'a Output,
+        output: &'a PatternOutput,
         mut start: Universe,
         args: &Args,
     ) -> Result<(Self, Universe)> {

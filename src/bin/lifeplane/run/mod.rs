@@ -23,7 +23,7 @@ use self::plot::Plot;
 use self::series::SeriesFile;
 use self::settling::Fate;
 use self::targets::Targets;
-use crate::output::Output;
+use crate::output::PatternOutput;
 use crate::progress::Progress;
 use crate::text::{self, grouped};
 use crate::{failure, hint, standard, stopping};
@@ -181,7 +181,7 @@ fn write_results(targets: &Targets, plot: Option<&Plot>, universe: &Universe) ->
 }
 
 /// If the format cannot hold the pattern, the work is still kept.
-fn write_pattern(output: &Output, universe: &Universe) -> Result<()> {
+fn write_pattern(output: &PatternOutput, universe: &Universe) -> Result<()> {
     let Err(error) = output.write(universe, &stopping::control()) else { return Ok(()) };
     match (error.downcast_ref(), output.target.file()) {
         (Some(cause @ (Error::Limit(Limit::OutputSize) | Error::OutOfMemory { .. })), Some(_)) => {

@@ -5,12 +5,12 @@ use lifeplane::Format;
 
 use super::args::Args;
 use crate::failure::wrong_usage;
-use crate::output::{Output, has_extension};
+use crate::output::{PatternOutput, has_extension};
 use crate::target::{Target, is_standard_stream};
 
 pub struct Targets {
-    pub result: Option<Output>,
-    pub checkpoint: Option<Output>,
+    pub result: Option<PatternOutput>,
+    pub checkpoint: Option<PatternOutput>,
     pub series: Option<Target>,
     pub plot: Option<Target>,
 }
@@ -32,10 +32,10 @@ impl Targets {
         let macrocell = Some(Format::Macrocell.into());
         let targets = Self {
             result: result
-                .map(|path| Output::new(path, args.format))
+                .map(|path| PatternOutput::new(path, args.format))
                 .transpose()?
                 .map(|it| it.framed(args.window.clone())),
-            checkpoint: checkpoint.map(|path| Output::new(path, macrocell)).transpose()?,
+            checkpoint: checkpoint.map(|path| PatternOutput::new(path, macrocell)).transpose()?,
             series: series.map(Target::in_place).transpose()?,
             plot: plot.map(Target::replaced).transpose()?,
         };
