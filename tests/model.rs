@@ -9,12 +9,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use loom::cell::UnsafeCell;
 use loom::sync::Arc;
 
-use self::index::{Bucket, Entries, Index};
-use self::sync::{AtomicU64, BucketReader};
+use self::index::{Entries, Index};
+use self::sync::{AtomicU64, Bucket, BucketReader};
 
 /// What the index takes from the module above it.
 mod sync {
     pub use loom::sync::atomic::AtomicU64;
+
+    pub type Bucket = [AtomicU64; 8];
 
     #[derive(Clone, Copy)]
     pub struct BucketReader;
@@ -24,7 +26,7 @@ mod sync {
             false
         }
 
-        pub fn of(self, bucket: &super::Bucket) -> [u32; 16] {
+        pub fn of(self, bucket: &Bucket) -> [u32; 16] {
             bytemuck::cast(bucket.each_ref().map(|word| word.load(super::Relaxed)))
         }
     }

@@ -12,16 +12,13 @@
 //! with its number. That is a release, and reading a number from a slot is an acquire.
 //!
 //! `tests/model.rs` checks both in every interleaving. It includes this file as source, so the file
-//! takes its atomics from the module above and needs nothing else of the crate.
+//! takes its buckets from `sync` and needs nothing else of the crate.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use fearless_simd::{prelude::*, u32x16};
 
-use super::sync::{AtomicU64, BucketReader};
-
-/// Slots go in pairs, which halves the loads that it takes to read a bucket.
-pub(super) type Bucket = [AtomicU64; 8];
+use super::sync::{Bucket, BucketReader};
 
 /// The entries, as one thread sees them.
 pub(super) trait Entries {

@@ -5,19 +5,20 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
-pub(super) use std::sync::atomic::AtomicU64;
-use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use bytemuck::{Pod, Zeroable};
 
 use super::entry::TableEntry;
-use super::index::Bucket;
 use super::node::Branch;
 use crate::memory::prefetch_at;
 
 /// How many entries a thread takes for itself at a time. It so touches the shared count once in
 /// some 50 µs.
 pub(super) const LEASE: usize = 512;
+
+/// Slots go in pairs, which halves the loads that it takes to read a bucket.
+pub(super) type Bucket = [AtomicU64; 8];
 
 /// A bucket at rest.
 #[derive(Clone, Copy, Pod, Zeroable)]
