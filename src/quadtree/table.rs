@@ -222,6 +222,7 @@ impl<E: TableEntry> Desk<'_, E> {
         handles: &mut [Node],
     ) {
         // The loops are compiled twice, so that neither case pays for the other.
+        #[allow(clippy::if_same_then_else)]
         if self.index.reader.is_alone() {
             self.intern_in_waves(simd, wave, keys, handles);
         } else {
