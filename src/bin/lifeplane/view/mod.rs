@@ -5,7 +5,6 @@
 //! `simulator` carries them out and sends back scenes, and `screen` draws the two.
 
 mod brush;
-mod history;
 mod lens;
 mod mouse;
 mod screen;
@@ -14,6 +13,7 @@ mod state;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod timeline;
 
 use std::env;
 use std::io::{self, IsTerminal};

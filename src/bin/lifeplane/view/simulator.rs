@@ -8,8 +8,8 @@ use lifeplane::render::Picture;
 use lifeplane::{BigRect, BigUint, Cell, Control, Engine, Error, Format, Stop, Universe};
 
 use super::brush::Brush;
-use super::history::{History, Moment};
 use super::lens::Lens;
+use super::timeline::{Moment, Timeline};
 use crate::{failure, stopping};
 
 /// The time between frames, which is also the longest that a request waits for a heavy step.
@@ -55,7 +55,7 @@ pub struct Scene {
 
 pub struct Simulator {
     now: Moment,
-    history: History,
+    timeline: Timeline,
     lens: Lens,
     /// The speed, while playing.
     playing: Option<u32>,
@@ -74,7 +74,7 @@ impl Simulator {
     pub fn new(universe: Universe, lens: Lens) -> Self {
         let now = Moment { universe, edit: 0 };
         Self {
-            history: History::new(now.clone()),
+            timeline: Timeline::new(now.clone()),
             now,
             lens,
             playing: None,
@@ -125,8 +125,8 @@ impl Simulator {
 
     fn would_discard_edits(&self, request: &Request) -> bool {
         let destination = match request {
-            Request::Reset => Some(self.history.start()),
-            Request::Back => self.history.last(),
+            Request::Reset => Some(self.timeline.start()),
+            Request::Back => self.timeline.last(),
             Request::GoTo(generation) => self.rewound(generation),
             _ => None,
         };
@@ -136,7 +136,7 @@ impl Simulator {
     /// The state to run from, if the generation has passed.
     fn rewound(&self, generation: &BigUint) -> Option<&Moment> {
         (*generation < self.now.universe.generation())
-            .then(|| self.history.before(generation, &self.now))
+            .then(|| self.timeline.before(generation, &self.now))
     }
 
     fn try_handle(&mut self, request: Request) -> Result<(), Error> {
@@ -160,16 +160,16 @@ impl Simulator {
                     self.now = earlier;
                 }
             }
-            Request::Back => match self.history.pop() {
+            Request::Back => match self.timeline.pop() {
                 Some(earlier) => self.now = earlier,
                 None => self.message = Some("no earlier state is remembered".into()),
             },
             Request::Reset => {
-                self.history.remember(&self.now);
-                self.now = self.history.start().clone();
+                self.timeline.remember(&self.now);
+                self.now = self.timeline.start().clone();
             }
             Request::Toggle(brush) => {
-                self.history.remember(&self.now);
+                self.timeline.remember(&self.now);
                 self.is_erasing = brush.cells().any(|cell| self.now.universe.get(cell));
                 self.paint(std::iter::once(brush))?;
             }
@@ -243,7 +243,7 @@ impl Simulator {
     }
 
     fn aim(&mut self, target: BigUint) {
-        self.history.remember(&self.now);
+        self.timeline.remember(&self.now);
         self.target = Some(target);
     }
 

@@ -16,7 +16,7 @@ pub struct Moment {
     pub edit: u64,
 }
 
-pub struct History {
+pub struct Timeline {
     start: Moment,
     recent: VecDeque<Moment>,
     /// The state that the latest edit left. It outlasts `recent`, so that a drawing can be
@@ -24,7 +24,7 @@ pub struct History {
     drawing: Option<Moment>,
 }
 
-impl History {
+impl Timeline {
     pub fn new(start: Moment) -> Self {
         Self { start, recent: VecDeque::new(), drawing: None }
     }
