@@ -42,6 +42,7 @@
 //! | load and save | [`Universe::open`], [`Universe::save`], [`Format`] |
 //! | keep checkpoints of a long run, and resume it | [`Origin`] |
 //! | learn what a pattern is, or its population over time | [`analysis`] |
+//! | make random soups, or count what they leave | [`soup`] |
 //! | start from a classic | [`catalog`] |
 //! | start from random cells | [`soup::Soup`] |
 //! | take whatever a user names: a file, an object or a soup | [`Universe::load`] |

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// More than any machine could keep busy.
-const MOST_THREADS: usize = 1024;
+/// More threads than this for each core would spend their time waiting for one another.
+const MOST_PER_CORE: usize = 4;
 
 /// The default is the calling thread alone.
 #[derive(Clone, Default)]
@@ -29,9 +29,10 @@ impl Threads {
     pub(crate) fn pool(&self) -> Option<&Arc<ThreadPool>> {
         let team = self.0.as_deref()?;
         let pool = team.pool.get_or_init(|| {
-            let count = team.wanted.or_else(|| std::thread::available_parallelism().ok())?.get();
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            let count = team.wanted.map_or(cores, usize::from).min(MOST_PER_CORE * cores);
             let builder = (count > 1).then(ThreadPoolBuilder::new)?;
-            let pool = builder.num_threads(count.min(MOST_THREADS)).build().ok()?;
+            let pool = builder.num_threads(count).build().ok()?;
             Some((pool.into(), std::process::id()))
         });
         pool.as_ref().filter(|(_, owner)| *owner == std::process::id()).map(|(pool, _)| pool)

@@ -37,7 +37,8 @@ impl Options {
         Self { engine, ..self }
     }
 
-    /// Uses up to so many threads, or with 0 one for each core. The cells never depend on it.
+    /// Uses up to so many threads, and at most four for each core. With 0 it uses one for each.
+    /// The cells never depend on it.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: NonZeroUsize::new(threads), ..self }
     }
