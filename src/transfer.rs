@@ -5,14 +5,14 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use crate::disk::destination::Destination;
-use crate::disk::stream::Stream;
+use crate::disk::stream::Conduit;
 use crate::error::{Error, Result};
 use crate::stop::{Brake, Meter};
 
 /// The brake is looked at once in so many bytes, so a small file always gets through.
 const BYTES_PER_CHECK: usize = 128 << 10;
 
-/// A reader or writer that fails once the brake is on, as a stalled [`Stream`] does.
+/// A reader or writer that fails once the brake is on, as a stalled [`Conduit`] does.
 pub(crate) struct Braked<'a, T> {
     inner: T,
     meter: Meter<'a>,
@@ -72,7 +72,7 @@ pub(crate) fn load<T>(
         options.custom_flags(rustix::fs::OFlags::NONBLOCK.bits() as i32);
     }
     let file = options.read(true).open(path).map_err(Error::from);
-    file.and_then(|file| read(&mut Stream::new(file, &|| brake.is_on())))
+    file.and_then(|file| read(&mut Conduit::new(file, &|| brake.is_on())))
         .map_err(|error| name_stop(error, brake).in_file(path))
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::atomic::Draft;
 #[cfg(unix)]
 use super::descriptor;
-use super::stream::{IsStopped, Stream};
+use super::stream::{Conduit, IsStopped};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -76,14 +76,14 @@ impl Destination {
 }
 
 impl Outlet {
-    pub(crate) fn open<'a>(&self, is_stopped: IsStopped<'a>) -> io::Result<Stream<'a>> {
+    pub(crate) fn open<'a>(&self, is_stopped: IsStopped<'a>) -> io::Result<Conduit<'a>> {
         #[cfg(unix)]
         if let Some(number) = self.descriptor
             && let Some(copy) = descriptor::copy_for_writing(&self.path, number)?
         {
-            return Ok(Stream::new(copy, is_stopped));
+            return Ok(Conduit::new(copy, is_stopped));
         }
-        Stream::open_for_writing(&self.path, is_stopped)
+        Conduit::open_for_writing(&self.path, is_stopped)
     }
 }
 

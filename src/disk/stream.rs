@@ -10,7 +10,7 @@ use std::path::Path;
 /// Whether the work has been stopped.
 pub(crate) type IsStopped<'a> = &'a dyn Fn() -> bool;
 
-pub(crate) struct Stream<'a> {
+pub(crate) struct Conduit<'a> {
     file: File,
     is_stopped: IsStopped<'a>,
     may_stall: bool,
@@ -23,7 +23,7 @@ enum Direction {
     Out,
 }
 
-impl<'a> Stream<'a> {
+impl<'a> Conduit<'a> {
     pub(crate) fn new(file: File, is_stopped: IsStopped<'a>) -> Self {
         let may_stall = !file.metadata().is_ok_and(|file| file.is_file());
         #[cfg(target_os = "linux")]
@@ -62,13 +62,13 @@ impl<'a> Stream<'a> {
     }
 }
 
-impl Read for Stream<'_> {
+impl Read for Conduit<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.when_ready(Direction::In, |file| file.read(buffer))
     }
 }
 
-impl Write for Stream<'_> {
+impl Write for Conduit<'_> {
     fn write(&mut self, mut bytes: &[u8]) -> io::Result<usize> {
         if self.may_stall && bytes.len() > system::WRITTEN_AT_ONCE {
             // Whole lines go, so that giving up does not leave half a number in the pipe.

@@ -121,7 +121,7 @@ fn check_row<T: CellState>(cells: &[T], row: usize, expected: usize) -> Result<(
 }
 
 /// The last two rows that a generation was given.
-struct Stage {
+struct Station {
     above: Vec<u32>,
     middle: Vec<u32>,
 }
@@ -133,7 +133,7 @@ pub(crate) struct Pipeline {
     width: usize,
     generations: usize,
     /// Those that a row has reached.
-    stages: Vec<Stage>,
+    stages: Vec<Station>,
     /// How many have given their last row.
     drained: usize,
     /// The row that is on its way from one stage to the next.
@@ -156,7 +156,7 @@ impl Pipeline {
 
     /// The most memory that the rows take.
     pub(crate) fn bytes(width: usize, generations: usize) -> u64 {
-        let row = (size_of::<u32>() * words(width) + size_of::<Stage>()) as u64;
+        let row = (size_of::<u32>() * words(width) + size_of::<Station>()) as u64;
         (generations as u64).saturating_mul(2).saturating_add(1).saturating_mul(row)
     }
 
@@ -184,7 +184,7 @@ impl Pipeline {
     }
 
     fn flow_from(&mut self, first: usize) -> bool {
-        for Stage { above, middle } in &mut self.stages[first..] {
+        for Station { above, middle } in &mut self.stages[first..] {
             overwrite_with_future(&mut self.kernel, self.level, above, middle, &self.moving);
             mend_edges(above, self.width);
             // The future moves on, and the other two rows move up.
@@ -194,7 +194,7 @@ impl Pipeline {
         let is_through = self.stages.len() == self.generations;
         if !is_through {
             let (above, middle) = (vec![0; self.moving.len()], self.moving.clone());
-            self.stages.push(Stage { above, middle });
+            self.stages.push(Station { above, middle });
         }
         is_through
     }

@@ -24,9 +24,9 @@ pub fn write_error(text: &str) {
 }
 
 #[cfg(unix)]
-fn stoppable(stream: impl std::os::fd::AsFd) -> io::Result<crate::disk::stream::Stream<'static>> {
+fn stoppable(stream: impl std::os::fd::AsFd) -> io::Result<crate::disk::stream::Conduit<'static>> {
     let file = stream.as_fd().try_clone_to_owned()?.into();
-    Ok(crate::disk::stream::Stream::new(file, &crate::stopping::is_requested))
+    Ok(crate::disk::stream::Conduit::new(file, &crate::stopping::is_requested))
 }
 
 #[cfg(not(unix))]

@@ -1,6 +1,6 @@
 //! The accounts: how much time HashLife may lose, and how much it has lost. All are in seconds.
 
-use super::estimate::{Pace, Trend};
+use super::estimate::{Throughput, Trend};
 use super::report::{Character, Slice};
 
 /// HashLife may lose this share of the time that tiles would still need.
@@ -92,7 +92,7 @@ pub(super) struct Turn {
     pub(super) credit: f64,
     /// How far it is behind tiles. A lead is not saved up, since the pattern may change.
     pub(super) loss: f64,
-    pub(super) pace: Pace,
+    pub(super) pace: Throughput,
     /// Whether it ended with more memory than its allowance.
     pub(super) is_outgrown: bool,
 }

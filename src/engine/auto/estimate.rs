@@ -110,11 +110,11 @@ impl TileCost {
 
 /// HashLife's speed in its latest slices, since it gets faster as it learns.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Pace {
+pub(super) struct Throughput {
     recent: Slice,
 }
 
-impl Pace {
+impl Throughput {
     pub(super) fn record(&mut self, slice: Slice) {
         self.recent.seconds = self.recent.seconds * FADING + slice.seconds;
         self.recent.generations = self.recent.generations * FADING + slice.generations;

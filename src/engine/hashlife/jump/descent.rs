@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use rustc_hash::FxBuildHasher;
 
-use super::plan::{Claims, Frame, Pace, Plan, Stage, Work};
+use super::plan::{Claims, Pace, Plan, StackFrame, Stage, Work};
 use crate::engine::hashlife::base::BaseCase;
 use crate::engine::kernel::Kernel;
 use crate::quadtree::{Access, Level, Node, Quad, Shortage, Store};
@@ -17,7 +17,7 @@ const NODES_PER_POLL: u64 = 512;
 #[repr(align(128))]
 pub(super) struct Descent {
     /// Frame `i` is for the level `i` below the root. Those from `depth` on are spare.
-    pub(super) frames: Vec<Frame>,
+    pub(super) frames: Vec<StackFrame>,
     pub(super) depth: usize,
     /// Full results are memos in the store. These hold for one length of jump only.
     pub(super) partial_results: HashMap<Node, Node, FxBuildHasher>,
@@ -51,7 +51,7 @@ impl Descent {
 
     /// Starts on the partial result of the root.
     pub(super) fn begin(&mut self, store: &Access<'_>, plan: &Plan, root: Node) {
-        self.frames.resize_with(plan.levels().max(self.frames.len()), Frame::default);
+        self.frames.resize_with(plan.levels().max(self.frames.len()), StackFrame::default);
         let mut first = std::mem::take(&mut self.frames[0]);
         self.want(store, plan, &[root], Pace::Partial, &mut first);
         self.frames[0] = first;
@@ -65,7 +65,7 @@ impl Descent {
 
     /// Starts to help with the full results of the parts of the leader's frame `at`.
     pub(super) fn begin_errand(&mut self, plan: &Plan, at: usize, parts: &[Node]) {
-        self.frames.resize_with(plan.levels().max(self.frames.len()), Frame::default);
+        self.frames.resize_with(plan.levels().max(self.frames.len()), StackFrame::default);
         let frame = &mut self.frames[at];
         (frame.stage, frame.parts_pace, self.depth) = (Stage::Help, Pace::Full, at + 1);
         parts.clone_into(&mut frame.parts);
@@ -106,7 +106,7 @@ impl Descent {
         simd: S,
         store: &mut Access<'_>,
         plan: &Plan,
-        frames: &mut [Frame],
+        frames: &mut [StackFrame],
     ) -> Result<(), Shortage> {
         let (until, errand) = (self.work.total() + NODES_PER_POLL, self.errand);
         while let Some(at) = self.depth.checked_sub(1) {
@@ -141,8 +141,8 @@ impl Descent {
 
     /// Takes the next batch from what a frame wants, unless others have taken it all.
     #[inline(always)]
-    fn take(&mut self, store: &Access<'_>, plan: &Plan, frame: &mut Frame) {
-        let Frame { wanted, batch, pace, claims, .. } = frame;
+    fn take(&mut self, store: &Access<'_>, plan: &Plan, frame: &mut StackFrame) {
+        let StackFrame { wanted, batch, pace, claims, .. } = frame;
         let size = plan.batch_size;
         if *claims == Claims::Open {
             let left = if plan.is_anyone_hungry() { wanted.len() / 2 } else { 0 };
@@ -178,7 +178,7 @@ impl Descent {
         simd: S,
         store: &mut Access<'_>,
         plan: &Plan,
-        frame: &mut Frame,
+        frame: &mut StackFrame,
     ) -> Result<(), Shortage> {
         self.quads.clear();
         self.quads.extend(frame.batch.iter().map(|&node| store.children(node)));
@@ -198,7 +198,7 @@ impl Descent {
         simd: S,
         store: &mut Access<'_>,
         plan: &Plan,
-        [frame, below]: [&mut Frame; 2],
+        [frame, below]: [&mut StackFrame; 2],
         level: Level,
     ) -> Result<(), Shortage> {
         let batch = &frame.batch;
@@ -247,7 +247,7 @@ impl Descent {
         simd: S,
         store: &mut Access<'_>,
         plan: &Plan,
-        [frame, below]: [&mut Frame; 2],
+        [frame, below]: [&mut StackFrame; 2],
         level: Level,
     ) -> Result<(), Shortage> {
         self.quads.clear();
@@ -277,7 +277,7 @@ impl Descent {
         &mut self,
         simd: S,
         store: &mut Access<'_>,
-        frame: &mut Frame,
+        frame: &mut StackFrame,
     ) -> Result<(), Shortage> {
         self.quads.clear();
         self.quads.extend_from_slice(self.nodes.as_chunks().0);
@@ -293,7 +293,7 @@ impl Descent {
         &mut self,
         simd: S,
         store: &mut Access<'_>,
-        frame: &mut Frame,
+        frame: &mut StackFrame,
         level: Level,
     ) -> Result<(), Shortage> {
         if level.down() == Level::BASE {
@@ -315,7 +315,7 @@ impl Descent {
         plan: &Plan,
         nodes: &[Node],
         pace: Pace,
-        frame: &mut Frame,
+        frame: &mut StackFrame,
     ) {
         (frame.pace, frame.stage, frame.claims) = (pace, Stage::Take, Claims::Own);
         if pace == Pace::Full {
@@ -345,7 +345,7 @@ impl Descent {
     /// Opens a frame for the parts that were left to other threads, and are still not done. Only if
     /// all of them are in hand does it adopt them.
     #[cold]
-    fn want_again(&mut self, store: &Access<'_>, parts: &[Node], frame: &mut Frame) {
+    fn want_again(&mut self, store: &Access<'_>, parts: &[Node], frame: &mut StackFrame) {
         store.list_without_memos(parts, &mut frame.wanted);
         let is_adopted = frame.wanted.iter().all(|&node| store.memo(node) != Node::UNKNOWN);
         if is_adopted {
@@ -376,7 +376,7 @@ impl Descent {
 
     /// Puts the results of a frame's parts in `nodes`, and says whether all of them are known.
     #[inline(always)]
-    fn gather_results(&mut self, store: &Access<'_>, frame: &Frame) -> bool {
+    fn gather_results(&mut self, store: &Access<'_>, frame: &StackFrame) -> bool {
         let (mut nodes, parts) = (std::mem::take(&mut self.nodes), frame.parts.iter());
         nodes.clear();
         match frame.parts_pace {
@@ -391,7 +391,7 @@ impl Descent {
 
     /// Records `nodes` as the results of a frame's batch.
     #[inline(always)]
-    fn finish_batch(&mut self, store: &Access<'_>, frame: &mut Frame) {
+    fn finish_batch(&mut self, store: &Access<'_>, frame: &mut StackFrame) {
         let results = frame.batch.drain(..).zip(self.nodes.iter().copied());
         if frame.pace == Pace::Full {
             self.work.full += results.len() as u64;

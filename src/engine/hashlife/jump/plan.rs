@@ -81,7 +81,7 @@ pub(super) enum Claims {
 }
 
 #[derive(Default)]
-pub(super) struct Frame {
+pub(super) struct StackFrame {
     pub(super) pace: Pace,
     /// The nodes whose results are still wanted, besides the batch.
     pub(super) wanted: Vec<Node>,
@@ -93,7 +93,7 @@ pub(super) struct Frame {
     pub(super) parts_pace: Pace,
 }
 
-impl Frame {
+impl StackFrame {
     pub(super) fn has_parts(&self) -> bool {
         !matches!(self.stage, Stage::Take | Stage::Cut)
     }
