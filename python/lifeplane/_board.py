@@ -77,6 +77,15 @@ def to_cells(board: ArrayLike) -> NDArray[Any]:
     return np.asarray(board)
 
 
+def without_floats(board: NDArray[Any]) -> NDArray[Any]:
+    """A board of floats as booleans, and any other as it is."""
+    if board.dtype.kind != "f" or board.ndim != 2:
+        return board
+    for y, x in np.argwhere((board != 0) & (board != 1))[:1]:
+        raise _bad_cell(int(y), int(x), float(board[y, x]))
+    return board.astype(bool)
+
+
 def unsigned(board: NDArray[Any]) -> NDArray[Any]:
     """A view of a board as unsigned integers, once it is known to hold only 0s and 1s."""
     if board.ndim != 2:

@@ -1,5 +1,6 @@
 """What a pattern has been proved to be."""
 
+import copy
 import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -80,11 +81,18 @@ class Identity:
     def __reduce__(self) -> tuple[type["Identity"], tuple[dict[str, Any]]]:
         return Identity, (self.details,)
 
+    def __copy__(self) -> "Identity":
+        return Identity(self.details, self._proof)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Identity":
+        return Identity(copy.deepcopy(self.details, memo), self._proof)
+
     def __repr__(self) -> str:
         return f"<Identity {', '.join(f'{key}={value!r}' for key, value in self._facts())}>"
 
     def _facts(self) -> list[tuple[str, Any]]:
-        return [it for it in self.details.items() if not isinstance(it[1], list | None)]
+        facts = (it for it in self.details.items() if not isinstance(it[1], list | None))
+        return sorted(facts, key=lambda it: it[0] != "kind")
 
     def _repr_html_(self) -> str:
         tables = [table(self.kind, [], (it for it in self._facts() if it[0] != "kind"))]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
-from ._board import from_npy, to_cells, to_npy, unsigned
+from ._board import from_npy, to_cells, to_npy, unsigned, without_floats
 from ._errors import InputError, LimitError, LossWarning
 from ._identity import Identity, of_proof
 from ._notebook import Animation
@@ -85,16 +85,18 @@ class Universe:
 
     @classmethod
     def from_array(
-        cls, board: ArrayLike, x: int = 0, y: int = 0, *, rule: str = "B3/S23"
+        cls, board: ArrayLike, x: int | None = None, y: int | None = None, *, rule: str = "B3/S23"
     ) -> Universe:
-        """The cells of a 2D array of 0s and 1s, whose `[0][0]` is the cell `(x, y)`."""
-        cells = unsigned(to_cells(board))
+        """The cells of a 2D array of 0s and 1s, whose `[0][0]` is the cell `(x, y)`.
+
+        By default that is (0, 0), or on a bounded grid the array is centred.
+        """
+        cells = unsigned(without_floats(to_cells(board)))
         if not cells.size:
             return cls(rule=rule)
-        inner = _native.Universe.read(to_npy(cells), _PLAIN)
-        inner = inner.translated(x, y) if x or y else inner
-        inner.set_rule(rule)
-        return cls._of(inner)
+        if x is None and y is None:
+            return cls.from_bytes(to_npy(cells), rule=rule)
+        return cls.from_bytes(to_npy(cells)).translated(x or 0, y or 0).with_rule(rule)
 
     @classmethod
     def from_cells(cls, cells: Iterable[Iterable[int]], *, rule: str = "B3/S23") -> Universe:
@@ -110,8 +112,7 @@ class Universe:
         for (across, down), offsets in squares.items():
             part = _native.Universe.of_cells(offsets, _PLAIN)
             inner = inner.combined("|", part.translated(across * _SQUARE, down * _SQUARE))
-        inner.set_rule(rule)
-        return cls._of(inner)
+        return cls._of(inner).with_rule(rule)
 
     @classmethod
     def from_bytes(cls, data: bytes, *, rule: str | None = None) -> Universe:
@@ -151,10 +152,11 @@ class Universe:
         return self._of(self._inner.copy())
 
     def with_rule(self, rule: str) -> Universe:
-        """The same cells under another rule."""
+        """The same cells under another rule. If it has a grid, they must lie on it."""
         universe = self.copy()
         universe._inner.set_rule(rule)
-        return universe
+        # An edit refuses cells outside the grid, which a step would drop without a word.
+        return universe.translated(0, 0) if ":" in universe.rule else universe
 
     def advance(self, generations: int = 1) -> None:
         """Advances in place, and keeps what the engines learn for the next call.

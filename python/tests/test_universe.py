@@ -1,5 +1,6 @@
 """Universes as values, in files and in notebooks."""
 
+import copy
 import pickle
 from pathlib import Path
 
@@ -62,6 +63,15 @@ def test_arrays_keep_their_place_and_margins():
     assert lp.Universe.from_cells(pairs).cells() == [(0, 1), (1, 1)]
 
 
+def test_no_cell_is_lost_off_a_bounded_grid_without_a_word():
+    full = lp.Universe.from_array(np.ones((4, 4)), rule="B/S8:T4,4")
+    assert full.bounds == (-2, -2, 4, 4) and full.after(1).population == 16
+    with pytest.raises(lp.InputError, match="outside"):
+        lp.Universe.from_cells([(3, 3)], rule="B3/S23:T4,4")
+    with pytest.raises(lp.InputError, match="row 0, column 1 holds 0\\.5"):
+        lp.Universe.from_array(np.array([[1, 0.5]]))
+
+
 @pytest.mark.parametrize("name", ["rle", "cells", "lif", "mc", "json", "csv", "npy", "rle.gz"])
 def test_every_format_comes_back(tmp_path, name):
     acorn = lp.Universe.from_array(lp.Universe("acorn").to_array())
@@ -87,6 +97,7 @@ def test_a_series_is_a_data_frame_and_an_identity_predicts():
     assert frame.values.tolist() == [[0, 7], [50, 24], [100, 23], [130, 0]]
     assert lp.Universe("gosper-gun").identify().at(10**18).population == 166_666_666_666_666_713
     acorn = lp.Universe("acorn").identify()
+    assert copy.deepcopy(acorn).at(6000).population == 633
     assert (acorn.lifespan, acorn.census["xq4_153"], acorn.details["population"]) == (5206, 13, 633)
 
 
