@@ -3,19 +3,19 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use super::camera::Camera;
-use super::palette::{Dots, palette};
+use super::framing::union;
+use super::overlay::Overlay;
+use super::palette::palette;
 use super::shading::Shading;
+use super::style::Style;
 use crate::error::{Limit, Result};
 use crate::geometry::BigRect;
 use crate::stop::{Brake, Stop};
 use crate::transfer::save;
 use crate::universe::{Control, Universe};
-
-/// How long each frame shows, in hundredths of a second.
-const DELAY: u16 = 6;
 
 const MOST_PIXELS: u64 = 1 << 32;
 
@@ -69,9 +69,22 @@ impl<'a> Animation<'a> {
     ///
     /// As for [`Universe::advance`].
     pub fn bounds(&self) -> Result<Option<BigRect>> {
+        self.bounds_for(&Style::default())
+    }
+
+    /// The smallest rectangle that holds the [bounds](Style::bounds) of every frame in a style.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Universe::advance`].
+    pub fn bounds_for(&self, style: &Style) -> Result<Option<BigRect>> {
         let mut all = None;
         self.for_each_frame(0, |universe| {
-            all = all.take().into_iter().chain(universe.bounds()).reduce(union);
+            all = all
+                .take()
+                .into_iter()
+                .chain(style.bounds(universe, &self.brake.into())?)
+                .reduce(union);
             Ok(())
         })?;
         Ok(all)
@@ -94,17 +107,23 @@ impl<'a> Animation<'a> {
             other => io::Error::other(other),
         };
         let (width, height) = (width as u16, height as u16);
+        let delay = ((camera.style.delay.as_millis() + 5) / 10).clamp(2, u16::MAX.into()) as u16;
         let mut encoder =
-            gif::Encoder::new(BufWriter::new(output), width, height, &palette()).map_err(failed)?;
+            gif::Encoder::new(BufWriter::new(output), width, height, &palette(&camera.style))
+                .map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
         self.for_each_frame(pixels * BYTES_PER_PIXEL, |universe| {
             let mut buffer = Vec::with_capacity(pixels as usize);
-            Shading::new(camera, universe.board(), self.brake).for_each_pixel_row(&mut |row| {
-                buffer.extend_from_slice(row);
-                Ok(())
-            })?;
+            let mut dots = Shading::new(camera, universe.board(), self.brake);
+            Overlay::new(camera, universe, Some(self.start)).for_each_row(
+                &mut dots,
+                &mut |row| {
+                    buffer.extend_from_slice(row);
+                    Ok(())
+                },
+            )?;
             let buffer = buffer.into();
-            let frame = gif::Frame { width, height, delay: DELAY, buffer, ..gif::Frame::default() };
+            let frame = gif::Frame { width, height, delay, buffer, ..gif::Frame::default() };
             Ok(encoder.write_frame(&frame).map_err(failed)?)
         })?;
         Ok(encoder.into_inner().map_err(failed)?.flush()?)
@@ -118,15 +137,4 @@ impl<'a> Animation<'a> {
     pub fn save_gif(&self, camera: &Camera, path: impl AsRef<Path>) -> Result<()> {
         save(path.as_ref(), self.brake, |file| self.write_gif(camera, file))
     }
-}
-
-fn union(a: BigRect, b: BigRect) -> BigRect {
-    let span = |(a, a_length): (BigInt, BigUint), (b, b_length): (BigInt, BigUint)| {
-        let end = (&a + BigInt::from(a_length)).max(&b + BigInt::from(b_length));
-        let start = a.min(b);
-        ((end - &start).into_parts().1, start)
-    };
-    let (width, x) = span((a.x, a.width), (b.x, b.width));
-    let (height, y) = span((a.y, a.height), (b.y, b.height));
-    BigRect { x, y, width, height }
 }

@@ -3,6 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use super::style::Style;
 use crate::error::{Limit, Result};
 use crate::geometry::BigRect;
 use crate::quadtree::{FIRST_ROW, Level};
@@ -11,6 +12,11 @@ const LONGEST_SIDE: u32 = 16_384;
 
 /// A lone block need not fill the screen.
 const LARGEST_FITTED_CELL: u32 = 32;
+
+/// The narrowest picture that has room for any caption.
+const CAPTION_WIDTH: u32 = 480;
+
+const CAPTION_HEIGHT: u32 = 54;
 
 /// A window on the board, cut into a grid of *dots*.
 ///
@@ -27,6 +33,7 @@ pub struct Camera {
     pub(super) scale: u32,
     /// A dot is this many pixels wide.
     pub(super) magnification: u32,
+    pub(super) style: Style,
 }
 
 impl Camera {
@@ -46,7 +53,7 @@ impl Camera {
             return Err(Limit::Depth.into());
         }
         let (x, y) = aligned(x, y, scale);
-        Ok(Self { x, y, columns, rows, scale, magnification: 1 })
+        Ok(Self { x, y, columns, rows, scale, magnification: 1, style: Style::default() })
     }
 
     /// The closest view of `window` that has at most `size` pixels on its longer side.
@@ -95,14 +102,40 @@ impl Camera {
         Ok(Self { magnification: camera.magnification.min(LARGEST_FITTED_CELL), ..camera })
     }
 
+    /// The same view, drawn in another style.
+    #[must_use]
+    pub fn styled(self, style: Style) -> Self {
+        Self { style, ..self }
+    }
+
     /// The cells that the camera sees.
     pub fn window(&self) -> BigRect {
         let cells = |dots: u32| BigUint::from(dots) << self.scale;
         BigRect::new(self.x.clone(), self.y.clone(), cells(self.columns), cells(self.rows))
     }
 
-    /// The width and height of its pictures, in pixels.
+    /// The width and height of its pictures, in pixels, with any caption.
     pub fn size(&self) -> (u32, u32) {
+        let (width, height) = self.view_size();
+        if self.style.caption {
+            (width.max(CAPTION_WIDTH), height + CAPTION_HEIGHT * self.text_zoom())
+        } else {
+            (width, height)
+        }
+    }
+
+    /// The pixels to the left of the dots, where a caption is wider than they are.
+    pub(super) fn indent(&self) -> u32 {
+        (self.size().0 - self.view_size().0) / 2
+    }
+
+    /// Text grows with the picture, so that it can be read when that is shrunk to fit a screen.
+    pub(super) fn text_zoom(&self) -> u32 {
+        (self.view_size().0 / 560).max(1)
+    }
+
+    /// The pixels that the dots take.
+    pub(super) fn view_size(&self) -> (u32, u32) {
         (self.columns * self.magnification, self.rows * self.magnification)
     }
 }

@@ -1,7 +1,7 @@
 //! Pictures of a universe at any scale: PNG, SVG and animated GIF.
 //!
 //! A [`Camera`] turns a window of a universe into a [`Picture`], at a cost that follows the dots
-//! of the picture and not the cells behind them.
+//! of the picture and not the cells behind them. A [`Style`] adds a caption and chooses the colours.
 //!
 //! ```
 //! use lifeplane::render::Camera;
@@ -18,12 +18,19 @@
 
 mod animation;
 mod camera;
+mod caption;
+mod framing;
+mod marks;
+mod overlay;
 mod palette;
 mod picture;
 mod png;
 mod shading;
+mod ships;
+mod style;
 mod svg;
 
 pub use self::animation::Animation;
 pub use self::camera::Camera;
 pub use self::picture::Picture;
+pub use self::style::{Frame, Style, Theme};

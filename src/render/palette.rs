@@ -3,36 +3,58 @@
 use std::iter::repeat_n;
 
 use super::camera::Camera;
+use super::style::{Style, Theme};
 use crate::error::Result;
 
 type Colour = [u8; 3];
 
-const BACKGROUND: Colour = [0x0E, 0x14, 0x1B];
-const GRID: Colour = [0x1B, 0x25, 0x30];
-const SPARSE: Colour = [0x24, 0x6B, 0xA8];
-const LIVE: Colour = [0xB8, 0xFF, 0xE0];
+struct Colours {
+    /// The background, and then the places from [`GRID_SHADE`] to [`FAINT_INK`].
+    fixed: [u32; 6],
+    sparse: u32,
+    live: u32,
+}
 
-/// The place of the grid's colour in the palette, where no shade falls.
+const DARK: Colours = Colours {
+    fixed: [0x0E141B, 0x1B2530, 0xE0A04A, 0x1B2530, 0xF0F5FA, 0xA9B8C8],
+    sparse: 0x246BA8,
+    live: 0xB8FFE0,
+};
+
+const LIGHT: Colours = Colours {
+    fixed: [0xFFFFFF, 0xE4E9EF, 0xC2571A, 0xE9EEF3, 0x0E141B, 0x465566],
+    sparse: 0x6FA3D4,
+    live: 0x0B2A4A,
+};
+
+// Places in the palette where no shade falls.
 pub(super) const GRID_SHADE: u8 = 1;
+pub(super) const EDGE: u8 = 2;
+pub(super) const STRIP: u8 = 3;
+pub(super) const INK: u8 = 4;
+pub(super) const FAINT_INK: u8 = 5;
 
 /// Cells smaller than this many pixels have no room for grid lines.
 const SMALLEST_GRID: u32 = 5;
 
-pub(super) fn colour(shade: u8) -> Colour {
-    match shade {
-        0 => BACKGROUND,
-        GRID_SHADE => GRID,
-        _ => {
-            let brightness = f32::from(shade.saturating_sub(96)) / 159.0;
-            std::array::from_fn(|i| {
-                (f32::from(SPARSE[i]) + brightness * f32::from(LIVE[i] - SPARSE[i])) as u8
-            })
-        }
+pub(super) fn colour(style: &Style, shade: u8) -> Colour {
+    let colours = match style.theme {
+        Theme::Dark => &DARK,
+        Theme::Light => &LIGHT,
+    };
+    let channels = |colour: u32| [16, 8, 0].map(|shift| (colour >> shift) as u8);
+    // A plain picture's palette has only the colours that it can use.
+    let last_fixed = if style.caption || style.edge { FAINT_INK } else { GRID_SHADE };
+    if shade <= last_fixed {
+        return channels(colours.fixed[usize::from(shade)]);
     }
+    let [sparse, live] = [colours.sparse, colours.live].map(|it| channels(it).map(f32::from));
+    let brightness = f32::from(shade.saturating_sub(96)) / 159.0;
+    std::array::from_fn(|i| (sparse[i] + brightness * (live[i] - sparse[i])) as u8)
 }
 
-pub(super) fn palette() -> Vec<u8> {
-    (0..=u8::MAX).flat_map(colour).collect()
+pub(super) fn palette(style: &Style) -> Vec<u8> {
+    (0..=u8::MAX).flat_map(|shade| colour(style, shade)).collect()
 }
 
 pub(super) fn has_grid(camera: &Camera) -> bool {
@@ -56,7 +78,7 @@ pub(super) trait Dots {
         }
         let lines = usize::from(has_grid(camera));
         let filled = camera.magnification as usize - lines;
-        let (mut pixels, line) = (Vec::new(), vec![GRID_SHADE; camera.size().0 as usize]);
+        let (mut pixels, line) = (Vec::new(), vec![GRID_SHADE; camera.view_size().0 as usize]);
         self.for_each_row(&mut |shades| {
             pixels.clear();
             for &shade in shades {

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::camera::Camera;
+use super::overlay::Overlay;
 use super::palette::{Dots, RowVisitor};
 use super::shading::Shading;
 use super::{png, svg};
@@ -28,7 +29,12 @@ impl Camera {
             shades.extend_from_slice(row);
             Ok(())
         })?;
-        Ok(Picture { camera: self.clone(), shades, title: universe.metadata().name.clone() })
+        Ok(Picture {
+            camera: self.clone(),
+            shades,
+            overlay: Overlay::new(self, universe, None),
+            title: universe.metadata().name.clone(),
+        })
     }
 
     /// Draws straight into a PNG file, unless `control` stops it. A picture of any size takes only
@@ -45,7 +51,8 @@ impl Camera {
     ) -> Result<()> {
         let brake = control.brake();
         let mut dots = Shading::new(self, universe.board(), brake);
-        save(path.as_ref(), brake, |file| png::write(&mut dots, file, brake))
+        let overlay = Overlay::new(self, universe, None);
+        save(path.as_ref(), brake, |file| png::write(&mut dots, &overlay, file, brake))
     }
 
     /// Like [`save_png`](Self::save_png), as SVG with the pattern's name as its title.
@@ -61,7 +68,8 @@ impl Camera {
     ) -> Result<()> {
         let (brake, title) = (control.brake(), universe.metadata().name.as_deref());
         let mut dots = Shading::new(self, universe.board(), brake);
-        save(path.as_ref(), brake, |file| svg::write(&mut dots, title, file, brake))
+        let overlay = Overlay::new(self, universe, None);
+        save(path.as_ref(), brake, |file| svg::write(&mut dots, &overlay, title, file, brake))
     }
 }
 
@@ -70,6 +78,7 @@ impl Camera {
 pub struct Picture {
     camera: Camera,
     shades: Vec<u8>,
+    overlay: Overlay,
     title: Option<String>,
 }
 
@@ -91,7 +100,7 @@ impl Picture {
     ///
     /// [`Error::Io`](crate::Error::Io).
     pub fn write_png(&self, mut output: impl Write) -> Result<()> {
-        png::write(&mut &*self, &mut output, Brake::NONE)
+        png::write(&mut &*self, &self.overlay, &mut output, Brake::NONE)
     }
 
     /// Writes an SVG image, with the pattern's name as its title.
@@ -100,7 +109,7 @@ impl Picture {
     ///
     /// [`Error::Io`](crate::Error::Io).
     pub fn write_svg(&self, mut output: impl Write) -> Result<()> {
-        svg::write(&mut &*self, self.title.as_deref(), &mut output, Brake::NONE)
+        svg::write(&mut &*self, &self.overlay, self.title.as_deref(), &mut output, Brake::NONE)
     }
 
     /// Saves a PNG image. An existing file survives any failure.

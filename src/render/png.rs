@@ -3,21 +3,27 @@
 use std::cell::RefCell;
 use std::io::{self, Write};
 
+use super::overlay::Overlay;
 use super::palette::{Dots, palette};
 use crate::error::Result;
 use crate::stop::Brake;
 
 const CHUNK: usize = 64 << 10;
 
-pub(super) fn write(dots: &mut dyn Dots, output: &mut dyn Write, brake: Brake<'_>) -> Result<()> {
+pub(super) fn write(
+    dots: &mut dyn Dots,
+    overlay: &Overlay,
+    output: &mut dyn Write,
+    brake: Brake<'_>,
+) -> Result<()> {
     let (encoded, (width, height)) = (RefCell::new(Vec::new()), dots.camera().size());
     let mut pass_on = || output.write_all(&encoded.take());
     let mut encoder = png::Encoder::new(Spool(&encoded), width, height);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette());
+    encoder.set_palette(palette(&dots.camera().style));
     let mut file = encoder.write_header().map_err(io::Error::other)?;
     let mut image = file.stream_writer_with_size(CHUNK).map_err(io::Error::other)?;
-    dots.for_each_pixel_row(&mut |pixels| {
+    overlay.for_each_row(dots, &mut |pixels| {
         brake.check()?;
         image.write_all(pixels)?;
         Ok(pass_on()?)

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::sync::atomic::AtomicBool;
 
-use lifeplane::render::{Animation, Camera};
+use lifeplane::render::{Animation, Camera, Frame, Style, Theme};
 use lifeplane::{BigRect, Control, Error, Limit, Options, Pattern, Rule, Stop, Universe};
 
 use crate::support::{ENGINES, built_in, moved, on, soup, stepped, ten_to};
@@ -136,4 +136,70 @@ fn drawing_obeys_the_control_and_the_budget() {
         assert!(matches!(outcome, Err(Error::OutOfMemory { .. })), "{outcome:?}");
     }
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+fn styled(change: impl FnOnce(&mut Style)) -> Style {
+    let mut style = Style::default();
+    change(&mut style);
+    style
+}
+
+fn core_of(universe: &Universe) -> Option<BigRect> {
+    styled(|style| style.frame = Frame::Core).bounds(universe, &Control::new()).unwrap()
+}
+
+#[test]
+fn the_core_leaves_out_ships_on_every_side() {
+    let mut cells = built_in("pulsar");
+    let core = Universe::new(cells.clone(), Rule::LIFE).bounds();
+    for (name, x, y) in
+        [("glider", -300, 9), ("lwss", 500, -7), ("hwss", 3, 90), ("glider", 0, -77)]
+    {
+        cells.extend(built_in(name).translated(x, y).unwrap().iter());
+    }
+    assert_eq!(core_of(&Universe::new(cells, Rule::LIFE)), core);
+    for only in [built_in("glider"), Pattern::new()] {
+        let universe = Universe::new(only, Rule::LIFE);
+        assert_eq!(core_of(&universe), universe.bounds());
+    }
+}
+
+#[test]
+fn the_core_of_a_gun_is_the_gun_and_the_start_of_its_stream() {
+    let gun = Universe::new(built_in("gosper-gun"), Rule::LIFE).after(ten_to(18)).unwrap();
+    let core = core_of(&gun).unwrap().to_rect().unwrap();
+    assert!((36..70).contains(&core.width()) && (30..45).contains(&core.height()), "{core:?}");
+}
+
+#[test]
+fn an_edge_lies_just_outside_the_grid_and_a_caption_below_it() {
+    let universe = Universe::new(Pattern::new(), "B3/S23:T10,6".parse().unwrap());
+    let style = styled(|it| (it.edge, it.caption, it.theme) = (true, true, Theme::Light));
+    assert_eq!(
+        style.bounds(&universe, &Control::new()).unwrap(),
+        Some(BigRect::new(-5, -3, 10u8, 6u8))
+    );
+    let camera = Camera::showing(&BigRect::new(-10, -10, 20u8, 20u8), 20).unwrap().styled(style);
+    assert_eq!(camera.size(), (480, 74));
+    let mut file = Vec::new();
+    camera.picture(&universe).unwrap().write_png(&mut file).unwrap();
+    let mut pixels = vec![0; 480 * 74];
+    png::Decoder::new(Cursor::new(file)).read_info().unwrap().next_frame(&mut pixels).unwrap();
+    let marked: Vec<usize> = (0..480).filter(|x| pixels[10 * 480 + x] != 0).collect();
+    assert_eq!(marked, [234, 245]);
+    assert!(pixels[20 * 480..].iter().all(|&pixel| pixel != 0));
+}
+
+#[test]
+fn a_frame_has_the_caption_of_a_still_picture() {
+    let mut universe = Universe::new(built_in("glider"), Rule::LIFE).after(7u8).unwrap();
+    universe.metadata_mut().name = Some("late".into());
+    let camera = close_up().styled(styled(|style| style.caption = true));
+    let (mut still, mut moving) = (Vec::new(), Vec::new());
+    camera.picture(&universe).unwrap().write_png(&mut still).unwrap();
+    Animation::new(&universe, 1, 1u8.into()).write_gif(&camera, &mut moving).unwrap();
+    let mut pixels = vec![0; (camera.size().0 * camera.size().1) as usize];
+    png::Decoder::new(Cursor::new(still)).read_info().unwrap().next_frame(&mut pixels).unwrap();
+    let mut frames = gif::Decoder::new(&moving[..]).unwrap();
+    assert!(frames.read_next_frame().unwrap().unwrap().buffer == pixels);
 }

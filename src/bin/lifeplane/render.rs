@@ -1,9 +1,11 @@
 //! `lifeplane render`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
-use lifeplane::render::{Animation, Camera};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use lifeplane::render::{Animation, Camera, Frame, Style, Theme};
 use lifeplane::{BigRect, BigUint, Engine, Error, Limit, Stop};
 
 use crate::failure::wrong_usage;
@@ -18,7 +20,7 @@ const DEFAULT_FRAMES: u64 = 60;
 /// Draw a pattern as a PNG, an SVG or an animated GIF
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  lifeplane render gosper-gun -g 1e18 -o far.png\n  lifeplane render gosper-gun -g 120 --frames 30 --window -2,-2,48,32 -o gun.gif"
+    after_help = "Examples:\n  lifeplane render gosper-gun -g 1e18 --frame core --caption -o far.png\n  lifeplane render gosper-gun -g 120 --frames 30 --window -2,-2,48,32 -o gun.gif"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -47,6 +49,55 @@ pub struct Args {
     /// The most pixels on the longer side
     #[arg(long, value_name = "PIXELS", default_value = "800", value_parser = count::parse_u64)]
     size: u64,
+
+    /// Show all of the pattern, or its core without the ships that have left it [default: all]
+    #[arg(long, value_name = "PART", value_parser = frame_parser(), conflicts_with = "window")]
+    frame: Option<Frame>,
+
+    /// Add the name, generation, population and a scale bar below, and draw a bounded grid's edge
+    #[arg(long)]
+    caption: bool,
+
+    /// Draw a bounded grid's edge
+    #[arg(long)]
+    edge: bool,
+
+    /// The colours
+    #[arg(long, default_value = "dark", value_parser = theme_parser())]
+    theme: Theme,
+
+    /// The frames a second of a GIF, from 0.01 to 50 [default: 16.7]
+    #[arg(long, value_name = "N", value_parser = parse_rate, allow_hyphen_values = true)]
+    fps: Option<Duration>,
+}
+
+impl Args {
+    fn style(&self) -> Style {
+        let mut style = Style::default();
+        style.theme = self.theme;
+        style.caption = self.caption;
+        style.edge = self.edge || self.caption;
+        style.frame = self.frame.unwrap_or(style.frame);
+        style.delay = self.fps.unwrap_or(style.delay);
+        style
+    }
+}
+
+fn frame_parser() -> impl TypedValueParser<Value = Frame> {
+    PossibleValuesParser::new(["all", "core"])
+        .map(|name| if name == "core" { Frame::Core } else { Frame::All })
+}
+
+fn theme_parser() -> impl TypedValueParser<Value = Theme> {
+    PossibleValuesParser::new(["dark", "light"])
+        .map(|name| if name == "light" { Theme::Light } else { Theme::Dark })
+}
+
+/// The time for which a frame shows.
+fn parse_rate(text: &str) -> Result<Duration, &'static str> {
+    let rate = text.parse().ok().filter(|rate: &f64| (0.01..=50.0).contains(rate));
+    rate.map(|rate| Duration::from_secs_f64(rate.recip()))
+        .ok_or("a GIF shows from 0.01 to 50 frames a second")
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -61,6 +112,12 @@ pub fn run(args: &Args) -> Result<()> {
             "--frames and --every make an animation, so the output must be a .gif",
         ));
     }
+    if !is_gif && args.fps.is_some() {
+        return Err(wrong_usage(
+            "--fps is the speed of an animation, so the output must be a .gif",
+        ));
+    }
+    let style = args.style();
     let size = u32::try_from(args.size).unwrap_or(u32::MAX);
     let frames = u16::try_from(args.frames.unwrap_or(DEFAULT_FRAMES))
         .map_err(|_| Error::from(Limit::AnimationSize))?;
@@ -68,6 +125,7 @@ pub fn run(args: &Args) -> Result<()> {
         args.window
             .as_ref()
             .map_or_else(|| Camera::fitting(bounds, size), |window| Camera::showing(window, size))
+            .map(|camera| camera.styled(style))
     };
     camera(None)?;
     args.input.check_spared_by(&Target::replaced(path)?, "-o")?;
@@ -88,12 +146,12 @@ pub fn run(args: &Args) -> Result<()> {
         universe = universe.clone();
         let every = args.every.clone().unwrap_or(1u8.into());
         let animation = Animation::new(&universe, frames, every).controlled(&control);
-        let bounds = if args.window.is_none() { animation.bounds()? } else { None };
+        let bounds = if args.window.is_none() { animation.bounds_for(&style)? } else { None };
         animation.save_gif(&camera(bounds)?, path)?;
-    } else if is_png {
-        camera(universe.bounds())?.save_png(&universe, path, &control)?;
     } else {
-        camera(universe.bounds())?.save_svg(&universe, path, &control)?;
+        let bounds = if args.window.is_none() { style.bounds(&universe, &control)? } else { None };
+        let save = if is_png { Camera::save_png } else { Camera::save_svg };
+        save(&camera(bounds)?, &universe, path, &control)?;
     }
     Ok(())
 }

@@ -1,0 +1,70 @@
+//! The cells that a picture should take in.
+
+use num_bigint::{BigInt, BigUint};
+
+use super::ships::Spotter;
+use super::style::{Frame, Style};
+use crate::error::Result;
+use crate::geometry::BigRect;
+use crate::universe::{Control, Edit, Universe};
+
+/// Ships this near to the core stay in the frame, so that a gun is seen to fire.
+const REACH: u8 = 32;
+
+impl Style {
+    /// The bounds to [fit](super::Camera::fitting) a camera to, by this style's [`Frame`].
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`](crate::Error::Stopped) or
+    /// [`Error::OutOfMemory`](crate::Error::OutOfMemory).
+    pub fn bounds(&self, universe: &Universe, control: &Control<'_>) -> Result<Option<BigRect>> {
+        match self.frame {
+            Frame::All if self.edge => Ok(with_grid(universe)),
+            Frame::Core if !universe.rule().is_bounded() => core(universe, control),
+            _ => Ok(universe.bounds()),
+        }
+    }
+}
+
+fn with_grid(universe: &Universe) -> Option<BigRect> {
+    let (grid, bounds) = (universe.rule().topology(), universe.bounds());
+    if !universe.rule().is_bounded() {
+        return bounds;
+    }
+    let mut all = bounds.unwrap_or_else(|| BigRect::new(-8, -8, 16u8, 16u8));
+    if let Some(range) = grid.x.range() {
+        (all.x, all.width) = (range.start.into(), range.end.abs_diff(range.start).into());
+    }
+    if let Some(range) = grid.y.range() {
+        (all.y, all.height) = (range.start.into(), range.end.abs_diff(range.start).into());
+    }
+    Some(all)
+}
+
+fn core(universe: &Universe, control: &Control<'_>) -> Result<Option<BigRect>> {
+    let found = {
+        let tree = universe.board().as_tree()?;
+        Spotter::new(&tree, universe.rule(), universe.working_room(), control.brake())
+            .bounds_without_ships()?
+    };
+    let Some(BigRect { x, y, width, height }) = found else { return Ok(universe.bounds()) };
+    let (width, height) = (width + 2 * REACH, height + 2 * REACH);
+    let near = BigRect { x: x - REACH, y: y - REACH, width, height };
+    let all = universe.bounds();
+    if all.clone().is_some_and(|all| union(all, near.clone()) == near) {
+        return Ok(all);
+    }
+    Ok(universe.edited(Edit::Crop(near), control)?.bounds())
+}
+
+pub(super) fn union(a: BigRect, b: BigRect) -> BigRect {
+    let span = |(a, a_length): (BigInt, BigUint), (b, b_length): (BigInt, BigUint)| {
+        let end = (&a + BigInt::from(a_length)).max(&b + BigInt::from(b_length));
+        let start = a.min(b);
+        ((end - &start).into_parts().1, start)
+    };
+    let (width, x) = span((a.x, a.width), (b.x, b.width));
+    let (height, y) = span((a.y, a.height), (b.y, b.height));
+    BigRect { x, y, width, height }
+}
