@@ -7,6 +7,7 @@ mod editing;
 mod files;
 #[cfg(unix)]
 mod long_runs;
+mod pictures;
 mod series;
 #[cfg(unix)]
 mod stopping;

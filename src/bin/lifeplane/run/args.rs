@@ -6,6 +6,8 @@ use std::time::Duration;
 use clap::ArgGroup;
 use lifeplane::{BigRect, BigUint, Engine};
 
+use super::chart::Log;
+use super::sampling::Sampling;
 use crate::count;
 use crate::input::{Input, engine_parser};
 use crate::output::{self, Encoding};
@@ -78,6 +80,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE.svg", group = "sampled", help_heading = "Population over time")]
     pub plot: Option<PathBuf>,
 
+    /// Make these axes of the plot logarithmic
+    #[arg(long, value_name = "AXES", requires = "plot", help_heading = "Population over time")]
+    pub log: Option<Log>,
+
     /// Sample each multiple of N generations [default: 1]
     #[arg(long, value_name = "N", value_parser = count::parse_positive, requires = "sampled", help_heading = "Population over time")]
     every: Option<BigUint>,
@@ -89,11 +95,22 @@ impl Args {
         self.to.clone().or_else(|| self.generations.as_ref().map(|count| first + count))
     }
 
+    /// Whether nothing asks for samples at a certain interval.
+    pub fn leaves_sampling_open(&self) -> bool {
+        self.series.is_none() && self.every.is_none()
+    }
+
     /// A plot on its own has no use for more than some thousands of samples of a very long run.
-    pub fn sampling_interval(&self, generations: &BigUint) -> BigUint {
-        let is_thinned = self.series.is_none() && *generations > 1_000_000u32.into();
-        self.every
-            .clone()
-            .unwrap_or_else(|| if is_thinned { generations / 4096u32 } else { 1u8.into() })
+    pub fn sampling(&self, first: &BigUint, end: &BigUint) -> Sampling {
+        const SAMPLES: u64 = 4096;
+        let generations = end - first.min(end);
+        let doublings = end.bits().saturating_sub(first.bits());
+        if !self.leaves_sampling_open() || generations <= 1_000_000u32.into() {
+            Sampling::Every(self.every.clone().unwrap_or(1u8.into()))
+        } else if self.log.is_some_and(Log::has_x) && doublings > 2 {
+            Sampling::Bits(u64::from((SAMPLES / doublings).max(1).ilog2()) + 1)
+        } else {
+            Sampling::Every(generations / SAMPLES)
+        }
     }
 }

@@ -9,6 +9,8 @@ use lifeplane::{BigUint, Control, Stop, Universe};
 
 use super::checkpoint::Checkpoint;
 use super::plot::Plot;
+use super::plot_file::PlotFile;
+use super::sampling::Sampling;
 use super::series::SeriesFile;
 use crate::progress::Progress;
 use crate::stopping;
@@ -18,22 +20,37 @@ const CATCH_UP: Duration = Duration::from_millis(100);
 
 pub struct Job<'a> {
     pub target: BigUint,
-    pub every: BigUint,
+    pub sampling: Sampling,
     pub checkpoint: Option<Checkpoint<'a>>,
     pub series: Option<SeriesFile>,
     pub plot: Option<Plot>,
-    /// The pattern that a resumed run began with.
+    pub plot_file: Option<PlotFile>,
+    /// The pattern that the run began with, if its series may start later.
     pub ancestor: Option<Universe>,
 }
 
 impl Job<'_> {
     pub fn run(&mut self, universe: &mut Universe, progress: &Progress) -> Result<Stop> {
-        let is_sampled = self.series.is_some() || self.plot.is_some();
-        let every = if is_sampled { &self.every } else { &BigUint::ZERO };
-        let mut samples = universe.series(every, &self.target)?;
-        if let Some(ancestor) = self.ancestor.take() {
-            samples = samples.with_ancestor(ancestor);
+        let is_sampled =
+            self.series.is_some() || self.plot.as_ref().is_some_and(|it| !it.is_complete());
+        loop {
+            let (every, change) = self.sampling.stage(&universe.generation());
+            let every = if is_sampled { every } else { BigUint::ZERO };
+            let until = change.filter(|change| is_sampled && *change < self.target);
+            let mut samples = universe.series(&every, until.as_ref().unwrap_or(&self.target))?;
+            let ancestor =
+                if until.is_some() { self.ancestor.clone() } else { self.ancestor.take() };
+            if let Some(ancestor) = ancestor {
+                samples = samples.with_ancestor(ancestor);
+            }
+            let stop = self.run_stage(samples, progress)?;
+            if stop != Stop::Finished || until.is_none() {
+                return Ok(stop);
+            }
         }
+    }
+
+    fn run_stage(&mut self, mut samples: Series<'_>, progress: &Progress) -> Result<Stop> {
         loop {
             let due = self.checkpoint.as_ref().and_then(|checkpoint| checkpoint.due);
             let mut control = progress.watch(stopping::control_until(due));
@@ -80,9 +97,12 @@ impl Job<'_> {
     pub fn save(&mut self, universe: &Universe) -> Result<()> {
         let is_durable = self.checkpoint.is_some();
         let flushed = self.series.iter_mut().try_for_each(|series| series.flush(is_durable));
+        // Points that are ahead of the checkpoint do no harm, so they too go first.
+        let mut plots = self.plot_file.iter().zip(&self.plot);
+        let kept = plots.try_for_each(|(file, plot)| file.save(plot));
         if flushed.is_ok() || !self.series.as_ref().is_some_and(SeriesFile::is_file) {
             self.checkpoint.iter_mut().try_for_each(|checkpoint| checkpoint.save(universe))?;
         }
-        flushed
+        flushed.and(kept)
     }
 }

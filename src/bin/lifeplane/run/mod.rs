@@ -1,9 +1,15 @@
 //! `lifeplane run`.
 
 mod args;
+mod axis;
+mod chart;
 mod checkpoint;
+mod foresight;
 mod job;
 mod plot;
+mod plot_file;
+mod recall;
+mod sampling;
 mod series;
 mod settling;
 mod summary;
@@ -20,11 +26,14 @@ pub use self::args::Args;
 use self::checkpoint::Checkpoint;
 use self::job::Job;
 use self::plot::Plot;
+use self::plot_file::PlotFile;
+use self::sampling::Sampling;
 use self::series::SeriesFile;
 use self::settling::Fate;
 use self::targets::Targets;
 use crate::output::PatternOutput;
 use crate::progress::Progress;
+use crate::target::Target;
 use crate::text::{self, grouped};
 use crate::{failure, hint, standard, stopping};
 
@@ -122,15 +131,18 @@ fn prepare<'a>(
     target: BigUint,
 ) -> Result<(Job<'a>, Universe)> {
     let first = start.generation();
-    let every = args.sampling_interval(&(&target - (&first).min(&target)));
-    let mut rows = series::Rows { now: first, every: every.clone(), end: target.clone() };
+    let mut sampling = args.sampling(&first, &target);
+    // The interval at the end is the widest, and is the only one of a series file.
+    let every = sampling.stage(&target).0;
+    let mut rows = series::Rows { now: first.clone(), every, end: target.clone() };
     let is_sampled = targets.series.is_some() || targets.plot.is_some();
     if is_sampled {
         rows.check_count(args, targets.series.as_ref())?;
     }
     // A checkpoint is only resumed if it records this pattern as its origin.
     let is_small = start.memory_used() <= start.memory_limit() / ANCESTOR_SHARE;
-    let ancestor = (is_sampled && args.resume && is_small).then(|| start.clone());
+    let starts_later = args.resume || matches!(sampling, Sampling::Bits(_));
+    let ancestor = (is_sampled && starts_later && is_small).then(|| start.clone());
     let (checkpoint, mut universe) = match &targets.checkpoint {
         Some(output) => Checkpoint::prepare(output, start, args).map(|(c, u)| (Some(c), u))?,
         None => (None, start),
@@ -138,12 +150,33 @@ fn prepare<'a>(
     // A run that cannot be made must not cost an existing series file.
     drop(universe.series(&target, &target)?);
 
-    let mut plot = targets.plot.as_ref().map(|_| Plot::default());
     let is_resumed = checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.is_resumed);
     rows.now = universe.generation();
+    // A series file has all the points that a plot needs.
+    let needs_points =
+        targets.plot.is_some() && targets.series.as_ref().and_then(Target::file).is_none();
+    let beside = targets.checkpoint.as_ref().and_then(|output| output.target.file());
+    let plot_file = beside.filter(|_| needs_points).map(|path| PlotFile::beside(path, &universe));
+    let plot_file = plot_file.transpose()?;
+    let saved = plot_file.as_ref().filter(|_| is_resumed).and_then(PlotFile::load);
+    // A checkpoint that is the pattern no longer shows how long the whole run is.
+    if let Some(saved) = &saved
+        && (first == rows.now && saved.end == target && args.leaves_sampling_open())
+    {
+        sampling = saved.sampling.clone();
+    }
+    let mut plot =
+        targets.plot.as_ref().map(|_| Plot::new(sampling.clone(), target.clone(), args.log));
+    if let Some(plot) = plot.as_mut().filter(|_| is_resumed && needs_points) {
+        recall::recall(plot, saved, ancestor.as_ref(), (&first, &rows.now));
+    }
+    if let Some((plot, start)) = plot.as_mut().filter(|it| !it.is_complete()).zip(ancestor.as_ref())
+    {
+        foresight::foresee(plot, start);
+    }
     let open = |file| SeriesFile::open(file, &rows, is_resumed, plot.as_mut());
     let series = targets.series.as_ref().map(open).transpose()?;
-    Ok((Job { target, every, checkpoint, series, plot, ancestor }, universe))
+    Ok((Job { target, sampling, checkpoint, series, plot, plot_file, ancestor }, universe))
 }
 
 fn explain_early_stop(

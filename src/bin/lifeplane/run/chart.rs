@@ -1,0 +1,90 @@
+//! Drawing the chart of `--plot`.
+
+use anyhow::Result;
+use plotters::prelude::*;
+
+use super::axis::Axis;
+use super::plot::Point;
+use crate::printable::printable;
+
+const INK: RGBColor = RGBColor(0x24, 0x6B, 0xA8);
+
+/// The axes that are logarithmic.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Log {
+    X,
+    Y,
+    Xy,
+}
+
+impl Log {
+    pub fn has_x(self) -> bool {
+        self != Self::Y
+    }
+}
+
+pub fn to_svg(points: &[Point], log: Option<Log>, name: Option<&str>) -> Result<String> {
+    let generations = points.iter().map(|point| &point.0);
+    let x = match log {
+        Some(Log::X | Log::Xy) => Axis::logarithmic("Generation", generations),
+        _ => Axis::linear("Generation", generations, true),
+    };
+    let populations = points.iter().map(|point| &point.1);
+    let y = match log {
+        Some(Log::Y | Log::Xy) => Axis::logarithmic("Population", populations),
+        _ => Axis::linear("Population", populations, false),
+    }
+    .with_headroom();
+    let title =
+        name.map_or("Population".into(), |name| format!("Population of {:.70}", printable(name)));
+
+    let mut svg = String::new();
+    let area = SVGBackend::with_string(&mut svg, (880, 440)).into_drawing_area();
+    area.fill(&WHITE)?;
+    let mut chart = ChartBuilder::on(&area)
+        .caption(title, ("sans-serif", 24))
+        .margin(14)
+        .margin_right(40)
+        .x_label_area_size(46)
+        .y_label_area_size(86)
+        .build_cartesian_2d(&x, &y)?;
+    chart
+        .configure_mesh()
+        .max_light_lines(0)
+        .bold_line_style(BLACK.mix(0.08))
+        .x_labels(x.label_count(8))
+        .y_labels(y.label_count(8))
+        .x_label_formatter(&|&at| x.label(at))
+        .y_label_formatter(&|&at| y.label(at))
+        .label_style(("sans-serif", 15))
+        .axis_desc_style(("sans-serif", 17))
+        .x_desc(&x.title)
+        .y_desc(&y.title)
+        .draw()?;
+    chart.draw_series(LineSeries::new(
+        points.iter().map(|point| (x.place(&point.0), y.place(&point.1))),
+        INK,
+    ))?;
+    area.present()?;
+    drop((chart, area));
+    Ok(svg)
+}
+
+#[cfg(test)]
+mod tests {
+    use lifeplane::BigUint;
+
+    use super::*;
+
+    #[test]
+    fn a_name_stays_text_and_any_size_can_be_drawn() {
+        let ten = BigUint::from(10u8);
+        let points = [(BigUint::ZERO, BigUint::ZERO), (ten.pow(1000), ten.pow(999))];
+        let svg = to_svg(&points, None, Some("<script>&\u{1b}")).unwrap();
+        assert!(svg.contains("&lt;script&gt;&amp;") && !svg.contains('\u{1b}'));
+        assert!(svg.contains("Generation (× 10^999)"), "{svg}");
+        for points in [&points[..1], &points[1..], &points] {
+            assert!(!to_svg(points, Some(Log::Xy), None).unwrap().contains("NaN"));
+        }
+    }
+}

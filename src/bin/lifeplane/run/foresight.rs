@@ -1,0 +1,35 @@
+//! Filling a plot with a logarithmic axis of generations from a closed form.
+//!
+//! A series has one interval, so such a plot needs a new one for each doubling, and each would
+//! seek its own proof.
+
+use std::time::{Duration, Instant};
+
+use lifeplane::analysis::DEFAULT_LIMIT;
+use lifeplane::{Engine, Universe};
+
+use super::plot::Plot;
+use super::sampling::Sampling;
+use crate::stopping;
+
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Adds all the samples that a plot lacks, or as many as it can, if `start` is soon identified.
+pub fn foresee(plot: &mut Plot, start: &Universe) -> Option<()> {
+    if !matches!(plot.sampling, Sampling::Bits(_)) || start.engine() == Engine::Sparse {
+        return None;
+    }
+    let control = &mut stopping::control_until(Some(Instant::now() + PATIENCE));
+    let identity = start.identify_with(DEFAULT_LIMIT, control).ok()?;
+    let first = start.generation();
+    let mut generation = plot.thinned.last_generation().unwrap_or(&first).max(&first).clone();
+    while !plot.is_complete() {
+        stopping::control().check().ok()?;
+        plot.add(generation.clone(), identity.population_at(&(&generation - &first))?);
+        if generation >= plot.end {
+            break;
+        }
+        generation = plot.sampling.after(&generation).min(plot.end.clone());
+    }
+    Some(())
+}
