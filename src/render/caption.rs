@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::camera::Camera;
-use super::marks::{Bar, GLYPH_HEIGHT, GLYPH_WIDTH, SUPERSCRIPTS, Text, columns};
+use super::marks::{Bar, GLYPH_HEIGHT, GLYPH_WIDTH, Lettering, SUPERSCRIPTS, columns};
 use super::palette::{FAINT_INK, INK, STRIP};
 
 use crate::printable::printable;
@@ -20,7 +20,7 @@ pub(super) fn caption(
     camera: &Camera,
     universe: &Universe,
     start: Option<&Universe>,
-) -> (Vec<Bar>, Vec<Text>) {
+) -> (Vec<Bar>, Vec<Lettering>) {
     let ((width, height), top, zoom) = (camera.size(), camera.view_size().1, camera.text_zoom());
     let (left, first) = (MARGIN * zoom, top + 9 * zoom);
     let mut bars = vec![Bar { x: 0..width, y: top..height, shade: STRIP }];
@@ -39,20 +39,20 @@ pub(super) fn caption(
         let unit = if cells == BigUint::from(1u8) { "cell" } else { "cells" };
         let words = format!("{} {unit}", number(&cells, 6));
         right = start - (columns(&words) + 1) * GLYPH_WIDTH * zoom;
-        texts.push(Text { x: right, y: first, zoom, words, shade: FAINT_INK });
+        texts.push(Lettering { x: right, y: first, zoom, words, shade: FAINT_INK });
     }
     let name =
         start.unwrap_or(universe).metadata().name.as_deref().filter(|name| !name.trim().is_empty());
     let name = name.map_or_else(|| universe.rule().to_string(), printable);
     let room = (right.saturating_sub(left) / (GLYPH_WIDTH * zoom)).saturating_sub(2);
-    texts.push(Text { x: left, y: first, zoom, words: shortened(name, room), shade: INK });
+    texts.push(Lettering { x: left, y: first, zoom, words: shortened(name, room), shade: INK });
 
     let generation = universe.generation() + start.map_or(BigUint::ZERO, Universe::generation);
     let [generation, population] =
         [generation, universe.population()].map(|count| number(&count, 12));
     let words = format!("generation {generation}, population {population}");
     let y = first + (GLYPH_HEIGHT + LINE_GAP) * zoom;
-    texts.push(Text { x: left, y, zoom, words, shade: FAINT_INK });
+    texts.push(Lettering { x: left, y, zoom, words, shade: FAINT_INK });
     (bars, texts)
 }
 

@@ -2,7 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 
-use super::ships::Spotter;
+use super::ships::ShipFinder;
 use super::style::{Frame, Style};
 use crate::error::Result;
 use crate::geometry::BigRect;
@@ -45,7 +45,7 @@ fn with_grid(universe: &Universe) -> Option<BigRect> {
 fn core(universe: &Universe, control: &Control<'_>) -> Result<Option<BigRect>> {
     let found = {
         let tree = universe.board().as_tree()?;
-        Spotter::new(&tree, universe.rule(), universe.working_room(), control.brake())
+        ShipFinder::new(&tree, universe.rule(), universe.working_room(), control.brake())
             .bounds_without_ships()?
     };
     let Some(BigRect { x, y, width, height }) = found else { return Ok(universe.bounds()) };

@@ -29,7 +29,7 @@ impl Bar {
 
 /// A line of text, placed by its top left pixel.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Text {
+pub(super) struct Lettering {
     pub(super) x: u32,
     pub(super) y: u32,
     pub(super) zoom: u32,
@@ -37,7 +37,7 @@ pub(super) struct Text {
     pub(super) shade: u8,
 }
 
-impl Text {
+impl Lettering {
     pub(super) fn paint(&self, y: u32, row: &mut [u8]) {
         if !(self.y..self.y + GLYPH_HEIGHT * self.zoom).contains(&y) {
             return;

@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::camera::Camera;
 use super::caption::caption;
-use super::marks::{Bar, Text};
+use super::marks::{Bar, Lettering};
 use super::palette::{Dots, EDGE, RowVisitor, has_grid};
 use crate::error::Result;
 use crate::universe::Universe;
@@ -18,7 +18,7 @@ const FAR: i64 = 1 << 20;
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Overlay {
     pub(super) bars: Vec<Bar>,
-    pub(super) texts: Vec<Text>,
+    pub(super) texts: Vec<Lettering>,
 }
 
 impl Overlay {

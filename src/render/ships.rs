@@ -32,12 +32,12 @@ const MOST_CELLS: usize = 100;
 const SIDE: usize = Leaf::SIDE;
 
 /// A node amid its eight neighbours, row by row.
-type Block = [Node; 9];
+type NodeBlock = [Node; 9];
 
 /// The cells of a block of leaves.
-type Rows = [u64; 3 * SIDE];
+type BlockCells = [u64; 3 * SIDE];
 
-pub(super) struct Spotter<'a> {
+pub(super) struct ShipFinder<'a> {
     tree: &'a Tree,
     rule: Rule,
     room: Budget,
@@ -45,7 +45,7 @@ pub(super) struct Spotter<'a> {
     is_ship: FxHashMap<Vec<u64>, bool>,
 }
 
-impl<'a> Spotter<'a> {
+impl<'a> ShipFinder<'a> {
     pub(super) fn new(tree: &'a Tree, rule: Rule, room: Budget, brake: Brake<'a>) -> Self {
         Self { tree, rule, room, brake, is_ship: FxHashMap::default() }
     }
@@ -103,7 +103,7 @@ impl<'a> Spotter<'a> {
     }
 
     /// The block round one child of the middle node.
-    fn quarter(&self, block: &Block, [x, y]: [usize; 2]) -> Block {
+    fn quarter(&self, block: &NodeBlock, [x, y]: [usize; 2]) -> NodeBlock {
         std::array::from_fn(|i| {
             let (x, y) = (x + 1 + i % 3, y + 1 + i / 3);
             self.tree.store.children(block[y / 2 * 3 + x / 2])[y % 2 * 2 + x % 2]
@@ -111,9 +111,9 @@ impl<'a> Spotter<'a> {
     }
 
     /// Those of the middle leaf.
-    fn cells_in_no_ship(&mut self, block: &Block) -> Vec<[usize; 2]> {
+    fn cells_in_no_ship(&mut self, block: &NodeBlock) -> Vec<[usize; 2]> {
         const MIDDLE: u64 = ((1 << SIDE) - 1) << SIDE;
-        let mut rest: Rows = std::array::from_fn(|y| {
+        let mut rest: BlockCells = std::array::from_fn(|y| {
             let row = |x| u64::from(self.tree.store.cells(block[y / SIDE * 3 + x]).0[y % SIDE]);
             row(0) | row(1) << SIDE | row(2) << (2 * SIDE)
         });
@@ -130,7 +130,7 @@ impl<'a> Spotter<'a> {
         cells
     }
 
-    fn holds_a_ship(&mut self, island: &Rows) -> bool {
+    fn holds_a_ship(&mut self, island: &BlockCells) -> bool {
         const RIM: u64 = 0b11 | 0b11 << (3 * SIDE - 2);
         let columns = island.iter().fold(0, |all, row| all | row);
         let top = island.iter().position(|&row| row != 0).unwrap_or(0);
@@ -154,7 +154,7 @@ impl<'a> Spotter<'a> {
 }
 
 /// Removes the cells that are joined to this one by steps of up to two, which could all interact.
-fn take_island(rest: &mut Rows, x: u32, y: usize) -> Rows {
+fn take_island(rest: &mut BlockCells, x: u32, y: usize) -> BlockCells {
     let mut island = [0; 3 * SIDE];
     let mut fresh = vec![(y, 1u64 << x)];
     rest[y] ^= 1 << x;

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use std::io::{self, BufWriter, Write};
 
 use super::camera::Camera;
-use super::marks::{Bar, Text};
+use super::marks::{Bar, Lettering};
 use super::overlay::Overlay;
 use super::palette::{Dots, GRID_SHADE, colour, has_grid};
 use super::style::Style;
@@ -71,7 +71,7 @@ fn write_overlay(overlay: &Overlay, style: &Style, out: &mut impl Write) -> io::
             r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{fill}"/>"#
         )?;
     }
-    for Text { x, y, zoom, words, shade } in &overlay.texts {
+    for Lettering { x, y, zoom, words, shade } in &overlay.texts {
         // At this size, a monospaced letter is no wider than one of the bitmap font.
         let (size, y, fill, words) = (13 * zoom, y + 12 * zoom, hex(style, *shade), escaped(words));
         writeln!(

@@ -10,7 +10,7 @@ use plotters::coord::types::RangedCoordf64;
 use crate::text::{approximate, brief, grouped};
 
 #[derive(Debug)]
-pub struct Axis {
+pub struct Ruler {
     pub title: String,
     range: Range<f64>,
     scale: Scale,
@@ -24,7 +24,7 @@ enum Scale {
     Logarithmic { least: f64 },
 }
 
-impl Axis {
+impl Ruler {
     pub fn linear<'a>(
         name: &str,
         values: impl Iterator<Item = &'a BigUint> + Clone,
@@ -108,7 +108,7 @@ impl Axis {
     }
 }
 
-impl Ranged for &Axis {
+impl Ranged for &Ruler {
     type FormatOption = DefaultFormatting;
     type ValueType = f64;
 

@@ -3,9 +3,11 @@
 use anyhow::Result;
 use plotters::prelude::*;
 
-use super::axis::Axis;
-use super::plot::Point;
+use super::axis::Ruler;
 use crate::printable::printable;
+
+/// A generation and its population.
+pub type Point = (BigUint, BigUint);
 
 const INK: RGBColor = RGBColor(0x24, 0x6B, 0xA8);
 
@@ -26,13 +28,13 @@ impl Log {
 pub fn to_svg(points: &[Point], log: Option<Log>, name: Option<&str>) -> Result<String> {
     let generations = points.iter().map(|point| &point.0);
     let x = match log {
-        Some(Log::X | Log::Xy) => Axis::logarithmic("Generation", generations),
-        _ => Axis::linear("Generation", generations, true),
+        Some(Log::X | Log::Xy) => Ruler::logarithmic("Generation", generations),
+        _ => Ruler::linear("Generation", generations, true),
     };
     let populations = points.iter().map(|point| &point.1);
     let y = match log {
-        Some(Log::Y | Log::Xy) => Axis::logarithmic("Population", populations),
-        _ => Axis::linear("Population", populations, false),
+        Some(Log::Y | Log::Xy) => Ruler::logarithmic("Population", populations),
+        _ => Ruler::linear("Population", populations, false),
     }
     .with_headroom();
     let title =

@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use lifeplane::analysis::DEFAULT_LIMIT;
 use lifeplane::{Engine, Universe};
 
-use super::plot::Plot;
+use super::plot::Graph;
 use super::sampling::Sampling;
 use crate::stopping;
 
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Adds all the samples that a plot lacks, or as many as it can, if `start` is soon identified.
-pub fn foresee(plot: &mut Plot, start: &Universe) -> Option<()> {
+pub fn foresee(plot: &mut Graph, start: &Universe) -> Option<()> {
     if !matches!(plot.sampling, Sampling::Bits(_)) || start.engine() == Engine::Sparse {
         return None;
     }

@@ -8,7 +8,7 @@ use lifeplane::analysis::Series;
 use lifeplane::{BigUint, Control, Stop, Universe};
 
 use super::checkpoint::Checkpoint;
-use super::plot::Plot;
+use super::plot::Graph;
 use super::plot_file::PlotFile;
 use super::sampling::Sampling;
 use super::series::SeriesFile;
@@ -23,7 +23,7 @@ pub struct Job<'a> {
     pub sampling: Sampling,
     pub checkpoint: Option<Checkpoint<'a>>,
     pub series: Option<SeriesFile>,
-    pub plot: Option<Plot>,
+    pub plot: Option<Graph>,
     pub plot_file: Option<PlotFile>,
     /// The pattern that the run began with, if its series may start later.
     pub ancestor: Option<Universe>,

@@ -25,7 +25,7 @@ use lifeplane::{BigUint, Error, Format, Limit, Stop, Universe};
 pub use self::args::Args;
 use self::checkpoint::Checkpoint;
 use self::job::Job;
-use self::plot::Plot;
+use self::plot::Graph;
 use self::plot_file::PlotFile;
 use self::sampling::Sampling;
 use self::series::SeriesFile;
@@ -166,7 +166,7 @@ fn prepare<'a>(
         sampling = saved.sampling.clone();
     }
     let mut plot =
-        targets.plot.as_ref().map(|_| Plot::new(sampling.clone(), target.clone(), args.log));
+        targets.plot.as_ref().map(|_| Graph::new(sampling.clone(), target.clone(), args.log));
     if let Some(plot) = plot.as_mut().filter(|_| is_resumed && needs_points) {
         recall::recall(plot, saved, ancestor.as_ref(), (&first, &rows.now));
     }
@@ -203,7 +203,7 @@ fn explain_early_stop(
 }
 
 /// Writes the final pattern and the plot. The failure of one does not cost the other.
-fn write_results(targets: &Targets, plot: Option<&Plot>, universe: &Universe) -> Result<()> {
+fn write_results(targets: &Targets, plot: Option<&Graph>, universe: &Universe) -> Result<()> {
     let name = universe.metadata().name.as_deref();
     let result = targets.result.iter().try_for_each(|output| write_pattern(output, universe));
     let mut plots = plot.iter().zip(&targets.plot);

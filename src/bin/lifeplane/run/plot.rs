@@ -4,7 +4,7 @@ use anyhow::Result;
 use lifeplane::BigUint;
 
 use super::axis::log10;
-use super::chart::{self, Log};
+use super::chart::{self, Log, Point};
 use super::sampling::Sampling;
 use crate::target::Target;
 
@@ -14,18 +14,15 @@ pub const BUCKETS: usize = 1024;
 /// The finest that a logarithmic axis is cut.
 const SLOTS_PER_DECADE: f64 = 65_536.0;
 
-/// A generation and its population.
-pub type Point = (BigUint, BigUint);
-
 /// The lowest and the highest point of some consecutive samples.
 #[derive(Clone)]
-pub struct Bucket {
+pub struct PlotBucket {
     pub slot: u64,
     pub low: Point,
     pub high: Point,
 }
 
-impl Bucket {
+impl PlotBucket {
     fn include(&mut self, point: &Point) {
         if point.1 < self.low.1 {
             self.low = point.clone();
@@ -39,7 +36,7 @@ impl Bucket {
 pub struct Thinned {
     /// Whether a slot is a stretch of a logarithmic axis, and not a number of samples.
     pub is_logarithmic: bool,
-    pub buckets: Vec<Bucket>,
+    pub buckets: Vec<PlotBucket>,
     /// Each bucket holds 2^`halvings` of the first slots.
     pub halvings: u32,
     pub samples: u64,
@@ -59,7 +56,7 @@ impl Thinned {
             match self.buckets.last_mut() {
                 Some(bucket) if bucket.slot >= slot => break bucket.include(&point),
                 _ if has_room => {
-                    break self.buckets.push(Bucket {
+                    break self.buckets.push(PlotBucket {
                         slot,
                         low: point.clone(),
                         high: point.clone(),
@@ -102,7 +99,7 @@ impl Thinned {
 }
 
 #[derive(Clone)]
-pub struct Plot {
+pub struct Graph {
     pub sampling: Sampling,
     pub end: BigUint,
     pub thinned: Thinned,
@@ -111,7 +108,7 @@ pub struct Plot {
     tail: Option<Point>,
 }
 
-impl Plot {
+impl Graph {
     pub fn new(sampling: Sampling, end: BigUint, log: Option<Log>) -> Self {
         let thinned = Thinned { is_logarithmic: log.is_some_and(Log::has_x), ..Thinned::default() };
         Self { sampling, end, thinned, log, tail: None }

@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::Result;
 use lifeplane::{BigUint, Universe};
 
-use super::plot::{BUCKETS, Bucket, Plot, Point, Thinned};
+use super::chart::Point;
+use super::plot::{BUCKETS, Graph, PlotBucket, Thinned};
 use super::sampling::Sampling;
 use crate::target::Target;
 
@@ -42,7 +43,7 @@ impl PlotFile {
         Ok(Self { target: Target::replaced(name.as_ref())?, run })
     }
 
-    pub fn save(&self, Plot { sampling, end, thinned, .. }: &Plot) -> Result<()> {
+    pub fn save(&self, Graph { sampling, end, thinned, .. }: &Graph) -> Result<()> {
         let Thinned { is_logarithmic, buckets, halvings, samples, ends } = thinned;
         let Some([first, last]) = ends else { return Ok(()) };
         let axis = if *is_logarithmic { "logarithmic" } else { "linear" };
@@ -67,8 +68,8 @@ impl PlotFile {
         let (axis, halvings) = lines.next()?.split_once(' ')?;
         let halvings = halvings.parse().ok().filter(|&halvings| halvings < 48)?;
         let (samples, first, last) = parse_row(lines.next()?)?;
-        let buckets =
-            lines.map(|line| parse_row(line).map(|(slot, low, high)| Bucket { slot, low, high }));
+        let buckets = lines
+            .map(|line| parse_row(line).map(|(slot, low, high)| PlotBucket { slot, low, high }));
         let buckets = buckets.take(2 * BUCKETS).collect::<Option<_>>()?;
         let (is_logarithmic, ends) = (axis == "logarithmic", Some([first, last]));
         let thinned = Thinned { is_logarithmic, buckets, halvings, samples, ends };

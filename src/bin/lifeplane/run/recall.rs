@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use lifeplane::{BigUint, Stop, Universe};
 
 use super::foresight::foresee;
-use super::plot::Plot;
+use super::plot::Graph;
 use super::plot_file::SavedPlot;
 use crate::stopping;
 use crate::text::{self, brief};
@@ -16,7 +16,7 @@ const REPLAY: Duration = Duration::from_secs(5);
 
 /// Fills the plot of a run that began at `first` up to `now`, or warns of what it lacks.
 pub fn recall(
-    plot: &mut Plot,
+    plot: &mut Graph,
     saved: Option<SavedPlot>,
     ancestor: Option<&Universe>,
     (first, now): (&BigUint, &BigUint),
@@ -51,7 +51,7 @@ pub fn recall(
     text::tell(format_args!("warning: the plot {lack} generation {}", brief(now)));
 }
 
-fn replayed(mut plot: Plot, start: &Universe, end: &BigUint) -> Option<Plot> {
+fn replayed(mut plot: Graph, start: &Universe, end: &BigUint) -> Option<Graph> {
     if foresee(&mut plot, start).is_some() {
         return Some(plot);
     }

@@ -9,7 +9,7 @@ use lifeplane::analysis::Sample;
 use lifeplane::{BigUint, Error};
 
 use super::args::Args;
-use super::plot::Plot;
+use super::plot::Graph;
 use crate::lock;
 use crate::stopping;
 use crate::target::{Target, cannot_write};
@@ -79,7 +79,7 @@ impl SeriesFile {
         target: &Target,
         rows: &Rows,
         is_resumed: bool,
-        plot: Option<&mut Plot>,
+        plot: Option<&mut Graph>,
     ) -> Result<Self> {
         let name = &target.name;
         let new = |out: Box<dyn Write>, file, skips_next| Self {
@@ -151,7 +151,7 @@ fn start(path: &Path) -> io::Result<File> {
 
 /// Drops the rows that an unbroken run would not have written by now. Returns the file, and
 /// whether the present generation needs no further row.
-fn cut_back(path: &Path, rows: &Rows, mut plot: Option<&mut Plot>) -> Result<(File, bool)> {
+fn cut_back(path: &Path, rows: &Rows, mut plot: Option<&mut Graph>) -> Result<(File, bool)> {
     const LONGEST_ROW: u64 = 4096;
     const BYTES_PER_CHECK: u64 = 1 << 20;
     let file = File::options().read(true).append(true).open(path)?;
