@@ -1,6 +1,7 @@
 //! The threads that a universe and its clones may use. They start when there is work for them.
 
 use std::num::NonZeroUsize;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, OnceLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -11,6 +12,10 @@ const MOST_PER_CORE: usize = 4;
 /// The default is the calling thread alone.
 #[derive(Clone, Default)]
 pub(crate) struct Threads(Option<Arc<Team>>);
+
+// A panic leaves a pool usable, and public types that hold a tree have always had these traits.
+impl UnwindSafe for Threads {}
+impl RefUnwindSafe for Threads {}
 
 struct Team {
     wanted: Option<NonZeroUsize>,

@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::ships::ShipFinder;
-use super::style::{Frame, Style};
+use super::style::{Framing, Style};
 use crate::error::Result;
 use crate::geometry::BigRect;
 use crate::universe::{Control, Edit, Universe};
@@ -12,7 +12,7 @@ use crate::universe::{Control, Edit, Universe};
 const REACH: u8 = 32;
 
 impl Style {
-    /// The bounds to [fit](super::Camera::fitting) a camera to, by this style's [`Frame`].
+    /// The bounds to [fit](super::Camera::fitting) a camera to, by this style's [`Framing`].
     ///
     /// # Errors
     ///
@@ -20,8 +20,8 @@ impl Style {
     /// [`Error::OutOfMemory`](crate::Error::OutOfMemory).
     pub fn bounds(&self, universe: &Universe, control: &Control<'_>) -> Result<Option<BigRect>> {
         match self.frame {
-            Frame::All if self.edge => Ok(with_grid(universe)),
-            Frame::Core if !universe.rule().is_bounded() => core(universe, control),
+            Framing::All if self.edge => Ok(with_grid(universe)),
+            Framing::Core if !universe.rule().is_bounded() => core(universe, control),
             _ => Ok(universe.bounds()),
         }
     }

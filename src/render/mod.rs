@@ -33,4 +33,4 @@ mod svg;
 pub use self::animation::Animation;
 pub use self::camera::Camera;
 pub use self::picture::Picture;
-pub use self::style::{Frame, Style, Theme};
+pub use self::style::{Framing, Style, Theme};

@@ -5,13 +5,13 @@ use std::time::Duration;
 /// How a picture looks. The default is the cells alone, light on dark.
 ///
 /// ```
-/// use lifeplane::render::{Camera, Frame, Style, Theme};
+/// use lifeplane::render::{Camera, Framing, Style, Theme};
 /// use lifeplane::{Control, Universe};
 ///
 /// let mut acorn: Universe = "bo$3bo$2o2b3o!".parse()?;
 /// acorn.advance(5206)?;
 /// let mut style = Style::default();
-/// (style.caption, style.theme, style.frame) = (true, Theme::Light, Frame::Core);
+/// (style.caption, style.theme, style.frame) = (true, Theme::Light, Framing::Core);
 /// let camera = Camera::fitting(style.bounds(&acorn, &Control::new())?, 800)?.styled(style);
 /// assert!(camera.window().width < 300u32.into());
 /// camera.picture(&acorn)?.write_png(Vec::new())?;
@@ -28,7 +28,7 @@ pub struct Style {
     /// Whether a line runs round a bounded grid.
     pub edge: bool,
     /// What [`bounds`](Self::bounds) takes in.
-    pub frame: Frame,
+    pub frame: Framing,
     /// How long each frame of a GIF shows: 60 ms by default. It is rounded to hundredths of a
     /// second, from 0.02 s, below which browsers slow a GIF down, to 655.35 s.
     pub delay: Duration,
@@ -40,7 +40,7 @@ impl Default for Style {
             theme: Theme::Dark,
             caption: false,
             edge: false,
-            frame: Frame::All,
+            frame: Framing::All,
             delay: Duration::from_millis(60),
         }
     }
@@ -60,7 +60,7 @@ pub enum Theme {
 /// The part of a pattern to fit a camera to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Frame {
+pub enum Framing {
     /// Every live cell, and the whole of a bounded grid if its [edge](Style::edge) is drawn.
     #[default]
     All,

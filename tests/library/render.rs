@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::sync::atomic::AtomicBool;
 
-use lifeplane::render::{Animation, Camera, Frame, Style, Theme};
+use lifeplane::render::{Animation, Camera, Framing, Style, Theme};
 use lifeplane::{BigRect, Control, Error, Limit, Options, Pattern, Rule, Stop, Universe};
 
 use crate::support::{ENGINES, built_in, moved, on, soup, stepped, ten_to};
@@ -145,7 +145,7 @@ fn styled(change: impl FnOnce(&mut Style)) -> Style {
 }
 
 fn core_of(universe: &Universe) -> Option<BigRect> {
-    styled(|style| style.frame = Frame::Core).bounds(universe, &Control::new()).unwrap()
+    styled(|style| style.frame = Framing::Core).bounds(universe, &Control::new()).unwrap()
 }
 
 #[test]

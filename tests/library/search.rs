@@ -120,3 +120,16 @@ fn a_search_that_is_stopped_says_by_what() {
     assert_eq!(undecided(&acorn, 9999, Control::new().cancel_flag(&flag)).1, Reason::Cancelled);
     assert_eq!(undecided(&acorn, 9999, Control::new().deadline(Instant::now())).1, Reason::Time);
 }
+
+#[test]
+fn matches_can_cross_threads_and_a_caught_panic() {
+    fn count<T: Send + Sync + std::panic::UnwindSafe + std::panic::RefUnwindSafe>(
+        it: T,
+        count: fn(&T) -> lifeplane::BigUint,
+    ) -> lifeplane::BigUint {
+        std::panic::catch_unwind(|| count(&it)).unwrap()
+    }
+    let block = built_in("block");
+    let matches = Universe::from(block.clone()).find(&block, &Control::new()).unwrap();
+    assert_eq!(count(matches, lifeplane::Matches::count), 1u8.into());
+}

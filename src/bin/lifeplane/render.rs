@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lifeplane::render::{Animation, Camera, Frame, Style, Theme};
+use lifeplane::render::{Animation, Camera, Framing, Style, Theme};
 use lifeplane::{BigRect, BigUint, Engine, Error, Limit, Stop};
 
 use crate::failure::wrong_usage;
@@ -52,7 +52,7 @@ pub struct Args {
 
     /// Show all of the pattern, or its core without the ships that have left it [default: all]
     #[arg(long, value_name = "PART", value_parser = frame_parser(), conflicts_with = "window")]
-    frame: Option<Frame>,
+    frame: Option<Framing>,
 
     /// Add the name, generation, population and a scale bar below, and draw a bounded grid's edge
     #[arg(long)]
@@ -83,9 +83,9 @@ impl Args {
     }
 }
 
-fn frame_parser() -> impl TypedValueParser<Value = Frame> {
+fn frame_parser() -> impl TypedValueParser<Value = Framing> {
     PossibleValuesParser::new(["all", "core"])
-        .map(|name| if name == "core" { Frame::Core } else { Frame::All })
+        .map(|name| if name == "core" { Framing::Core } else { Framing::All })
 }
 
 fn theme_parser() -> impl TypedValueParser<Value = Theme> {

@@ -1,6 +1,7 @@
 //! Drawing the chart of `--plot`.
 
 use anyhow::Result;
+use lifeplane::BigUint;
 use plotters::prelude::*;
 
 use super::axis::Ruler;
