@@ -23,20 +23,24 @@ pub(super) struct Steering<'a> {
 impl Steering<'_> {
     /// Counts `remaining` down to 0, or until soon after the brake comes on.
     pub(super) fn advance(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
-        let mut failed_on_the_other = false;
+        // Whether the last failure was on tiles, if there has been one since the last progress.
+        let mut last_failure = None;
         loop {
             self.steer(remaining)?;
             let (slice, outcome) = self.run_slice(remaining, brake);
+            let on_tiles = matches!(self.board, Board::Tiles(_));
             match outcome {
                 Ok(()) if remaining.is_zero() || brake.is_on() => return Ok(()),
-                Ok(()) => failed_on_the_other &= slice.generations == 0.0,
-                Err(error) if failed_on_the_other => return Err(error),
+                Ok(()) => last_failure = last_failure.filter(|_| slice.generations == 0.0),
+                Err(error) if last_failure == Some(!on_tiles) => return Err(error),
                 // What one engine cannot hold, the other often can.
                 Err(error) => {
-                    let on_tiles = matches!(self.board, Board::Tiles(_));
+                    if last_failure.replace(on_tiles).is_some() {
+                        // The pilot came back before the other engine had got anywhere.
+                        self.pilot.could_not_move();
+                    }
                     if on_tiles { self.move_to_tree() } else { self.move_to_tiles(remaining) }
                         .map_err(|_| error)?;
-                    failed_on_the_other = true;
                 }
             }
         }

@@ -230,6 +230,7 @@ fn only_hashlife_and_auto_go_beyond_i64() {
             let reached = glider.generation().try_into().unwrap();
             assert_eq!(glider.to_pattern().unwrap(), stepped(start, Rule::LIFE, reached));
         } else {
+            outcome.unwrap();
             let there = BigRect::new(i128::from(i64::MAX) + 88, 100, 3u8, 3u8);
             assert_eq!(glider.window_big(&there).unwrap(), built_in("glider"));
             assert_eq!(glider.bounds(), Some(there));
