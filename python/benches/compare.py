@@ -52,7 +52,7 @@ def against_numpy(generations: int) -> None:
     report(f"1024x1024 array, {generations}", "numpy  ", runs)
 
 
-def against_lifelib(session: Any, pattern: str, generations: int) -> None:  # noqa: ANN401
+def against_lifelib(rules: Any, pattern: str, generations: int) -> None:  # noqa: ANN401
     rle = lp.Universe(pattern).to_bytes().decode()
 
     def ours() -> int:
@@ -60,7 +60,7 @@ def against_lifelib(session: Any, pattern: str, generations: int) -> None:  # no
 
     def theirs() -> tuple[float, int]:
         # A new tree has no memos of the last run. Making it is not counted.
-        tree = session.lifetree(n_layers=1)
+        tree = rules.lifetree(n_layers=1)
         return timed(lambda: tree.pattern(rle)[generations].population)
 
     report(
@@ -76,11 +76,11 @@ def main() -> None:
     except ImportError:
         print("python-lifelib is not installed")
         return
-    session = lifelib.load_rules("b3s23")
-    against_lifelib(session, "gosper-gun", 2**30)
-    against_lifelib(session, "gosper-gun", 10**9)
-    against_lifelib(session, "lidka", 2**15)
-    against_lifelib(session, "soup:1024x1024:1", 2**13)
+    rules = lifelib.load_rules("b3s23")
+    against_lifelib(rules, "gosper-gun", 2**30)
+    against_lifelib(rules, "gosper-gun", 10**9)
+    against_lifelib(rules, "lidka", 2**15)
+    against_lifelib(rules, "soup:1024x1024:1", 2**13)
 
 
 if __name__ == "__main__":
