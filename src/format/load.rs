@@ -8,16 +8,15 @@ use super::array::{Array, NoSink, RowSink};
 use super::clue::Syntax;
 use super::dialect::Dialect;
 use super::document::Document;
-use super::reader::{Corner, Preamble, Reader};
+use super::reader::{Corner, Preamble, Reader, Settings};
 use super::source::Place;
 use super::{
     apgcode, decode, detect, lif, listing, macrocell, matrix, mcell, npy, picture, plaintext, rle,
 };
 use crate::error::{Error, Limit, Result};
 use crate::geometry::Rect;
-use crate::memory::Budget;
 use crate::quadtree::{Canvas, Tree, Window};
-use crate::rule::{Rule, Topology};
+use crate::rule::Topology;
 use crate::stop::Brake;
 use crate::transfer::Braked;
 
@@ -27,14 +26,9 @@ enum Contents {
     Framed(Array),
 }
 
-/// Reads a pattern in any format. `rule`, if given, replaces the file's own.
-pub(crate) fn read(
-    input: &mut dyn Read,
-    rule: Option<Rule>,
-    budget: Budget,
-    brake: Brake<'_>,
-) -> Result<Document> {
-    let (reader, cells) = read_cells(input, rule, budget, brake, &mut NoSink)?;
+/// Reads a pattern in any format.
+pub(crate) fn read(input: &mut dyn Read, settings: Settings, brake: Brake<'_>) -> Result<Document> {
+    let (reader, cells) = read_cells(input, settings, brake, &mut NoSink)?;
     let tree = match cells {
         Contents::Placed(tree) => tree,
         Contents::Framed(Array { canvas, corner: Some(corner), .. }) => {
@@ -49,13 +43,8 @@ pub(crate) fn read(
 
 /// Places cells that come from no file as an array's would be: in their frame, or centred if the
 /// grid is bounded. They are drawn from the frame's corner.
-pub(crate) fn place(
-    canvas: Canvas,
-    frame: Rect,
-    rule: Option<Rule>,
-    budget: Budget,
-) -> Result<Document> {
-    let reader = Reader::new(Box::new(io::empty()), rule, budget);
+pub(crate) fn place(canvas: Canvas, frame: Rect, settings: Settings) -> Result<Document> {
+    let reader = Reader::new(Box::new(io::empty()), settings);
     let tree = if reader.header.rule.is_bounded() {
         reader.centre(canvas, frame.width() as i128, frame.height() as i128)?
     } else {
@@ -68,13 +57,11 @@ pub(crate) fn place(
 /// where that lies, and how the array was written. If `sink` takes the rows, the tree is empty.
 pub(crate) fn read_bordered(
     input: &mut dyn Read,
-    rule: Option<Rule>,
-    budget: Budget,
+    settings: Settings,
     brake: Brake<'_>,
     sink: &mut dyn RowSink,
 ) -> Result<(Document, Window, Dialect)> {
-    let (mut reader, Contents::Framed(array)) = read_cells(input, rule, budget, brake, sink)?
-    else {
+    let (mut reader, Contents::Framed(array)) = read_cells(input, settings, brake, sink)? else {
         return Err(Place::of_byte(0).error(
             b"",
             "this format gives live cells but no border: step it as an infinite board, or give a \
@@ -101,11 +88,10 @@ pub(crate) fn read_bordered(
 /// bounds, and the place that the origin of the cells stands for.
 pub(crate) fn read_unbordered(
     input: &mut dyn Read,
-    rule: Option<Rule>,
-    budget: Budget,
+    settings: Settings,
     brake: Brake<'_>,
 ) -> Result<(Document, Window, Corner)> {
-    let (reader, cells) = read_cells(input, rule, budget, brake, &mut NoSink)?;
+    let (reader, cells) = read_cells(input, settings, brake, &mut NoSink)?;
     if reader.header.rule.is_bounded() {
         let reason = "an infinite board has no bounded grid".into();
         return Err(Error::Rule { rule: reader.header.rule.to_string(), reason });
@@ -127,17 +113,16 @@ pub(crate) fn read_unbordered(
 
 fn read_cells<'a>(
     input: &'a mut dyn Read,
-    rule: Option<Rule>,
-    budget: Budget,
+    settings: Settings,
     brake: Brake<'a>,
     sink: &mut dyn RowSink,
 ) -> Result<(Reader<'a>, Contents)> {
     let (start, stream) = decode::peek(Box::new(Braked::new(decode::decode(input)?, brake)))?;
     if start == npy::MAGIC {
-        let array = npy::read(stream, &rule.unwrap_or_default(), budget, sink)?;
-        return Ok((Reader::new(Box::new(io::empty()), rule, budget), Contents::Framed(array)));
+        let array = npy::read(stream, &settings.rule.unwrap_or_default(), settings.budget, sink)?;
+        return Ok((Reader::new(Box::new(io::empty()), settings), Contents::Framed(array)));
     }
-    let mut reader = Reader::new(stream, rule, budget);
+    let mut reader = Reader::new(stream, settings);
     let (kind, preamble) = detect::detect(&mut reader)?;
     let cells = match kind {
         Syntax::Rle => Contents::Placed(rle::read(&mut reader, &preamble)?),

@@ -40,6 +40,7 @@ pub(crate) use self::document::{Document, Header};
 pub(crate) use self::listing::WIDEST_ROW;
 pub(crate) use self::load::{place, read, read_bordered, read_unbordered};
 pub use self::metadata::Metadata;
+pub(crate) use self::reader::Settings;
 pub use self::warning::Warning;
 use crate::error::{Error, Result};
 use crate::geometry::BigRect;

@@ -89,6 +89,14 @@ pub(super) struct Preamble {
     pub(super) margin: u64,
 }
 
+/// How a pattern is to be read.
+#[derive(Clone, Copy)]
+pub(crate) struct Settings {
+    /// It replaces the file's own.
+    pub(crate) rule: Option<Rule>,
+    pub(crate) budget: Budget,
+}
+
 pub(super) struct Reader<'a> {
     pub(super) source: Source<'a>,
     pub(super) header: Header,
@@ -101,7 +109,8 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(input: Box<dyn Read + 'a>, rule: Option<Rule>, budget: Budget) -> Self {
+    pub(super) fn new(input: Box<dyn Read + 'a>, settings: Settings) -> Self {
+        let Settings { rule, budget } = settings;
         Self {
             source: Source::new(input),
             header: Header { rule: rule.unwrap_or_default(), ..Header::default() },

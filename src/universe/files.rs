@@ -82,7 +82,7 @@ impl Universe {
         control: &Control<'_>,
     ) -> Result<Self> {
         let brake = control.brake();
-        let document = format::read(&mut input, options.rule, options.budget(), brake)
+        let document = format::read(&mut input, options.for_reading(), brake)
             .map_err(|error| name_stop(error, brake))?;
         Self::of_document(document, options)
     }
@@ -94,8 +94,8 @@ impl Universe {
         options: Options,
         draw: impl FnOnce(Budget) -> Result<Canvas>,
     ) -> Result<Self> {
-        let budget = options.budget();
-        Self::of_document(format::place(draw(budget)?, frame, options.rule, budget)?, options)
+        let settings = options.for_reading();
+        Self::of_document(format::place(draw(settings.budget)?, frame, settings)?, options)
     }
 
     fn of_document(document: Document, options: Options) -> Result<Self> {

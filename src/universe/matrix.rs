@@ -64,7 +64,7 @@ impl Matrix {
     pub fn read(mut input: impl Read, options: Options, control: &Control<'_>) -> Result<Self> {
         let brake = control.brake();
         let (document, frame, dialect) =
-            format::read_bordered(&mut input, options.rule, options.budget(), brake, &mut NoSink)
+            format::read_bordered(&mut input, options.for_reading(), brake, &mut NoSink)
                 .map_err(|error| name_stop(error, brake))?;
         Self::new(document, frame, Edge::Border(dialect), options)
     }
@@ -103,7 +103,7 @@ impl Matrix {
         let mut output = BufWriter::with_capacity(OUTPUT_BUFFER, Braked::new(output, brake));
         let mut sink = Streaming::new(&mut output, generations, brake);
         let (document, frame, dialect) =
-            format::read_bordered(&mut input, options.rule, options.budget(), brake, &mut sink)
+            format::read_bordered(&mut input, options.for_reading(), brake, &mut sink)
                 .map_err(|error| name_stop(error, brake))?;
         if sink.finish(&dialect).map_err(|error| name_stop(error, brake))? {
             return Ok(None);
@@ -124,7 +124,7 @@ impl Matrix {
     ) -> Result<Self> {
         let brake = control.brake();
         let (document, frame, origin) =
-            format::read_unbordered(&mut input, options.rule, options.budget(), brake)
+            format::read_unbordered(&mut input, options.for_reading(), brake)
                 .map_err(|error| name_stop(error, brake))?;
         Self::new(document, frame, Edge::Open(origin), options)
     }

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use crate::engine::Engine;
+use crate::format::Settings;
 use crate::memory::{AddressSpace, Budget};
 use crate::rule::Rule;
 
@@ -58,6 +59,10 @@ impl Options {
 
     pub(super) fn thread_limit(&self) -> Option<NonZeroUsize> {
         self.threads.into_iter().chain(AddressSpace::limited().map(|space| space.threads)).min()
+    }
+
+    pub(super) fn for_reading(&self) -> Settings {
+        Settings { rule: self.rule, budget: self.budget() }
     }
 
     pub(super) fn budget(&self) -> Budget {
