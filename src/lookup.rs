@@ -23,6 +23,8 @@ impl Universe {
     /// 3. a [`Soup`];
     /// 4. an apgcode, or the cells themselves, such as RLE.
     ///
+    /// On a bounded grid the last three are centred, unless they give a position.
+    ///
     /// It opens any file that it is told to, so [`parse`](str::parse) text that you do not trust.
     ///
     /// ```
@@ -51,13 +53,13 @@ impl Universe {
         if path.exists() && !(path.is_dir() && (built_in.is_some() || is_soup)) {
             Self::open_controlled(path, options, control)
         } else if let Some((name, cells)) = built_in {
-            let mut universe = Self::read_with(cells.as_bytes(), options)?;
+            let mut universe = Self::read_inline(cells, options)?;
             universe.metadata_mut().name = Some(name.into());
             Ok(universe)
         } else if is_soup {
             word.parse::<Soup>()?.to_universe(options, control)
         } else if is_inline(&word) {
-            Self::read_with(word.as_bytes(), options)
+            Self::read_inline(&word, options)
         } else {
             Err(Error::UnknownPattern { pattern: path.into(), suggestion: nearest(path) })
         }

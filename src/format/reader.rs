@@ -95,6 +95,8 @@ pub(crate) struct Settings {
     /// It replaces the file's own.
     pub(crate) rule: Option<Rule>,
     pub(crate) budget: Budget,
+    /// Whether the text comes from no file, so that its place need not be the one Golly gives it.
+    pub(crate) is_inline: bool,
 }
 
 pub(super) struct Reader<'a> {
@@ -102,6 +104,7 @@ pub(super) struct Reader<'a> {
     pub(super) header: Header,
     /// What the comments have left of the budget.
     pub(super) budget: Budget,
+    pub(super) is_inline: bool,
     rule_is_forced: bool,
     /// 1, or more under a History or Super rule.
     pub(super) last_state: u64,
@@ -110,11 +113,12 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(input: Box<dyn Read + 'a>, settings: Settings) -> Self {
-        let Settings { rule, budget } = settings;
+        let Settings { rule, budget, is_inline } = settings;
         Self {
             source: Source::new(input),
             header: Header { rule: rule.unwrap_or_default(), ..Header::default() },
             budget,
+            is_inline,
             rule_is_forced: rule.is_some(),
             last_state: 1,
             warnings: Vec::new(),
@@ -200,6 +204,8 @@ impl<'a> Reader<'a> {
             Ok(())
         })?;
         let (min, max) = bounds.unwrap_or_default();
+        // Typed runs keep their dead margin, so that all that fitted the grid still does.
+        let min = if self.is_inline { Cell::default() } else { min };
         let side = |min: i64, max: i64| i128::from(max) - i128::from(min) + 1;
         self.centre(canvas, side(min.x, max.x), side(min.y, max.y))
     }

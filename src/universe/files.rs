@@ -10,11 +10,12 @@ use flate2::write::GzEncoder;
 use super::Edit;
 use super::{Control, Options, Universe};
 use crate::error::{Error, Limit, Result};
-use crate::format::{self, Document, Format, Header, Warning};
+use crate::format::{self, Document, Format, Header, Settings, Warning};
 use crate::geometry::{BigRect, Rect};
 use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::quadtree::{Canvas, Tree};
+use crate::stop::Brake;
 use crate::transfer::{self, Braked, name_stop};
 
 impl Universe {
@@ -85,6 +86,12 @@ impl Universe {
         let document = format::read(&mut input, options.for_reading(), brake)
             .map_err(|error| name_stop(error, brake))?;
         Self::of_document(document, options)
+    }
+
+    /// Reads cells that come from no file. With no position, they are centred on a bounded grid.
+    pub(crate) fn read_inline(text: &str, options: Options) -> Result<Self> {
+        let settings = Settings { is_inline: true, ..options.for_reading() };
+        Self::of_document(format::read(&mut text.as_bytes(), settings, Brake::NONE)?, options)
     }
 
     /// A universe of the cells that `draw` makes within the budget, counted from the corner of

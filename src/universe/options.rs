@@ -62,7 +62,7 @@ impl Options {
     }
 
     pub(super) fn for_reading(&self) -> Settings {
-        Settings { rule: self.rule, budget: self.budget() }
+        Settings { rule: self.rule, budget: self.budget(), is_inline: false }
     }
 
     pub(super) fn budget(&self) -> Budget {

@@ -5,7 +5,7 @@ use std::path::Path;
 use lifeplane::analysis::Identity;
 use lifeplane::{Control, Error, Options, Pattern, Universe, catalog};
 
-use crate::support::{built_in, cells};
+use crate::support::{built_in, cells, rule};
 
 fn load(pattern: impl AsRef<Path>) -> Result<Universe, Error> {
     Universe::load(pattern, Options::new(), &Control::new())
@@ -69,4 +69,31 @@ fn a_near_miss_gets_a_suggestion() {
     std::fs::write(&file, "3o!").unwrap();
     assert_eq!(loaded(&file), cells("3o!"));
     assert_eq!(suggestion(&folder.path().join("breder.rle")), Some(file));
+}
+
+#[test]
+fn what_comes_from_no_file_is_centred_on_a_bounded_grid() {
+    let on_grid = |grid: &str| Options::new().rule(rule(&format!("B3/S23:{grid}")));
+    let corner = |universe: Universe| {
+        let bounds = universe.bounds().unwrap().to_rect().unwrap();
+        (bounds.x(), bounds.y())
+    };
+    for (pattern, grid, expected) in [
+        ("acorn", "P200,200", (-3, -1)),
+        ("bo$3bo$2o2b3o!", "T200,200", (-3, -1)),
+        ("x = 0, y = 0\nbo$3bo$2o2b3o!", "K200*,200", (-3, -1)),
+        ("acorn", "T7,3", (-3, -1)),
+        ("3bo$4bo$2b3o!", "T5,5", (0, -1)),
+        ("acorn", "P0,200", (0, -1)),
+        ("beehive", "P200,200", (-2, -1)),
+        ("#CXRLE Pos=5,6\n3o!", "P200,200", (5, 6)),
+    ] {
+        let universe = Universe::load(pattern, on_grid(grid), &Control::new()).unwrap();
+        assert_eq!(corner(universe), expected, "{pattern} on {grid}");
+    }
+    let acorn = Universe::load("acorn", on_grid("P200,200"), &Control::new()).unwrap();
+    assert_eq!(acorn.after(300u32).unwrap().population(), 178u8.into());
+
+    let file = Universe::read_with("3o!".as_bytes(), on_grid("P200,200")).unwrap();
+    assert_eq!(corner(file), (-100, -100));
 }

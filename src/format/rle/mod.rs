@@ -29,7 +29,14 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
         let line = reader.line()?;
         directive(reader, &line, &mut corner, !has_rule)?;
     }
-    let corner = corner.unwrap_or_else(|| default_corner(reader.header.rule.topology(), size));
+    let grid = reader.header.rule.topology();
+    let corner = corner.or_else(|| centring_corner(grid, size?));
+    let is_centred_later = corner.is_none() && reader.is_inline;
+    let corner = corner.unwrap_or_else(|| {
+        // Golly puts a file of unknown size in the corner of a bounded grid.
+        let start = |extent: Extent| extent.range().map_or(0, |range| range.start).into();
+        if is_centred_later { Corner::default() } else { (start(grid.x), start(grid.y)) }
+    });
 
     // The body is drawn near the origin, and then moved by whole leaves.
     let ((leaves_x, leaves_y), within_leaf) = in_leaves(corner);
@@ -39,7 +46,11 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
         let line = reader.line()?;
         reader.header.metadata.read(&line.text, HASH_MARKERS);
     }
-    canvas.into_tree_at(leaves_x, leaves_y)
+    if is_centred_later {
+        reader.place_unpositioned(canvas)
+    } else {
+        canvas.into_tree_at(leaves_x, leaves_y)
+    }
 }
 
 /// Takes a line above the body. A rule there counts only if `sets_rule`.
@@ -107,19 +118,11 @@ fn has_prose(text: &str) -> bool {
     text.split_whitespace().any(is_word)
 }
 
-/// Where Golly puts a pattern with no position: on a bounded grid, centred if the header's size
-/// fits, and otherwise in the grid's corner.
-fn default_corner(grid: Topology, size: Option<(u64, u64)>) -> Corner {
+/// The corner that centres a pattern on a bounded grid, if the size in its header fits there.
+fn centring_corner(grid: Topology, (width, height): (u64, u64)) -> Option<Corner> {
     let fits = |extent: Extent, cells: u64| {
         cells > 0 && extent.size().is_none_or(|size| cells <= size.into())
     };
-    let start = |extent: Extent| extent.range().map_or(0, |range| range.start).into();
-    match size {
-        Some((width, height))
-            if grid != Topology::INFINITE && fits(grid.x, width) && fits(grid.y, height) =>
-        {
-            (-BigInt::from(width / 2), -BigInt::from(height / 2))
-        }
-        _ => (start(grid.x), start(grid.y)),
-    }
+    (grid != Topology::INFINITE && fits(grid.x, width) && fits(grid.y, height))
+        .then(|| (-BigInt::from(width / 2), -BigInt::from(height / 2)))
 }
