@@ -37,6 +37,17 @@ fn harmless(text: &str) -> String {
 }
 
 impl Metadata {
+    /// How the comment starts that records a checkpoint's origin. Saved files depend on it.
+    pub(crate) const ORIGIN_MARK: &str = "lifeplane checkpoint 1:";
+
+    pub(crate) fn origin(&self) -> Option<&String> {
+        self.comments.iter().find(|comment| comment.starts_with(Self::ORIGIN_MARK))
+    }
+
+    pub(crate) fn forget_origin(&mut self) {
+        self.comments.retain(|comment| !comment.starts_with(Self::ORIGIN_MARK));
+    }
+
     /// Takes a line that is no directive: a name, an author, a comment or a bare title.
     pub(super) fn read(&mut self, line: &str, [name, author, _]: Markers) {
         let line = harmless(line);

@@ -106,6 +106,8 @@ pub(super) struct Reader<'a> {
     pub(super) budget: Budget,
     pub(super) is_inline: bool,
     rule_is_forced: bool,
+    /// The rule that the file gives, if it gives one that can be run.
+    own_rule: Option<Rule>,
     /// 1, or more under a History or Super rule.
     pub(super) last_state: u64,
     warnings: Vec<Warning>,
@@ -120,6 +122,7 @@ impl<'a> Reader<'a> {
             budget,
             is_inline,
             rule_is_forced: rule.is_some(),
+            own_rule: None,
             last_state: 1,
             warnings: Vec::new(),
         }
@@ -152,8 +155,12 @@ impl<'a> Reader<'a> {
     /// Takes the file's rule, flattening a History or Super one.
     pub(super) fn set_rule(&mut self, text: &str) -> Result<()> {
         match Rule::with_last_state(text) {
-            Ok((_, last_state)) if self.rule_is_forced => self.last_state = last_state,
-            Ok((rule, last_state)) => (self.header.rule, self.last_state) = (rule, last_state),
+            Ok((rule, last_state)) => {
+                (self.own_rule, self.last_state) = (Some(rule), last_state);
+                if !self.rule_is_forced {
+                    self.header.rule = rule;
+                }
+            }
             Err(_) if self.rule_is_forced => {}
             Err(error) => return Err(error),
         }
@@ -249,6 +256,10 @@ impl<'a> Reader<'a> {
             && (overhangs(grid.x, x, width) || overhangs(grid.y, y, height))
         {
             self.warn(Warning::CellsOutsideGrid);
+        }
+        // The formats that lose the rule lose the generation too, but keep the comments.
+        if self.own_rule != Some(self.header.rule) {
+            self.header.metadata.forget_origin();
         }
         Document { tree, header: self.header, warnings: self.warnings }
     }

@@ -37,8 +37,9 @@ impl Universe {
     /// A copy with its cells changed, unless `control` stops the work.
     ///
     /// The cost follows the distinct parts of the pattern and never its cells, and coordinates may
-    /// be of any size. The copy has this universe's rule, generation, metadata and options. Of any
-    /// other universe only the cells count, so the two may differ in all of those.
+    /// be of any size. The copy has this universe's rule, generation, metadata and options, but
+    /// not its [`Origin`](crate::Origin). Of any other universe only the cells count, so the two
+    /// may differ in all of those.
     ///
     /// ```
     /// use lifeplane::{BigInt, BigUint, Symmetry, Universe, catalog};
@@ -77,12 +78,11 @@ impl Universe {
         if may_leave_grid {
             self.check_within_grid(&mut bench, figure)?;
         }
-        Ok(Self {
-            simulation: self.simulation.with_other_cells(bench.export(figure)?),
-            generation: self.generation.clone(),
-            metadata: self.metadata.clone(),
-            warnings: Vec::new(),
-        })
+        let simulation = self.simulation.with_other_cells(bench.export(figure)?);
+        let (generation, metadata) = (self.generation.clone(), self.metadata.clone());
+        let mut edited = Self { generation, metadata, ..Self::of(simulation) };
+        edited.forget_past();
+        Ok(edited)
     }
 
     /// A copy of the cells to work on. It may take what the universe leaves of the budget.

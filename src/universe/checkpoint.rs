@@ -4,10 +4,8 @@ use std::path::Path;
 
 use super::{Control, Options, Universe};
 use crate::error::{Error, Result};
+use crate::format::Metadata;
 use crate::rule::Rule;
-
-/// How that comment starts. Saved files depend on it, so the rest must not change either.
-const MARK: &str = "lifeplane checkpoint 1:";
 
 /// The cells, generation and rule that a run started from, by which its checkpoints are known.
 ///
@@ -15,6 +13,9 @@ const MARK: &str = "lifeplane checkpoint 1:";
 /// [saved](Universe::save) as macrocell (`.mc` or `.mc.gz`). Saving is atomic, so a crash leaves the
 /// previous one whole. `lifeplane run --checkpoint` writes and resumes the same files; unlike the
 /// command, the library takes no lock against a second run on the same path.
+///
+/// Any change of the cells, their place or the rule removes the mark, since the run would never
+/// have come to that state.
 ///
 /// ```
 /// use lifeplane::Universe;
@@ -64,7 +65,7 @@ impl Origin {
         let path = path.as_ref();
         options.rule = None;
         let saved = Universe::open_controlled(path, options, control)?;
-        let reason = match saved.origin_comment() {
+        let reason = match saved.metadata.origin() {
             None => return Err(Error::NotACheckpoint(path.into())),
             Some(comment) if *comment != self.comment => "came from another pattern".into(),
             Some(_) if saved.rule() != self.rule => {
@@ -78,14 +79,14 @@ impl Origin {
 
 impl Universe {
     /// Makes the present state the [`Origin`] of a run, in place of any earlier one. The mark is
-    /// one of the [comments](Self::metadata), and so travels with every later save.
+    /// one of the [comments](Self::metadata), and so travels with every save until an edit.
     ///
     /// # Errors
     ///
     /// As for [`digest`](Self::digest).
     pub fn mark_origin(&mut self) -> Result<Origin> {
-        let comment =
-            format!("{MARK} digest {:016x} at generation {}", self.digest()?, self.generation);
+        let (mark, digest) = (Metadata::ORIGIN_MARK, self.digest()?);
+        let comment = format!("{mark} digest {digest:016x} at generation {}", self.generation);
         self.forget_origin();
         self.metadata.comments.push(comment.clone());
         Ok(Origin { comment, rule: self.rule() })
@@ -93,15 +94,11 @@ impl Universe {
 
     /// Whether it bears the mark of an [`Origin`], as one that was loaded from a checkpoint does.
     pub fn has_origin(&self) -> bool {
-        self.origin_comment().is_some()
+        self.metadata.origin().is_some()
     }
 
     /// Removes the mark of its [`Origin`], so that it saves as a plain pattern.
     pub fn forget_origin(&mut self) {
-        self.metadata.comments.retain(|comment| !comment.starts_with(MARK));
-    }
-
-    fn origin_comment(&self) -> Option<&String> {
-        self.metadata.comments.iter().find(|comment| comment.starts_with(MARK))
+        self.metadata.forget_origin();
     }
 }

@@ -148,7 +148,17 @@ impl Universe {
     ///
     /// [`Error::BoundedHashLife`] or [`Error::OutOfMemory`].
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        self.simulation.set_rule(rule)
+        let is_change = rule != self.rule();
+        self.simulation.set_rule(rule)?;
+        if is_change {
+            self.forget_past();
+        }
+        Ok(())
+    }
+
+    /// Drops all that held only while the universe was left to evolve.
+    fn forget_past(&mut self) {
+        self.forget_origin();
     }
 
     /// The engine that was chosen.
@@ -203,7 +213,11 @@ impl Universe {
     /// As for [`paste`](Self::paste).
     pub fn set(&mut self, cell: impl Into<Cell>, alive: bool) -> Result<()> {
         let cell = cell.into();
-        if alive { self.add(std::iter::once(cell)) } else { self.simulation.board.kill(cell) }
+        if alive {
+            self.add(std::iter::once(cell))
+        } else {
+            self.simulation.board.kill(cell).map(|()| self.forget_past())
+        }
     }
 
     /// Brings a pattern's cells to life, with its cell `(0, 0)` placed at `origin`. Cells that
@@ -222,7 +236,7 @@ impl Universe {
         let (grid, budget) = (self.rule().topology(), self.simulation.budget());
         match cells.clone().find(|&cell| !grid.contains(cell)) {
             Some(outside) => Err(Error::OutsideGrid(outside)),
-            None => self.simulation.board.paste(cells, budget),
+            None => self.simulation.board.paste(cells, budget).map(|()| self.forget_past()),
         }
     }
 

@@ -2,7 +2,11 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use lifeplane::{Engine, Error, Pattern, Rect, Rule, Symmetry, Universe, game_of_life, grid};
+use lifeplane::{
+    Engine, Error, Format, Options, Pattern, Rect, Rule, Symmetry, Universe, game_of_life, grid,
+};
+
+use crate::support::{rule, written};
 
 const GLIDER: &str = "bo$2bo$3o!";
 
@@ -132,4 +136,39 @@ fn a_checkpoint_resumes_only_its_own_run() {
     run.forget_origin();
     run.save(&path).unwrap();
     assert!(matches!(origin.resume(&path), Err(Error::NotACheckpoint(_))));
+}
+
+#[test]
+fn any_change_of_cells_place_or_rule_drops_the_origin() {
+    let mut run: Universe = GLIDER.parse().unwrap();
+    run.mark_origin().unwrap();
+    run.advance(10).unwrap();
+    fn reread(run: &Universe, format: Format, options: Options) -> Universe {
+        Universe::read_with(written(run, format).as_bytes(), options).unwrap()
+    }
+    let has_origin_after = |change: fn(&mut Universe)| {
+        let mut changed = run.clone();
+        change(&mut changed);
+        changed.has_origin()
+    };
+    let changes: [fn(&mut Universe); 10] = [
+        |it| it.set((50, 50), true).unwrap(),
+        |it| it.set((3, 5), false).unwrap(),
+        |it| it.paste(&soup(1), (50, 50)).unwrap(),
+        |it| it.set_rule(rule("B36/S23")).unwrap(),
+        |it| *it = it.translated(1, 0).unwrap(),
+        |it| *it = it.cropped(Rect::new(0, 0, 4, 4)).unwrap(),
+        |it| *it = (&*it ^ &soup(1).into()).unwrap(),
+        |it| *it = reread(it, Format::Macrocell, Options::new().rule(rule("B3/S23:T99,99"))),
+        |it| *it = reread(it, Format::Life106, Options::new()),
+        |it| *it = reread(it, Format::Plaintext, Options::new().rule(Rule::LIFE)),
+    ];
+    assert_eq!(changes.map(has_origin_after), [false; 10]);
+    let harmless: [fn(&mut Universe); 4] = [
+        |it| it.set_rule(Rule::LIFE).unwrap(),
+        |it| assert!(it.paste(&soup(1), (i64::MAX, 0)).is_err()),
+        |it| *it = reread(it, Format::Rle, Options::new()),
+        |it| *it = reread(it, Format::Macrocell, Options::new().rule(Rule::LIFE)),
+    ];
+    assert_eq!(harmless.map(has_origin_after), [true; 4]);
 }
