@@ -10,7 +10,8 @@ use num_traits::{CheckedSub, ToPrimitive};
 
 use super::law::Law;
 use super::search::Search;
-use crate::stop::Brake;
+use crate::engine::Engine;
+use crate::stop::{Brake, Stop};
 use crate::universe::{Control, Universe};
 
 /// After its first turn, the search gets one part in so many of the time.
@@ -37,6 +38,7 @@ const SHORT_SEARCH: u64 = 1600;
 pub(super) const SMALL_POPULATION: u64 = 500;
 
 /// A law, and the generation from which it counts.
+#[derive(Clone)]
 struct ClosedForm {
     origin: BigUint,
     law: Law,
@@ -60,16 +62,16 @@ enum Foresight {
         search: Box<Search>,
         longer: Option<Box<Search>>,
     },
-    /// Proved of an ancestor, and not yet seen to fit the universe.
-    Inherited(ClosedForm),
+    /// Proved of an ancestor, which is being run to see that it has the universe's cells.
+    Inherited(ClosedForm, Box<Universe>),
     Proved(ClosedForm),
     GaveUp,
 }
 
 pub(super) struct Forecast {
     state: Foresight,
+    /// What the search starts from in place of the universe, until that fails.
     ancestor: Option<Box<Universe>>,
-    is_from_ancestor: bool,
     first_turn: Duration,
     started: Instant,
     searched_for: Duration,
@@ -81,7 +83,6 @@ impl Forecast {
         Self {
             state: if rows == 0 { Foresight::GaveUp } else { Foresight::NotStarted },
             ancestor: None,
-            is_from_ancestor: false,
             first_turn: (FIRST_TURN_PER_ROW * rows).min(LONGEST_FIRST_TURN),
             started: Instant::now(),
             searched_for: Duration::ZERO,
@@ -125,52 +126,63 @@ impl Forecast {
             self.search(universe, pause, brake);
             self.searched_for += now.elapsed();
         }
-        self.check_inherited(universe);
     }
 
     fn search(&mut self, universe: &Universe, pause: Instant, brake: Brake<'_>) {
         loop {
-            if let Foresight::NotStarted = self.state {
-                let ancestor = self.ancestor.take();
-                self.is_from_ancestor = ancestor.is_some();
-                let start = ancestor.as_deref().unwrap_or(universe);
-                self.state = begin(start).unwrap_or_else(|| self.after_failure());
-                continue;
-            }
-            let Foresight::Searching { origin, search, longer } = &mut self.state else { return };
-            // A proof that outlasts the short search's turn is not the quick one that it is for.
-            let brake = if longer.is_some() { brake.until(pause + GRACE) } else { brake };
-            let law = match search.run(Some(pause), &mut brake.into()) {
-                Ok(None) => return,
-                Ok(Some(identity)) => identity.law().map(Cow::into_owned),
-                // The search is only a short cut, so its failure is not the series'.
-                Err(_) => None,
+            let next = match &mut self.state {
+                Foresight::NotStarted => begin(self.ancestor.as_deref().unwrap_or(universe)),
+                Foresight::Searching { origin, search, longer } => {
+                    // A proof that outlasts the short search's turn is not the quick one it is for.
+                    let brake = if longer.is_some() { brake.until(pause + GRACE) } else { brake };
+                    let law = match search.run(Some(pause), &mut brake.into()) {
+                        Ok(None) => return,
+                        Ok(Some(identity)) => identity.law().map(Cow::into_owned),
+                        // The search is only a short cut, so its failure is not the series'.
+                        Err(_) => None,
+                    };
+                    let origin = origin.clone();
+                    match (law, &self.ancestor) {
+                        (Some(law), Some(ancestor)) => {
+                            inherit(ClosedForm { origin, law }, ancestor)
+                        }
+                        (Some(law), None) => Some(Foresight::Proved(ClosedForm { origin, law })),
+                        (None, _) => (longer.take()).map(|search| Foresight::Searching {
+                            origin,
+                            search,
+                            longer: None,
+                        }),
+                    }
+                }
+                Foresight::Inherited(form, descendant) => {
+                    let age = universe.generation() - &form.origin;
+                    match descendant.run_to(&age, &mut brake.until(pause).into()) {
+                        Ok(Stop::Finished) if **descendant == *universe => {
+                            Some(Foresight::Proved(form.clone()))
+                        }
+                        Ok(Stop::Finished) | Err(_) => None,
+                        Ok(_) => return,
+                    }
+                }
+                Foresight::Proved(_) | Foresight::GaveUp => return,
             };
-            match (law.map(|law| ClosedForm { origin: origin.clone(), law }), longer.take()) {
-                (Some(form), _) if self.is_from_ancestor => self.state = Foresight::Inherited(form),
-                (Some(form), _) => self.state = Foresight::Proved(form),
-                (None, Some(longer)) => *search = longer,
-                (None, None) => self.state = self.after_failure(),
-            }
+            // Where an ancestor fails, the universe itself may still be proved.
+            let retry = || self.ancestor.take().map(|_| Foresight::NotStarted);
+            self.state = next.or_else(retry).unwrap_or(Foresight::GaveUp);
         }
     }
 
-    /// An ancestor's law is believed once it has given the universe's own population.
-    fn check_inherited(&mut self, universe: &Universe) {
-        self.state = match std::mem::replace(&mut self.state, Foresight::GaveUp) {
-            Foresight::Inherited(form) => match form.population_at(&universe.generation()) {
-                None => Foresight::Inherited(form),
-                Some(population) if population == universe.population() => Foresight::Proved(form),
-                Some(_) => self.after_failure(),
-            },
-            state => state,
-        };
+    /// Searches to the end, so that a test does not depend on the clock.
+    #[cfg(test)]
+    pub(super) fn finish(&mut self, universe: &Universe) {
+        self.search(universe, Instant::now() + Duration::from_secs(1 << 20), Brake::NONE);
     }
+}
 
-    /// Where an ancestor fails, the universe itself may still be proved.
-    fn after_failure(&self) -> Foresight {
-        if self.is_from_ancestor { Foresight::NotStarted } else { Foresight::GaveUp }
-    }
+fn inherit(form: ClosedForm, ancestor: &Universe) -> Option<Foresight> {
+    let mut descendant = ancestor.restarted(None, ancestor.budget().divided_by(4)).ok()?;
+    descendant.set_engine(Engine::Auto).ok()?;
+    Some(Foresight::Inherited(form, descendant.into()))
 }
 
 fn begin(start: &Universe) -> Option<Foresight> {

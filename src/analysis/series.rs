@@ -96,9 +96,8 @@ impl Series<'_> {
     /// Gives the series an earlier state of the same run, such as the pattern that a checkpoint
     /// came from. A gun that has run for long is too large to prove, but its start is not.
     ///
-    /// The universe must be what `ancestor` became, with no edits on the way. As a guard against
-    /// mistakes, the ancestor is ignored unless it has the same rule and its closed form gives
-    /// the universe's population. Give it before taking any sample.
+    /// Its closed form is used only once it has been run, and has become this universe cell for
+    /// cell, so a wrong ancestor changes no sample. Give it before taking any.
     ///
     /// ```
     /// use lifeplane::{Universe, catalog};
@@ -228,5 +227,64 @@ impl fmt::Debug for Series<'_> {
             .field("every", &self.every)
             .field("end", &self.end)
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Symmetry;
+    use crate::pattern::Pattern;
+    use crate::universe::Options;
+
+    fn built_in(name: &str, dx: i64, dy: i64) -> Pattern {
+        let universe = Universe::load(name, Options::new(), &Control::new()).unwrap();
+        universe.to_pattern().unwrap().translated(dx, dy).unwrap()
+    }
+
+    /// Holds the next rows to the sparse engine's, once the search has proved a closed form.
+    /// Returns how many of them came from that.
+    fn foreseen_rows(mut universe: Universe, ancestor: Option<Universe>, rows: u64) -> usize {
+        let (mut cells, end) = (universe.to_pattern().unwrap(), universe.generation() + rows);
+        let mut series = universe.series(&1u8.into(), &end).unwrap();
+        if let Some(ancestor) = ancestor {
+            series = series.with_ancestor(ancestor);
+        }
+        series.forecast.finish(series.universe);
+        let mut foreseen = 0;
+        while let ControlFlow::Continue(sample) = series.next_with(&mut Control::new()).unwrap() {
+            assert_eq!(sample.population, cells.population().into(), "at {}", sample.generation);
+            foreseen += usize::from(series.universe.generation() < sample.generation);
+            cells.step().unwrap();
+        }
+        foreseen
+    }
+
+    #[test]
+    fn closed_forms_give_the_sparse_engines_rows() {
+        let gun = built_in("gosper-gun", 0, 0);
+        let oncoming = built_in("glider", -200, -197).transformed(Symmetry::Rotate180).unwrap();
+        for pattern in [
+            gun.clone(),
+            built_in("simkin-gun", 0, 0),
+            &gun | built_in("block", 114, 100),
+            &gun | oncoming,
+            built_in("r-pentomino", 0, 0),
+        ] {
+            assert!(foreseen_rows(pattern.clone().into(), None, 6000) > 0, "{pattern}");
+        }
+    }
+
+    #[test]
+    fn only_a_true_ancestor_passes_its_closed_form_on() {
+        let start = Universe::from(built_in("gosper-gun", 0, 0));
+        let late = start.after(3000u32).unwrap();
+        assert_eq!(foreseen_rows(late.clone(), Some(start.clone()), 100), 100);
+
+        // With one of its blocks moved, it has the population that the closed form gives.
+        let moved_block = built_in("block", 0, 4) | built_in("block", -50, 4);
+        let broken = (&late ^ &moved_block.into()).unwrap();
+        assert_eq!(broken.population(), late.population());
+        foreseen_rows(broken, Some(start), 600);
     }
 }

@@ -82,3 +82,24 @@ fn until_settled_writes_nothing_without_a_generation_to_stop_at() {
     assert!(folder.complaint(3, &format!("{chaos} {outputs}")).contains("time limit"));
     assert!(!folder.path("end.rle").exists() && !folder.path("rows.csv").exists());
 }
+
+#[test]
+fn an_edited_checkpoint_never_follows_the_closed_form_of_its_origin() {
+    let folder = Folder::new();
+    folder.output("run gosper-gun -g 3000 --checkpoint saved.mc");
+    let saved = folder.read("saved.mc");
+    folder.write("blocks.lif", "#Life 1.05\n#P 0 4\n**\n**\n#P -50 4\n**\n**\n");
+    folder.output("edit saved.mc --xor blocks.lif -o saved.mc");
+    let resume = "run gosper-gun --to 1e6 --checkpoint saved.mc --resume";
+    assert!(folder.complaint(1, resume).contains("not a checkpoint"));
+
+    // Another program would have kept the comment.
+    let mark = saved.lines().find(|line| line.contains("checkpoint")).unwrap();
+    let edited = folder.read("saved.mc").replacen("#G", &format!("{mark}\n#G"), 1);
+    folder.write("saved.mc", &edited);
+    let rows = folder.output(&format!("{resume} --series - --every 10"));
+    assert!(rows.ends_with("\n1000000,606\n"), "{:?}", rows.lines().last());
+    folder.write("saved.mc", &edited);
+    folder.output(&format!("{resume} --plot plot.svg --log x"));
+    assert!(!folder.read("plot.svg").contains("150,000"), "the axis reaches the law of the gun");
+}

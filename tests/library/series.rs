@@ -1,8 +1,9 @@
-//! Series against the sparse engine, row for row.
+//! Series against the sparse engine, row for row, wherever the clock lets a closed form take over.
+//! The closed forms themselves are tested beside their source, with no clock.
 
-use lifeplane::{Engine, Pattern, Rule, Symmetry};
+use lifeplane::{Engine, Pattern, Symmetry};
 
-use crate::support::{built_in, moved, on, soup, stepped};
+use crate::support::{built_in, moved, on, soup};
 
 fn rows(engine: Engine, pattern: Pattern, every: u64, end: u64) -> (Vec<(u64, u64)>, u64) {
     let mut universe = on(engine, pattern);
@@ -28,17 +29,6 @@ fn guns_and_what_only_looks_like_one_give_the_sparse_engines_rows() {
         for engine in [Engine::Auto, Engine::Tiles] {
             assert!(rows(engine, pattern.clone(), 1, 3000) == expected, "{engine} on\n{pattern}");
         }
-    }
-}
-
-#[test]
-fn a_long_series_of_a_gun_follows_its_law() {
-    let (rows, _) = rows(Engine::Auto, built_in("gosper-gun"), 1, 300_000);
-    let first =
-        |generation: u64| stepped(built_in("gosper-gun"), Rule::LIFE, generation).population();
-    let period: Vec<u64> = (90..120).map(|generation| first(generation) as u64).collect();
-    for &(generation, population) in &rows[90..] {
-        assert_eq!(population, period[generation as usize % 30] + 5 * (generation / 30 - 3));
     }
 }
 

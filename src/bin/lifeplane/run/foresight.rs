@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use lifeplane::analysis::DEFAULT_LIMIT;
-use lifeplane::{Engine, Universe};
+use lifeplane::{Engine, Stop, Universe};
 
 use super::plot::Graph;
 use super::sampling::Sampling;
@@ -14,13 +14,18 @@ use crate::stopping;
 
 const PATIENCE: Duration = Duration::from_secs(2);
 
-/// Adds all the samples that a plot lacks, or as many as it can, if `start` is soon identified.
-pub fn foresee(plot: &mut Graph, start: &Universe) -> Option<()> {
+/// Adds all the samples that a plot lacks, or as many as it can, if `start` is soon identified, and
+/// seen to become `now`.
+pub fn foresee(plot: &mut Graph, start: &Universe, now: &Universe) -> Option<()> {
     if !matches!(plot.sampling, Sampling::Bits(_)) || start.engine() == Engine::Sparse {
         return None;
     }
     let control = &mut stopping::control_until(Some(Instant::now() + PATIENCE));
     let identity = start.identify_with(DEFAULT_LIMIT, control).ok()?;
+    let mut descendant = start.clone();
+    if descendant.run_to(&now.generation(), control).ok()? != Stop::Finished || descendant != *now {
+        return None;
+    }
     let first = start.generation();
     let mut generation = plot.thinned.last_generation().unwrap_or(&first).max(&first).clone();
     while !plot.is_complete() {

@@ -168,11 +168,11 @@ fn prepare<'a>(
     let mut plot =
         targets.plot.as_ref().map(|_| Graph::new(sampling.clone(), target.clone(), args.log));
     if let Some(plot) = plot.as_mut().filter(|_| is_resumed && needs_points) {
-        recall::recall(plot, saved, ancestor.as_ref(), (&first, &rows.now));
+        recall::recall(plot, saved, ancestor.as_ref(), &first, &universe);
     }
     if let Some((plot, start)) = plot.as_mut().filter(|it| !it.is_complete()).zip(ancestor.as_ref())
     {
-        foresight::foresee(plot, start);
+        foresight::foresee(plot, start, &universe);
     }
     let open = |file| SeriesFile::open(file, &rows, is_resumed, plot.as_mut());
     let series = targets.series.as_ref().map(open).transpose()?;

@@ -14,13 +14,15 @@ use crate::text::{self, brief};
 /// How long samples that were not saved are worked out again. A checkpoint is there to spare more.
 const REPLAY: Duration = Duration::from_secs(5);
 
-/// Fills the plot of a run that began at `first` up to `now`, or warns of what it lacks.
+/// Fills the plot of a run that began at `first` up to where `universe` is, or warns of what it lacks.
 pub fn recall(
     plot: &mut Graph,
     saved: Option<SavedPlot>,
     ancestor: Option<&Universe>,
-    (first, now): (&BigUint, &BigUint),
+    first: &BigUint,
+    universe: &Universe,
 ) {
+    let now = &universe.generation();
     let reaches = |saved: &SavedPlot| {
         saved.thinned.last_generation().is_some_and(|last| saved.sampling.after(last) >= *now)
     };
@@ -37,7 +39,7 @@ pub fn recall(
         return;
     }
     let ancestor = ancestor.filter(|_| first < now);
-    if let Some(whole) = ancestor.and_then(|start| replayed(plot.clone(), start, now)) {
+    if let Some(whole) = ancestor.and_then(|start| replayed(plot.clone(), start, universe)) {
         *plot = whole;
         return;
     }
@@ -51,10 +53,11 @@ pub fn recall(
     text::tell(format_args!("warning: the plot {lack} generation {}", brief(now)));
 }
 
-fn replayed(mut plot: Graph, start: &Universe, end: &BigUint) -> Option<Graph> {
-    if foresee(&mut plot, start).is_some() {
+fn replayed(mut plot: Graph, start: &Universe, now: &Universe) -> Option<Graph> {
+    if foresee(&mut plot, start, now).is_some() {
         return Some(plot);
     }
+    let end = &now.generation();
     let control = &mut stopping::control_until(Some(Instant::now() + REPLAY));
     let mut universe = start.clone();
     loop {
