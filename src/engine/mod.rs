@@ -3,6 +3,7 @@
 mod auto;
 mod board;
 mod conversion;
+mod cycles;
 mod hashlife;
 mod kernel;
 mod simulation;

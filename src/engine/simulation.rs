@@ -3,11 +3,13 @@
 use std::num::NonZeroUsize;
 
 use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
 
 use super::Engine;
 use super::auto::Pilot;
 use super::board::Board;
 use super::conversion::{Converter, Memos};
+use super::cycles::{self, Cycles};
 use super::kernel::Kernel;
 use super::steering::Steering;
 use super::stepping::{PATIENCE, Stepper};
@@ -26,6 +28,7 @@ pub(crate) struct Simulation {
     pub(super) converter: Converter,
     stepper: Stepper,
     pilot: Pilot,
+    cycles: Cycles,
 }
 
 impl Simulation {
@@ -41,6 +44,7 @@ impl Simulation {
             converter: Converter::new(rule, budget, Threads::new(threads)),
             stepper: Stepper::default(),
             pilot: Pilot::default(),
+            cycles: Cycles::default(),
         }
     }
 
@@ -59,6 +63,7 @@ impl Simulation {
             converter,
             stepper: Stepper::default(),
             pilot: Pilot::default(),
+            cycles: Cycles::default(),
         }
     }
 
@@ -101,7 +106,7 @@ impl Simulation {
     }
 
     pub(crate) fn memory_used(&self) -> u64 {
-        self.board.memory_used() + self.converter.memory_used()
+        self.board.memory_used() + self.converter.memory_used() + self.cycles.memory_used()
     }
 
     /// The cells move at the next step.
@@ -138,8 +143,52 @@ impl Simulation {
         Ok(())
     }
 
+    /// To be called when the cells or the rule change, other than by [`advance`](Self::advance).
+    pub(crate) fn forget_cycles(&mut self) {
+        self.cycles = Cycles::default();
+    }
+
     /// Counts `remaining` down to 0, or until soon after the brake comes on.
     pub(crate) fn advance(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
+        if !self.rule().is_bounded() {
+            return self.step(remaining, brake);
+        }
+        loop {
+            self.skip_periods(remaining)?;
+            let stride = self.cycles.next_stride(remaining);
+            let asked = stride.map_or_else(|| remaining.clone(), BigUint::from);
+            let mut left = asked.clone();
+            let outcome = self.step(&mut left, brake);
+            let done = asked - left;
+            *remaining -= &done;
+            let (grid, done) = (self.rule().topology(), done.to_u64().unwrap_or(0));
+            self.cycles.note(done, &self.board, grid, self.spare());
+            if outcome.is_err() || remaining.is_zero() || brake.is_on() {
+                return outcome;
+            }
+        }
+    }
+
+    fn spare(&self) -> Budget {
+        self.budget().less(self.board.memory_used())
+    }
+
+    fn skip_periods(&mut self, remaining: &mut BigUint) -> Result<()> {
+        let Some((generations, shift)) = self.cycles.whole_periods(remaining) else {
+            return Ok(());
+        };
+        if !shift.iter().all(Zero::is_zero) {
+            let cells = cycles::moved(&self.board, self.rule().topology(), shift, self.spare())?;
+            let mut tree = cells.into_tree()?;
+            tree.store.set_budget(self.budget());
+            self.board = Board::Tree(self.converter.hashlife(tree));
+        }
+        *remaining -= generations;
+        Ok(())
+    }
+
+    /// Like [`advance`](Self::advance), with no period skipped.
+    fn step(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
         let was_odd = remaining.bit(0);
         let outcome = self.run(remaining, brake);
         self.converter.is_odd ^= was_odd ^ remaining.bit(0);
@@ -148,7 +197,7 @@ impl Simulation {
 
     fn run(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
         let rule = self.present_rule();
-        let Self { board, choice, converter, stepper, pilot } = self;
+        let Self { board, choice, converter, stepper, pilot, .. } = self;
         match choice {
             Engine::Auto if rule.is_uniform() => {
                 return Steering { board, pilot, converter, stepper }.advance(remaining, brake);
@@ -165,6 +214,7 @@ impl Simulation {
 
     /// Makes one generation on tiles, and returns how many cells lived through it.
     pub(crate) fn step_counting_survivors(&mut self) -> Result<u64> {
+        self.forget_cycles();
         self.converter.move_to_tiles(&mut self.board, Memos::Discard, &1u8.into())?;
         let Board::Tiles(tiles) = &mut self.board else { unreachable!("they were just moved") };
         tiles.step_counting_survivors().inspect(|_| self.converter.is_odd ^= true)

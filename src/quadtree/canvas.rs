@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{FIRST_ROW, Leaf, Level, Node, Quad, Tree};
 use crate::error::{Limit, Result};
-use crate::flight::Zone;
+use crate::flight::{Vector, Zone};
 use crate::geometry::Cell;
 use crate::memory::Budget;
 
@@ -35,14 +35,16 @@ impl Patch<'_> {
         Some(zone.moved((self.x, self.y)))
     }
 
+    pub(crate) fn cells(self) -> impl Iterator<Item = Vector> {
+        (self.y..).zip(self.rows).flat_map(move |(y, &row)| {
+            let rests = std::iter::successors(Some(row), |rest| Some(rest & rest.wrapping_sub(1)));
+            let rests = rests.take_while(|&rest| rest != 0);
+            rests.map(move |rest| (self.x + i128::from(rest.trailing_zeros()), y))
+        })
+    }
+
     pub(crate) fn for_each_cell(self, mut visit: impl FnMut(i128, i128)) {
-        for (y, &row) in (self.y..).zip(self.rows) {
-            let mut rest = row;
-            while rest != 0 {
-                visit(self.x + i128::from(rest.trailing_zeros()), y);
-                rest &= rest - 1;
-            }
-        }
+        self.cells().for_each(|(x, y)| visit(x, y));
     }
 }
 
@@ -77,6 +79,10 @@ impl Canvas {
             canvas.draw_bits(cell.x.into(), cell.y.into(), 1)?;
         }
         Ok(canvas)
+    }
+
+    pub(crate) fn memory_used(&self) -> u64 {
+        self.leaves.allocation_size() as u64
     }
 
     pub(crate) fn leaf_count(&self) -> usize {

@@ -131,20 +131,30 @@ impl Universe {
 
     /// Advances to the generation `target`, unless `control` stops the run first.
     ///
-    /// A jump of HashLife that is stopped half way is not lost: it goes on at the next call.
+    /// A jump of HashLife that is stopped half way is not lost: it goes on at the next call. On a
+    /// bounded grid, whole periods are skipped once the cells have come round.
     ///
     /// # Errors
     ///
     /// As for [`advance`](Self::advance), or [`Error::PastGeneration`].
     pub fn run_to(&mut self, target: &BigUint, control: &mut Control<'_>) -> Result<Stop> {
-        let mut remaining = self.distance_to(target)?;
+        self.run_for(self.distance_to(target)?, control)
+    }
+
+    /// Like [`run_to`](Self::run_to), with no limit on the generation.
+    pub(super) fn run_for(
+        &mut self,
+        mut remaining: BigUint,
+        control: &mut Control<'_>,
+    ) -> Result<Stop> {
+        let target = &self.generation + &remaining;
         while !remaining.is_zero() {
             if let Err(stop) = control.poll(self) {
                 return Ok(stop);
             }
             let slice = control.brake.until(Instant::now() + SLICE);
             let outcome = self.simulation.advance(&mut remaining, slice);
-            self.generation = target - &remaining;
+            self.generation = &target - &remaining;
             outcome?;
         }
         Ok(Stop::Finished)

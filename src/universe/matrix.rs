@@ -12,12 +12,9 @@ use crate::error::{Limit, Result};
 use crate::format::{self, Dialect, Document, NoSink, Warning};
 use crate::geometry::BigRect;
 use crate::pattern::Pattern;
-use crate::quadtree::{Canvas, Window};
+use crate::quadtree::Window;
 use crate::stop::Stop;
 use crate::transfer::{Braked, name_stop};
-
-/// How many generations lie between two looks for a cycle. Most periods divide it.
-const STRIDE: u32 = 240;
 
 const OUTPUT_BUFFER: usize = 64 << 10;
 
@@ -150,46 +147,14 @@ impl Matrix {
     ///
     /// As for [`Universe::advance`], or [`Error::Stopped`](crate::Error::Stopped).
     pub fn after(mut self, generations: &BigUint, control: &mut Control<'_>) -> Result<Self> {
-        let mut remaining = generations.clone();
-        if let Edge::Border(_) = self.edge {
-            self.skip_cycles(&mut remaining, control)?;
-        }
-        self.advance(&remaining, control)?;
-        Ok(self)
-    }
-
-    fn advance(&mut self, generations: &BigUint, control: &mut Control<'_>) -> Result<()> {
-        match self.universe.run_to(&(self.universe.generation() + generations), control)? {
-            Stop::Finished => Ok(()),
-            stop => Err(stop.into()),
-        }
-    }
-
-    /// Brent's method: each stride is compared with an anchor, which moves on ever more rarely.
-    fn skip_cycles(&mut self, remaining: &mut BigUint, control: &mut Control<'_>) -> Result<()> {
-        let mut anchor: Option<(BigUint, Canvas)> = None;
-        let (mut since_anchor, mut patience) = (0u64, 1);
-        while *remaining > BigUint::from(8 * STRIDE) {
-            self.advance(&STRIDE.into(), control)?;
-            *remaining -= STRIDE;
-            since_anchor += 1;
-            // There are two copies at most. If they do not fit, stepping on still gives the answer.
-            let spare = self.universe.simulation.budget().less(self.universe.memory_used());
-            let copy = || self.universe.board().to_canvas(spare.divided_by(2)).ok();
-            let population = self.universe.population();
-            if anchor.as_ref().is_some_and(|(count, cells)| {
-                *count == population
-                    && copy().is_some_and(|now| now.any_cell_not_in(cells).is_none())
-            }) {
-                *remaining %= BigUint::from(since_anchor) * STRIDE;
-                break;
-            }
-            if since_anchor == patience {
-                (anchor, since_anchor, patience) =
-                    (copy().map(|cells| (population, cells)), 0, 2 * patience);
-            }
-        }
-        Ok(())
+        let universe = &mut self.universe;
+        let stop = match self.edge {
+            // An array with no cells has no grid either.
+            Edge::Border(_) if !universe.rule().is_bounded() => Stop::Finished,
+            Edge::Border(_) => universe.run_for(generations.clone(), control)?,
+            Edge::Open(_) => universe.run_to(&(universe.generation() + generations), control)?,
+        };
+        if stop == Stop::Finished { Ok(self) } else { Err(stop.into()) }
     }
 
     /// Writes a matrix with a border as it was given, but for comments. An infinite one is written

@@ -99,6 +99,7 @@ impl Universe {
     pub(crate) fn restarted(&self, window: Option<&BigRect>, budget: Budget) -> Result<Self> {
         let mut simulation = self.simulation.clone();
         simulation.set_budget(budget);
+        simulation.forget_cycles();
         if let Some(window) = window {
             simulation.board = Board::Sparse(self.window_big(window)?);
         }
@@ -159,6 +160,7 @@ impl Universe {
     /// Drops all that held only while the universe was left to evolve.
     fn forget_past(&mut self) {
         self.forget_origin();
+        self.simulation.forget_cycles();
     }
 
     /// The engine that was chosen.

@@ -1,7 +1,9 @@
 //! Rules with B0, and grids with twisted edges.
 
 use lifeplane::analysis::Identity;
-use lifeplane::{Control, Engine, Format, Options, Pattern, Rule, Universe, Warning, grid};
+use lifeplane::{
+    BigUint, Control, Engine, Error, Format, Options, Pattern, Rule, Universe, Warning, grid,
+};
 
 use crate::support::*;
 
@@ -191,4 +193,85 @@ fn cells_that_come_back_after_an_odd_number_of_generations_have_not_repeated() {
     let cell = Universe::new(cells("o!"), rule("B012345/S"));
     assert_eq!(cell.after(1u8).unwrap(), cell);
     assert!(matches!(cell.identify().unwrap(), Identity::Dies { lifespan: 2, .. }));
+}
+
+/// The cells at a far generation, from single steps of the sparse engine up to their first repeat.
+fn by_first_repeat(start: &Pattern, rule: Rule, generation: u64) -> Pattern {
+    let options = Options::new().engine(Engine::Sparse);
+    let mut universe = Universe::new_with(start.clone(), rule, options).unwrap();
+    // With its parity, a state under a rule that strobes decides the next.
+    let mut seen = Vec::<(usize, Pattern)>::new();
+    loop {
+        let now = (seen.len() % 2, universe.to_pattern().unwrap());
+        if let Some(first) = seen.iter().position(|then| *then == now) {
+            let phase = (generation - first as u64) % (seen.len() - first) as u64;
+            return seen.swap_remove(first + phase as usize).1;
+        }
+        seen.push(now);
+        universe.advance(1).unwrap();
+    }
+}
+
+#[test]
+fn a_run_that_has_come_round_skips_its_periods_on_every_finite_grid() {
+    const FAR: u64 = 10u64.pow(18) + 7;
+    let grids = ["P17,13", "T17,13", "T14+3,11", "K12*,13", "K12*+1,13", "C12,13", "S13"];
+    for grid in grids {
+        for (name, start) in [("B3/S23", built_in("glider")), ("B0123478/S34", soup(5, 6))] {
+            let rule = rule(&format!("{name}:{grid}"));
+            let expected = by_first_repeat(&start, rule, FAR);
+            for engine in [Engine::Auto, Engine::Sparse] {
+                let options = Options::new().engine(engine);
+                let universe = Universe::new_with(start.clone(), rule, options).unwrap();
+                let late = universe.after(3u8).unwrap().after(FAR - 3).unwrap();
+                assert_eq!(late.to_pattern().unwrap(), expected, "{rule} on {engine}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_ship_skips_its_periods_along_a_cylinder_or_round_a_vast_torus() {
+    const FAR: i64 = 10i64.pow(18);
+    let after = |name, grid: &str, generations: BigUint| {
+        let universe = Universe::new(built_in(name), rule(&format!("B3/S23:{grid}")));
+        universe.after(generations).and_then(|late| late.to_pattern())
+    };
+    let lwss = built_in("lwss").after(4).unwrap().bounds().unwrap().x() / 2;
+    for (name, grid, dx, dy) in [
+        ("glider", "T100,0", 0, FAR / 4),
+        ("glider", "T0,11", FAR / 4, FAR / 4 % 11),
+        ("lwss", "P0,20", lwss * FAR / 2, 0),
+        ("glider", "T1999999999,1000000", FAR / 4 % 1_999_999_999, 0),
+    ] {
+        assert_eq!(after(name, grid, ten_to(18)).unwrap(), moved(name, dx, dy), "{grid}");
+    }
+    assert!(matches!(after("glider", "T100,0", ten_to(20)), Err(Error::CoordinateOverflow)));
+}
+
+#[test]
+fn an_edit_or_a_new_rule_ends_the_skipping() {
+    let changes: [fn(&mut Universe); 3] = [
+        |it| it.paste(&built_in("block"), (-8, 3)).unwrap(),
+        |it| it.set(it.to_pattern().unwrap().iter().min().unwrap(), false).unwrap(),
+        |it| it.set_rule(rule("B3/S23:P23,19")).unwrap(),
+    ];
+    for change in changes {
+        let mut universe = Universe::new(built_in("glider"), rule("B3/S23:T23,19"));
+        universe.advance(23 * 19 * 4_000).unwrap();
+        change(&mut universe);
+        let expected = by_first_repeat(&universe.to_pattern().unwrap(), universe.rule(), 1 << 40);
+        assert_eq!(universe.after(1u64 << 40).unwrap().to_pattern().unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_series_skips_periods_too() {
+    for engine in [Engine::Auto, Engine::Sparse] {
+        let options = Options::new().engine(engine).rule(rule("B3/S23:T100,0"));
+        let mut glider = Universe::load("glider", options, &Control::new()).unwrap();
+        let rows = glider.series(&ten_to(16), &ten_to(18)).unwrap();
+        assert_eq!(rows.filter(|row| row.as_ref().unwrap().population == 5u8.into()).count(), 101);
+        assert_eq!(glider.bounds().unwrap().y, (10i64.pow(18) / 4).into());
+    }
 }
