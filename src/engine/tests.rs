@@ -7,6 +7,7 @@ use num_traits::Zero;
 
 use super::auto::Familiarity;
 use super::{Board, Engine, Simulation};
+use crate::error::Error;
 use crate::geometry::Rect;
 use crate::memory::Budget;
 use crate::pattern::Pattern;
@@ -41,9 +42,11 @@ fn every_instruction_set_gives_the_sparse_engines_cells() {
                 let mut simulation =
                     Simulation::new(expected.clone(), rule, Budget::UNLIMITED, None);
                 simulation.converter.simd = level;
-                if simulation.choose(engine).is_err() {
+                if engine == Engine::HashLife && rule.is_bounded() {
+                    assert!(matches!(simulation.choose(engine), Err(Error::BoundedHashLife)));
                     continue;
                 }
+                simulation.choose(engine).unwrap();
                 for generations in [1, 8, 3, 64, 21] {
                     advance(&mut simulation, generations, Duration::from_secs(1));
                     (0..generations).for_each(|_| expected.step_with(&rule).unwrap());

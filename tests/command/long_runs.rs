@@ -12,26 +12,25 @@ use crate::support::{ENDLESS, Folder, signal, spawn, wait_until};
 #[test]
 fn a_run_killed_at_random_moments_ends_as_an_unbroken_one() {
     let mut rng = fastrand::Rng::with_seed(6);
-    for job in ["rabbits -g 2500 --every 7 --engine sparse", "gosper-gun -g 300001 --every 2"] {
-        let folder = Folder::new();
+    for (flags, end) in
+        [("rabbits --every 7 --engine sparse", 2500), ("gosper-gun --every 2", 300_001)]
+    {
+        let (folder, job) = (Folder::new(), format!("{flags} -g {end}"));
         folder.output(&format!("run {job} --series whole.csv -o whole.mc"));
 
         let resume = format!(
-            "run {job} --series rows.csv -o end.mc --checkpoint saved.mc --checkpoint-every 3ms --resume"
+            "run {job} --series rows.csv --checkpoint saved.mc --checkpoint-every 3ms --resume"
         );
-        let mut kills = 0;
-        loop {
-            let mut child = spawn(folder.command(&resume));
+        // Nobody reads its result, so however fast a run is, it ends only when it is killed.
+        folder.shell("mkfifo unread.mc").assert().success();
+        for kills in (0..).take_while(|_| folder.generation_in("saved.mc") < end) {
+            let mut child = spawn(folder.command(&format!("{resume} -o unread.mc")));
             sleep(Duration::from_micros(rng.u64(..8_000 << (kills / 4))));
             child.kill().unwrap();
             let ended = child.wait_with_output().unwrap();
-            match ended.status.code() {
-                None => kills += 1,
-                Some(0) => break,
-                Some(_) => panic!("{}", String::from_utf8_lossy(&ended.stderr)),
-            }
+            assert_eq!(ended.status.code(), None, "{}", String::from_utf8_lossy(&ended.stderr));
         }
-        assert!(kills > 0);
+        folder.output(&format!("{resume} -o end.mc"));
         assert!(folder.read("rows.csv") == folder.read("whole.csv"), "{job}");
         assert_eq!(folder.read("end.mc"), folder.read("whole.mc"));
     }
@@ -43,7 +42,8 @@ fn a_signal_saves_the_work_and_says_how_to_go_on() {
         let folder = Folder::new();
         let job = format!("{ENDLESS} --checkpoint it's.mc --checkpoint-every 5ms -o end.mc");
         let child = spawn(folder.command(&job));
-        wait_until(|| folder.path("it's.mc").exists());
+        wait_until(|| folder.generation_in("it's.mc") > 0);
+        let earlier = folder.generation_in("it's.mc");
         signal(&child, sent);
 
         let ended = child.wait_with_output().unwrap();
@@ -51,7 +51,7 @@ fn a_signal_saves_the_work_and_says_how_to_go_on() {
         let said = String::from_utf8(ended.stderr).unwrap();
         let advice = shlex::split(said.lines().last().unwrap()).unwrap();
         assert_eq!(advice[1..].join(" "), format!("{job} --resume"));
-        assert_ne!(folder.json("run it's.mc -g 0")["generation"], "0");
+        assert!(folder.generation_in("it's.mc") >= earlier);
         assert!(!folder.path("end.mc").exists(), "an unfinished state is not the result");
     }
 }

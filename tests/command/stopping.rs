@@ -110,7 +110,7 @@ fn a_second_run_on_the_same_files_is_refused_until_the_first_is_dead() {
     let job = "run acorn -g 1e12 --engine sparse --series rows.csv";
     let mut first =
         spawn(folder.command(&format!("{job} --checkpoint saved.mc --checkpoint-every 5ms")));
-    wait_until(|| folder.path("saved.mc").exists());
+    wait_until(|| folder.generation_in("saved.mc") > 0);
     for rest in ["--checkpoint saved.mc --resume", "--checkpoint link.mc --resume", ""] {
         assert!(folder.complaint(1, &format!("{job} {rest}")).contains("another run"), "{rest}");
     }
@@ -127,17 +127,12 @@ fn a_limit_on_address_space_is_met_as_a_budget() {
     for (limit, flags) in [
         (80_000, "--engine sparse"),
         (80_000, "--engine sparse --memory 4GB"),
-        (150_000, "--engine tiles --time-limit 1s"),
+        (150_000, "--engine tiles"),
     ] {
         let folder = Folder::new();
-        let job = "run '20000o!' --rule B12345678/S012345678 -g 1e9 --checkpoint saved.mc";
-        let status = folder
-            .shell(&format!("ulimit -v {limit}; lifeplane {job} {flags}"))
-            .output()
-            .unwrap()
-            .status;
-        assert!(matches!(status.code(), Some(1 | 3)), "{flags}: {status}");
-        assert_ne!(folder.json("run saved.mc -g 0")["generation"], "0");
+        let job = "run 20000o! --rule B12345678/S012345678 -g 1e9 --checkpoint saved.mc";
+        folder.shell(&format!("ulimit -v {limit}; lifeplane {job} {flags}")).assert().code(1);
+        assert!(folder.generation_in("saved.mc") > 0, "{flags}");
     }
 }
 

@@ -67,7 +67,7 @@ impl Folder {
 mod unix {
     use std::process::{Child, Stdio};
     use std::sync::{Arc, Once};
-    use std::time::Duration;
+    use std::time::{Duration, Instant};
 
     use rustix::process::{Pid, Signal, kill_process};
     use signal_hook::consts::{SIGHUP, SIGINT};
@@ -84,6 +84,12 @@ mod unix {
             let mut command = Command::new("sh");
             command.current_dir(&self.0).args(["-c", &script, PROGRAM]);
             command
+        }
+
+        /// The generation of a checkpoint, or 0 if there is none yet.
+        pub fn generation_in(&self, name: &str) -> u64 {
+            let text = fs::read_to_string(self.path(name)).unwrap_or_default();
+            text.lines().find_map(|line| line.strip_prefix("#G ")?.parse().ok()).unwrap_or(0)
         }
 
         pub fn file_count(&self) -> usize {
@@ -111,8 +117,12 @@ mod unix {
         kill_process(Pid::from_child(child), signal).unwrap();
     }
 
+    /// The time-out only turns a hang into a failure, so it is far more than any wait needs.
+    #[track_caller]
     pub fn wait_until(mut condition: impl FnMut() -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(300);
         while !condition() {
+            assert!(Instant::now() < deadline, "what the test waits for never happened");
             std::thread::sleep(Duration::from_millis(2));
         }
     }
