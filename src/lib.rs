@@ -52,8 +52,9 @@
 //!
 //! # Features
 //!
-//! `cli`, which is on by default, builds the `lifeplane` command. It turns on `render`, the module
-//! for pictures. With `default-features = false` the library has neither.
+//! `cli`, which is on by default, builds the `lifeplane` command. It turns on `render`: the module
+//! for pictures, and reading boards from images. With `default-features = false` the library has
+//! neither.
 //!
 //! `serde`, which is off by default, serializes [`Cell`], [`Rect`], [`BigRect`], [`Pattern`],
 //! [`Rule`], [`Symmetry`], [`Engine`] and [`Universe`], and validates them on the way in.

@@ -33,13 +33,21 @@ impl RowSink for NoSink {
 pub(super) struct Array {
     /// The live cells, with column 0 of row 0 at the origin, unless a [`RowSink`] took them.
     pub(super) canvas: Canvas,
-    /// Whether any live cell went to the sink.
+    /// Whether the sink took the rows, and whether any of their cells was alive.
+    pub(super) is_diverted: bool,
     pub(super) gave_live_cells: bool,
     pub(super) width: u64,
     pub(super) height: u64,
     /// Where the array lies, if the file says.
     pub(super) corner: Option<Corner>,
     pub(super) dialect: Dialect,
+}
+
+impl Array {
+    pub(super) fn new(canvas: Canvas, width: u64, height: u64, dialect: Dialect) -> Self {
+        let (is_diverted, gave_live_cells) = (false, false);
+        Self { canvas, is_diverted, gave_live_cells, width, height, corner: None, dialect }
+    }
 }
 
 /// Draws cells that are each 0 or 1, rightwards from `x`.

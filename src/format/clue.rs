@@ -1,9 +1,9 @@
 //! What one line says about the format of its file.
 
-use super::matrix::{list, words, wrapping};
+use super::matrix::{list, object, words, wrapping};
 use super::picture::{self, mostly};
 use super::source::first_line;
-use super::{apgcode, rle};
+use super::{apgcode, image, rle};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Syntax {
@@ -13,8 +13,10 @@ pub(super) enum Syntax {
     Macrocell,
     MCell,
     Apgcode,
+    /// A matrix or a list of cells.
     Matrix,
-    List,
+    /// PBM, PGM or PPM, as text.
+    Netpbm,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,9 +61,7 @@ fn clue_after_hash(line: &[u8]) -> Clue {
         Clue::Header(Syntax::Lif)
     } else if picture::resembles_row(line) {
         Clue::Doubtful(Syntax::Plaintext)
-    } else if list::header(line).is_some() {
-        Clue::Doubtful(Syntax::List)
-    } else if words::resembles_row(line) {
+    } else if list::header(line).is_some() || words::resembles_row(line) {
         Clue::Doubtful(Syntax::Matrix)
     } else {
         Clue::Comment
@@ -77,16 +77,14 @@ fn clue_in_numbers(ahead: &[u8], line: &[u8]) -> Option<Clue> {
             .is_some_and(|value| value.trim_ascii_start().first().is_some_and(u8::is_ascii_digit))
     };
     Some(match wrapping::find_brackets(ahead).filter(|_| !(is_header && has_size())) {
-        Some(brackets) => {
-            let kind = if brackets.hold_pairs { Syntax::List } else { Syntax::Matrix };
-            let is_certain = brackets.is_nested || words::is_row(line);
-            if is_certain { Clue::Cells(kind) } else { Clue::Doubtful(kind) }
-        }
+        _ if object::is_object(ahead) => Clue::Cells(Syntax::Matrix),
+        Some(brackets) if brackets.is_nested || words::is_row(line) => Clue::Cells(Syntax::Matrix),
+        Some(_) => Clue::Doubtful(Syntax::Matrix),
         None if is_header => Clue::Header(Syntax::Rle),
         None if line.starts_with(b"[M2]") => Clue::Header(Syntax::Macrocell),
         None if apgcode::has_prefix(line) => Clue::Cells(Syntax::Apgcode),
-        None if wrapping::is_object(ahead) || words::is_row(line) => Clue::Cells(Syntax::Matrix),
-        None if list::header(line).is_some() => Clue::Cells(Syntax::List),
+        None if matches!(image::netpbm_number(ahead), Some(1..=3)) => Clue::Header(Syntax::Netpbm),
+        None if words::is_row(line) || list::header(line).is_some() => Clue::Cells(Syntax::Matrix),
         None => return None,
     })
 }

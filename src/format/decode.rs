@@ -23,12 +23,12 @@ pub(super) fn decode<'a>(input: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>
     Ok(Box::new(Utf16 { input: BufReader::new(stream), unit, text: Cursor::default() }))
 }
 
-/// The first six bytes, and the whole stream with them put back.
+/// The first few thousand bytes, and the whole stream with them put back.
 pub(super) fn peek<'a>(
     mut stream: Box<dyn Read + 'a>,
 ) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
     let mut start = Vec::new();
-    stream.by_ref().take(6).read_to_end(&mut start)?;
+    stream.by_ref().take(4096).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
 }
 

@@ -5,7 +5,7 @@
 
 use super::clue::{Clue, Syntax, clue, starts_with};
 use super::reader::{Line, Preamble, Reader};
-use super::source::{LONGEST_LINE, Source, first_line, to_text};
+use super::source::{LONGEST_LINE, Source, first_line, lines, to_text};
 use super::{picture, rle};
 use crate::error::Result;
 
@@ -22,7 +22,7 @@ pub(super) fn detect(reader: &mut Reader<'_>) -> Result<(Syntax, Preamble)> {
     let (mut declared, mut settling) = (None, None);
     let mut titles = Vec::new();
     loop {
-        let has_ended = skip_blanks(&mut reader.source, &mut preamble)?;
+        let has_ended = preamble.skip_blanks(&mut reader.source)?;
         let ahead = reader.source.peek_ahead()?;
         if let Some(length) = rle::comments_before_header(ahead) {
             let comments = to_text(&ahead[..length]).replace(" #", "\n#");
@@ -75,33 +75,14 @@ pub(super) fn detect(reader: &mut Reader<'_>) -> Result<(Syntax, Preamble)> {
     }
 }
 
-/// Goes to the next line that shows anything, and says whether the input ended instead.
-fn skip_blanks(source: &mut Source<'_>, preamble: &mut Preamble) -> Result<bool> {
-    let Preamble { blank_lines, indent, margin, .. } = preamble;
-    (*blank_lines, *indent, *margin) = (0, 0, 0);
-    let next = source.skip_while(|byte| {
-        if byte == b'\n' {
-            (*blank_lines, *indent, *margin) = (*blank_lines + 1, 0, 0);
-        } else if byte.is_ascii_whitespace() {
-            (*indent, *margin) = (*indent + u64::from(byte == b' '), *margin + 1);
-        }
-        byte.is_ascii_whitespace()
-    })?;
-    Ok(next.is_none())
-}
-
-/// Each line that shows anything, with some of the text after it.
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let starts = std::iter::successors(Some(text), |rest| {
-        Some(rest[first_line(rest).len()..].trim_ascii_start())
-    });
-    starts.take_while(|rest| !rest.is_empty()).map(|rest| &rest[..rest.len().min(LONGEST_LINE)])
-}
-
 /// The first clue in the text that leaves no doubt.
 fn settling_clue(text: &[u8]) -> Option<Clue> {
     let clue = |ahead: &[u8]| {
-        if ahead.starts_with(b"#P ") { Clue::Header(Syntax::Lif) } else { clue(ahead) }
+        if ahead.starts_with(b"#P ") {
+            Clue::Header(Syntax::Lif)
+        } else {
+            clue(&ahead[..ahead.len().min(LONGEST_LINE)])
+        }
     };
     lines(text).map(clue).find(|clue| matches!(clue, Clue::Header(_) | Clue::Cells(_)))
 }
@@ -110,9 +91,8 @@ fn settling_clue(text: &[u8]) -> Option<Clue> {
 fn stands(kind: Syntax, line: &[u8], later: Option<Clue>) -> bool {
     match (kind, later) {
         (_, Some(Clue::Header(_))) => false,
-        (Syntax::Matrix | Syntax::List, Some(Clue::Cells(Syntax::Matrix | Syntax::List))) => true,
         // `#####` above a matrix is a banner, but `#.#` is not.
-        (Syntax::Plaintext, Some(Clue::Cells(Syntax::Matrix | Syntax::List))) => {
+        (Syntax::Plaintext, Some(Clue::Cells(Syntax::Matrix))) => {
             line.contains(&b'.') && picture::is_row(line) && picture::variety(line) > 1
         }
         (_, Some(Clue::Cells(later))) => later == kind,
@@ -154,7 +134,8 @@ fn check_title(
     gives_up: bool,
 ) -> Result<()> {
     const UNKNOWN: &str = "not a pattern in a recognised format: expected RLE, plaintext, Life 1.05 \
-                           or 1.06, macrocell, MCell, an apgcode, a matrix, a list of cells or .npy";
+                           or 1.06, macrocell, MCell, an apgcode, a matrix, a list of cells, .npy \
+                           or an image";
     let line = source.peek_line()?;
     let fault = if line.starts_with(b"PK\x03\x04") {
         "this is a zip archive, such as .npz or .xlsx, not a pattern: save the board as .npy or .csv"

@@ -11,6 +11,11 @@ use crate::quadtree::{Tree, Window};
 /// what it meets, so an answer can be given in kind without a list of dialects.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Dialect {
+    /// The line above a table.
+    pub(super) heading: Vec<u8>,
+    /// If a table has an index, all that comes between the last cell of a row and the first of the
+    /// next, for each row.
+    pub(super) labels: Vec<Vec<u8>>,
     /// What comes before the first cell.
     pub(super) opening: Vec<u8>,
     /// A dead cell and a live one.
@@ -25,11 +30,11 @@ impl Dialect {
     /// A row to a line.
     pub(super) fn lines([dead, alive]: [u8; 2], between_cells: &str) -> Self {
         Self {
-            opening: Vec::new(),
             cells: [vec![dead], vec![alive]],
             between_cells: between_cells.into(),
             between_rows: "\n".into(),
             closing: "\n".into(),
+            ..Self::default()
         }
     }
 
@@ -63,19 +68,20 @@ impl Dialect {
     pub(super) fn write_listing(&self, out: &mut dyn Write, listing: &Listing<'_>) -> Result<()> {
         let mut writer = self.open(out)?;
         if listing.window.width > 0 || !self.between_rows.is_empty() {
-            listing.for_each_row(|row| writer.write(out, row))?;
+            listing.for_each_row(|row| writer.write(out, self, row))?;
         }
         self.write_closing(out)
     }
 
     /// Writes what comes before the rows, and returns a writer for them.
     pub(crate) fn open(&self, out: &mut dyn Write) -> Result<RowWriter> {
+        out.write_all(&self.heading)?;
         out.write_all(&self.opening)?;
         Ok(RowWriter {
             first_cells: self.cells.clone(),
             later_cells: self.cells.each_ref().map(|cell| [&self.between_cells[..], cell].concat()),
             between_rows: self.between_rows.clone(),
-            has_begun: false,
+            rows_written: 0,
             text: Vec::new(),
         })
     }
@@ -100,16 +106,23 @@ pub(crate) struct RowWriter {
     /// A dead cell and a live one, each after its separator.
     later_cells: [Vec<u8>; 2],
     between_rows: Vec<u8>,
-    has_begun: bool,
+    rows_written: usize,
     text: Vec<u8>,
 }
 
 impl RowWriter {
-    /// Writes cells that are each 0 or 1.
-    pub(crate) fn write(&mut self, out: &mut dyn Write, row: &[u8]) -> Result<()> {
-        if std::mem::replace(&mut self.has_begun, true) {
-            out.write_all(&self.between_rows)?;
+    /// Writes cells that are each 0 or 1. The `dialect` may have gained labels since it was opened.
+    pub(crate) fn write(
+        &mut self,
+        out: &mut dyn Write,
+        dialect: &Dialect,
+        row: &[u8],
+    ) -> Result<()> {
+        let between_rows = Some(&self.between_rows).filter(|_| self.rows_written > 0);
+        if let Some(start) = dialect.labels.get(self.rows_written).or(between_rows) {
+            out.write_all(start)?;
         }
+        self.rows_written += 1;
         let Some((&first, rest)) = row.split_first() else { return Ok(()) };
         out.write_all(&self.first_cells[usize::from(first)])?;
         rest.chunks(256).try_for_each(|part| {

@@ -6,6 +6,7 @@ use num_traits::ToPrimitive;
 
 use super::document::Header;
 use super::listing::Listing;
+use super::matrix::words;
 use super::metadata::Markers;
 use super::picture::{self, Pen};
 use super::reader::{Line, Preamble, Reader};
@@ -76,10 +77,8 @@ fn coordinate(reader: &mut Reader<'_>) -> Result<i64> {
         .take(LONGEST)
         .take_while(|&&byte| !byte.is_ascii_whitespace() && byte != b',')
         .count();
-    let number = str::from_utf8(&ahead[..length])
-        .ok()
-        .filter(|_| length < LONGEST)
-        .and_then(|word| word.parse().ok());
+    let number =
+        str::from_utf8(&ahead[..length]).ok().filter(|_| length < LONGEST).and_then(words::integer);
     let fault = if length == 0 { "expected two whole numbers, x and y" } else { OUT_OF_RANGE };
     let number = number.ok_or_else(|| reader.source.error(fault))?;
     reader.source.consume(length);

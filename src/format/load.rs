@@ -9,19 +9,21 @@ use super::clue::Syntax;
 use super::dialect::Dialect;
 use super::document::Document;
 use super::reader::{Corner, Preamble, Reader, Settings};
-use super::source::Place;
+use super::source::{MAX_FILE_BYTES, Place};
 use super::{
-    apgcode, decode, detect, lif, listing, macrocell, matrix, mcell, npy, picture, plaintext, rle,
+    apgcode, decode, detect, image, lif, listing, macrocell, matrix, mcell, npy, picture,
+    plaintext, rle,
 };
 use crate::error::{Error, Limit, Result};
 use crate::geometry::Rect;
+use crate::memory::Budget;
 use crate::quadtree::{Canvas, Tree, Window};
 use crate::rule::Topology;
 use crate::stop::Brake;
 use crate::transfer::Braked;
 
 /// The cells of a file, as its format gives them.
-enum Contents {
+pub(super) enum Contents {
     Placed(Tree),
     Framed(Array),
 }
@@ -44,6 +46,7 @@ pub(crate) fn read(input: &mut dyn Read, settings: Settings, brake: Brake<'_>) -
 /// Places cells that come from no file as an array's would be: in their frame, or centred if the
 /// grid is bounded. They are drawn from the frame's corner.
 pub(crate) fn place(canvas: Canvas, frame: Rect, settings: Settings) -> Result<Document> {
+    check_nothing_to_invert(settings)?;
     let reader = Reader::new(Box::new(io::empty()), settings);
     let tree = if reader.header.rule.is_bounded() {
         reader.centre(canvas, frame.width() as i128, frame.height() as i128)?
@@ -65,7 +68,7 @@ pub(crate) fn read_bordered(
         return Err(Place::of_byte(0).error(
             b"",
             "this format gives live cells but no border: step it as an infinite board, or give a \
-             matrix, a picture or .npy",
+             matrix, a picture, an image or .npy",
         ));
     };
     let (Array { canvas, width, height, dialect, .. }, rule) = (array, reader.header.rule);
@@ -118,26 +121,53 @@ fn read_cells<'a>(
     sink: &mut dyn RowSink,
 ) -> Result<(Reader<'a>, Contents)> {
     let (start, stream) = decode::peek(Box::new(Braked::new(decode::decode(input)?, brake)))?;
-    if start == npy::MAGIC {
+    let without_text = || Reader::new(Box::new(io::empty()), settings);
+    if image::is_binary(&start) {
+        let mut reader = without_text();
+        let file = read_whole(stream, settings.budget)?;
+        let array = image::read(&mut reader, &file, settings.inverts)?;
+        return Ok((reader, Contents::Framed(array)));
+    }
+    if start.starts_with(npy::MAGIC) {
+        check_nothing_to_invert(settings)?;
         let array = npy::read(stream, &settings.rule.unwrap_or_default(), settings.budget, sink)?;
-        return Ok((Reader::new(Box::new(io::empty()), settings), Contents::Framed(array)));
+        return Ok((without_text(), Contents::Framed(array)));
     }
     let mut reader = Reader::new(stream, settings);
-    let (kind, preamble) = detect::detect(&mut reader)?;
+    let (kind, mut preamble) = detect::detect(&mut reader)?;
+    if kind != Syntax::Netpbm {
+        check_nothing_to_invert(settings)?;
+    }
     let cells = match kind {
         Syntax::Rle => Contents::Placed(rle::read(&mut reader, &preamble)?),
         Syntax::Lif => Contents::Placed(lif::read(&mut reader, &preamble)?),
         Syntax::Macrocell => Contents::Placed(macrocell::read(&mut reader, &preamble)?),
         Syntax::MCell => Contents::Placed(mcell::read(&mut reader, &preamble)?),
         Syntax::Apgcode => Contents::Placed(apgcode::read(&mut reader, &preamble)?),
-        Syntax::List => Contents::Placed(matrix::list::read(&mut reader, &preamble)?),
         Syntax::Plaintext => Contents::Framed(plaintext::read(&mut reader, &preamble)?),
-        Syntax::Matrix => Contents::Framed(matrix::read(&mut reader, &preamble, sink)?),
+        Syntax::Matrix => matrix::read(&mut reader, &mut preamble, sink)?,
+        Syntax::Netpbm => {
+            let file = reader.source.rest(reader.budget)?;
+            Contents::Framed(image::read(&mut reader, &file, settings.inverts)?)
+        }
     };
     if let Contents::Framed(array) = &cells {
         check_no_row_is_a_title(array, &preamble)?;
     }
     Ok((reader, cells))
+}
+
+fn read_whole(input: impl Read, budget: Budget) -> Result<Vec<u8>> {
+    let (mut file, most) = (Vec::new(), MAX_FILE_BYTES.min(budget.bytes() / 2));
+    match input.take(most + 1).read_to_end(&mut file)? as u64 {
+        length if length > MAX_FILE_BYTES => Err(Limit::InputSize.into()),
+        length => budget.check(2 * length).map(|()| file),
+    }
+}
+
+fn check_nothing_to_invert(settings: Settings) -> Result<()> {
+    let fault = "only an image can be inverted, and this is none";
+    if settings.inverts { Err(Place::of_byte(0).error(b"", fault)) } else { Ok(()) }
 }
 
 /// If live cells are drawn with an unknown symbol, their rows pass for titles and only dead rows

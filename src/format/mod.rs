@@ -12,6 +12,7 @@ mod decode;
 mod detect;
 mod dialect;
 mod document;
+mod image;
 mod lif;
 mod listing;
 mod load;
@@ -130,7 +131,10 @@ pub(crate) fn write(
     let mut misread = None;
     match format {
         Format::Rle => return rle::write(out, tree, header),
-        Format::Macrocell => return macrocell::write(out, tree, header).map(|()| Vec::new()),
+        Format::Macrocell => {
+            macrocell::write(out, tree, header)?;
+            return Ok(Vec::from_iter(header.rule.strobes().then_some(Warning::StrobesForGolly)));
+        }
         Format::Plaintext => misread = plaintext::write(out, tree, header)?,
         Format::Life106 => misread = lif::write(out, tree, header)?,
         Format::Json | Format::Npy | Format::Csv => write_matrix(out, format, tree, frame)?,

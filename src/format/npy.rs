@@ -61,6 +61,9 @@ impl Item {
         cells.clear();
         if self.one == [1] && items.iter().fold(0, |bits, byte| bits | byte) <= 1 {
             cells.extend_from_slice(items);
+        } else if self.name.ends_with("b1") {
+            // To numpy any byte but 0 is true, and Pillow gives it 255.
+            cells.extend(items.iter().map(|&byte| u8::from(byte != 0)));
         } else {
             cells.extend(items.chunks(self.one.len()).map_while(|bytes| self.cell(bytes)));
         }
@@ -130,7 +133,9 @@ impl ArrayHeader {
     fn parse(header: &str) -> Result<Self, &'static str> {
         const DAMAGED: &str = "the .npy header should give descr, fortran_order and shape";
         let header: String = header.replace('"', "'").split_whitespace().collect();
-        let value = |key: &str| Ok(header.split_once(&format!("'{key}':")).ok_or(DAMAGED)?.1);
+        let value = |key: &str| {
+            header.split_once(&format!("'{key}':")).map(|(_, rest)| rest).ok_or(DAMAGED)
+        };
         let enclosed = |key, open, close| {
             value(key).map(|text| Some(text.strip_prefix(open)?.split_once(close)?.0))
         };
@@ -214,5 +219,5 @@ pub(super) fn read(
     if !bytes.take_up_to(1)?.is_empty() {
         return Err(bytes.error(0, "expected nothing after the .npy array"));
     }
-    Ok(Array { canvas, gave_live_cells, width, height, corner: None, dialect })
+    Ok(Array { is_diverted, gave_live_cells, ..Array::new(canvas, width, height, dialect) })
 }

@@ -97,14 +97,7 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Array
         ));
     }
     let dialect = Dialect::lines(pen.symbols.dead_and_alive(), if is_spaced { " " } else { "" });
-    Ok(Array {
-        canvas,
-        gave_live_cells: false,
-        width: width as u64,
-        height: height as u64,
-        corner: None,
-        dialect,
-    })
+    Ok(Array::new(canvas, width as u64, height as u64, dialect))
 }
 
 fn is_comment(line: &[u8]) -> bool {

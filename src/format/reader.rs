@@ -87,6 +87,27 @@ pub(super) struct Preamble {
     pub(super) indent: u64,
     /// The indent, counting tabs too.
     pub(super) margin: u64,
+    /// How many of the blank lines were not empty.
+    pub(super) rows_of_blanks: u64,
+}
+
+impl Preamble {
+    /// Goes to the next line that shows anything, and says whether the input ended instead.
+    pub(super) fn skip_blanks(&mut self, source: &mut Source<'_>) -> Result<bool> {
+        (self.blank_lines, self.rows_of_blanks, self.indent, self.margin) = (0, 0, 0, 0);
+        let next = source.skip_while(|byte| {
+            if byte == b'\n' {
+                self.blank_lines += 1;
+                self.rows_of_blanks += u64::from(self.indent > 0);
+                (self.indent, self.margin) = (0, 0);
+            } else if byte.is_ascii_whitespace() {
+                self.indent += u64::from(byte == b' ');
+                self.margin += 1;
+            }
+            byte.is_ascii_whitespace()
+        })?;
+        Ok(next.is_none())
+    }
 }
 
 /// How a pattern is to be read.
@@ -97,6 +118,8 @@ pub(crate) struct Settings {
     pub(crate) budget: Budget,
     /// Whether the text comes from no file, so that its place need not be the one Golly gives it.
     pub(crate) is_inline: bool,
+    /// Whether the live and dead colours of an image change places.
+    pub(crate) inverts: bool,
 }
 
 pub(super) struct Reader<'a> {
@@ -115,7 +138,7 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(input: Box<dyn Read + 'a>, settings: Settings) -> Self {
-        let Settings { rule, budget, is_inline } = settings;
+        let Settings { rule, budget, is_inline, .. } = settings;
         Self {
             source: Source::new(input),
             header: Header { rule: rule.unwrap_or_default(), ..Header::default() },
@@ -181,8 +204,8 @@ impl<'a> Reader<'a> {
                 self.last_state
             ));
         }
-        if state == WALL {
-            self.warn(Warning::WallsLost);
+        if state > 1 {
+            self.warn(if state == WALL { Warning::WallsLost } else { Warning::StatesLost });
         }
         Ok(state % 2 == 1)
     }

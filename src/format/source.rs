@@ -4,6 +4,7 @@ use std::io::Read;
 
 use super::clean::{Cleaner, LOOKAHEAD};
 use crate::error::{Error, Limit, ParseError, Result, excerpt};
+use crate::memory::Budget;
 
 /// The most bytes that are read, after decompression, and so also the most that are written.
 pub(super) const MAX_FILE_BYTES: u64 = 4 << 30;
@@ -24,6 +25,11 @@ impl Place {
     /// A place in a file that has no lines.
     pub(super) fn of_byte(offset: u64) -> Self {
         Self { line: 1, column: offset + 1 }
+    }
+
+    /// How many characters come before it on its line.
+    pub(super) fn margin(self) -> u64 {
+        self.column - 1
     }
 
     pub(super) fn after(self, text: &[u8]) -> Self {
@@ -48,6 +54,14 @@ impl Place {
 
 pub(super) fn first_line(text: &[u8]) -> &[u8] {
     &text[..memchr::memchr(b'\n', text).unwrap_or(text.len())]
+}
+
+/// The text from the start of each line that shows anything.
+pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let starts = std::iter::successors(Some(text), |rest| {
+        Some(rest[first_line(rest).len()..].trim_ascii_start())
+    });
+    starts.take_while(|rest| !rest.is_empty())
 }
 
 /// Reads bytes as UTF-8, or failing that as Latin-1.
@@ -139,6 +153,16 @@ impl<'a> Source<'a> {
                 return Ok(next);
             }
         }
+    }
+
+    /// Consumes all that is left, if it takes no more than half of the budget.
+    pub(super) fn rest(&mut self, budget: Budget) -> Result<Vec<u8>> {
+        let most = usize::try_from(budget.bytes() / 2).unwrap_or(usize::MAX - 1);
+        budget.check(2 * self.peek(most + 1)?.len() as u64)?;
+        self.place();
+        self.text.drain(..std::mem::take(&mut self.start));
+        self.known.0 = 0;
+        Ok(std::mem::take(&mut self.text))
     }
 
     /// Skips blanks and line ends, and returns the byte after them.

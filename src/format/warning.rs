@@ -22,32 +22,46 @@ pub enum Warning {
     TooFarForGolly,
     /// The file is right, but Golly would misread its rows, which pass 20,000 cells.
     TooWideForGolly,
+    /// Over two thirds of an image's pixels were read as alive, so it may be meant
+    /// [the other way round](crate::Options::invert).
+    MostlyAlive,
+    /// The envelope, marks or other states of a History or Super rule were read as live and dead.
+    StatesLost,
+    /// The file is right, but Golly refuses macrocell under a rule with B0 and without S8.
+    StrobesForGolly,
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let what = match self {
+        let text = match self {
             Self::WallsLost => {
-                return f.write_str(
-                    "cells in state 6 (walls) were read as dead, which can change the evolution",
-                );
+                "cells in state 6 (walls) were read as dead, which can change the evolution"
             }
-            Self::CellsOutsideGrid => {
-                return f.write_str("cells outside the rule's bounded grid are dropped");
+            Self::StatesLost => {
+                "only live and dead cells were read; the file's envelope and marks are dropped"
+            }
+            Self::CellsOutsideGrid => "cells outside the rule's bounded grid are dropped",
+            Self::MostlyAlive => {
+                "over two thirds of the image is alive; if its other colour is meant, invert it"
             }
             Self::TooFarForGolly => {
-                return f.write_str("Golly would misread this file, whose coordinates pass 32 bits; it reads macrocell");
+                "Golly would misread this file, whose coordinates pass 32 bits; it reads macrocell"
             }
             Self::TooWideForGolly => {
-                return f.write_str(
-                    "Golly would misread this file, whose rows pass 20,000 cells; it reads RLE",
-                );
+                "Golly would misread this file, whose rows pass 20,000 cells; it reads RLE"
             }
-            Self::RuleNotSaved => "rule",
-            Self::PositionNotSaved => "position",
-            Self::GenerationNotSaved => "generation",
-            Self::MetadataNotSaved => "name, author or comments",
+            Self::StrobesForGolly => {
+                "Golly cannot open macrocell under a rule that strobes; it reads RLE"
+            }
+            Self::RuleNotSaved => return not_saved(f, "rule"),
+            Self::PositionNotSaved => return not_saved(f, "position"),
+            Self::GenerationNotSaved => return not_saved(f, "generation"),
+            Self::MetadataNotSaved => return not_saved(f, "name, author or comments"),
         };
-        write!(f, "this format cannot hold the {what}; RLE and macrocell can")
+        f.write_str(text)
     }
+}
+
+fn not_saved(f: &mut fmt::Formatter<'_>, what: &str) -> fmt::Result {
+    write!(f, "this format cannot hold the {what}; RLE and macrocell can")
 }

@@ -63,7 +63,7 @@ impl Origin {
         control: &Control<'_>,
     ) -> Result<Universe> {
         let path = path.as_ref();
-        options.rule = None;
+        (options.rule, options.inverts) = (None, false);
         let saved = Universe::open_controlled(path, options, control)?;
         let reason = match saved.metadata.origin() {
             None => return Err(Error::NotACheckpoint(path.into())),

@@ -25,6 +25,7 @@ pub struct Options {
     threads: Option<NonZeroUsize>,
     pub(super) rule: Option<Rule>,
     memory: Option<u64>,
+    pub(super) inverts: bool,
 }
 
 impl Options {
@@ -57,12 +58,18 @@ impl Options {
         Self { rule: Some(rule), ..self }
     }
 
+    /// Reads an image with its colours the other way round: the darker is live, or in PBM 0 is.
+    /// Any other format is then refused.
+    pub fn invert(self, inverts: bool) -> Self {
+        Self { inverts, ..self }
+    }
+
     pub(super) fn thread_limit(&self) -> Option<NonZeroUsize> {
         self.threads.into_iter().chain(AddressSpace::limited().map(|space| space.threads)).min()
     }
 
     pub(super) fn for_reading(&self) -> Settings {
-        Settings { rule: self.rule, budget: self.budget(), is_inline: false }
+        Settings { rule: self.rule, budget: self.budget(), is_inline: false, inverts: self.inverts }
     }
 
     pub(super) fn budget(&self) -> Budget {

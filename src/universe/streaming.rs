@@ -124,7 +124,7 @@ impl Output<'_> {
         let words = (self.held.len() / self.rows_held.max(1)).max(1);
         for row in self.held.chunks(words) {
             unpack(row, self.width, &mut self.cells);
-            writer.write(self.out, &self.cells)?;
+            writer.write(self.out, dialect, &self.cells)?;
         }
         self.held.clear();
         self.rows_held = 0;

@@ -32,6 +32,17 @@ pub const FRAMED_GLIDERS: &[&str] = &[
     ".#.\n..#\n###\n",
     "-X-\n--X\nXXX\n",
     ". x .\n. . x\nx x x\n",
+    " 1 \n  1\n111\n",
+    "{\"name\": \"a \\\"[ship]\\\", # 1\", \"grid\": [[0,1,0],[0,0,1],[1,1,1]], \"more\": {\"tags\": [1]}}\n",
+    "{'live board': [[0, 1, 0], [0, 0, 1], [1, 1, 1]], 'by': 'me', 'at': None}\n",
+    "3 3\n0 1 0\n0 0 1\n1 1 1\n",
+    "3\n010\n001\n111\n",
+    "0,1,2\n0,1,0\n0,0,1\n1,1,1\n",
+    ",0,1,2\n0,0,1,0\n1,0,0,1\n2,1,1,1\n",
+    "\ta\tb\tc\nrow a\t0\t1\t0\nrow b\t0\t0\t1\nrow c\t1\t1\t1\n",
+    "\"\";\"a;\";\"b\";\"c\"\n\"1;\";0;1;0\n\"2\";0;0;1\n\"3\";1;1;1\n",
+    "   a  b  c\n0  0  1  0\n1  0  0  1\n2  1  1  1\n",
+    "P1\n3 3\n0 1 0\n0 0 1\n1 1 1\n",
 ];
 
 const OTHER_GLIDERS: &[&str] = &[
@@ -53,6 +64,16 @@ const OTHER_GLIDERS: &[&str] = &[
     "! dblife\n.O\n2.O\n3O\n",
     "######\n#\n2024\n***\nx = 3, y = 3\nbo$2bo$3o!",
     "###\nbo$2bo$3o!",
+    "5\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+    ",y,x\n0,0,1\n1,1,2\n5,2,0\n6,2,1\n7,2,2\n",
+    r#"[{"x":1,"y":0},{"y":1,"x":2},{"x":0.0,"y":2},{"X":1,"Y":2,"alive":true},{"col":2,"row":2}]"#,
+    "{\"x\":1,\"y\":0}\n{\"x\":2,\"y\":1}\n{\"x\":0,\"y\":2}\n{\"x\":1,\"y\":2}\n{\"x\":2,\"y\":2}\n",
+    "let cells = [{x: 1, y: 0}, {x: 2, y: 1}, {x: 0, y: 2}, {x: 1, y: 2}, {x: 2, y: 2}];",
+    r#"{"x": 1, "cells": [[0,0],[1,1],[-1,2],[0,2],[1,2]], "y": 0}"#,
+    ",Title,,\n0,1,0\n0,0,1\n1,1,1\n",
+    "  Two words\n0 1 0\n0 0 1\n1 1 1\n",
+    "P2\n010\n001\n111\n",
+    "P2\n# a comment\n3\n3 9\n0 9 0 0\n0 9 9 9 9\n",
 ];
 
 fn refusal(text: &str) -> String {
@@ -78,6 +99,56 @@ fn corners_and_coordinates_are_kept() {
     assert_eq!(cells(object), moved("glider", -4, 7));
     assert_eq!(cells("x,y\n-9223372036854775808,5"), Pattern::from([(i64::MIN, 5)]));
     assert_eq!(cells("[(0, 0), (0, 1), (1, 0), (1, 1)]"), built_in("block"));
+}
+
+#[test]
+fn a_negative_number_shows_pairs_to_be_coordinates() {
+    let expected = Pattern::from([(0, 1), (1, 1), (-5_000_000, 2)]);
+    for text in [
+        "[[0, 1], [1, 1], [-5000000, 2]]",
+        "0 1\n1 1\n-5_000_000 2",
+        ",0,1\n0,0,1\n1,1,1\n2,-5e6,2",
+        "#Life 1.06\n0 1\n1 1\n-5_000_000 2",
+    ] {
+        assert_eq!(cells(text), expected, "{text:?}");
+    }
+    assert_eq!(cells("0 1\n# step -1\n1 1"), cells("bo$2o!"));
+    assert_eq!(cells(r#"{"board": [[0,1],[1,1]], "x": -1, "y": -1}"#), cells("#P -1 -1\nbo$2o!"));
+}
+
+#[test]
+fn an_index_of_two_rows_is_no_cells() {
+    for text in [
+        ",a,b,c\n0,0,1,1\n1,1,1,0",
+        "\ta\tb\tc\n0\t0\t1\t1\n1\t1\t1\t0",
+        " a b c\n0 0 1 1\n1 1 1 0",
+    ] {
+        assert_eq!(cells(text), cells("b2o$2o!"), "{text:?}");
+    }
+    assert_eq!(cells(",0,1\n0,1,1\n1,0,1"), cells("2o$bo!"));
+    assert_eq!(cells("a,b,c\n0,1,1\n1,1,0"), cells("b2o$2o!"));
+}
+
+#[test]
+fn a_size_is_taken_in_either_order_and_blanks_only_if_they_matter() {
+    for (text, rle) in [
+        ("2 3\n011\n110", "b2o$2o!"),
+        ("3,2\n0,1,1\n1,1,0", "b2o$2o!"),
+        ("1 2\n1 1", "2o!"),
+        ("1 1\n1 1", "2o$2o!"),
+        ("11\n\n11", "2o$2o!"),
+        ("1 1\n 1", "obo$bo!"),
+        ("   \n11\n11\n\n11", "$2o$2o2$2o!"),
+    ] {
+        assert_eq!(cells(text), cells(rle), "{text:?}");
+    }
+}
+
+#[test]
+fn the_rule_in_an_object_counts_wherever_it_stands() {
+    for text in [r#"{"rule": "B2/S", "board": [[1]]}"#, r#"{"cells": [[-1, 1]], "Rule": "B2/S"}"#] {
+        assert_eq!(load(text).rule(), rule("Seeds"));
+    }
 }
 
 #[test]
@@ -126,15 +197,26 @@ fn a_damaged_row_is_reported_and_not_skipped() {
         ("0,1,0,1,10\n", 1, "row 0, column 4"),
         ("1,,1\n1,,1", 1, "write 0"),
         ("1\t\t1\n1\t\t1", 1, "empty cell"),
-        ("1\n 1\n  1", 2, "could be dead cells"),
-        (",0,1\n0,1,1\n1,1,1", 1, "numbering"),
+        ("1\n\t1\n\t\t1", 2, "could be dead cells"),
+        (",1,0\n0,1,1\n1,1,1", 1, "write 0"),
+        ("1,2,3\n0,1,1", 1, "numbering"),
+        ("3 3\n0 1 0\n0 0 1", 1, "2 rows of 3 follow"),
+        ("3\n1 5\n2 5", 1, "2 follow"),
         ("0,0;1,0\n1,0;1,0", 1, "two ways"),
         ("\"0,0\",\"1,0\"", 1, "two ways"),
         ("[[0 1 ... 1]\n ...\n [1 1 ... 0]]", 1, "abbreviated"),
         ("[[[0,1]],[[1,0]]]", 1, "two dimensions"),
         ("[[0,1],[1,0]", 1, "cut short"),
         ("[[0,1]]\n[[1,0]]", 2, "nothing after"),
-        (r#"{"rule": "B2/S", "board": [[1]]}"#, 1, "keys"),
+        (r#"{"rule": "Wire", "board": [[1]]}"#, 1, "Wire"),
+        (r#"{"size": [3, 3], "cells": [[1]]}"#, 1, r#""cells" and "size""#),
+        ("{'before': [[1]],\n'after': [[0]]}", 2, r#""before" and "after""#),
+        (r#"{"name": "none"}"#, 1, "an array"),
+        (r#"[{"x": 1, "y": 2, "alive": false}]"#, 1, "is dead"),
+        (r#"[{"x": 1, "y": 2}, {"x": 1}]"#, 1, "both"),
+        (r#"[{"x": 1, "y": 2.5}]"#, 1, "whole number"),
+        ("[[1, -2], [3, 4, 5]]", 1, "end of the pair"),
+        ("[(1, 2), 3, 4]", 1, "a pair such as"),
         ("[(1, 2), (3, 4, 5)]", 1, "end of the pair"),
         ("[(1, 2), (3, 4)", 1, "cut short"),
         ("x,y\n1,2\n3,4.5", 3, "whole number"),
@@ -155,6 +237,8 @@ fn what_could_be_two_things_is_refused_with_advice_that_works() {
         ("c = [[1,0],[2,1]]", "x,y above", "x,y\nc = [[1,0],[2,1]]", "bo$2bo!"),
         ("((0,1),(1,1))", "x,y above", "x,y\n((0,1),(1,1))", "$2o!"),
         ("[(0,1),(0,1)]", "use [ ]", "[[0,1],[0,1]]", "bo$bo!"),
+        ("0,1\n-1,1", "x,y above it", "x,y\n0,1\n-1,1", "#P -1 1\n2o!"),
+        ("2\n0 1\n1 1", "2 2 in its place", "2 2\n0 1\n1 1", "bo$2o!"),
         ("x;y\n1.000;0", "without one", "x;y\n1000;0", "1000bo!"),
         ("[0,1,1,0]", "brackets of its own", "[[0,1],[1,0]]", "bo$o!"),
         ("01\n10\n\n11", "fill it with 0", "01\n10\n00\n11", "bo$o2$2o!"),
@@ -197,6 +281,7 @@ fn npy_is_read_in_every_type_and_order() {
     let shorts: Vec<u8> = by_rows.iter().flat_map(|&cell| [0, cell]).collect();
     for file in [
         npy("|b1", "False", "3, 4", &by_rows),
+        npy("|b1", "False", "3, 4", &by_rows.map(|cell| 255 * cell)),
         npy("<f8", "False", "3, 4", &doubles),
         npy(">i2", "False", "3L, 4L", &shorts),
         npy("|u1", "True", "4, 3", &[0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1, 0]),

@@ -13,6 +13,8 @@ mod grid;
 mod grids;
 mod growth;
 mod identify;
+#[cfg(feature = "render")]
+mod images;
 mod limits;
 mod lookup;
 mod matrix;

@@ -89,3 +89,15 @@ proptest! {
         prop_assert_eq!(answer, format!("{board:?}\n"));
     }
 }
+
+#[test]
+fn a_rule_after_the_board_is_obeyed_or_refused_but_never_passed_over() {
+    let step = |rows: usize| {
+        let text = format!(r#"{{"board": [{}[1,1]], "rule": "Seeds"}}"#, "[0,0],".repeat(rows));
+        let (one, mut answer) = (1u8.into(), Vec::new());
+        Matrix::stream_or_read(text.as_bytes(), &mut answer, &one, Options::new(), &Control::new())
+            .and_then(|whole| after(Ok(whole.unwrap()), one))
+    };
+    assert_eq!(step(1).unwrap(), b"{\"board\": [[1,1],[0,0]], \"rule\": \"Seeds\"}\n");
+    assert!(step(200_000).unwrap_err().to_string().contains("must come before"));
+}

@@ -15,7 +15,7 @@ use crate::{count, input, target, text};
     after_help = "Examples:\n  echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | lifeplane grid\n  lifeplane grid board.csv -g 10 --rule HighLife"
 )]
 pub struct Args {
-    /// The matrix: JSON, CSV, an array from code, a picture or .npy [default: standard input]
+    /// The matrix: JSON, CSV, an array from code, a picture, an image or .npy [default: standard input]
     file: Option<PathBuf>,
 
     /// Advance by N generations
@@ -30,13 +30,18 @@ pub struct Args {
     #[arg(long, value_name = "R")]
     rule: Option<String>,
 
+    /// Read an image with its colours the other way round, so that the darker is live
+    #[arg(long)]
+    invert: bool,
+
     /// Use at most this much memory, such as 256MiB or 4GB [default: half of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = input::size)]
     memory: Option<u64>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut options = args.memory.map_or(Options::new(), |bytes| Options::new().memory(bytes));
+    let options = Options::new().invert(args.invert);
+    let mut options = args.memory.map_or(options, |bytes| options.memory(bytes));
     if let Some(rule) = &args.rule {
         options = options.rule(rule.parse()?);
     }

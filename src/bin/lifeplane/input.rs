@@ -31,6 +31,10 @@ pub struct Loading {
     #[arg(long, value_name = "R", display_order = 20)]
     rule: Option<String>,
 
+    /// Read an image with its colours the other way round, so that the darker is live
+    #[arg(long, display_order = 21)]
+    invert: bool,
+
     /// Use up to N threads [default: every core]
     #[arg(long, value_name = "N", display_order = 22)]
     threads: Option<usize>,
@@ -56,7 +60,7 @@ impl Loading {
     }
 
     fn options(&self, engine: Engine) -> Result<Options> {
-        let options = self.resources(engine);
+        let options = self.resources(engine).invert(self.invert);
         Ok(match &self.rule {
             Some(rule) => options.rule(rule.parse()?),
             None => options,
@@ -74,7 +78,7 @@ impl Loading {
 }
 
 impl Input {
-    /// The options, but for the rule.
+    /// The options, but for those that say what the pattern is.
     pub fn resources(&self, engine: Engine) -> Options {
         self.loading.resources(engine)
     }

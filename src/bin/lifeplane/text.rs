@@ -14,7 +14,10 @@ pub fn tell(message: impl Display) {
 }
 
 pub fn warn(warnings: &[Warning]) {
-    warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+    for warning in warnings {
+        let flag = if *warning == Warning::MostlyAlive { " with --invert" } else { "" };
+        tell(format_args!("warning: {warning}{flag}"));
+    }
 }
 
 /// A whole number with commas between its thousands.

@@ -1,12 +1,15 @@
-//! Lists of live cells: `(x, y)` pairs, or pairs of any kind under the header `x,y`.
+//! Lists of live cells: `(x, y)` pairs, objects with `x` and `y`, or pairs of any kind if a heading
+//! or a negative number shows that they are no matrix.
 
+use super::heading::Heading;
+use super::object::{self, is_object};
 use super::scanner::{ScanLimit, Scanner};
 use super::words::{self, closer_of, is_closer, is_opener, is_separator};
 use super::wrapping::{self, VEC_MACRO};
 use crate::error::Result;
-use crate::format::metadata::HASH_MARKERS;
-use crate::format::reader::{Preamble, Reader};
-use crate::quadtree::{Canvas, Tree};
+use crate::format::source::Source;
+use crate::memory::Budget;
+use crate::quadtree::Canvas;
 
 /// Which coordinate comes first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,41 +32,69 @@ pub(in crate::format) fn header(line: &[u8]) -> Option<Order> {
     (names.next().is_none() || is_table).then_some(order)
 }
 
-pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree> {
-    preamble.lines.iter().for_each(|line| reader.header.metadata.read(&line.text, HASH_MARKERS));
-    let order = header(reader.source.peek_line()?);
-    if order.is_some() {
-        reader.line()?;
-    }
-    let mut canvas = Canvas::new(reader.budget);
-    let mut scanner = Scanner::new(&mut reader.source);
-    scanner.skip(ScanLimit::Text)?;
-    let start = scanner.source.place();
-    let is_nested =
-        wrapping::pass_lead_in(&mut scanner)?.is_some_and(|brackets| brackets.is_nested);
-    let is_tuple = is_nested && scanner.skip(ScanLimit::Text)? == Some(b'(');
+/// Whether the text below a heading is a list.
+pub(super) fn is_ahead(text: &[u8], heading: &Heading) -> bool {
+    heading.order.is_some()
+        || heading.pair_count.is_some()
+        || starts_with_a_cell(text)
+        || wrapping::find_brackets(text).is_some_and(|brackets| brackets.hold_pairs)
+        || has_negative_pair(text, heading.index)
+}
 
+/// Whether the text starts with an object that is one cell, as in JSON Lines.
+pub(super) fn starts_with_a_cell(text: &[u8]) -> bool {
+    is_object(text)
+        && object::read_cell(&mut Scanner::new(&mut Source::new(Box::new(text)))).is_ok()
+}
+
+/// Whether the text reads as pairs for long enough to show a negative number.
+pub(super) fn has_negative_pair(text: &[u8], index: Option<u8>) -> bool {
+    let mut is_negative = false;
+    // Any fault is met again, and reported, when the text is really read.
+    let _ = for_each_pair(&mut Scanner::new(&mut Source::new(Box::new(text))), index, |pair| {
+        is_negative |= pair.first.min(pair.second) < 0;
+        Ok(())
+    });
+    is_negative
+}
+
+pub(super) fn read(
+    scanner: &mut Scanner<'_, '_>,
+    heading: &Heading,
+    budget: Budget,
+) -> Result<Canvas> {
+    let (start, mut canvas) = (scanner.source.place(), Canvas::new(budget));
     // Pairs of 0 and 1 are also the rows of a narrow matrix. One that comes twice suggests that.
-    let (mut are_cells, mut seen, mut repeats) = (true, [[false; 2]; 2], false);
-    for_each_pair(&mut scanner, is_nested, order.is_some(), |first, second| {
+    let (mut are_cells, mut seen, mut repeats) = (heading.order.is_none(), [[false; 2]; 2], false);
+    let mut count = 0;
+    let is_tuple = for_each_pair(scanner, heading.index, |Pair { first, second, has_keys }| {
         match (first, second) {
-            (0 | 1, 0 | 1) => {
+            (0 | 1, 0 | 1) if !has_keys => {
                 repeats |= std::mem::replace(&mut seen[first as usize][second as usize], true)
             }
             _ => are_cells = false,
         }
-        let (x, y) = if order == Some(Order::YFirst) { (second, first) } else { (first, second) };
+        count += 1;
+        let is_swapped = heading.order == Some(Order::YFirst) && !has_keys;
+        let (x, y) = if is_swapped { (second, first) } else { (first, second) };
         canvas.draw_bits(x.into(), y.into(), 1)
     })?;
-    wrapping::pass_ending(&mut scanner)?;
-    if order.is_none() && are_cells && (repeats || is_tuple) {
+    heading.check_pair_count(count, are_cells && (repeats || count == 2))?;
+    if are_cells && (repeats || is_tuple) {
         return Err(start.error(
             b"",
             "these pairs could be coordinates or the rows of a matrix: for coordinates put the line \
              x,y above them, and for a matrix use [ ] in place of ( )",
         ));
     }
-    canvas.into_tree()
+    Ok(canvas)
+}
+
+struct Pair {
+    first: i64,
+    second: i64,
+    /// Whether the numbers were named, and so are x and y.
+    has_keys: bool,
 }
 
 /// How the coordinates have been written so far.
@@ -76,18 +107,21 @@ struct Numerals {
 
 impl Numerals {
     fn disagree_after(&mut self, word: &[u8]) -> bool {
-        self.has_integer |= word.iter().all(|byte| byte.is_ascii_digit() || b"+-".contains(byte));
+        self.has_integer |= word.iter().all(|byte| byte.is_ascii_digit() || b"+-_".contains(byte));
         self.has_three_places |= word.ends_with(b".000");
         self.has_integer && self.has_three_places
     }
 }
 
+/// Reads a list, and says whether it was a tuple of pairs.
 fn for_each_pair(
     scanner: &mut Scanner<'_, '_>,
-    is_nested: bool,
-    has_header: bool,
-    mut visit: impl FnMut(i64, i64) -> Result<()>,
-) -> Result<()> {
+    index: Option<u8>,
+    mut visit: impl FnMut(Pair) -> Result<()>,
+) -> Result<bool> {
+    scanner.skip(ScanLimit::Text)?;
+    let is_nested = wrapping::pass_lead_in(scanner)?.is_some_and(|brackets| brackets.is_nested);
+    let is_tuple = is_nested && scanner.skip(ScanLimit::Text)? == Some(b'(');
     // The brackets that are open: at most those of the list, and those of a pair.
     let mut closers = Vec::new();
     let mut numerals = Numerals::default();
@@ -95,6 +129,10 @@ fn for_each_pair(
     loop {
         match scanner.skip(ScanLimit::Text)? {
             Some(byte) if is_separator(byte) => scanner.pass(1)?,
+            Some(b'{') if is_object(scanner.source.peek_ahead()?) => {
+                let (first, second) = object::read_cell(scanner)?;
+                visit(Pair { first, second, has_keys: true })?;
+            }
             Some(byte) if is_opener(byte) && closers.len() < most_open => {
                 closers.push(closer_of(byte));
                 scanner.pass(1)?;
@@ -103,14 +141,16 @@ fn for_each_pair(
                 closers.pop();
                 scanner.pass(1)?;
                 if is_nested && closers.is_empty() {
-                    return Ok(());
+                    return Ok(is_tuple);
                 }
             }
-            None | Some(b')') if closers.is_empty() => return Ok(()),
+            None | Some(b')' | b'}') if closers.is_empty() => return Ok(is_tuple),
             Some(b'v') if scanner.word()? == VEC_MACRO => scanner.pass(VEC_MACRO.len())?,
-            _ if closers.last() == Some(&b')') || has_header => {
+            // Directly inside a list of pairs, a number is no pair.
+            Some(_) if closers.len() == most_open || closers.is_empty() => {
+                index.map_or(Ok(()), |separator| scanner.pass_label(separator))?;
                 let (first, second) = pair(scanner, &mut numerals, !closers.is_empty())?;
-                visit(first, second)?;
+                visit(Pair { first, second, has_keys: false })?;
             }
             _ => return Err(scanner.expected("a pair such as (3, 4), or the end of the list")),
         }
@@ -133,8 +173,7 @@ fn pair(
                  decimals: write every coordinate without one",
             ));
         }
-        let number = number
-            .ok_or_else(|| scanner.expected("a coordinate: a whole number within 64 bits"))?;
+        let number = number.ok_or_else(|| scanner.expected(words::COORDINATE))?;
         scanner.source.consume(length);
         scanner.gap.clear();
         scanner.skip_separator(reach).map(|next| (number, next))

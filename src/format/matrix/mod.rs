@@ -1,44 +1,106 @@
 //! Boards as programmers keep them: matrices of 0 and 1, and lists of coordinates.
 //!
-//! Both are words, which `words` knows, amid punctuation, which `scanner` steps over. `wrapping`
-//! deals with the code round them, such as `board = np.array(…)`.
+//! Both are words, which `words` knows, amid punctuation, which `scanner` steps over. Round them
+//! there may be a `heading`, an `object`, or a `wrapping` of code such as `board = np.array(…)`.
 
+mod heading;
 pub(super) mod list;
+pub(super) mod object;
+mod ones;
 mod rows;
 mod scanner;
 pub(super) mod words;
 pub(super) mod wrapping;
 
+use self::heading::Heading;
+use self::object::Wrapper;
 use self::rows::RowReader;
-use super::array::{Array, RowSink, draw_cells};
+use self::scanner::Scanner;
+use super::array::{Array, NoSink, RowSink, draw_cells};
+use super::load::Contents;
 use super::metadata::HASH_MARKERS;
 use super::reader::{Preamble, Reader};
 use crate::error::Result;
+use crate::memory::Budget;
 use crate::quadtree::Canvas;
+use crate::rule::Rule;
+
+/// How much text is looked at to tell its structure. What follows is an error if it does not fit.
+const LOOKAHEAD: usize = 1 << 20;
 
 pub(super) fn read(
     reader: &mut Reader<'_>,
-    preamble: &Preamble,
+    preamble: &mut Preamble,
+    sink: &mut dyn RowSink,
+) -> Result<Contents> {
+    let ahead = reader.source.peek(LOOKAHEAD)?;
+    let (is_long, is_picture) =
+        (ahead.len() >= LOOKAHEAD, ones::is_picture(ahead, preamble.indent));
+    let heading = if is_picture { Heading::default() } else { Heading::read(reader, preamble)? };
+    preamble.lines.iter().for_each(|line| reader.header.metadata.read(&line.text, HASH_MARKERS));
+    if is_picture {
+        return ones::read(reader, preamble).map(Contents::Framed);
+    }
+
+    let (budget, rule) = (reader.budget, reader.header.rule);
+    let mut scanner = Scanner::new(&mut reader.source);
+    let ahead = scanner.source.peek_ahead()?;
+    let is_wrapped = object::is_object(ahead) && !list::starts_with_a_cell(ahead);
+    let mut wrapper = is_wrapped.then(|| Wrapper::open(&mut scanner)).transpose()?;
+    // The sink needs the rule before the rows, but an object may give it after them.
+    let may_divert = wrapper.as_ref().is_none_or(|wrapper| is_long && wrapper.rule.is_none());
+    let sink = if may_divert { sink } else { &mut NoSink };
+
+    let is_list = list::is_ahead(scanner.source.peek(LOOKAHEAD)?, &heading);
+    let mut array = if is_list {
+        Array::new(list::read(&mut scanner, &heading, budget)?, 0, 0, Default::default())
+    } else {
+        let rows = RowReader::open(&mut scanner, heading.index, preamble.margin, budget)?;
+        read_rows(rows, &heading, &rule, budget, sink)?
+    };
+    if let Some(wrapper) = &mut wrapper {
+        array.corner = wrapper.close(&mut scanner)?;
+    }
+    wrapping::pass_ending(&mut scanner)?;
+    array.dialect.closing = [scanner.gap.trim_ascii_end(), b"\n"].concat();
+
+    if let Some(line) = wrapper.and_then(|wrapper| wrapper.rule) {
+        reader.set_rule_from(&line, &line.text)?;
+        if array.is_diverted && reader.header.rule != rule {
+            return Err(line.error(&line.text, "the rule of so large a board must come before it"));
+        }
+    }
+    if is_list {
+        reader.place_at(array.canvas, array.corner.unwrap_or_default()).map(Contents::Placed)
+    } else {
+        Ok(Contents::Framed(array))
+    }
+}
+
+fn read_rows(
+    mut rows: RowReader<'_, '_, '_>,
+    heading: &Heading,
+    rule: &Rule,
+    budget: Budget,
     sink: &mut dyn RowSink,
 ) -> Result<Array> {
-    preamble.lines.iter().for_each(|line| reader.header.metadata.read(&line.text, HASH_MARKERS));
-    let mut rows = RowReader::open(&mut reader.source, preamble.margin, reader.budget)?;
-    let (mut canvas, mut width, mut height) = (Canvas::new(reader.budget), 0, 0);
-    let (mut is_diverted, mut gave_live_cells) = (false, false);
+    rows.dialect.heading = heading.text();
+    let mut array = Array::new(Canvas::new(budget), 0, 0, Default::default());
     while let Some((row, dialect)) = rows.next_row()? {
-        if height == 0 {
-            width = row.len() as u64;
-            canvas = Canvas::new(reader.budget.less(RowReader::BYTES_PER_COLUMN * width));
-            is_diverted = sink.accepts(width, &reader.header.rule, reader.budget);
+        if array.height == 0 {
+            array.width = row.len() as u64;
+            array.canvas = Canvas::new(budget.less(RowReader::BYTES_PER_COLUMN * array.width));
+            array.is_diverted = sink.accepts(array.width, rule, budget);
         }
-        if is_diverted {
-            gave_live_cells = gave_live_cells || row.contains(&1);
+        if array.is_diverted {
+            array.gave_live_cells = array.gave_live_cells || row.contains(&1);
             sink.take(row, dialect)?;
         } else {
-            draw_cells(&mut canvas, 0, height, row)?;
+            draw_cells(&mut array.canvas, 0, array.height, row)?;
         }
-        height += 1;
+        array.height += 1;
     }
-    let (dialect, corner) = rows.close()?;
-    Ok(Array { canvas, gave_live_cells, width, height, corner, dialect })
+    array.dialect = rows.close()?;
+    heading.check_size(array.width, array.height)?;
+    Ok(array)
 }

@@ -5,11 +5,9 @@
 
 use super::scanner::{ScanLimit, Scanner};
 use super::words::{self, closer_of, ends_word, is_closer, is_opener, is_separator};
-use super::wrapping::{self, JsonObject, VEC_MACRO};
+use super::wrapping::{self, VEC_MACRO};
 use crate::error::{Error, Result};
 use crate::format::dialect::Dialect;
-use crate::format::reader::Corner;
-use crate::format::source::Source;
 use crate::memory::Budget;
 
 /// How rows are told apart.
@@ -41,37 +39,36 @@ struct Spacing {
     has_dead_cell: bool,
 }
 
-pub(in crate::format) struct RowReader<'s, 'a> {
-    scanner: Scanner<'s, 'a>,
+pub(super) struct RowReader<'r, 's, 'a> {
+    scanner: &'r mut Scanner<'s, 'a>,
     budget: Budget,
-    object: Option<JsonObject>,
+    /// The separator after the first column, if that is an index.
+    index: Option<u8>,
     layout: RowBreak,
     /// How many flat lists have been closed.
     lists: u64,
     spacing: Spacing,
     /// Whether the cells run together, which the first word decides.
     run_together: bool,
-    dialect: Dialect,
+    pub(super) dialect: Dialect,
     row: Vec<u8>,
     /// The length of the first row.
     width: Option<usize>,
     height: u64,
 }
 
-impl<'s, 'a> RowReader<'s, 'a> {
+impl<'r, 's, 'a> RowReader<'r, 's, 'a> {
     /// The most that a column costs while the first row grows.
-    pub(in crate::format) const BYTES_PER_COLUMN: u64 = 3;
+    pub(super) const BYTES_PER_COLUMN: u64 = 3;
 
     /// Reads up to the first row, before which `margin` blanks have been consumed.
-    pub(in crate::format) fn open(
-        source: &'s mut Source<'a>,
+    pub(super) fn open(
+        scanner: &'r mut Scanner<'s, 'a>,
+        index: Option<u8>,
         margin: u64,
         budget: Budget,
     ) -> Result<Self> {
-        let mut scanner = Scanner::new(source);
-        let is_object = wrapping::is_object(scanner.source.peek_ahead()?);
-        let object = is_object.then(|| JsonObject::open(&mut scanner)).transpose()?;
-        let layout = match wrapping::pass_lead_in(&mut scanner)? {
+        let layout = match wrapping::pass_lead_in(scanner)? {
             None => RowBreak::Lines,
             Some(brackets) => {
                 let closer = closer_of(scanner.source.peek(1)?[0]);
@@ -86,7 +83,7 @@ impl<'s, 'a> RowReader<'s, 'a> {
         Ok(Self {
             scanner,
             budget,
-            object,
+            index,
             layout,
             lists: 0,
             spacing: Spacing { first_margin: margin, ..Spacing::default() },
@@ -100,11 +97,12 @@ impl<'s, 'a> RowReader<'s, 'a> {
 
     /// The cells of the next row, each 0 or 1, and the dialect so far. After `None`, call
     /// [`close`](Self::close).
-    pub(in crate::format) fn next_row(&mut self) -> Result<Option<(&[u8], &Dialect)>> {
+    pub(super) fn next_row(&mut self) -> Result<Option<(&[u8], &Dialect)>> {
         self.row.clear();
         let layout = self.layout;
         match layout {
             RowBreak::Lines if self.find_line()? => {
+                self.index.map_or(Ok(()), |separator| self.read_label(separator))?;
                 self.read_cells(ScanLimit::Line, |next| next.is_none_or(|byte| byte == b'\n'))?;
             }
             RowBreak::Flat { closer } if self.find_flat_row(closer)? => {
@@ -132,15 +130,21 @@ impl<'s, 'a> RowReader<'s, 'a> {
         Ok(Some((&self.row, &self.dialect)))
     }
 
-    /// Reads what follows the rows. Returns how it was all written, and the corner if it had one.
-    pub(in crate::format) fn close(mut self) -> Result<(Dialect, Option<Corner>)> {
-        if let Some(error) = self.spacing.uneven_margin.filter(|_| !self.spacing.has_dead_cell) {
-            return Err(error);
-        }
-        let corner = self.object.map_or(Ok(None), |object| object.close(&mut self.scanner))?;
-        wrapping::pass_ending(&mut self.scanner)?;
-        self.dialect.closing = [self.scanner.gap.trim_ascii_end(), b"\n"].concat();
-        Ok((self.dialect, corner))
+    /// How the rows were written.
+    pub(super) fn close(self) -> Result<Dialect> {
+        let is_doubtful = !self.spacing.has_dead_cell && self.index.is_none();
+        self.spacing.uneven_margin.filter(|_| is_doubtful).map_or(Ok(self.dialect), Err)
+    }
+
+    fn read_label(&mut self, separator: u8) -> Result<()> {
+        const OVERHEAD: u64 = 96;
+        self.scanner.pass_label(separator)?;
+        let cost = self.scanner.gap.len() as u64 + OVERHEAD;
+        self.budget.check(cost)?;
+        self.budget = self.budget.less(cost);
+        self.dialect.labels.push(self.scanner.gap.clone());
+        self.scanner.gap.clear();
+        Ok(())
     }
 
     /// Goes to the next line that has cells, if there is one.

@@ -10,10 +10,11 @@ const ROOMY_GAP: usize = 1 << 10;
 /// So much punctuation with no cell in it is no board.
 const LONGEST_GAP: usize = 64 << 10;
 
-/// Whether a line end is one more blank, or stops a scan.
+/// What stops a scan, though otherwise it would be one more blank.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ScanLimit {
     Line,
+    Quote,
     Text,
 }
 
@@ -45,6 +46,7 @@ impl<'s, 'a> Scanner<'s, 'a> {
             let next = self.source.peek(1)?.first().copied();
             match next {
                 Some(b'\n') if reach == ScanLimit::Line => return Ok(next),
+                Some(byte) if reach == ScanLimit::Quote && is_quote(byte) => return Ok(next),
                 Some(byte) if byte.is_ascii_whitespace() && self.gap.len() > ROOMY_GAP => {
                     self.source.consume(1);
                 }
@@ -77,6 +79,14 @@ impl<'s, 'a> Scanner<'s, 'a> {
             self.pass(1)?;
         }
         self.skip(reach)
+    }
+
+    /// Passes over a row's entry in the index of a table, and the separator after it.
+    pub(super) fn pass_label(&mut self, separator: u8) -> Result<()> {
+        let end = if self.in_quotes { b'"' } else { separator };
+        let length = self.source.peek_line()?.iter().take_while(|&&byte| byte != end).count();
+        self.pass(length)?;
+        self.skip_separator(ScanLimit::Line).map(drop)
     }
 
     /// Passes over the rest of the line if it is only empty fields, and says whether it did.

@@ -3,6 +3,9 @@
 /// No number that a program prints is longer.
 pub(super) const LONGEST_WORD: usize = 64;
 
+/// What an error says was expected.
+pub(super) const COORDINATE: &str = "a coordinate: a whole number within 64 bits";
+
 pub(super) fn is_opener(byte: u8) -> bool {
     matches!(byte, b'[' | b'{' | b'(')
 }
@@ -40,14 +43,25 @@ pub(super) fn first_word(text: &[u8]) -> &[u8] {
     &text[..text.iter().take(LONGEST_WORD).take_while(|&&byte| !ends_word(byte)).count()]
 }
 
-pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+pub(in crate::format) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     text.split(|&byte| ends_word(byte)).filter(|word| !word.is_empty())
 }
 
-/// The value of `12`, `12.` or `1.2e+01`. It is exact: a float that is only near is not taken.
+/// The value of `-12` or `5_000_000`.
+pub(in crate::format) fn integer(text: &str) -> Option<i64> {
+    text.parse().ok().or_else(|| {
+        let (first, rest) = text.split_once('_')?;
+        let is_grouped = first.ends_with(|c: char| c.is_ascii_digit())
+            && rest.split('_').all(|group| group.len() == 3);
+        text.replace('_', "").parse().ok().filter(|_| is_grouped)
+    })
+}
+
+/// The value of an [`integer`], of `12.` or of `1.2e+01`. It is exact: a float that is only near is
+/// not taken.
 pub(super) fn whole_number(word: &[u8]) -> Option<i64> {
     let text = str::from_utf8(word).ok().filter(|text| text.len() < LONGEST_WORD)?;
-    if let Ok(number) = text.parse() {
+    if let Some(number) = integer(text) {
         return Some(number);
     }
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
@@ -69,7 +83,7 @@ pub(super) fn whole_number(word: &[u8]) -> Option<i64> {
 pub(super) fn cell(word: &[u8]) -> Option<u8> {
     match word {
         // Cells that run together are not one number.
-        [b'0', b'0'..=b'9', ..] => None,
+        [b'0', b'0'..=b'9' | b'_', ..] => None,
         _ if word.eq_ignore_ascii_case(b"false") => Some(0),
         _ if word.eq_ignore_ascii_case(b"true") => Some(1),
         _ => whole_number(word)?.try_into().ok().filter(|&value| value <= 1),
@@ -88,14 +102,14 @@ pub(super) fn spellings(word: &[u8]) -> [Vec<u8>; 2] {
 }
 
 /// Whether a word is cells that run together, such as `0110`.
-pub(super) fn is_run_of_cells(word: &[u8]) -> bool {
+pub(in crate::format) fn is_run_of_cells(word: &[u8]) -> bool {
     word.len() > 1 && word.iter().all(|byte| byte | 1 == b'1')
 }
 
 /// Whether a word is the kind of thing that a matrix holds, be it a valid cell or not.
 pub(super) fn is_value(word: &[u8]) -> bool {
     let is_number = str::from_utf8(word).is_ok_and(|text| text.parse::<f64>().is_ok());
-    is_number || cell(word).is_some()
+    is_number || whole_number(word).is_some() || cell(word).is_some()
 }
 
 /// Whether a line is certainly a row of a matrix.
@@ -129,12 +143,13 @@ mod tests {
     fn only_an_exact_whole_number_is_one() {
         let value = |text: &str| whole_number(text.as_bytes());
         assert_eq!(
-            ["-12", "12.", "1.20e+01", "-0.0", "100e-2"].map(value),
-            [-12, 12, 12, 0, 1].map(Some)
+            ["-12", "12.", "1.20e+01", "-0.0", "100e-2", "-1_000_002"].map(value),
+            [-12, 12, 12, 0, 1, -1_000_002].map(Some)
         );
         assert_eq!(
-            ["0.5", "1.00000000000000000001", "1e19", ".", "e", "1.-0", "-"].map(value),
-            [None; 7]
+            ["0.5", "1.00000000000000000001", "1e19", ".", "e", "1.-0", "-", "3_4", "_100", "1_"]
+                .map(value),
+            [None; 10]
         );
     }
 }

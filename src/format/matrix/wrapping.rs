@@ -1,13 +1,10 @@
-//! The code round a matrix or a list: `board = np.array(…, dtype=int)`, or an object with a corner.
+//! The code round a matrix or a list: `board = np.array(…, dtype=int)`.
 
-use num_bigint::BigInt;
-
+use super::object::is_object;
 use super::scanner::{ScanLimit, Scanner};
 use super::words::{self, first_word, is_closer, is_opener, is_quote};
 use crate::error::Result;
-use crate::format::reader::Corner;
 use crate::format::source::first_line;
-use crate::limits::MOST_DIGITS;
 
 /// The most code that may come before the brackets, or after them.
 const LONGEST_CODE: usize = 200;
@@ -21,7 +18,7 @@ pub(in crate::format) struct Brackets {
     /// How many bytes of code come before them.
     pub(in crate::format) at: usize,
     pub(in crate::format) is_nested: bool,
-    /// The first numbers are written `(x, y)`.
+    /// The first numbers are written `(x, y)` or `{"x": x, "y": y}`.
     pub(in crate::format) hold_pairs: bool,
 }
 
@@ -55,6 +52,9 @@ fn look_inside(text: &[u8], at: usize) -> Option<Brackets> {
     let (mut rest, mut depth, mut innermost) = (&text[at..], 0, text[at]);
     loop {
         rest = match rest.trim_ascii_start() {
+            cell if depth == 1 && is_object(cell) => {
+                return Some(Brackets { at, is_nested: true, hold_pairs: true });
+            }
             [opener, rest @ ..] if is_opener(*opener) => {
                 (depth, innermost) = (depth + 1, *opener);
                 rest
@@ -105,80 +105,5 @@ pub(super) fn pass_ending(scanner: &mut Scanner<'_, '_>) -> Result<()> {
             Some(_) => return Err(scanner.source.error("expected nothing after the board")),
             None => return Ok(()),
         }
-    }
-}
-
-/// Whether the text starts like `{"x": 0, "y": -1, "board": [[1]]}`.
-pub(in crate::format) fn is_object(text: &[u8]) -> bool {
-    let members = text.strip_prefix(b"{").map(<[u8]>::trim_ascii_start);
-    matches!(members, Some([quote, letter, ..]) if is_quote(*quote) && letter.is_ascii_alphabetic())
-}
-
-/// The members of such an object, in any order, as far as they have been read.
-#[derive(Default)]
-pub(super) struct JsonObject {
-    x: Option<BigInt>,
-    y: Option<BigInt>,
-}
-
-impl JsonObject {
-    /// Reads up to the matrix.
-    pub(super) fn open(scanner: &mut Scanner<'_, '_>) -> Result<Self> {
-        let mut object = Self::default();
-        scanner.pass(1)?;
-        if !object.read_members(scanner)? {
-            return Err(scanner.expected(r#"a "board" in this object"#));
-        }
-        if scanner.skip(ScanLimit::Text)? != Some(b'[') {
-            return Err(scanner.expected("[ to open the board"));
-        }
-        Ok(object)
-    }
-
-    /// Reads what follows the matrix.
-    pub(super) fn close(mut self, scanner: &mut Scanner<'_, '_>) -> Result<Option<Corner>> {
-        if self.read_members(scanner)? {
-            return Err(scanner.expected("only one board"));
-        }
-        if self.x.is_some() != self.y.is_some() {
-            return Err(scanner.expected(r#"both "x" and "y", or neither"#));
-        }
-        scanner.pass(1)?;
-        Ok(self.x.zip(self.y))
-    }
-
-    /// Reads up to a matrix or the closing brace, and says whether it was a matrix.
-    fn read_members(&mut self, scanner: &mut Scanner<'_, '_>) -> Result<bool> {
-        while scanner.skip_separator(ScanLimit::Text)? != Some(b'}') {
-            let key = scanner.word()?;
-            let length = key.len();
-            let coordinate = match key {
-                b"x" if self.x.is_none() => Some(&mut self.x),
-                b"y" if self.y.is_none() => Some(&mut self.y),
-                b"board" | b"grid" | b"matrix" => None,
-                _ => {
-                    return Err(
-                        scanner.expected(r#"the keys "x", "y" and "board", once each, and }"#)
-                    );
-                }
-            };
-            scanner.pass(length)?;
-            if scanner.skip(ScanLimit::Text)? != Some(b':') {
-                return Err(scanner.expected(": after a key"));
-            }
-            scanner.pass(1)?;
-            let Some(coordinate) = coordinate else { return Ok(true) };
-            scanner.skip(ScanLimit::Text)?;
-            let word = scanner.source.peek_ahead()?.split(|&byte| words::ends_word(byte)).next();
-            let word = word.filter(|word| word.len() <= MOST_DIGITS).unwrap_or_default();
-            let length = word.len();
-            *coordinate =
-                BigInt::parse_bytes(word, 10).or(words::whole_number(word).map(BigInt::from));
-            if coordinate.is_none() {
-                return Err(scanner.expected("a whole number"));
-            }
-            scanner.pass(length)?;
-        }
-        Ok(false)
     }
 }

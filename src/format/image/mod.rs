@@ -1,0 +1,39 @@
+//! Images of two colours, in which a pixel is a cell: PNG, and Netpbm's PBM, PGM and PPM.
+
+#[cfg(feature = "render")]
+mod pixels;
+
+#[cfg(feature = "render")]
+pub(super) use self::pixels::read;
+use super::matrix::words;
+use super::source::{first_line, lines};
+
+const PNG_MAGIC: &[u8] = b"\x89PNG";
+
+/// The digit in the magic number of a Netpbm file. `P2` could also be a title, so a size must follow
+/// that is no row of a matrix.
+pub(super) fn netpbm_number(text: &[u8]) -> Option<u8> {
+    let [b'P', digit @ b'1'..=b'6', blank, rest @ ..] = text else { return None };
+    let mut rows = lines(rest.trim_ascii_start()).map(first_line).filter(|row| row[0] != b'#');
+    let first = rows.next()?;
+    let numbers = std::iter::once(first).chain(rows).flat_map(words::words).take(2);
+    let has_size = numbers.filter(|word| word.iter().all(u8::is_ascii_digit)).count() == 2;
+    let is_cells = words::words(first).all(|word| word.len() == 1) || words::is_run_of_cells(first);
+    let is_title = *digit <= b'3' && is_cells && words::is_row(first);
+    (blank.is_ascii_whitespace() && has_size && !is_title).then_some(digit - b'0')
+}
+
+/// Whether a file that starts so is an image, other than one that is written as text.
+pub(super) fn is_binary(start: &[u8]) -> bool {
+    start.starts_with(PNG_MAGIC) || matches!(netpbm_number(start), Some(4..))
+}
+
+#[cfg(not(feature = "render"))]
+pub(super) fn read(
+    _: &mut super::reader::Reader<'_>,
+    _: &[u8],
+    _: bool,
+) -> crate::error::Result<super::array::Array> {
+    let fault = "images are read only with the crate's feature \"render\"";
+    Err(super::source::Place::of_byte(0).error(b"", fault))
+}

@@ -1,0 +1,142 @@
+//! The line above a table: the names of its columns, its size, or the number of its pairs.
+//!
+//! Each is known by how it agrees with the rows below it.
+
+use super::LOOKAHEAD;
+use super::list::{self, Order};
+use super::words::{self, is_separator, whole_number, words};
+use crate::error::Result;
+use crate::format::reader::{Line, Preamble, Reader};
+use crate::format::source::{first_line, lines};
+
+#[derive(Default)]
+pub(super) struct Heading {
+    line: Option<Line>,
+    /// The separator after the first column, if that is an index.
+    pub(super) index: Option<u8>,
+    /// There is one if the columns are named as coordinates.
+    pub(super) order: Option<Order>,
+    pub(super) pair_count: Option<u64>,
+    /// The rows and the columns, in either order.
+    size: Option<[u64; 2]>,
+}
+
+impl Heading {
+    /// Takes the heading from the end of the preamble or from the text ahead, if there is one.
+    pub(super) fn read(reader: &mut Reader<'_>, preamble: &mut Preamble) -> Result<Self> {
+        let ahead = reader.source.peek(LOOKAHEAD)?;
+        if let Some(title) = preamble.lines.last()
+            && !title.text.starts_with(['#', '!'])
+            && let index @ Some(_) = index(title.text.as_bytes(), title.place.margin(), ahead)
+        {
+            return Ok(Self { line: preamble.lines.pop(), index, ..Self::default() });
+        }
+
+        let (line, rows) = (first_line(ahead), lines(ahead).nth(1).unwrap_or_default());
+        let index = index(line, preamble.margin, rows);
+        let mut heading = Self { index, order: list::header(line), ..Self::default() };
+        if index.is_none() && heading.order.is_none() {
+            let row = first_line(rows);
+            match (&counts(line)[..], width(row)) {
+                (&[count], _) if words(row).count() == 2 => heading.pair_count = Some(count),
+                _ if list::has_negative_pair(ahead, None) => {
+                    return match line.trim_ascii_end() {
+                        b"0,1" => Err(reader.source.error(
+                            "this line could be a cell or the numbers of the columns: put x,y \
+                             above it, or in its place",
+                        )),
+                        _ => Ok(heading),
+                    };
+                }
+                (&[side], Some(width @ 2..)) if side == width => heading.size = Some([side; 2]),
+                (&[a, b], Some(width)) if a == width || b == width => heading.size = Some([a, b]),
+                (counts, Some(width @ 3..)) if counts.iter().copied().eq(0..width) => {}
+                _ => return Ok(heading),
+            }
+        }
+        heading.line = Some(reader.line()?);
+        preamble.skip_blanks(&mut reader.source)?;
+        Ok(heading)
+    }
+
+    /// The line as it was written, with its end.
+    pub(super) fn text(&self) -> Vec<u8> {
+        let Some(Line { place, text }) = &self.line else { return Vec::new() };
+        let blank = self.index.filter(u8::is_ascii_whitespace);
+        let indent = blank.map_or(Vec::new(), |blank| vec![blank; place.margin() as usize]);
+        [&indent, text.as_bytes(), b"\n"].concat()
+    }
+
+    pub(super) fn check_size(&self, width: u64, height: u64) -> Result<()> {
+        match self.size {
+            Some(size) if size != [height, width] && size != [width, height] => self.refuse(format!(
+                "this line looks like the size of the board, but {height} rows of {width} follow; \
+                 if these are coordinates, put the line x,y above them"
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Holds the count to the pairs that were found, which may be `could_be_rows` of a matrix.
+    pub(super) fn check_pair_count(&self, found: u64, could_be_rows: bool) -> Result<()> {
+        match self.pair_count {
+            Some(count) if count != found => self
+                .refuse(format!("this line looks like a count of the pairs, but {found} follow")),
+            Some(_) if could_be_rows => self.refuse(format!(
+                "this line could count pairs or the rows of a matrix: write x,y or {found} 2 in \
+                 its place"
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn refuse(&self, fault: String) -> Result<()> {
+        self.line.as_ref().map_or(Ok(()), |line| Err(line.error(&line.text, fault)))
+    }
+}
+
+/// The numbers on a line, if it holds nothing else and none is negative.
+fn counts(line: &[u8]) -> Vec<u64> {
+    let is_bare = line.iter().all(|byte| byte.is_ascii_digit() || b" \t,;\"".contains(byte));
+    let count = |word: &[u8]| match word {
+        [b'0', _, ..] => None,
+        _ => whole_number(word)?.try_into().ok().filter(|_| is_bare),
+    };
+    words(line).map(count).collect::<Option<_>>().unwrap_or_default()
+}
+
+/// How many cells a line has, if it is a row of a matrix.
+fn width(row: &[u8]) -> Option<u64> {
+    let cells = |word: &[u8]| if words::is_run_of_cells(word) { word.len() as u64 } else { 1 };
+    words::is_row(row).then(|| words(row).map(cells).sum())
+}
+
+/// The separator of a table's columns, if the `header` names all of them but the first.
+fn index(header: &[u8], indent: u64, rows: &[u8]) -> Option<u8> {
+    let (header, row) = (header.strip_prefix(b"\"\"").unwrap_or(header), first_line(rows));
+    let counts_up = |(at, word): (i64, &[u8])| whole_number(word) == Some(at);
+    let labels = || lines(rows).take(3).filter_map(|row| words(row).next());
+    let (separator, names) = match header {
+        [mark, names @ ..] if is_separator(*mark) || *mark == b'\t' => (*mark, names),
+        _ if indent == 0 => return None,
+        _ if header.contains(&b'\t') => (b'\t', header),
+        // A title may be indented too, so the first column must show that it is no cells.
+        _ if (0..).zip(labels()).all(counts_up) => (b' ', header),
+        _ => return None,
+    };
+    let names = fields(names, separator);
+    // In a spreadsheet, a row of cells may start with an empty field as well.
+    let is_cells =
+        names.iter().all(|name| words::is_row(name)) && !(0..).zip(words(header)).all(counts_up);
+    let fits = names.len() + 1 == fields(row, separator).len();
+    (fits && !is_cells && !names.contains(&&b""[..])).then_some(separator)
+}
+
+fn fields(line: &[u8], separator: u8) -> Vec<&[u8]> {
+    let mut in_quotes = false;
+    let fields = line.trim_ascii_end().split(|&byte| {
+        in_quotes ^= byte == b'"';
+        byte == separator && !in_quotes
+    });
+    fields.filter(|field| separator != b' ' || !field.is_empty()).collect()
+}
