@@ -238,7 +238,8 @@ pub enum Limit {
     Depth,
     /// Input ends at 4 GiB, after decompression.
     InputSize,
-    /// Output that lists cells one by one would be absurdly large.
+    /// Output that lists cells one by one would be absurdly large, or its coordinates would not
+    /// fit the format.
     OutputSize,
     /// A picture has at least 1 and at most 16,384 pixels on a side.
     PictureSize,
@@ -255,8 +256,8 @@ impl fmt::Display for Limit {
             Self::Depth => "the pattern would pass the depth limit of 4,096 levels",
             Self::InputSize => "the input is larger than the limit of 4 GiB after decompression",
             Self::OutputSize => {
-                "the pattern is too large to list cell by cell; save it as macrocell (.mc), or \
-                 take a window of it"
+                "the pattern is too large to list cell by cell, or reaches past 64-bit \
+                 coordinates; save it as macrocell (.mc), or take a window of it"
             }
             Self::CensusSize => "the census would pass the limit of 2^64 - 1 objects",
             Self::PictureSize => "a picture must be between 1 and 16,384 pixels on a side",

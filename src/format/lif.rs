@@ -99,9 +99,8 @@ pub(super) fn write(out: &mut dyn Write, tree: &Tree, header: &Header) -> Result
     writeln!(out, "#Life 1.06")?;
     header.metadata.write(out, MARKERS)?;
     listing.for_each_run(|run| {
-        let y = corner.y + run.y as i64;
-        (run.x..run.x + run.length)
-            .try_for_each(|x| Ok(writeln!(out, "{} {y}", corner.x + x as i64)?))
+        let (x, y) = (corner.x.wrapping_add_unsigned(run.x), corner.y.wrapping_add_unsigned(run.y));
+        (0..run.length as i64).try_for_each(|step| Ok(writeln!(out, "{} {y}", x + step)?))
     })?;
     Ok(listing.beyond_golly())
 }

@@ -1,6 +1,6 @@
 //! What the formats that list cells share: sizing the output, and walking its rows.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::source::MAX_FILE_BYTES;
@@ -13,10 +13,13 @@ use crate::quadtree::{Leaf, Tree, Window};
 /// The most cells that are written in a row of a picture.
 pub(crate) const WIDEST_ROW: u64 = 1 << 24;
 
+/// The most cells on a side of a pattern that is listed.
+pub(super) const LONGEST_SIDE: u128 = 1 << 64;
+
 /// A pattern that is small enough to list.
 pub(super) struct Listing<'a> {
     tree: &'a Tree,
-    /// The bounds, or more. Its sides are within `i64`.
+    /// The bounds, or more. Its sides are no longer than the range of `i64`.
     pub(super) window: Window,
 }
 
@@ -62,7 +65,7 @@ impl<'a> Listing<'a> {
                         let (x, y) =
                             ((left + i128::from(start)) as u64, (top + row as i128) as u64);
                         match &mut open {
-                            Some(run) if (run.x + run.length, run.y) == (x, y) => {
+                            Some(run) if run.y == y && x - run.x == run.length => {
                                 run.length += u64::from(length)
                             }
                             _ => open
@@ -118,15 +121,15 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// The bounds of a pattern, unless a side is beyond `i64`.
+/// The bounds of a pattern, unless a side is longer than [`LONGEST_SIDE`].
 pub(super) fn bounds_of(tree: &Tree) -> Result<Window> {
     window_of(tree.bounds().unwrap_or_default())
 }
 
 pub(super) fn window_of(bounds: BigRect) -> Result<Window> {
-    let (width, height) =
-        bounds.width.to_i64().zip(bounds.height.to_i64()).ok_or(Limit::OutputSize)?;
-    Ok(Window { x: bounds.x, y: bounds.y, width: width.into(), height: height.into() })
+    let side = |cells: &BigUint| cells.to_u128().filter(|&cells| cells <= LONGEST_SIDE);
+    let (width, height) = side(&bounds.width).zip(side(&bounds.height)).ok_or(Limit::OutputSize)?;
+    Ok(Window { x: bounds.x, y: bounds.y, width: width as i128, height: height as i128 })
 }
 
 /// The size of a picture with so many bytes to a cell and between rows. A row must fit in memory

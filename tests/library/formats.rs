@@ -99,7 +99,7 @@ fn positions_generations_and_rules_are_read() {
     assert_eq!(history.to_pattern().unwrap(), Pattern::from([(0, 1), (1, 2)]));
     assert_eq!(
         (history.generation(), history.warnings()),
-        (12u8.into(), &[Warning::WallsLost][..])
+        (12u8.into(), &[Warning::StatesLost, Warning::WallsLost][..])
     );
 }
 
@@ -253,7 +253,7 @@ fn rarer_directives_give_the_right_rule_and_cells() {
             (rule(expected_rule), cells(rle)),
             "{text:?}"
         );
-        assert_eq!(read.warnings(), [], "{text:?}");
+        assert!(read.warnings().iter().all(|&it| it == Warning::StatesLost), "{text:?}");
     }
     for text in ["#MCell 4.20\n#GOLLY WireWorld\n#L A", "#r WireWorld\no!", "[M2]\n#RWireWorld\n"] {
         assert!(text.parse::<Universe>().unwrap_err().to_string().contains("WireWorld"));
@@ -310,6 +310,8 @@ fn writing_what_golly_would_misread_warns() {
     assert_eq!(warnings("(2147483648, 0)", Format::Rle), [TooFarForGolly]);
     assert_eq!(warnings("(-2000000000, 0), (2000000000, 0)", Format::Rle), [TooFarForGolly]);
     assert_eq!(warnings("(0, -2147483649)", Format::Life106), [TooFarForGolly]);
+    let under = |rule| warnings(&format!("x = 1, y = 1, rule = {rule}\no!"), Format::Macrocell);
+    assert_eq!((under("B03/S23"), under("B03/S238")), (vec![Warning::StrobesForGolly], vec![]));
     assert_eq!(warnings("20000o!", Format::Plaintext), []);
     assert_eq!(warnings("20001o!", Format::Plaintext), [TooWideForGolly]);
 }
@@ -331,4 +333,34 @@ fn a_vast_pattern_is_cropped_to_a_bounded_grid_first() {
         assert_eq!(on_a_torus(ten_to(18), engine), expected);
         assert_eq!(on_a_torus(ten_to(30), engine), expected);
     }
+}
+
+#[test]
+fn a_list_is_sized_by_its_cells_and_not_by_its_bounds() {
+    let ends = [i64::MIN, i64::MIN + 1, -1, i64::MAX - 1, i64::MAX];
+    let all: Pattern = ends.iter().flat_map(|&x| ends.map(|y| (x, y))).collect();
+    for pattern in [all, Pattern::from([(i64::MIN, i64::MAX), (i64::MAX, i64::MIN)])] {
+        for format in [Format::Life106, Format::Rle] {
+            assert_eq!(cells(&written(&pattern.clone().into(), format)), pattern, "{format}");
+        }
+    }
+    for text in
+        ["2o18446744073709551615bo!", "o$18446744073709551615$o!", "18446744073709551616bo!"]
+    {
+        assert!(text.parse::<Universe>().unwrap_err().to_string().contains("too large"), "{text}");
+    }
+}
+
+#[test]
+fn flattening_an_envelope_or_marks_warns() {
+    let warnings =
+        |body: &str| load(&format!("x = 3, y = 1, rule = LifeHistory\n{body}")).warnings().to_vec();
+    assert_eq!(warnings("A.A!"), []);
+    for body in ["ABA!", "C!", "D!", "2E!"] {
+        assert_eq!(warnings(body), [Warning::StatesLost], "{body}");
+    }
+    assert_eq!(
+        load("[M2]\n#R LifeHistory\n1 1 2 0 0\n2 0 0 0 1").warnings(),
+        [Warning::StatesLost]
+    );
 }

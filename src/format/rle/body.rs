@@ -3,23 +3,23 @@
 use std::hint::select_unpredictable;
 
 use crate::error::Result;
+use crate::format::listing::LONGEST_SIDE;
 use crate::format::metadata::HASH_MARKERS;
 use crate::format::reader::Reader;
 use crate::format::warning::Warning;
 use crate::quadtree::Canvas;
 
-const LONGEST_RUN: u64 = i64::MAX as u64;
-const TOO_LARGE: &str = "this count is too large: a row or column is limited to 2^63 - 1 cells";
+const TOO_LARGE: &str = "this count is too large: a row or column is limited to 2^64 cells";
 
 pub(super) struct RunReader {
     canvas: Canvas,
     origin: (i128, i128),
     /// The columns and rows that a bounded grid has room for.
-    room: (u64, u64),
+    room: [Option<u64>; 2],
     overflowed_grid: bool,
     row: u64,
     /// The cells from `column` on that have been read but not drawn, and how many they are.
-    column: u64,
+    column: u128,
     bits: u64,
     used: u64,
     /// The count read so far, or 0.
@@ -29,13 +29,11 @@ pub(super) struct RunReader {
 impl RunReader {
     pub(super) fn new(reader: &Reader<'_>, origin: (i128, i128)) -> Self {
         let grid = reader.header.rule.topology();
-        let [columns, rows] =
-            [grid.x, grid.y].map(|extent| extent.size().map_or(u64::MAX, u64::from));
         let canvas = Canvas::new(reader.budget);
         Self {
             canvas,
             origin,
-            room: (columns, rows),
+            room: [grid.x, grid.y].map(|extent| extent.size().map(u64::from)),
             overflowed_grid: false,
             row: 0,
             column: 0,
@@ -61,7 +59,7 @@ impl RunReader {
                         .error("the pattern is cut short: expected b, o or $ after a count"));
                 }
                 [] => {
-                    let rows = self.row + u64::from(self.column + self.used > 0);
+                    let rows = self.row.saturating_add((self.column > 0 || self.used > 0).into());
                     if let Some(declared) = declared_rows.filter(|&declared| rows < declared) {
                         return Err(reader.source.error(format!(
                             "the pattern is cut short: it ends after {rows} of its {declared} rows, with no !"
@@ -123,10 +121,10 @@ impl RunReader {
             at += self.read_short_runs(&text[at..]);
             let accepted = match text.get(at) {
                 Some(&digit @ b'0'..=b'9') => {
-                    let count = self.count.saturating_mul(10).saturating_add((digit - b'0').into());
-                    let in_range = (1..=LONGEST_RUN).contains(&count);
-                    self.count = if in_range { count } else { self.count };
-                    in_range
+                    let count = self.count.checked_mul(10);
+                    let count = count.and_then(|tens| tens.checked_add((digit - b'0').into()));
+                    self.count = count.unwrap_or(self.count);
+                    count.is_some_and(|count| count > 0)
                 }
                 Some(b'b' | b'.') => self.run(false)?,
                 Some(b'o' | b'A') => self.run(true)?,
@@ -179,7 +177,7 @@ impl RunReader {
     fn run(&mut self, alive: bool) -> Result<bool> {
         self.flush()?;
         let length = self.count.max(1);
-        if length > LONGEST_RUN.saturating_sub(self.column) {
+        if self.column + u128::from(length) > LONGEST_SIDE {
             return Ok(false);
         }
         self.count = 0;
@@ -193,25 +191,27 @@ impl RunReader {
             let (x, y) = self.cursor();
             self.canvas.draw_run(x, y, kept)?;
         }
-        self.column += length;
+        self.column += u128::from(length);
         Ok(true)
     }
 
     fn end_rows(&mut self) -> Result<bool> {
         self.flush()?;
-        let row = self.row + self.count.max(1);
-        if row <= LONGEST_RUN {
-            (self.row, self.column, self.count) = (row, 0, 0);
-        }
-        Ok(row <= LONGEST_RUN)
+        let Some(row) = self.row.checked_add(self.count.max(1)) else { return Ok(false) };
+        (self.row, self.column, self.count) = (row, 0, 0);
+        Ok(true)
     }
 
     fn cursor(&self) -> (i128, i128) {
-        (self.origin.0 + i128::from(self.column), self.origin.1 + i128::from(self.row))
+        (self.origin.0 + self.column as i128, self.origin.1 + i128::from(self.row))
     }
 
     fn room_in_row(&self) -> u64 {
-        if self.row < self.room.1 { self.room.0.saturating_sub(self.column) } else { 0 }
+        match self.room {
+            [_, Some(rows)] if self.row >= rows => 0,
+            [Some(columns), _] => u128::from(columns).saturating_sub(self.column) as u64,
+            [None, _] => u64::MAX,
+        }
     }
 
     #[inline]
@@ -222,7 +222,7 @@ impl RunReader {
             let (x, y) = self.cursor();
             self.canvas.draw_bits(x, y, kept)?;
         }
-        (self.column, self.bits, self.used) = (self.column + self.used, 0, 0);
+        (self.column, self.bits, self.used) = (self.column + u128::from(self.used), 0, 0);
         Ok(())
     }
 }

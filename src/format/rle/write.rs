@@ -54,7 +54,8 @@ pub(in crate::format) fn write(
     listing.for_each_run(|run| {
         item(run.y - row, b'$')?;
         item(if run.y == row { run.x - column } else { run.x }, b'b')?;
-        (column, row) = (run.x + run.length, run.y);
+        // No run follows one that ends the longest row.
+        (column, row) = (run.x.saturating_add(run.length), run.y);
         item(run.length, b'o')
     })?;
     item(1, b'!')?;
