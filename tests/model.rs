@@ -1,33 +1,52 @@
-//! Checks the index of the node tables in every interleaving of its threads, with `loom`.
+//! Checks the index and the leases of the node tables with `loom`: in every interleaving of two
+//! threads, and those of three with up to three preemptions. Only the memory is a stand-in.
 
 #[allow(dead_code)]
 #[path = "../src/quadtree/index.rs"]
 mod index;
+#[allow(dead_code)]
+#[path = "../src/quadtree/lease.rs"]
+mod lease;
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use loom::cell::UnsafeCell;
 use loom::sync::Arc;
+use loom::sync::atomic::AtomicU64;
 
 use self::index::{Entries, Index};
-use self::sync::{AtomicU64, Bucket, BucketReader};
+use self::lease::Lease;
+use self::sync::{AtomicUsize, Buckets};
 
-/// What the index takes from the module above it.
+/// What those two take from the module above them.
 mod sync {
-    pub use loom::sync::atomic::AtomicU64;
+    use std::sync::atomic::Ordering::{self, Relaxed};
 
-    pub type Bucket = [AtomicU64; 8];
+    pub use loom::sync::atomic::AtomicUsize;
 
-    #[derive(Clone, Copy)]
-    pub struct BucketReader;
+    pub struct Buckets<'a>(pub &'a [[super::AtomicU64; 8]]);
 
-    impl BucketReader {
-        pub fn is_alone(self) -> bool {
-            false
+    impl Buckets<'_> {
+        pub fn len(&self) -> usize {
+            self.0.len()
         }
 
-        pub fn of(self, bucket: &Bucket) -> [u32; 16] {
-            bytemuck::cast(bucket.each_ref().map(|word| word.load(super::Relaxed)))
+        pub fn slots(&self, bucket: usize) -> [u32; 16] {
+            bytemuck::cast(self.0[bucket].each_ref().map(|pair| pair.load(Relaxed)))
+        }
+
+        pub fn load(&self, bucket: usize, pair: usize, order: Ordering) -> u64 {
+            self.0[bucket][pair].load(order)
+        }
+
+        pub fn replace(
+            &self,
+            bucket: usize,
+            pair: usize,
+            [old, new]: [u64; 2],
+            order: Ordering,
+        ) -> bool {
+            self.0[bucket][pair].compare_exchange(old, new, order, Relaxed).is_ok()
         }
     }
 }
@@ -36,59 +55,83 @@ mod sync {
 const HASH: u64 = 0xAB00_0000;
 const TAG_BITS: u32 = 0xFF00_0000;
 
+const BLANK: char = ' ';
+
 struct Table {
-    buckets: [Bucket; 2],
+    buckets: [[AtomicU64; 8]; 2],
     keys: Vec<UnsafeCell<char>>,
+    len: AtomicUsize,
 }
 
-/// A thread's view, with the next entry of its lease.
-struct Shelf<'a>(&'a Table, usize);
-
-// `loom` fails the test if any of these accesses could race with another.
+// `loom` fails the test if any of these accesses is not ordered with another.
 #[allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
+impl Table {
+    fn read(&self, number: usize) -> char {
+        self.keys[number].with(|stored| unsafe { *stored })
+    }
+
+    fn write(&self, number: usize, key: char) {
+        self.keys[number].with_mut(|stored| unsafe { *stored = key });
+    }
+}
+
+/// A thread's view.
+struct Shelf<'a>(&'a Table, Lease<'a, 2>);
+
 impl Entries for Shelf<'_> {
     type Key = char;
 
     fn has(&self, number: u32, key: &char) -> bool {
-        self.0.keys[number as usize].with(|stored| unsafe { *stored == *key })
+        self.0.read(number as usize) == *key
     }
 
     fn draft(&mut self, key: &char) -> u32 {
-        self.0.keys[self.1].with_mut(|stored| unsafe { *stored = *key });
-        self.1 as u32
+        let number = self.1.next();
+        self.0.write(number, *key);
+        number as u32
     }
 
     fn commit(&mut self) {
-        self.1 += 1;
+        self.1.commit();
     }
 }
 
-fn intern(table: &Table, thread: usize, keys: &str) -> Vec<(char, u32)> {
-    let index = Index { buckets: &table.buckets, tag_bits: TAG_BITS, reader: BucketReader };
-    let (simd, mut shelf) = (fearless_simd::Fallback::new(), Shelf(table, 1 + 4 * thread));
-    keys.chars().map(|key| (key, index.find_or_add(simd, &mut shelf, &key, HASH))).collect()
+fn intern(table: &Table, keys: &str) -> Vec<(char, u32)> {
+    let index = Index { buckets: Buckets(&table.buckets), tag_bits: TAG_BITS };
+    let mut shelf = Shelf(table, Lease::new(&table.len, false));
+    let simd = fearless_simd::Fallback::new();
+    let numbers = keys.chars().map(|key| (key, index.find_or_add(simd, &mut shelf, &key, HASH)));
+    let numbers = numbers.collect();
+    shelf.1.give_back().for_each(|number| table.write(number, BLANK));
+    numbers
 }
 
 /// Lets each thread add its keys, when so many slots are taken already by keys with other tags.
 fn check(taken: usize, keys: &'static [&'static str]) {
-    loom::model(move || {
+    let mut model = loom::model::Builder::new();
+    model.preemption_bound = (keys.len() > 2).then_some(3);
+    model.check(move || {
         let slot = |at: usize| if at < taken { 0x0100_0000u32 } else { 0 };
         let word = |at: usize| AtomicU64::new(bytemuck::cast([slot(2 * at), slot(2 * at + 1)]));
         let table = Arc::new(Table {
             buckets: [0, 8].map(|first| std::array::from_fn(|at| word(first + at))),
             keys: (0..16).map(|_| UnsafeCell::new('\0')).collect(),
+            len: AtomicUsize::new(1),
         });
         let spawn = |thread: usize| {
             let table = table.clone();
-            loom::thread::spawn(move || intern(&table, thread, keys[thread]))
+            loom::thread::spawn(move || intern(&table, keys[thread]))
         };
         let others: Vec<_> = (1..keys.len()).map(spawn).collect();
-        let mut numbers = intern(&table, 0, keys[0]);
+        let mut numbers = intern(&table, keys[0]);
         numbers.extend(others.into_iter().flat_map(|thread| thread.join().unwrap()));
-        numbers.extend(intern(&table, 3, &keys.concat()));
+        numbers.extend(intern(&table, &keys.concat()));
         for (a, b) in numbers.iter().flat_map(|a| numbers.iter().map(move |b| (a, b))) {
             assert_eq!(a.0 == b.0, a.1 == b.1, "{numbers:?}");
         }
+        // No draft that lost is left in the table.
+        let stored = (1..table.len.load(Relaxed)).map(|number| (table.read(number), number as u32));
+        assert!(stored.filter(|&(key, _)| key != BLANK).all(|entry| numbers.contains(&entry)));
     });
 }
 
@@ -105,4 +148,10 @@ fn two_threads_agree_when_a_bucket_overflows() {
 #[test]
 fn three_threads_agree_on_one_key() {
     check(1, &["a", "a", "a"]);
+}
+
+/// The first thread's draft of `a` can lose, and the second then takes that entry for `c`.
+#[test]
+fn a_lease_that_is_given_back_with_a_draft_can_be_taken_again() {
+    check(0, &["a", "abc"]);
 }

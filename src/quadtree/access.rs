@@ -87,11 +87,11 @@ impl Access<'_> {
 
     #[inline(always)]
     pub(crate) fn children(&self, branch: Node) -> Quad {
-        *self.branches.shelf.keys().get(branch.index())
+        self.branches.shelf.keys().get(branch.index())
     }
 
     #[inline(always)]
-    pub(crate) fn cells(&self, leaf: Node) -> &Leaf {
+    pub(crate) fn cells(&self, leaf: Node) -> Leaf {
         self.leaves.shelf.keys().get(leaf.index())
     }
 

@@ -11,14 +11,14 @@
 //! **Why no entry is read too soon.** A thread writes an entry that is its own before it fills a slot
 //! with its number. That is a release, and reading a number from a slot is an acquire.
 //!
-//! `tests/model.rs` checks both in every interleaving. It includes this file as source, so the file
-//! takes its buckets from `sync` and needs nothing else of the crate.
+//! `tests/model.rs` checks both with `loom`. It includes this file as source, so the file takes its
+//! buckets from `sync` and needs nothing else of the crate.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use fearless_simd::{prelude::*, u32x16};
 
-use super::sync::{Bucket, BucketReader};
+use super::sync::Buckets;
 
 /// The entries, as one thread sees them.
 pub(super) trait Entries {
@@ -31,12 +31,10 @@ pub(super) trait Entries {
     fn commit(&mut self);
 }
 
-#[derive(Clone, Copy)]
 pub(super) struct Index<'a> {
-    pub(super) buckets: &'a [Bucket],
+    pub(super) buckets: Buckets<'a>,
     /// The bits of a slot that hold the tag.
     pub(super) tag_bits: u32,
-    pub(super) reader: BucketReader,
 }
 
 /// The bucket, among so many, at which the search for a hash starts.
@@ -59,7 +57,7 @@ impl Index<'_> {
 
     #[inline(always)]
     fn slots<S: Simd>(&self, simd: S, bucket: usize) -> u32x16<S> {
-        u32x16::load_array(simd, self.reader.of(&self.buckets[bucket]))
+        u32x16::load_array(simd, self.buckets.slots(bucket))
     }
 
     /// One bit for each of the slots whose tag fits the hash.
@@ -78,22 +76,16 @@ impl Index<'_> {
     #[inline(always)]
     pub(super) fn first(&self, bucket: usize, matches: u64) -> u32 {
         let slot = (matches | 1 << 15).trailing_zeros() as usize;
-        (self.buckets[bucket][slot / 2].load(Acquire) >> shift_of(slot)) as u32 & !self.tag_bits
+        (self.buckets.load(bucket, slot / 2, Acquire) >> shift_of(slot)) as u32 & !self.tag_bits
     }
 
     /// Fills a slot, unless another thread has.
     #[inline(always)]
     fn fill(&self, bucket: usize, slot: usize, value: u32) -> bool {
-        let word = &self.buckets[bucket][slot / 2];
-        let before = word.load(Relaxed);
-        let shift = shift_of(slot);
+        let (before, shift) = (self.buckets.load(bucket, slot / 2, Relaxed), shift_of(slot));
         let after = before | u64::from(value) << shift;
-        if self.reader.is_alone() {
-            word.store(after, Relaxed);
-            return true;
-        }
         (before >> shift) as u32 == 0
-            && word.compare_exchange(before, after, Release, Relaxed).is_ok()
+            && self.buckets.replace(bucket, slot / 2, [before, after], Release)
     }
 
     /// The number of the entry with a key, which is not that of entry 0.

@@ -16,6 +16,7 @@ mod collect;
 mod edit;
 mod entry;
 mod index;
+mod lease;
 mod measure;
 mod node;
 mod recipe;

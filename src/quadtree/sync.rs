@@ -1,98 +1,129 @@
 //! Views of a table's memory that several threads can hold at once. All the `unsafe` code that
 //! sharing a store takes is here.
+//!
+//! A view that shares its memory makes only atomic accesses, each place always at one width. A view
+//! that is alone makes plain ones, which are faster, and no two threads can use it at once. So
+//! nothing that a caller does is a data race. That what it reads is also *complete* is for the
+//! index and the leases to ensure.
 
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::marker::PhantomData;
-use std::ops::Range;
-use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
+pub(super) use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{self, Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use bytemuck::{Pod, Zeroable};
 
 use super::entry::TableEntry;
 use super::node::Branch;
-use crate::memory::prefetch_at;
-
-/// How many entries a thread takes for itself at a time. It so touches the shared count once in
-/// some 50 µs.
-pub(super) const LEASE: usize = 512;
-
-/// Slots go in pairs, which halves the loads that it takes to read a bucket.
-pub(super) type Bucket = [AtomicU64; 8];
+use crate::memory::{prefetch, prefetch_at};
 
 /// A bucket at rest.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Slots(pub(super) [u32; 16]);
 
-/// The way to read a whole bucket.
-#[derive(Clone, Copy)]
-pub(super) struct BucketReader {
+/// One thread's view of the buckets. Their slots go in pairs, which halves the loads that it takes
+/// to read one.
+pub(super) struct Buckets<'a> {
+    pairs: &'a [[AtomicU64; 8]],
     is_alone: bool,
+    not_sync: PhantomData<Cell<()>>,
 }
 
-impl BucketReader {
+impl<'a> Buckets<'a> {
     #[inline(always)]
-    pub(super) fn is_alone(self) -> bool {
+    pub(super) fn split(slots: &'a mut [Slots], views: usize) -> impl Iterator<Item = Self> {
+        // SAFETY: the sizes are equal, the alignment is less, and the borrow is exclusive.
+        let pairs = unsafe { std::slice::from_raw_parts(slots.as_mut_ptr().cast(), slots.len()) };
+        (0..views).map(move |_| Self { pairs, is_alone: views == 1, not_sync: PhantomData })
+    }
+
+    /// The same view, which a loop can keep in registers across atomic loads.
+    #[inline(always)]
+    pub(super) fn reborrow(&mut self) -> Buckets<'_> {
+        Buckets { ..*self }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_alone(&self) -> bool {
         self.is_alone
     }
 
     #[inline(always)]
-    pub(super) fn of(self, bucket: &Bucket) -> [u32; 16] {
+    pub(super) fn len(&self) -> usize {
+        self.pairs.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, bucket: usize) {
+        prefetch(self.pairs, bucket);
+    }
+
+    /// All the slots of a bucket, with no ordering.
+    #[inline(always)]
+    pub(super) fn slots(&self, bucket: usize) -> [u32; 16] {
+        let pairs = &self.pairs[bucket];
         if self.is_alone {
-            // SAFETY: `Shelf::split` made this view as the only one, so nothing writes meanwhile.
-            return unsafe { std::ptr::from_ref(bucket).cast::<[u32; 16]>().read() };
+            // SAFETY: this is the only view, and it is not `Sync`, so nothing writes meanwhile.
+            return unsafe { std::ptr::from_ref(pairs).cast::<[u32; 16]>().read() };
         }
-        let [a, b, c, d, e, f, g, h] = bucket;
-        let load = |word: &AtomicU64| word.load(Relaxed);
+        let [a, b, c, d, e, f, g, h] = pairs;
+        let load = |pair: &AtomicU64| pair.load(Relaxed);
         bytemuck::cast([load(a), load(b), load(c), load(d), load(e), load(f), load(g), load(h)])
+    }
+
+    #[inline(always)]
+    pub(super) fn load(&self, bucket: usize, pair: usize, order: Ordering) -> u64 {
+        self.pairs[bucket][pair].load(order)
+    }
+
+    /// Changes a pair of slots, unless another thread has since it held `old`.
+    #[inline(always)]
+    pub(super) fn replace(
+        &self,
+        bucket: usize,
+        pair: usize,
+        [old, new]: [u64; 2],
+        order: Ordering,
+    ) -> bool {
+        let pair = &self.pairs[bucket][pair];
+        if self.is_alone {
+            pair.store(new, Relaxed);
+            return true;
+        }
+        pair.compare_exchange(old, new, order, Relaxed).is_ok()
     }
 }
 
 /// One thread's view of the entries.
-///
-/// The key of an entry is written only while it is in a thread's lease, and never after its number
-/// has been given out. A thread learns a number only through an acquire that follows that write,
-/// from a slot or a memo, or from before the views were made. So no key is read while it is written.
-pub(super) struct Shelf<'a, E: TableEntry> {
+pub(super) struct EntryView<'a, E> {
     first: *mut E,
     capacity: usize,
-    /// How many entries are in use or in a lease.
-    len: &'a AtomicUsize,
-    lease: Range<usize>,
     is_alone: bool,
     entries: PhantomData<&'a mut [E]>,
 }
 
-// SAFETY: the views of one table race on nothing but atomics, as said above.
-unsafe impl<E: TableEntry> Send for Shelf<'_, E> {}
+// SAFETY: views that share their entries make only atomic accesses, and none is `Sync`.
+unsafe impl<E: TableEntry> Send for EntryView<'_, E> {}
 
-impl<'a, E: TableEntry> Shelf<'a, E> {
-    /// So many views of a table, each with its buckets.
+impl<'a, E: TableEntry> EntryView<'a, E> {
     #[inline(always)]
-    pub(super) fn split(
-        entries: &'a mut [E],
-        len: &'a mut AtomicUsize,
-        buckets: &'a mut [Slots],
-        views: usize,
-    ) -> impl Iterator<Item = (Self, &'a [Bucket], BucketReader)> {
-        let (first, capacity, is_alone) = (entries.as_mut_ptr(), entries.len(), views == 1);
-        let lease = if is_alone { *len.get_mut()..capacity } else { 0..0 };
-        // SAFETY: the sizes are equal, the alignment is less, and the borrow is exclusive.
-        let buckets =
-            unsafe { std::slice::from_raw_parts(buckets.as_mut_ptr().cast(), buckets.len()) };
-        let len = &*len;
-        (0..views).map(move |_| {
-            let shelf =
-                Self { first, capacity, len, lease: lease.clone(), is_alone, entries: PhantomData };
-            (shelf, buckets, BucketReader { is_alone })
+    pub(super) fn split(entries: &'a mut [E], views: usize) -> impl Iterator<Item = Self> {
+        let (first, capacity) = (entries.as_mut_ptr(), entries.len());
+        (0..views).map(move |_| Self {
+            first,
+            capacity,
+            is_alone: views == 1,
+            entries: PhantomData,
         })
     }
 
-    /// How many entries are in use, or soon will be.
     #[inline(always)]
-    pub(super) fn len(&self) -> usize {
-        if self.is_alone { self.lease.start } else { self.len.load(Relaxed) }
+    pub(super) fn is_alone(&self) -> bool {
+        self.is_alone
     }
 
     #[inline(always)]
@@ -102,35 +133,39 @@ impl<'a, E: TableEntry> Shelf<'a, E> {
 
     #[inline(always)]
     pub(super) fn keys(&self) -> Keys<'_, E> {
-        Keys { first: self.first, capacity: self.capacity, shelf: PhantomData }
+        let Self { first, capacity, is_alone, .. } = *self;
+        Keys { first, capacity, is_alone, view: PhantomData }
     }
 
-    /// Writes the next entry of this thread's own. There must be room.
     #[inline(always)]
-    pub(super) fn draft(&mut self, entry: E) -> usize {
-        if self.lease.is_empty() {
-            assert!(!self.is_alone);
-            let start = self.len.fetch_add(LEASE, Relaxed);
-            self.lease = start..start + LEASE;
+    pub(super) fn write(&mut self, number: usize, entry: E) {
+        if self.is_alone {
+            // SAFETY: it is in bounds, and this is the only view, with nothing borrowed from it.
+            return unsafe { self.keys().entry(number).write(entry) };
         }
-        // SAFETY: it is in bounds, leases do not overlap, and its number has not been given out.
-        unsafe { self.keys().entry(self.lease.start).write(entry) };
-        self.lease.start
-    }
-
-    #[inline(always)]
-    pub(super) fn commit(&mut self) {
-        self.lease.start += 1;
+        let bytes = bytemuck::bytes_of(&entry);
+        match self.keys().words(number) {
+            Words::Short(words) => (words.iter().zip(bytes.as_chunks().0))
+                .for_each(|(word, &bytes)| word.store(u32::from_ne_bytes(bytes), Relaxed)),
+            Words::Long(words) => (words.iter().zip(bytes.as_chunks().0))
+                .for_each(|(word, &bytes)| word.store(u64::from_ne_bytes(bytes), Relaxed)),
+        }
     }
 }
 
-/// The entries whose numbers have been given out. It is a copy, so that a loop can keep it in
-/// registers across atomic loads.
+/// A view for reading. It is a copy, so that a loop can keep it in registers across atomic loads.
 #[derive(Clone, Copy)]
 pub(super) struct Keys<'a, E> {
     first: *mut E,
     capacity: usize,
-    shelf: PhantomData<&'a E>,
+    is_alone: bool,
+    view: PhantomData<&'a E>,
+}
+
+/// An entry in the widest words that its alignment allows.
+enum Words<'a> {
+    Short(&'a [AtomicU32]),
+    Long(&'a [AtomicU64]),
 }
 
 impl<'a, E: TableEntry> Keys<'a, E> {
@@ -141,38 +176,47 @@ impl<'a, E: TableEntry> Keys<'a, E> {
     }
 
     #[inline(always)]
+    fn words(self, number: usize) -> Words<'a> {
+        const { assert!(align_of::<E>() >= align_of::<AtomicU32>()) };
+        let (entry, bytes) = (self.entry(number), size_of::<E>());
+        // SAFETY: it is in bounds and aligned, and an entry is plain data with no padding.
+        unsafe {
+            if align_of::<E>() >= align_of::<AtomicU64>() {
+                Words::Long(std::slice::from_raw_parts(entry.cast(), bytes / 8))
+            } else {
+                Words::Short(std::slice::from_raw_parts(entry.cast(), bytes / 4))
+            }
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn prefetch(self, number: usize) {
         prefetch_at(self.first.wrapping_add(number));
     }
 
     #[inline(always)]
-    pub(super) fn get(self, number: usize) -> &'a E::Key {
-        // SAFETY: it is in bounds, an entry starts with its key, and that is never written again.
-        unsafe { &*self.entry(number).cast() }
+    pub(super) fn get(self, number: usize) -> E::Key {
+        const { assert!(size_of::<E::Key>() <= size_of::<E>()) };
+        if self.is_alone {
+            // SAFETY: it lies within an entry, any bytes are a key, and the only view is borrowed.
+            return unsafe { self.entry(number).cast::<E::Key>().read_unaligned() };
+        }
+        let mut key = E::Key::zeroed();
+        let bytes = bytemuck::bytes_of_mut(&mut key);
+        match self.words(number) {
+            Words::Short(words) => (words.iter().zip(bytes.as_chunks_mut().0))
+                .for_each(|(word, bytes)| *bytes = word.load(Relaxed).to_ne_bytes()),
+            Words::Long(words) => (words.iter().zip(bytes.as_chunks_mut().0))
+                .for_each(|(word, bytes)| *bytes = word.load(Relaxed).to_ne_bytes()),
+        }
+        key
     }
 }
 
 impl<'a> Keys<'a, Branch> {
     #[inline(always)]
     pub(super) fn memo(self, number: usize) -> &'a AtomicU32 {
-        // SAFETY: it is in bounds and aligned, and once the entry's number has been given out this
-        // is the only way to its memo.
+        // SAFETY: it is in bounds, is one of a branch's short words, and is no part of its key.
         unsafe { AtomicU32::from_ptr((&raw mut (*self.entry(number)).memo).cast()) }
-    }
-}
-
-impl<E: TableEntry> Drop for Shelf<'_, E> {
-    /// Gives the rest of the lease back, or if others have leased beyond it, leaves it blank.
-    #[inline(always)]
-    fn drop(&mut self) {
-        let Range { start, end } = self.lease;
-        if self.is_alone {
-            self.len.store(start, Relaxed);
-        } else if start < end && self.len.compare_exchange(end, start, Relaxed, Relaxed).is_err() {
-            for _ in start..end {
-                self.draft(E::zeroed());
-                self.commit();
-            }
-        }
     }
 }

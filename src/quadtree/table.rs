@@ -14,8 +14,9 @@ use fearless_simd::{Level, prelude::*, u32x16};
 
 use super::entry::{TableEntry, same};
 use super::index::{Entries, Index, home};
+use super::lease::Lease;
 use super::node::Node;
-use super::sync::{LEASE, Shelf, Slots};
+use super::sync::{Buckets, EntryView, Keys, Slots};
 use crate::memory::{Buffer, prefetch};
 use crate::simd::dispatch;
 use crate::threads::Threads;
@@ -25,6 +26,10 @@ const ENTRIES_PER_BUCKET: usize = 12;
 
 /// How many look-ups are in flight at once.
 const WAVE: usize = 64;
+
+/// How many entries a thread takes for itself at a time. It so touches the shared count once in
+/// some 50 µs.
+const LEASE: usize = 512;
 
 /// With fewer entries than this to index, a thread takes longer to wake than it saves.
 const ENTRIES_PER_THREAD: usize = 1 << 14;
@@ -118,10 +123,12 @@ impl<E: TableEntry> NodeTable<E> {
     #[inline(always)]
     pub(super) fn desks(&mut self, threads: usize) -> impl Iterator<Item = Desk<'_, E>> {
         let tag_bits = tag_bits(self.capacity());
-        let shelves = Shelf::split(&mut self.entries, &mut self.len, &mut self.buckets, threads);
-        shelves.map(move |(shelf, buckets, reader)| Desk {
-            index: Index { buckets, tag_bits, reader },
-            shelf,
+        let (len, buckets) = (&self.len, Buckets::split(&mut self.buckets, threads));
+        buckets.zip(EntryView::split(&mut self.entries, threads)).map(move |(buckets, entries)| {
+            Desk {
+                index: Index { buckets, tag_bits },
+                shelf: Shelf { entries, lease: Lease::new(len, threads == 1) },
+            }
         })
     }
 
@@ -209,7 +216,11 @@ pub(super) struct Desk<'a, E: TableEntry> {
 impl<E: TableEntry> Desk<'_, E> {
     #[inline(always)]
     pub(super) fn room(&self) -> usize {
-        if self.index.buckets.is_empty() { 0 } else { self.shelf.capacity() - self.shelf.len() }
+        if self.index.buckets.len() == 0 {
+            0
+        } else {
+            self.shelf.entries.capacity() - self.shelf.len()
+        }
     }
 
     /// Finds or adds every key, and writes its handle. There must be room for all of them.
@@ -223,7 +234,7 @@ impl<E: TableEntry> Desk<'_, E> {
     ) {
         // The loops are compiled twice, so that neither case pays for the other.
         #[allow(clippy::if_same_then_else)]
-        if self.index.reader.is_alone() {
+        if self.index.buckets.is_alone() && self.shelf.entries.is_alone() {
             self.intern_in_waves(simd, wave, keys, handles);
         } else {
             self.intern_in_waves(simd, wave, keys, handles);
@@ -238,12 +249,12 @@ impl<E: TableEntry> Desk<'_, E> {
         keys: &[E::Key],
         handles: &mut [Node],
     ) {
-        let index = self.index;
+        let index = Index { buckets: self.index.buckets.reborrow(), ..self.index };
         for (keys, handles) in keys.chunks(WAVE).zip(handles.chunks_mut(WAVE)) {
             let stored = self.shelf.keys();
             for (hash, key) in hashes.iter_mut().zip(keys) {
                 *hash = E::hash(key);
-                prefetch(index.buckets, index.home(*hash));
+                index.buckets.prefetch(index.home(*hash));
             }
             for ((guess, &hash), key) in guesses.iter_mut().zip(&*hashes).zip(keys) {
                 let bucket = index.home(hash);
@@ -260,7 +271,7 @@ impl<E: TableEntry> Desk<'_, E> {
             {
                 *handle = E::handle(guess);
                 missed[misses % WAVE] = at;
-                misses += usize::from(!same(stored.get(guess as usize), key));
+                misses += usize::from(!same(&stored.get(guess as usize), key));
             }
             for at in missed[..misses].iter().map(|&at| usize::from(at)) {
                 let number = index.find_or_add(simd, &mut self.shelf, &keys[at], hashes[at]);
@@ -270,21 +281,48 @@ impl<E: TableEntry> Desk<'_, E> {
     }
 }
 
+/// One thread's view of the entries, and those that it may write.
+pub(super) struct Shelf<'a, E: TableEntry> {
+    entries: EntryView<'a, E>,
+    lease: Lease<'a, LEASE>,
+}
+
+impl<E: TableEntry> Shelf<'_, E> {
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.lease.taken()
+    }
+
+    #[inline(always)]
+    pub(super) fn keys(&self) -> Keys<'_, E> {
+        self.entries.keys()
+    }
+}
+
 impl<E: TableEntry> Entries for Shelf<'_, E> {
     type Key = E::Key;
 
     #[inline(always)]
     fn has(&self, number: u32, key: &E::Key) -> bool {
-        same(self.keys().get(number as usize), key)
+        same(&self.keys().get(number as usize), key)
     }
 
     #[inline(always)]
     fn draft(&mut self, key: &E::Key) -> u32 {
-        Shelf::draft(self, E::new(*key)) as u32
+        let number = self.lease.next();
+        self.entries.write(number, E::new(*key));
+        number as u32
     }
 
     #[inline(always)]
     fn commit(&mut self) {
-        Shelf::commit(self);
+        self.lease.commit();
+    }
+}
+
+impl<E: TableEntry> Drop for Shelf<'_, E> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.lease.give_back().for_each(|number| self.entries.write(number, E::zeroed()));
     }
 }

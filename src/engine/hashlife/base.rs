@@ -67,7 +67,7 @@ fn evolve<S: Simd>(
 }
 
 #[inline(always)]
-fn widen<S: Simd>(simd: S, leaf: &Leaf) -> u32x16<S> {
-    let (upper, lower) = fearless_simd::u16x16::load_array_ref(simd, &leaf.0).widen();
+fn widen<S: Simd>(simd: S, leaf: Leaf) -> u32x16<S> {
+    let (upper, lower) = fearless_simd::u16x16::load_array(simd, leaf.0).widen();
     upper.combine(lower)
 }
