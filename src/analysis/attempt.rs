@@ -6,7 +6,7 @@ use super::effort::Effort;
 use super::growth::{self, Reach};
 use super::identity::Identity;
 use super::lifespan::{Ash, Snapshot};
-use super::proof::{self, Proof};
+use super::proof::{self, MOST_MULTIPLES, Proof};
 use crate::error::Result;
 use crate::universe::{Control, Universe};
 
@@ -48,6 +48,7 @@ pub(super) fn attempt(
     }
     if population.saturating_mul(2 * hint) > rations.allowance
         || effort.trace(population as usize).is_none()
+        || !may_have_settled(now, hint, effort)?
     {
         return Ok(None);
     }
@@ -66,4 +67,20 @@ pub(super) fn attempt(
         }
         identity => Ok(identity),
     }
+}
+
+/// Whether the population repeats over the second of two periods, for any multiple of `hint` that a
+/// proof would try. Tiles rule that out far sooner than a trace does.
+fn may_have_settled(now: &Universe, hint: u64, effort: &Effort<'_>) -> Result<bool> {
+    let (mut later, mut populations) = (now.clone(), vec![population(now)]);
+    for multiple in 1..=MOST_MULTIPLES {
+        for _ in 0..2 {
+            effort.advance(&mut later, hint)?;
+            populations.push(population(&later));
+        }
+        if populations[multiple] == populations[2 * multiple] {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

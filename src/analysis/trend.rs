@@ -18,6 +18,12 @@ struct Octave {
     most: u64,
 }
 
+impl Octave {
+    fn mean(self) -> f64 {
+        self.sum / self.samples as f64
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Impression {
     octaves: Vec<Octave>,
@@ -58,7 +64,7 @@ impl Impression {
     fn has_grown_by(&self, factors: RangeInclusive<f64>, times: usize) -> bool {
         self.octaves.len().checked_sub(times + 2).is_some_and(|first| {
             self.octaves[first..].windows(3).all(|three| {
-                let [a, b, c] = [0, 1, 2].map(|at| three[at].sum / three[at].samples as f64);
+                let [a, b, c] = [0, 1, 2].map(|at| three[at].mean());
                 b > a && factors.contains(&((c - b) / (b - a)))
             })
         })
@@ -70,19 +76,22 @@ impl Impression {
     }
 
     pub(super) fn observed(&self) -> Observed {
-        let [earlier @ .., _, _] = &self.octaves[..] else { return Observed::Unknown };
+        let [earlier @ .., previous, last] = &self.octaves[..] else { return Observed::Unknown };
         let most = |octaves: &[Octave]| octaves.iter().map(|it| it.most).max().unwrap_or(0);
         let (formerly, ever) = (most(earlier), most(&self.octaves).max(self.present.most));
         let is_rising_again = self.rise.is_some_and(|(_, high)| self.is_new_height(high));
+        let has_teeth = self.teeth.len() + usize::from(is_rising_again) >= 2;
+        // A sawtooth may take many octaves to fall from a height, with no new one in sight.
+        let is_level = (last.mean() - previous.mean()).abs() <= previous.mean() / 50.0;
         if earlier.len() < 2 {
             Observed::Unknown
         } else if self.is_quadratic() {
             Observed::Quadratic
-        } else if ever <= formerly + formerly / 50 {
+        } else if ever <= formerly + formerly / 50 && (is_level || !has_teeth) {
             Observed::Bounded
         } else if self.has_grown_by(LINEAR, 3) {
             Observed::Linear
-        } else if self.teeth.len() + usize::from(is_rising_again) >= 2 {
+        } else if has_teeth {
             Observed::Sawtooth
         } else if self.has_grown_by(LINEAR, 1) {
             Observed::Linear
@@ -112,5 +121,18 @@ mod tests {
         assert_eq!(observed(|time| 200 + time - 5u64.pow(time.ilog(5))), Observed::Sawtooth);
         assert_eq!(observed(|time| 200 + time.isqrt()), Observed::Irregular);
         assert_eq!(Impression::default().observed(), Observed::Unknown);
+    }
+
+    #[test]
+    fn a_sawtooth_that_is_slow_to_fall_is_not_bounded_unless_it_stops() {
+        fn teeth(time: u64) -> u64 {
+            match time {
+                ..1000 => 200 + time % 500,
+                1000..6000 => time - 800,
+                _ => 5300 - time / 40,
+            }
+        }
+        assert_eq!(observed(teeth), Observed::Sawtooth);
+        assert_eq!(observed(|time| teeth(time.min(9000))), Observed::Bounded);
     }
 }
