@@ -44,7 +44,7 @@ pub(super) struct Body {
 
 impl Body {
     /// Its cells so many generations later or, if negative, earlier.
-    pub(super) fn cells_at(&self, time: i64) -> impl Iterator<Item = Cell> {
+    pub(super) fn cells_at(&self, time: i64) -> impl Iterator<Item = Cell> + Clone {
         let (periods, phase) = time.div_mod_floor(&(self.shape.period() as i64));
         shifted(&self.shape.phases[phase as usize], self.offset_after(periods))
     }

@@ -79,26 +79,33 @@ impl Lap {
         control: &mut Control<'_>,
         budget: Budget,
     ) -> Result<Option<(i64, i64)>> {
-        while self.displacement.is_none() && self.length() < longest {
-            control.poll(&self.now)?;
-            let before = self.populations[self.length() as usize];
-            let survivors = self.now.step_counting_survivors()?;
-            let now = population(&self.now);
-            self.changes += before + now - 2 * survivors;
-            self.populations.push(now);
-            if now == self.populations[0] && self.length().is_multiple_of(self.start.rule().beat())
+        let effort = &Effort::new(control.brake(), budget);
+        loop {
+            // A comparison that was stopped is made again.
+            let now = self.populations[self.length() as usize];
+            if self.displacement.is_none()
+                && self.length() > 0
+                && now == self.populations[0]
+                && self.length().is_multiple_of(self.start.rule().beat())
             {
-                self.displacement = self.compare(budget)?;
+                self.displacement = self.compare(effort)?;
             }
+            if self.displacement.is_some() || self.length() >= longest {
+                return Ok(self.displacement);
+            }
+            control.poll(&self.now)?;
+            let survivors = self.now.step_counting_survivors(effort.brake)?;
+            let next = population(&self.now);
+            self.changes += now + next - 2 * survivors;
+            self.populations.push(next);
         }
-        Ok(self.displacement)
     }
 
-    fn compare(&mut self, budget: Budget) -> Result<Option<(i64, i64)>> {
+    fn compare(&mut self, effort: &Effort<'_>) -> Result<Option<(i64, i64)>> {
         let (Outline { corner, size }, origin) = (Outline::of(&self.now), self.outline.corner);
         let is_same = size == self.outline.size
             && !self.witness.objects_to(&self.now, corner)
-            && self.witness.compare((&self.start, origin), (&self.now, corner), budget)?;
+            && self.witness.compare((&self.start, origin), (&self.now, corner), effort)?;
         Ok(is_same.then_some((corner.0 - origin.0, corner.1 - origin.1)))
     }
 

@@ -1,5 +1,7 @@
 //! What a proof may use: it stops at the brake, and keeps within the memory budget.
 
+use num_bigint::BigUint;
+
 use crate::error::Result;
 use crate::memory::Budget;
 use crate::stop::{Brake, Meter, Stop};
@@ -12,7 +14,7 @@ const BYTES_PER_TRACED_CELL: u64 = 1024;
 const CELLS_PER_POLL: usize = 4096;
 
 pub(super) struct Effort<'a> {
-    brake: Brake<'a>,
+    pub(super) brake: Brake<'a>,
     meter: Meter<'a>,
     pub(super) budget: Budget,
 }
@@ -40,7 +42,12 @@ impl<'a> Effort<'a> {
 
     /// Advances a universe all the way, or fails.
     pub(super) fn advance(&self, universe: &mut Universe, generations: u64) -> Result<()> {
-        match universe.run_to(&(universe.generation() + generations), &mut self.brake.into())? {
+        self.run_to(universe, &(universe.generation() + generations))
+    }
+
+    /// The same, to a generation. After a stop, the same call finishes the work.
+    pub(super) fn run_to(&self, universe: &mut Universe, generation: &BigUint) -> Result<()> {
+        match universe.run_to(generation, &mut self.brake.into())? {
             Stop::Finished => Ok(()),
             stop => Err(stop.into()),
         }

@@ -180,7 +180,7 @@ impl Forecast {
 }
 
 fn inherit(form: ClosedForm, ancestor: &Universe) -> Option<Foresight> {
-    let mut descendant = ancestor.restarted(None, ancestor.budget().divided_by(4)).ok()?;
+    let mut descendant = ancestor.restarted(ancestor.budget().divided_by(4));
     descendant.set_engine(Engine::Auto).ok()?;
     Some(Foresight::Inherited(form, descendant.into()))
 }

@@ -126,9 +126,12 @@ pub struct Settled {
     pub population: u64,
     /// The objects, as they are at that generation.
     ///
-    /// If the pattern began more than 2^59 cells from the origin, they are placed from the top
-    /// left corner of its bounds.
+    /// If the pattern began more than 2^59 cells from the origin, and is no wider or higher than
+    /// that, they are placed from the top left corner of its bounds. An object that reaches beyond
+    /// `i64` is given without its cells.
     pub objects: Vec<Object>,
+    /// The same as they lay for the proof, if that differs.
+    pub(super) framed_objects: Option<Vec<Object>>,
     /// How many there are of each, commonest first.
     pub census: Vec<CensusEntry>,
     pub(super) law: Law,

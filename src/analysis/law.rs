@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{CheckedSub, ToPrimitive};
 
@@ -10,18 +10,15 @@ use super::start::Start;
 use crate::flight::Zone;
 use crate::geometry::Cell;
 
-/// For a ship that leaves once in each period of a law, how many like it had left when the law began
-/// to hold, and how much later the next one does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Departure {
-    pub(super) before: u64,
-    pub(super) next: u64,
-}
-
-/// Boxes that hold all the outermost cells throughout a law's first period, and how far the cells
-/// in each move in a period.
+/// Where the outermost cells of a growing pattern are.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Extremes(pub(super) Vec<(Zone, (i64, i64))>);
+pub(super) struct Extremes {
+    /// Boxes that hold them throughout the law's first period, and how far the cells in each move
+    /// in a period.
+    pub(super) cores: Vec<(Zone, (i64, i64))>,
+    /// All other cells lie between these pairs of cores.
+    pub(super) strands: Vec<[usize; 2]>,
+}
 
 /// An engine that needs no other, with the nearer half of its trail, when a law begins to hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,14 +80,6 @@ impl Law {
         let lag = (period..whole).step_by(period as usize).find(is_steady).unwrap_or(whole);
         let gains = || (0..lag).map(|time| gain(time, lag));
         (lag, gains().min().unwrap_or(0)..=gains().max().unwrap_or(0))
-    }
-
-    /// How many ships have left by any generation.
-    pub(super) fn departed(&self, departures: &[Departure], generation: &BigUint) -> BigUint {
-        let (elapsed, period) =
-            (BigInt::from(generation.clone()) - self.since, self.phases.len().into());
-        let of_one = |it: &Departure| (&elapsed - it.next).div_floor(&period) + 1u8 + it.before;
-        departures.iter().filter_map(|it| of_one(it).to_biguint()).sum()
     }
 
     /// The whole periods since the law began to hold, and the generations after those.

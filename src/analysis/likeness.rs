@@ -1,9 +1,9 @@
 //! Comparing whole patterns of any size, without listing their cells.
 
+use super::effort::Effort;
 use crate::error::Result;
 use crate::flight::{Vector, free_part};
 use crate::geometry::{Cell, Rect};
-use crate::memory::Budget;
 use crate::quadtree::Canvas;
 use crate::universe::Universe;
 
@@ -43,15 +43,18 @@ impl Witness {
         &mut self,
         then: (&Universe, (i64, i64)),
         now: (&Universe, (i64, i64)),
-        budget: Budget,
+        effort: &Effort<'_>,
     ) -> Result<bool> {
+        const PATCHES_PER_POLL: usize = 4096;
         let draw = |(universe, (x, y)): (&Universe, (i64, i64))| {
-            let mut canvas = Canvas::new(budget);
+            let mut canvas = Canvas::new(effort.budget);
+            let mut meter = effort.brake.every(PATCHES_PER_POLL);
             let (dx, dy) = (-i128::from(x), -i128::from(y));
-            universe
-                .board()
-                .for_each_patch(|patch| canvas.draw(patch.moved(dx, dy)))
-                .map(|()| canvas)
+            let drawn = universe.board().for_each_patch(|patch| {
+                meter.spend(1)?;
+                canvas.draw(patch.moved(dx, dy))
+            });
+            drawn.map(|()| canvas)
         };
         self.0 = draw(then)?.any_cell_not_in(&draw(now)?);
         Ok(self.0.is_none())

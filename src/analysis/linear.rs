@@ -3,11 +3,15 @@
 use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 
 use super::census::CensusEntry;
-use super::law::{Departure, Extremes, Law};
+use super::departures::Departures;
+use super::law::{Extremes, Law};
 use super::speed::Speed;
+use crate::flight::Vector;
 use crate::pattern::Pattern;
+use crate::universe::Control;
 
 /// A periodic core and the ships that it sends out.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,15 +30,18 @@ pub struct Gun {
     pub since: u64,
     pub(super) law: Law,
     pub(super) extremes: Extremes,
-    pub(super) departures: Vec<Departure>,
+    pub(super) departures: Departures,
 }
 
 impl Gun {
-    /// How many ships have left by a generation. A ship has left once it is whole and touches no
-    /// other cell. Before [`since`](Self::since), it counts from when it would have left a gun that
-    /// had always been running. There is always an answer.
+    /// How many ships have left on its streams by a generation, whatever became of them. A ship
+    /// has left once it is whole and touches no other cell.
+    ///
+    /// The first call runs the pattern up to [`since`](Self::since). There is no answer if that
+    /// fails, or if it could not be exact: a stream has a gap where no ship was seen to leave, or
+    /// the generation is before `since`, and some ship left out of turn.
     pub fn ships_emitted(&self, generation: &BigUint) -> Option<BigUint> {
-        Some(self.law.departed(&self.departures, generation))
+        self.departures.count(&self.law, generation, &mut Control::new()).ok()?
     }
 }
 
@@ -58,7 +65,7 @@ pub struct Puffer {
     pub since: u64,
     pub(super) law: Law,
     pub(super) extremes: Extremes,
-    pub(super) departures: Vec<Departure>,
+    pub(super) departures: Departures,
 }
 
 impl Puffer {
@@ -69,7 +76,7 @@ impl Puffer {
 
     /// As [`Gun::ships_emitted`], or `None` if it has no streams.
     pub fn ships_emitted(&self, generation: &BigUint) -> Option<BigUint> {
-        (!self.streams.is_empty()).then(|| self.law.departed(&self.departures, generation))
+        self.departures.count(&self.law, generation, &mut Control::new()).ok()?
     }
 }
 
@@ -110,8 +117,7 @@ impl Core {
 
 /// The ships that leave a gun, or a moving engine, on one lane.
 ///
-/// If the pattern began more than 2^59 cells from the origin, places count from the top left corner
-/// of its bounds.
+/// Far from the origin, its cells are placed as [`Settled::objects`](super::Settled::objects) are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stream {
@@ -143,4 +149,9 @@ impl Stream {
     pub fn speed(&self) -> Speed {
         Speed::new(self.displacement, self.period)
     }
+}
+
+/// The [`Stream::lane`] of a point, for ships with this displacement.
+pub(super) fn lane((x, y): Vector, (dx, dy): (i64, i64)) -> i128 {
+    (i128::from(dy) * x - i128::from(dx) * y) / i128::from(dx.gcd(&dy))
 }

@@ -14,12 +14,15 @@
 //! # Ok::<(), lifeplane::Error>(())
 //! ```
 
+mod apart;
 mod attempt;
 mod body;
 mod census;
 mod cycle;
+mod departures;
 mod effort;
 mod forecast;
+mod frame;
 mod growth;
 mod growth_code;
 mod identity;

@@ -6,7 +6,7 @@ use num_traits::{CheckedSub, ToPrimitive};
 
 use super::identity::{Identity, Settled};
 use super::law::{Extremes, Law};
-use super::start::Start;
+use super::start::{Start, run_to};
 use crate::error::Result;
 use crate::flight::Zone;
 use crate::geometry::BigRect;
@@ -23,7 +23,8 @@ pub struct Prediction {
     pub population: BigUint,
     /// The smallest rectangle that holds them, if there are any.
     pub bounds: Option<BigRect>,
-    /// How many ships have left, if the pattern has streams.
+    /// How many ships have left, if the pattern has streams and the count is exact: see
+    /// [`Gun::ships_emitted`](super::Gun::ships_emitted).
     pub ships: Option<BigUint>,
 }
 
@@ -73,8 +74,8 @@ impl Identity {
     ) -> Result<Option<Prediction>> {
         let Some((law, start)) = self.law().zip(self.start()) else { return Ok(None) };
         let ships = match self {
-            Self::Gun(gun) => gun.ships_emitted(generation),
-            Self::Puffer(puffer) | Self::Rake(puffer) => puffer.ships_emitted(generation),
+            Self::Gun(it) => it.departures.count(&law, generation, control)?,
+            Self::Puffer(it) | Self::Rake(it) => it.departures.count(&law, generation, control)?,
             _ => None,
         };
         let Some(population) = law.population_at(generation) else {
@@ -126,18 +127,16 @@ impl Hull {
         start: &Start,
         control: &mut Control<'_>,
     ) -> Result<()> {
-        let (elapsed, (rule, x, y)) =
-            (generation.checked_sub(&ash.lifespan.into()).unwrap_or_default(), start.frame());
-        for object in &ash.objects {
+        let elapsed = generation.checked_sub(&ash.lifespan.into()).unwrap_or_default();
+        let (frame, start) = start.framed()?;
+        let (rule, budget) = (start.present_rule().after(ash.lifespan), start.budget());
+        for object in ash.framed_objects.as_ref().unwrap_or(&ash.objects) {
             let (periods, phase) = elapsed.div_rem(&object.period.into());
-            let bounds = bounds_after(
-                &object.cells,
-                rule.after(ash.lifespan),
-                phase.to_u64().unwrap_or(0),
-                control,
-            )?;
+            let phase = phase.to_u64().unwrap_or(0);
+            let (x, y) = frame.shift(Zone::around(&object.cells).map_or((0, 0), |zone| zone.min));
+            let bounds = bounds_after(&object.cells, rule, phase, budget, control)?;
             self.add(
-                bounds.map(|it| BigRect { x: it.x + &x, y: it.y + &y, ..it }),
+                bounds.map(|it| BigRect { x: it.x + x, y: it.y + y, ..it }),
                 object.displacement,
                 &periods,
             );
@@ -147,29 +146,19 @@ impl Hull {
 
     fn add_cores(
         &mut self,
-        cores: &Extremes,
+        extremes: &Extremes,
         law: &Law,
         generation: &BigUint,
         start: &Start,
         control: &mut Control<'_>,
     ) -> Result<()> {
         let Some((periods, phase)) = law.locate(generation) else { return Ok(()) };
-        let (universe, (_, x, y)) =
-            (start.after(&(BigUint::from(law.since()) + phase), control)?, start.frame());
-        for &(Zone { min, max }, travel) in &cores.0 {
-            let (width, height) = ((max.0 - min.0 + 1) as u128, (max.1 - min.1 + 1) as u128);
-            let window = BigRect {
-                x: &x + min.0,
-                y: &y + min.1,
-                width: width.into(),
-                height: height.into(),
-            };
-            let inside = universe.window_big(&window)?.bounds().map(BigRect::from);
-            self.add(
-                inside.map(|it| BigRect { x: it.x + window.x, y: it.y + window.y, ..it }),
-                travel,
-                &periods,
-            );
+        let (frame, mut universe) = start.framed()?;
+        run_to(&mut universe, &(BigUint::from(law.since()) + phase), control)?;
+        for &(zone, travel) in &extremes.cores {
+            let inside = universe.window(zone.to_rect())?.bounds().map(BigRect::from);
+            let (x, y) = frame.shift(zone.min);
+            self.add(inside.map(|it| BigRect { x: it.x + x, y: it.y + y, ..it }), travel, &periods);
         }
         Ok(())
     }
@@ -185,15 +174,16 @@ fn bounds_after(
     cells: &Pattern,
     rule: Rule,
     generations: u64,
+    budget: Budget,
     control: &mut Control<'_>,
 ) -> Result<Option<BigRect>> {
     // Setting a fast engine up takes longer than so many cell-generations.
     const SMALL: u64 = 10_000;
     let mut cells = cells.clone();
     if cells.population() as u64 * generations <= SMALL {
-        (0..generations)
-            .try_for_each(|time| cells.step_within(&rule.after(time), Budget::UNLIMITED))?;
+        (0..generations).try_for_each(|time| cells.step_within(&rule.after(time), budget))?;
         return Ok(cells.bounds().map(BigRect::from));
     }
-    Ok(Start::of(Universe::new(cells, rule)).after(&generations.into(), control)?.bounds())
+    let mut alone = Universe::new(cells, rule).restarted(budget);
+    run_to(&mut alone, &generations.into(), control).map(|()| alone.bounds())
 }

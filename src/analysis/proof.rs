@@ -23,7 +23,7 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 /// A population can repeat sooner than the cells, as a blinker's or a glider's does.
-const MOST_MULTIPLES: usize = 12;
+pub(super) const MOST_MULTIPLES: usize = 12;
 
 /// What holds from one `period` after the traced state onwards.
 pub(super) struct Proof {

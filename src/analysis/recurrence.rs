@@ -46,7 +46,7 @@ pub(super) fn identify(
             continue;
         }
         part.retain(|cell| cells.contains(cell));
-        let mut alone = Universe::new(part.clone(), rule).restarted(None, effort.budget)?;
+        let mut alone = Universe::new(part.clone(), rule).restarted(effort.budget);
         alone.set_engine(Engine::Tiles)?;
         let Some(Identity::StillLife(cycle) | Identity::Oscillator(cycle)) =
             cycle::identify(&alone, period, control, effort)?
@@ -65,6 +65,7 @@ pub(super) fn identify(
         population: populations[0],
         census: census(&objects),
         objects,
+        framed_objects: None,
         law: Law::periodic(lifespan, &populations),
     })))
 }
@@ -83,7 +84,7 @@ fn first_repeated(
         later.iter_mut().try_for_each(|universe| effort.advance(universe, middle - time))?;
         let [a, b] = &later;
         if population(a) == population(b)
-            && Witness::default().compare((a, (0, 0)), (b, (0, 0)), effort.budget)?
+            && Witness::default().compare((a, (0, 0)), (b, (0, 0)), effort)?
         {
             latest = middle;
         } else {

@@ -1,10 +1,10 @@
 //! Noticing that a whole pattern has come round again.
 
 use super::cycle::population;
+use super::effort::Effort;
 use super::likeness::{Outline, Witness};
 use super::schedule::STRIDE;
 use crate::error::Result;
-use crate::memory::Budget;
 use crate::universe::Universe;
 
 /// What is kept of one of the first generations. Its cells are worked out again if need be.
@@ -21,6 +21,7 @@ struct Anchor {
     witness: Witness,
 }
 
+#[derive(Default)]
 pub(super) struct Repetition {
     /// The first `STRIDE` generations. A pattern that repeats from its start, moving or not, meets
     /// one of them at the end of some stride, whatever its period.
@@ -29,14 +30,9 @@ pub(super) struct Repetition {
     anchor: Option<Anchor>,
     /// No repeat is reported before this time.
     quiet_until: u64,
-    budget: Budget,
 }
 
 impl Repetition {
-    pub(super) fn new(budget: Budget) -> Self {
-        Self { opening: Vec::new(), anchor: None, quiet_until: 0, budget }
-    }
-
     /// Nothing came of a repeat at this time, so the next ones can wait.
     pub(super) fn rest(&mut self, time: u64) {
         self.quiet_until = time + time / 2;
@@ -49,6 +45,7 @@ impl Repetition {
         start: &Universe,
         now: &Universe,
         time: u64,
+        effort: &Effort<'_>,
     ) -> Result<Option<u64>> {
         let opening = |universe: &Universe| Opening {
             population: population(universe),
@@ -64,8 +61,8 @@ impl Repetition {
         if time < self.quiet_until {
             return Ok(None);
         }
-        match self.among_opening(start, now, time)? {
-            None if time >= STRIDE => self.at_anchor(now, time),
+        match self.among_opening(start, now, time, effort)? {
+            None if time >= STRIDE => self.at_anchor(now, time, effort),
             period => Ok(period),
         }
     }
@@ -75,6 +72,7 @@ impl Repetition {
         start: &Universe,
         now: &Universe,
         time: u64,
+        effort: &Effort<'_>,
     ) -> Result<Option<u64>> {
         let (population, mut outline) = (population(now), None);
         for (earlier, opening) in (0..time).zip(&mut self.opening) {
@@ -88,24 +86,20 @@ impl Repetition {
                 continue;
             }
             let mut then = start.clone();
-            then.advance(earlier)?;
-            if opening.witness.compare(
-                (&then, opening.outline.corner),
-                (now, corner),
-                self.budget,
-            )? {
+            effort.advance(&mut then, earlier)?;
+            if opening.witness.compare((&then, opening.outline.corner), (now, corner), effort)? {
                 return Ok(Some(time - earlier));
             }
         }
         Ok(None)
     }
 
-    fn at_anchor(&mut self, now: &Universe, time: u64) -> Result<Option<u64>> {
+    fn at_anchor(&mut self, now: &Universe, time: u64, effort: &Effort<'_>) -> Result<Option<u64>> {
         const IN_PLACE: (i64, i64) = (0, 0);
         if let Some(Anchor { time: since, universe, witness }) = &mut self.anchor {
             if population(universe) == population(now)
                 && !witness.objects_to(now, IN_PLACE)
-                && witness.compare((universe, IN_PLACE), (now, IN_PLACE), self.budget)?
+                && witness.compare((universe, IN_PLACE), (now, IN_PLACE), effort)?
             {
                 return Ok(Some(time - *since));
             }
@@ -114,7 +108,7 @@ impl Repetition {
             }
         }
         self.anchor = None;
-        if self.budget.check(now.memory_used()).is_ok() {
+        if effort.budget.check(now.memory_used()).is_ok() {
             self.anchor = Some(Anchor { time, universe: now.clone(), witness: Witness::default() });
         }
         Ok(None)

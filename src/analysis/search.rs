@@ -5,19 +5,17 @@
 
 use std::time::Instant;
 
-use num_bigint::BigInt;
-use num_traits::Signed;
-
+use super::apart;
 use super::attempt::{Rations, attempt};
-use super::body::{FARTHEST, Shapes};
+use super::body::Shapes;
 use super::cycle::{self, Lap, population};
 use super::effort::Effort;
+use super::frame::Frame;
 use super::identity::Identity;
 use super::lifespan::{Ash, Snapshot};
 use super::recurrence;
 use super::repetition::Repetition;
 use super::schedule::{SHORT_WATCH, STRIDE, Schedule, period_of};
-use super::start;
 use super::trend::Impression;
 use super::undecided::{Observed, Reason};
 use crate::engine::Engine;
@@ -38,6 +36,7 @@ const HUGE: u64 = 1_000_000;
 const FIRST_LAP: u64 = 512;
 
 pub(super) struct Search {
+    frame: Frame,
     now: Universe,
     time: u64,
     limit: u64,
@@ -65,7 +64,10 @@ impl Search {
     ) -> Result<Identity> {
         let reason = match Self::new(universe, limit, u64::MAX) {
             Ok(Some(mut search)) => {
-                return Ok(search.run(None, control)?.unwrap_or_else(|| search.ended(control)));
+                let proved = search.run(None, control)?;
+                let mut identity = proved.unwrap_or_else(|| search.ended(control));
+                apart::restore(&mut identity, &search.frame);
+                return Ok(identity);
             }
             Ok(None) => Reason::Size,
             Err(error) if is_lack_of_memory(&error) => Reason::Memory,
@@ -77,32 +79,25 @@ impl Search {
     /// A search from the universe's present state, unless that is too large to examine.
     pub(super) fn new(universe: &Universe, limit: u64, largest: u64) -> Result<Option<Self>> {
         let initial = population(universe);
-        let bounds = universe.bounds().unwrap_or_default();
-        let is_near = |at: &BigInt| at.abs() <= (FARTHEST / 2).into();
-        if initial > largest.min(MOST_CELLS)
-            || !is_near(&bounds.width.clone().into())
-            || !is_near(&bounds.height.clone().into())
-        {
+        if initial > largest.min(MOST_CELLS) {
             return Ok(None);
         }
-        let is_far = start::is_far(&bounds);
-        if is_far && universe.rule().is_bounded() {
-            return Ok(None);
-        }
+        let Some(frame) = Frame::of(universe)? else { return Ok(None) };
         let spare = universe.budget().less(universe.memory_used().min(universe.memory_limit() / 2));
         // No engine but HashLife holds a cell in less than a bit.
         spare.check(initial / 8)?;
-        let mut now = universe.restarted(is_far.then_some(&bounds), spare.divided_by(2))?;
+        let mut now = frame.view(universe, spare.divided_by(2))?;
         now.set_engine(Engine::Tiles)?;
-        let (limit, budget) = (limit.min(FARTHEST / 4), spare.divided_by(4));
+        let (limit, budget) = (limit.min(frame.longest_search()), spare.divided_by(4));
         Ok(Some(Self {
+            frame,
             time: 0,
             limit,
             largest: largest.min((8 * initial).max(limit.saturating_mul(10)).max(1_000_000)),
             largest_breeder: limit.max(8 * initial),
             first_lap: (initial >= HUGE).then(|| Lap::new(&now)),
             snapshots: vec![(0, now.clone())],
-            repetition: Repetition::new(budget),
+            repetition: Repetition::default(),
             schedule: Schedule::new(limit),
             trend: Impression::default(),
             rations: Rations { allowance: 3_000_000 + 200 * initial, growth_from: 0 },
@@ -156,7 +151,7 @@ impl Search {
             return Ok(Some(identity.unwrap_or_else(|| self.ended(control))));
         }
         let generations = self.schedule.next_step(self.time);
-        self.now.advance(generations)?;
+        self.effort(control).run_to(&mut self.now, &(self.time + generations).into())?;
         self.time += generations;
         self.rations.allowance += 300 * generations;
 
@@ -204,7 +199,7 @@ impl Search {
 
     fn seek_repetition(&mut self, control: &mut Control<'_>) -> Result<Option<Identity>> {
         let (start, effort) = (&self.snapshots[0].1, &mut self.effort(control));
-        let Some(multiple) = self.repetition.seek(start, &self.now, self.time)? else {
+        let Some(multiple) = self.repetition.seek(start, &self.now, self.time, effort)? else {
             return Ok(None);
         };
         if let Some(identity) = cycle::identify(start, multiple, control, effort)? {
@@ -234,7 +229,9 @@ impl Search {
             self.rations.allowance = self.rations.allowance.max(LAST_ALLOWANCE);
         }
         let effort = &mut self.effort(control);
-        attempt(&self.now, self.time, hint, &self.snapshots, &mut self.rations, control, effort)
+        let Self { now, time, snapshots, rations, frame, .. } = self;
+        let identity = attempt(now, *time, hint, snapshots, rations, control, effort)?;
+        Ok(identity.filter(|identity| apart::holds(identity, frame, effort)))
     }
 }
 

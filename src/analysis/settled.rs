@@ -41,6 +41,7 @@ impl Ash {
             population: population(&universe),
             census: census(&objects),
             objects,
+            framed_objects: None,
             law: Law::periodic(lifespan, &populations(universe, self.period, effort)?),
         })))
     }

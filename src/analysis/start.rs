@@ -3,20 +3,25 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::Signed;
+use num_bigint::BigUint;
 
-use super::body::FARTHEST;
+use super::frame::Frame;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::geometry::BigRect;
-use crate::rule::Rule;
 use crate::stop::Stop;
 use crate::universe::{Control, Universe};
 
-/// Whether a pattern lies so far out that it is identified from its own corner.
-pub(super) fn is_far(bounds: &BigRect) -> bool {
-    bounds.x.abs().max(bounds.y.abs()) > (FARTHEST / 2).into()
+/// Advances a universe all the way to a generation, on whichever engine suits, or fails.
+pub(super) fn run_to(
+    universe: &mut Universe,
+    generation: &BigUint,
+    control: &mut Control<'_>,
+) -> Result<()> {
+    universe.set_engine(Engine::Auto)?;
+    match universe.run_to(generation, control)? {
+        Stop::Finished => Ok(()),
+        stop => Err(stop.into()),
+    }
 }
 
 /// It takes no part in comparing answers. The lock is only there so that they are `Sync`.
@@ -35,11 +40,11 @@ impl Start {
         }
     }
 
-    /// The rule, and where the proof had its origin.
-    pub(super) fn frame(&self) -> (Rule, BigInt, BigInt) {
+    /// The frame of the proof, and the state as it lies there.
+    pub(super) fn framed(&self) -> Result<(Frame, Universe)> {
         self.read(|universe| {
-            let corner = universe.bounds().filter(is_far).unwrap_or_default();
-            (universe.present_rule(), corner.x, corner.y)
+            let frame = Frame::of(universe)?.unwrap_or(Frame::Own);
+            frame.view(universe, universe.budget()).map(|view| (frame, view))
         })
     }
 
@@ -48,12 +53,8 @@ impl Start {
         generations: &BigUint,
         control: &mut Control<'_>,
     ) -> Result<Universe> {
-        let mut universe = self.read(|universe| universe.restarted(None, universe.budget()))?;
-        universe.set_engine(Engine::Auto)?;
-        match universe.run_to(generations, control)? {
-            Stop::Finished => Ok(universe),
-            stop => Err(stop.into()),
-        }
+        let mut universe = self.read(|universe| universe.restarted(universe.budget()));
+        run_to(&mut universe, generations, control).map(|()| universe)
     }
 }
 

@@ -14,6 +14,7 @@ use crate::memory::Budget;
 use crate::pattern::Pattern;
 use crate::quadtree::{Canvas, Tree};
 use crate::rule::Rule;
+use crate::stop::Brake;
 use crate::threads::Threads;
 
 /// What becomes of HashLife's memory when the cells leave it.
@@ -95,7 +96,9 @@ impl Converter {
         board: &mut Board,
         memos: Memos,
         generations: &BigUint,
+        brake: Brake<'_>,
     ) -> Result<()> {
+        const PATCHES_PER_POLL: usize = 4096;
         // The rest of the budget is for the tree that the cells come from or are saved through.
         let budget = self.budget.less(self.budget.bytes() / 3);
         let grid = self.rule.topology();
@@ -135,7 +138,11 @@ impl Converter {
             board => {
                 let area = grid.area();
                 let (x, y) = (area.x().into(), area.y().into());
-                board.for_each_patch_in(&area.into(), |patch| draw(patch.moved(x, y)))
+                let mut meter = brake.every(PATCHES_PER_POLL);
+                board.for_each_patch_in(&area.into(), |patch| {
+                    meter.spend(1)?;
+                    draw(patch.moved(x, y))
+                })
             }
         })?;
         if let Board::Tree(life) = std::mem::replace(board, Board::Tiles(tiles.into())) {

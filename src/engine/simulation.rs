@@ -29,6 +29,7 @@ pub(crate) struct Simulation {
     stepper: Stepper,
     pilot: Pilot,
     cycles: Cycles,
+    was_move_stopped: bool,
 }
 
 impl Simulation {
@@ -45,6 +46,7 @@ impl Simulation {
             stepper: Stepper::default(),
             pilot: Pilot::default(),
             cycles: Cycles::default(),
+            was_move_stopped: false,
         }
     }
 
@@ -64,6 +66,7 @@ impl Simulation {
             stepper: Stepper::default(),
             pilot: Pilot::default(),
             cycles: Cycles::default(),
+            was_move_stopped: false,
         }
     }
 
@@ -148,6 +151,22 @@ impl Simulation {
         self.cycles = Cycles::default();
     }
 
+    /// Moves the cells to tiles if those are chosen, which for a large tree takes seconds.
+    ///
+    /// A move that is stopped is lost. So the next one heeds no deadline, or a run that is made in
+    /// short turns would never start.
+    pub(crate) fn prepare(&mut self, generations: &BigUint, brake: Brake<'_>) -> Result<()> {
+        if self.choice != Engine::Tiles || matches!(self.board, Board::Tiles(_)) {
+            return Ok(());
+        }
+        let deadline = brake.deadline.filter(|_| !self.was_move_stopped);
+        let brake = Brake { deadline, ..brake };
+        let moved =
+            self.converter.move_to_tiles(&mut self.board, Memos::Discard, generations, brake);
+        self.was_move_stopped = matches!(moved, Err(Error::Stopped(_)));
+        moved
+    }
+
     /// Counts `remaining` down to 0, or until soon after the brake comes on.
     pub(crate) fn advance(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
         if !self.rule().is_bounded() {
@@ -202,10 +221,15 @@ impl Simulation {
             Engine::Auto if rule.is_uniform() => {
                 return Steering { board, pilot, converter, stepper }.advance(remaining, brake);
             }
-            Engine::Auto => {
-                converter.move_to_tiles(board, Memos::after(stepper.used()), remaining)?
+            Engine::Auto => converter.move_to_tiles(
+                board,
+                Memos::after(stepper.used()),
+                remaining,
+                Brake::NONE,
+            )?,
+            Engine::Tiles => {
+                converter.move_to_tiles(board, Memos::Discard, remaining, Brake::NONE)?
             }
-            Engine::Tiles => converter.move_to_tiles(board, Memos::Discard, remaining)?,
             Engine::Sparse => converter.move_to_sparse(board)?,
             Engine::HashLife => _ = converter.move_to_tree(board)?,
         }
@@ -213,9 +237,9 @@ impl Simulation {
     }
 
     /// Makes one generation on tiles, and returns how many cells lived through it.
-    pub(crate) fn step_counting_survivors(&mut self) -> Result<u64> {
+    pub(crate) fn step_counting_survivors(&mut self, brake: Brake<'_>) -> Result<u64> {
         self.forget_cycles();
-        self.converter.move_to_tiles(&mut self.board, Memos::Discard, &1u8.into())?;
+        self.converter.move_to_tiles(&mut self.board, Memos::Discard, &1u8.into(), brake)?;
         let Board::Tiles(tiles) = &mut self.board else { unreachable!("they were just moved") };
         tiles.step_counting_survivors().inspect(|_| self.converter.is_odd ^= true)
     }

@@ -96,7 +96,12 @@ impl Steering<'_> {
     }
 
     fn move_to_tiles(&mut self, remaining: &BigUint) -> Result<()> {
-        self.converter.move_to_tiles(self.board, Memos::after(self.stepper.used()), remaining)?;
+        self.converter.move_to_tiles(
+            self.board,
+            Memos::after(self.stepper.used()),
+            remaining,
+            Brake::NONE,
+        )?;
         if self.pilot.has_outgrown_allowance() {
             self.converter.discard_parked();
         }

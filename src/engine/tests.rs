@@ -117,3 +117,16 @@ fn a_crew_of_more_threads_than_cores_lands_on_the_same_cells_through_pauses_and_
         }
     }
 }
+
+#[test]
+fn a_move_to_tiles_stops_at_a_deadline_only_once() {
+    let blocks = (0..40_000).map(|at| (at / 4 * 16 + at % 2, at % 4 / 2)).collect();
+    let mut simulation = Simulation::new(blocks, Rule::LIFE, Budget::UNLIMITED, None);
+    simulation.converter.move_to_tree(&mut simulation.board).unwrap();
+    simulation.choose(Engine::Tiles).unwrap();
+    let (one, late) = (1u8.into(), Brake::NONE.until(Instant::now()));
+    assert!(matches!(simulation.prepare(&one, late), Err(Error::Stopped(_))));
+    simulation.prepare(&one, late).unwrap();
+    assert!(matches!(simulation.board, Board::Tiles(_)));
+    assert_eq!(cells(&simulation).population(), 40_000);
+}

@@ -29,7 +29,7 @@ pub(crate) fn sorted(cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
     cells
 }
 
-pub(crate) fn shifted(cells: &[Cell], (dx, dy): (i64, i64)) -> impl Iterator<Item = Cell> {
+pub(crate) fn shifted(cells: &[Cell], (dx, dy): (i64, i64)) -> impl Iterator<Item = Cell> + Clone {
     cells.iter().map(move |cell| Cell::new(cell.x + dx, cell.y + dy))
 }
 

@@ -52,7 +52,7 @@ impl<'a> Animation<'a> {
     ) -> Result<()> {
         let room = self.start.working_room();
         room.check(bytes_per_visit)?;
-        let mut universe = self.start.restarted(None, room.less(bytes_per_visit))?;
+        let mut universe = self.start.restarted(room.less(bytes_per_visit));
         for frame in 0..self.frames {
             let generation = &self.every * frame;
             match universe.run_to(&generation, &mut self.brake.into())? {

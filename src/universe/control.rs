@@ -152,6 +152,10 @@ impl Universe {
             if let Err(stop) = control.poll(self) {
                 return Ok(stop);
             }
+            match self.simulation.prepare(&remaining, control.brake) {
+                Err(Error::Stopped(stop)) => return Ok(stop),
+                prepared => prepared?,
+            }
             let slice = control.brake.until(Instant::now() + SLICE);
             let outcome = self.simulation.advance(&mut remaining, slice);
             self.generation = &target - &remaining;
@@ -161,8 +165,8 @@ impl Universe {
     }
 
     /// Advances one generation on tiles, and returns how many cells lived through it.
-    pub(crate) fn step_counting_survivors(&mut self) -> Result<u64> {
-        let survivors = self.simulation.step_counting_survivors()?;
+    pub(crate) fn step_counting_survivors(&mut self, brake: Brake<'_>) -> Result<u64> {
+        let survivors = self.simulation.step_counting_survivors(brake)?;
         self.generation += 1u8;
         Ok(survivors)
     }

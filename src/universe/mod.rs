@@ -19,6 +19,7 @@ use num_traits::ToPrimitive;
 pub use self::algebra::Edit;
 pub use self::checkpoint::Origin;
 pub use self::control::Control;
+pub use self::files::save_file;
 pub use self::find::{Match, Matches};
 pub use self::matrix::Matrix;
 pub use self::options::Options;
@@ -94,16 +95,19 @@ impl Universe {
         self.simulation.budget()
     }
 
-    /// The same cells and rule at generation 0, with a budget of their own. With a window, only
-    /// its cells, placed from its corner.
-    pub(crate) fn restarted(&self, window: Option<&BigRect>, budget: Budget) -> Result<Self> {
+    /// The same cells and rule at generation 0, with a budget of their own.
+    pub(crate) fn restarted(&self, budget: Budget) -> Self {
         let mut simulation = self.simulation.clone();
         simulation.set_budget(budget);
         simulation.forget_cycles();
-        if let Some(window) = window {
-            simulation.board = Board::Sparse(self.window_big(window)?);
-        }
-        Ok(Self::of(simulation))
+        Self::of(simulation)
+    }
+
+    /// The same, with other cells.
+    pub(crate) fn restarted_with(&self, cells: Pattern, budget: Budget) -> Self {
+        let mut universe = self.restarted(budget);
+        universe.simulation.board = Board::Sparse(cells);
+        universe
     }
 
     /// Whether a set of so many cells would fit in the memory budget.

@@ -159,3 +159,33 @@ fn every_subcommand_has_an_example_and_completes() {
     assert!(folder.output("list").contains("simkin-gun"));
     assert!(folder.output("list --objects").contains("cis-boat with tail"));
 }
+
+#[test]
+fn identify_says_what_it_leaves_out() {
+    let folder = Folder::new();
+    let warning = folder.complaint(0, "identify acorn --limit 100 --at 1e6");
+    assert!(warning.contains("`lifeplane run PATTERN -g 1000000`"), "{warning}");
+
+    folder.output("run gosper-gun -g 3000 -o gun.rle");
+    folder.output("edit gun.rle --window 300,300,30,30 -o part.rle");
+    folder.output("edit gun.rle --minus part.rle -o gap.rle");
+    assert_eq!(folder.json("identify gun.rle --at 0")["at"]["ships"], "100");
+    assert_eq!(folder.json("identify gap.rle --at 0")["at"].get("ships"), None);
+    assert!(folder.complaint(0, "identify gap.rle --at 0").contains("a stream has a gap"));
+}
+
+#[test]
+fn a_list_with_cells_at_both_ends_of_i64_is_run_and_identified() {
+    let (folder, [low, high]) = (Folder::new(), [i64::MIN, i64::MAX]);
+    let list = |cells: &[(i64, i64)]| {
+        cells.iter().fold("#Life 1.06\n".to_string(), |text, (x, y)| format!("{text}{x} {y}\n"))
+    };
+    let blinker = [(low, 7), (low + 1, 7), (low + 2, 7)];
+    let block = [(high - 1, 0), (high, 0), (high - 1, 1), (high, 1)];
+    folder.write("a.lif", &list(&[&block[1..], &blinker].concat()));
+    let later = folder.output("run a.lif -g 10 -o - --format lif");
+    assert_eq!(later, list(&[&block[..], &blinker].concat()));
+    let answer = folder.json("identify a.lif --at 2");
+    assert_eq!((&answer["kind"], &answer["lifespan"]), (&"settles".into(), &1.into()));
+    assert_eq!(answer["at"]["bounds"]["width"], (1u128 << 64).to_string());
+}

@@ -1,7 +1,7 @@
 //! Guns, puffers, rakes and stretchers, against running them.
 
 use lifeplane::analysis::Identity;
-use lifeplane::{BigUint, Control, Engine, Pattern, Symmetry, Universe};
+use lifeplane::{BigUint, Control, Engine, Pattern, Rect, Symmetry, Universe};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -97,6 +97,82 @@ fn streams_may_cross_far_from_their_guns_if_they_miss() {
     );
 }
 
+fn ships(universe: &Universe, generation: u64) -> Option<u64> {
+    let at = universe.identify().unwrap().at(&generation.into(), &mut Control::new()).unwrap();
+    at.expect("it is proved").ships.map(|ships| ships.try_into().unwrap())
+}
+
+/// A Gosper gun, and a glider that takes one ship out of its stream after generation 3,900.
+fn gun_with_a_gap_to_come() -> Universe {
+    (built_in("gosper-gun") | cells("2o$b2o$o!").translated(-488, 1501).unwrap()).into()
+}
+
+#[test]
+fn ships_that_are_destroyed_have_still_left() {
+    let gun = gun_with_a_gap_to_come();
+    let glider = built_in("glider");
+    let flying = gun.after(30_000u32).unwrap().find(&glider, &Control::new()).unwrap().count();
+    assert!(flying < 1000u32.into(), "{flying}");
+    assert_eq!([3000, 30_000].map(|at| ships(&gun, at)), [Some(100), Some(1000)]);
+}
+
+#[test]
+fn a_stream_that_starts_with_a_gap_is_not_counted() {
+    let whole = Universe::from(built_in("gosper-gun")).after(3000u32).unwrap();
+    assert_eq!(ships(&whole, 300), Some(110));
+    let cut = whole.cropped(Rect::new(300, 300, 30, 30)).unwrap();
+    assert_eq!(ships(&(&whole - &cut).unwrap(), 300), None);
+}
+
+#[test]
+fn a_ship_that_joins_a_stream_is_counted_only_once_the_law_holds() {
+    // Six cells at the head of the stream, which turn into a glider there in one generation.
+    let gun = Universe::from(built_in("gosper-gun"));
+    let head = (&gun.after(90u32).unwrap() - &gun.after(60u32).unwrap()).unwrap();
+    let parents = Rect::new(34, 18, 10, 10);
+    let parent =
+        (0..100).map(|it| (parents.x() + it % 10, parents.y() + it / 10)).find_map(|cell| {
+            let mut parent = head.clone();
+            parent.set(cell, true).unwrap();
+            let is_free =
+                parent.find(&built_in("glider"), &Control::new()).unwrap().iter().count() > 0;
+            (!is_free && parent.after(4u8).unwrap() == head.after(4u8).unwrap()).then_some(parent)
+        });
+    let joined = (&gun.after(60u32).unwrap() | &parent.unwrap()).unwrap();
+    assert_eq!([0, 3000].map(|at| ships(&joined, at)), [None, Some(103)]);
+}
+
+#[test]
+fn parts_that_are_far_apart_are_identified_in_their_places() {
+    let [low, high] = [i64::MIN + 99, i64::MAX - 99];
+    let gun = moved("gosper-gun", high, -7) | moved("beacon", low, low) | moved("lwss", 0, high);
+    let Identity::Gun(gun) = proved(gun) else { panic!("it is a gun") };
+    let ship = cells("bo$2bo$3o!").translated(high + 19, -2).unwrap();
+    assert_eq!((&gun.streams[0].ship, gun.streams[0].lane), (&ship, i128::from(high) + 21));
+    assert_eq!(gun.ships_emitted(&3000u32.into()), Some(100u8.into()));
+
+    // Some of this ash lies beyond the range of a `Pattern`.
+    let pair = moved("r-pentomino", high, 5) | moved("blinker", low, 0);
+    let Identity::Settles(ash) = proved(pair) else { panic!("it settles") };
+    assert_eq!((ash.lifespan, ash.population, ash.objects.len()), (1103, 119, 26));
+}
+
+#[test]
+fn a_ship_that_is_aimed_at_a_far_part_is_not_passed_over() {
+    // The blocks in between are on no lane, but make the gaps of one axis narrow more.
+    let others = (1..9).map(|it| moved("block", it << 58, -1000)).reduce(|a, b| a | b).unwrap();
+    for name in ["glider", "gosper-gun"] {
+        let lane = if name == "glider" { 0 } else { 14 };
+        let is_proved = |aside: i64| {
+            let target = moved("block", (1 << 62) + lane + aside, 1 << 62);
+            let universe = Universe::from(built_in(name) | target | &others);
+            let identity = universe.identify_with(2000, &mut Control::new()).unwrap();
+            !matches!(identity, Identity::Undecided { .. })
+        };
+        assert_eq!([0, 500].map(is_proved), [false, true], "{name}");
+    }
+}
+
 #[test]
 fn every_proved_kind_answers_for_any_generation() {
     for name in ["glider", "pulsar", "diehard", "r-pentomino"] {
@@ -107,6 +183,31 @@ fn every_proved_kind_answers_for_any_generation() {
 
 proptest! {
     #![proptest_config(seeded(40))]
+
+    #[test]
+    fn the_ships_that_have_left_are_those_of_a_real_run(
+        is_rake: bool,
+        symmetry in select(&Symmetry::ALL[..]),
+        age in 0u32..200,
+        obstacle in (select(&["block", "beehive", "blinker"][..]), 150u32..600, -4i64..5),
+        generation in 0u32..1500,
+    ) {
+        let engine = if is_rake { cells(SPACE_RAKE) } else { built_in("gosper-gun") };
+        let alone = Universe::from(engine.transformed(symmetry).unwrap()).after(age).unwrap();
+        let gliders = |after: u32| {
+            alone.after(after).unwrap().find(&built_in("glider"), &Control::new()).unwrap()
+        };
+        // The obstacle lies where the first glider will be, long after it has left.
+        let (name, time, aside) = obstacle;
+        let places = gliders(time + 400).iter().map(|it| (it.x, it.y)).collect::<Vec<_>>();
+        let (x, y) = places.into_iter().min_by_key(|(x, y)| x * x + y * y * if is_rake { 1 } else { -2 }).unwrap();
+        let thing = Universe::from(built_in(name)).translated(x + aside, y).unwrap();
+        let identity = (&alone | &thing).unwrap().identify_with(4000, &mut Control::new()).unwrap();
+        let at = identity.at(&generation.into(), &mut Control::new()).unwrap();
+        if let Some(ships) = at.and_then(|at| at.ships) {
+            prop_assert_eq!(ships, gliders(generation).count());
+        }
+    }
 
     #[test]
     fn nothing_wrong_is_claimed_of_things_near_a_stream(

@@ -8,6 +8,7 @@ use super::streams::{self, Outflow};
 use crate::analysis::body::{Body, Shapes};
 use crate::analysis::census::CensusEntry;
 use crate::analysis::cycle::population;
+use crate::analysis::departures::Departures;
 use crate::analysis::effort::Effort;
 use crate::analysis::identity::Identity;
 use crate::analysis::law::{Extremes, Grower, Law};
@@ -61,7 +62,10 @@ pub(super) fn identity(
     let law = Law::growing(since, &populations, haulage.growers(formula));
     let window =
         |core: &RigidCore| across_seams(core.zone.inflated(formula.horizon()), &formula.rule);
-    let extremes = Extremes(formula.cores.iter().map(|core| (window(core), core.travel)).collect());
+    let extremes = Extremes {
+        cores: formula.cores.iter().map(|core| (window(core), core.travel)).collect(),
+        strands: formula.strands.iter().map(|strand| strand.cores).collect(),
+    };
     let in_period = |travel: Travel, own: u64| {
         (travel.0 / (period / own) as i64, travel.1 / (period / own) as i64)
     };
@@ -85,7 +89,8 @@ pub(super) fn identity(
 
     let displacement = in_period(source, own);
     let streams = streams::streams(&outflows, since, own, displacement, formula);
-    let departures = outflows.iter().map(Outflow::departures).collect();
+    let departures =
+        Departures::new(outflows.iter().map(|it| it.departure(since)).collect(), source);
     if source == (0, 0) {
         let gun = Gun {
             period: own,

@@ -1,4 +1,4 @@
-//! The ships that leave an engine: how many have gone, when each goes, and on which lane.
+//! The ships that leave an engine: when each goes, and on which lane.
 
 use std::collections::BTreeMap;
 
@@ -7,13 +7,12 @@ use num_integer::Integer;
 use super::formula::{Formula, RigidCore, Travel, difference, dot, moved};
 use super::freight::{shifted, travel_of};
 use crate::analysis::body::Body;
-use crate::analysis::law::Departure;
-use crate::analysis::linear::Stream;
+use crate::analysis::departures::{Departure, is_free};
+use crate::analysis::linear::{Stream, lane};
 use crate::analysis::names;
 use crate::flight::{self, Zone, floor_div};
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
-use crate::rule::Neighbourhood;
 use crate::universe::Universe;
 
 /// A ship that leaves once in each period of the formula. Times count from its first picture.
@@ -22,8 +21,8 @@ pub(super) struct Outflow {
     next: Body,
     /// From one to the next older.
     spacing: Travel,
-    /// How many have left, and how much later the next does.
-    departure: Departure,
+    /// When it leaves.
+    delay: u64,
 }
 
 impl Outflow {
@@ -33,23 +32,23 @@ impl Outflow {
         let is_there = |ship: &Body| ship.cells_at(0).all(|cell| universe.get(cell));
         let has_left = |ship: &Body| {
             is_there(ship)
-                && (ship.course().hull.distance(core.zone) > 0 || is_free(universe, ship, 0))
+                && (ship.course().hull.distance(core.zone) > 0
+                    || is_free(universe, ship.cells_at(0)))
         };
-        let older = (0..).take_while(|&it| is_there(&shifted(ship, spacing, it))).count();
         let younger = (1..).take_while(|&it| has_left(&shifted(ship, spacing, -it))).count();
-        let departure = Departure { before: (older + younger) as u64, next: 0 };
-        Self { next: shifted(ship, spacing, -1 - younger as i64), spacing, departure }
+        Self { next: shifted(ship, spacing, -1 - younger as i64), spacing, delay: 0 }
     }
 
     /// Takes each generation of the first period in turn.
     pub(super) fn observe(&mut self, universe: &Universe, now: u64) {
-        if !is_free(universe, &self.next, now as i64) {
-            self.departure.next = now + 1;
+        if !is_free(universe, self.next.cells_at(now as i64)) {
+            self.delay = now + 1;
         }
     }
 
-    pub(super) fn departures(&self) -> Departure {
-        self.departure
+    /// `since` is the generation of the first picture.
+    pub(super) fn departure(&self, since: u64) -> Departure {
+        Departure::new(&self.next, self.spacing, since, self.delay)
     }
 
     /// A number that is the same for ships that the engine sends along the same line. It is how
@@ -93,14 +92,13 @@ pub(super) fn streams(
             .push(outflow);
     }
     let stream = |((travel, (apgcode, name), _), ships): ((Travel, _, _), Vec<&Outflow>)| {
-        let departure = |ship: &&&Outflow| (since + ship.departure.next) % period;
+        let departure = |ship: &&&Outflow| (since + ship.delay) % period;
         let first = ships.iter().min_by_key(departure).unwrap_or(&ships[0]);
-        let (periods, phase) = (since + first.departure.next).div_rem(&period);
-        let cells = first.next.cells_at(first.departure.next as i64);
+        let (periods, phase) = (since + first.delay).div_rem(&period);
+        let cells = first.next.cells_at(first.delay as i64);
         let ship: Pattern =
             cells.map(|cell| moved(cell, displacement, -(periods as i64))).collect();
         let corner = Zone::around(&ship).map_or((0, 0), |zone| zone.min);
-        let common = i128::from(travel.0.gcd(&travel.1));
         let count = ships.len() as u64 / (formula.period / period);
         Stream {
             apgcode,
@@ -108,7 +106,7 @@ pub(super) fn streams(
             period: first.next.shape.period(),
             displacement: travel,
             count,
-            lane: (i128::from(travel.1) * corner.0 - i128::from(travel.0) * corner.1) / common,
+            lane: lane(corner, travel),
             phase,
             ship,
             spacing: even_spacing(&ships, count, period, displacement),
@@ -130,18 +128,4 @@ fn even_spacing(ships: &[&Outflow], count: u64, period: u64, (dx, dy): Travel) -
         )
     };
     ships.iter().all(takes_a_place).then_some(spacing as u64)
-}
-
-/// Whether the universe holds the ship as it is at `time`, with no other cell touching it.
-fn is_free(universe: &Universe, ship: &Body, time: i64) -> bool {
-    // Most ships that are not there are told by a few cells, and the others by one window.
-    ship.cells_at(time).take(8).all(|cell| universe.get(cell)) && {
-        let own: Pattern = ship.cells_at(time).collect();
-        let touches = |cell: Cell| {
-            Neighbourhood::OFFSETS.iter().any(|(dx, dy)| own.contains((cell.x + dx, cell.y + dy)))
-        };
-        let window =
-            Zone::around(&own).and_then(|it| universe.window(it.inflated(1).to_rect()).ok());
-        window.is_some_and(|all| own.is_subset(&all) && !(all - &own).iter().any(touches))
-    }
 }

@@ -83,7 +83,7 @@ mod tests {
         universe.paste(&load("acorn").to_pattern().unwrap(), (330, 300)).unwrap();
         let (mut before, mut most_ships) = (universe.to_pattern().unwrap(), 0);
         for time in 0..4000 {
-            let survivors = universe.step_counting_survivors().unwrap();
+            let survivors = universe.step_counting_survivors(crate::stop::Brake::NONE).unwrap();
             let now = universe.to_pattern().unwrap();
             let expected = now.iter().filter(|&cell| before.contains(cell)).count();
             assert_eq!(survivors, expected as u64, "at {time}");

@@ -7,12 +7,12 @@ mod undecided;
 use std::time::Duration;
 
 use anyhow::Result;
-use lifeplane::analysis::DEFAULT_LIMIT;
+use lifeplane::analysis::{DEFAULT_LIMIT, Identity, Prediction};
 use lifeplane::{BigUint, Engine, Stop};
 
 use crate::input::Input;
 use crate::progress::Progress;
-use crate::{count, standard, stopping};
+use crate::{count, standard, stopping, text};
 
 /// Say what a pattern is, or what it becomes
 #[derive(clap::Args)]
@@ -62,5 +62,28 @@ pub fn run(args: &Args) -> Result<Stop> {
         lines
     };
     standard::print_line(&lines.join("\n"))?;
+    if let Some(generation) = &args.at {
+        explain_omissions(&identity, generation, at.as_ref().map(|(_, it)| it));
+    }
     Ok(undecided::stop(&identity))
+}
+
+/// Says why `--at` gave less than it promises, if it did.
+fn explain_omissions(identity: &Identity, generation: &BigUint, at: Option<&Prediction>) {
+    let has_streams = match identity {
+        Identity::Gun(gun) => !gun.streams.is_empty(),
+        Identity::Puffer(it) | Identity::Rake(it) => !it.streams.is_empty(),
+        _ => false,
+    };
+    match at {
+        None => text::tell(format_args!(
+            "warning: --at has no answer, since nothing was proved; compute that generation with \
+             `lifeplane run PATTERN -g {generation}`"
+        )),
+        Some(at) if has_streams && at.ships.is_none() => text::tell(format_args!(
+            "warning: the ships are not counted, since a stream has a gap or an irregular start, \
+             and the count could not be exact"
+        )),
+        Some(_) => {}
+    }
 }
