@@ -33,6 +33,7 @@ pub(crate) use self::collect::Reachable;
 pub(crate) use self::measure::Populations;
 pub(crate) use self::node::{Leaf, Level, Node, Quad};
 pub(crate) use self::store::Store;
+pub(crate) use self::template::Template;
 pub(crate) use self::view::Window;
 use crate::error::Result;
 use crate::memory::Budget;

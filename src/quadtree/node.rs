@@ -76,7 +76,7 @@ impl Node {
 }
 
 /// Sixteen rows, top first. Bit `x` of a row is column `x`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Leaf(pub(crate) [u16; Leaf::SIDE]);
 

@@ -3,32 +3,69 @@
 //! The places where something is found are themselves a tree, so that they are counted as cells
 //! are. A small pattern is cut into pieces of a leaf's size, each of which takes one pass.
 
-use std::collections::BTreeMap;
-
 use num_bigint::BigInt;
 
 use super::algebra::{Figure, SetOperation, Workbench};
+use super::canvas::{Canvas, NodePlace, Patch};
 use super::node::{Leaf, Level, Node};
 use super::recipe::Sliding;
 use super::{FIRST_ROW, Tree};
 use crate::error::Result;
 use crate::flight::Vector;
+use crate::memory::Budget;
 
-/// The columns and rows of some cells within a square of a leaf's size.
+/// Cells to find or to stamp, as pieces of a leaf's size, in order.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Template(Vec<(NodePlace, Leaf)>);
+
+/// The columns and rows of some cells within a piece.
 type LeafCells = Vec<(u32, usize)>;
 
-/// The cells of some sets, by the corner of their square.
-fn pieces<const SETS: usize>(sets: [&[Vector]; SETS]) -> BTreeMap<Vector, [LeafCells; SETS]> {
-    let mut pieces = BTreeMap::<_, [LeafCells; SETS]>::new();
-    for (set, cells) in sets.into_iter().enumerate() {
-        for &(x, y) in cells {
-            let piece = pieces
-                .entry((x & !15, y & !15))
-                .or_insert_with(|| std::array::from_fn(|_| LeafCells::new()));
-            piece[set].push(((x & 15) as u32, (y & 15) as usize));
+impl Template {
+    pub(crate) fn new(cells: impl Iterator<Item = Vector>, budget: Budget) -> Result<Self> {
+        let mut canvas = Canvas::new(budget);
+        for (x, y) in cells {
+            canvas.draw_bits(x, y + i128::from(FIRST_ROW), 1)?;
         }
+        Ok(Self::of(canvas))
     }
-    pieces
+
+    fn of(canvas: Canvas) -> Self {
+        let mut pieces = Vec::from_iter(canvas.leaves);
+        pieces.sort_unstable_by_key(|&(place, _)| place);
+        Self(pieces)
+    }
+
+    pub(crate) fn memory_used(&self) -> u64 {
+        (size_of::<Self>() + size_of_val(&*self.0)) as u64
+    }
+
+    /// Its cells, and all that touch them.
+    fn with_halo(&self, budget: Budget) -> Result<Self> {
+        let mut canvas = Canvas::new(budget);
+        for &(place, leaf) in &self.0 {
+            let mut rows = [0; Leaf::SIDE + 2];
+            for (y, row) in leaf.0.into_iter().map(u32::from).enumerate() {
+                rows[y..y + 3].iter_mut().for_each(|near| *near |= row | row << 1 | row << 2);
+            }
+            let (x, y) = corner(place);
+            canvas.draw(Patch { x: x - 1, y: y - 1 + i128::from(FIRST_ROW), rows: &rows })?;
+        }
+        Ok(Self::of(canvas))
+    }
+
+    fn piece(&self, place: NodePlace) -> Option<Leaf> {
+        self.0.binary_search_by_key(&place, |&(place, _)| place).ok().map(|at| self.0[at].1)
+    }
+}
+
+fn corner((column, row): NodePlace) -> Vector {
+    (i128::from(column) << 4, i128::from(row) << 4)
+}
+
+fn cells_of(leaf: Leaf) -> impl Iterator<Item = (u32, usize)> {
+    let all = (0..Leaf::SIDE).flat_map(|y| (0..Leaf::SIDE as u32).map(move |x| (x, y)));
+    all.filter(move |&(x, y)| leaf.0[y] >> x & 1 == 1)
 }
 
 /// For each cell of the first of four leaves, the one that lies so far from it.
@@ -60,21 +97,24 @@ fn all_agree(rows: &[u32; 32], [live, dead]: &[LeafCells; 2]) -> Leaf {
 }
 
 impl Workbench<'_> {
-    /// The places from which the `live` cells, of which there must be some, are all alive and the
-    /// `dead` ones all dead.
+    /// The places from which a template's cells, of which there must be some, are all alive, and
+    /// all others that touch them dead. The budget is for listing those.
     pub(crate) fn matches(
         &mut self,
         figure: Figure,
-        live: &[Vector],
-        dead: &[Vector],
+        template: &Template,
+        budget: Budget,
     ) -> Result<Figure> {
         let level = figure.level.up();
         let key = [self.root_at(figure, level)?, Node::EMPTY, Node::EMPTY, Node::EMPTY];
         // A piece with no live cell would agree with all of empty space, so it can only rule out.
-        let mut pieces = Vec::from_iter(pieces([live, dead]));
-        pieces.sort_by_key(|(_, [live, _])| live.is_empty());
+        let mut pieces = template.with_halo(budget)?.0;
+        pieces.sort_by_key(|&(place, _)| template.piece(place).is_none());
         let mut found: Option<Figure> = None;
-        for ((x, y), piece) in pieces {
+        for (place, near) in pieces {
+            let ((x, y), live) = (corner(place), template.piece(place).unwrap_or_default());
+            let dead = Leaf(std::array::from_fn(|row| near.0[row] & !live.0[row]));
+            let piece: [LeafCells; 2] = [live, dead].map(|leaf| cells_of(leaf).collect());
             let is_veto = piece[0].is_empty();
             let cells = |rows: &[u32; 32]| {
                 if is_veto { any_alive(rows, &piece[1]) } else { all_agree(rows, &piece) }
@@ -92,14 +132,15 @@ impl Workbench<'_> {
         Ok(found.unwrap_or(Figure::EMPTY))
     }
 
-    /// A copy of some cells from each of the places.
-    pub(crate) fn stamped(&mut self, places: Figure, cells: &[Vector]) -> Result<Figure> {
+    /// A copy of a template from each of the places.
+    pub(crate) fn stamped(&mut self, places: Figure, template: &Template) -> Result<Figure> {
         let level = places.level.up();
         let key = [Node::EMPTY, Node::EMPTY, Node::EMPTY, self.root_at(places, level)?];
         let mut stamps = Figure::EMPTY;
-        for ((x, y), [piece]) in pieces([cells]) {
+        for &(place, piece) in &template.0 {
+            let (x, y) = corner(place);
             // Looking back from the last of four leaves is looking forwards from the first, by one more.
-            let back: LeafCells = piece.iter().map(|&(x, y)| (16 - x, 16 - y)).collect();
+            let back: LeafCells = cells_of(piece).map(|(x, y)| (16 - x, 16 - y)).collect();
             let recipe =
                 Sliding { offset: |_| [1, 1], cells: |rows: &[u32; 32]| any_alive(rows, &back) };
             let stamped = self.build(&recipe, key, level)?;
@@ -130,11 +171,7 @@ impl Tree {
                 ));
             }
         });
-        leaves.flat_map(|(leaf, x, y)| {
-            let live =
-                (0..Leaf::SIDE * Leaf::SIDE).filter(|at| leaf.0[at / 16] >> (at % 16) & 1 == 1);
-            live.map(move |at| (&x + at % 16, &y + at / 16))
-        })
+        leaves.flat_map(|(leaf, x, y)| cells_of(*leaf).map(move |(dx, dy)| (&x + dx, &y + dy)))
     }
 
     /// Whether another tree has the same live cells.

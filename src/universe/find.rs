@@ -1,22 +1,24 @@
 //! Finding and replacing an object in a pattern of any size.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
+use hashbrown::HashSet;
 use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+use rustc_hash::FxBuildHasher;
 
 use super::{Control, Universe};
 use crate::error::Result;
-use crate::flight::{self, Shape, Vector, Zone};
+use crate::flight::{Vector, Zone};
 use crate::geometry::Symmetry;
 use crate::memory::Budget;
 use crate::pattern::Pattern;
-use crate::quadtree::{Figure, SetOperation, Tree, Workbench};
+use crate::quadtree::{Figure, SetOperation, Template, Tree, Workbench};
 use crate::rule::{Rule, Topology};
 
 /// An object that has not repeated within so many generations, or cell-generations, has one phase.
 const LONGEST_PERIOD: u64 = 4096;
-const MOST_WORK: usize = 1 << 20;
+const MOST_WORK: u64 = 1 << 20;
 
 /// Where an object was found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,61 +63,90 @@ impl fmt::Debug for Matches {
 struct Variant {
     phase: u64,
     symmetry: Symmetry,
-    /// The corner of the dead cells round it, and its own cells from there, sorted.
+    /// The corner of the dead cells round it, and its own cells from there.
     corner: Vector,
-    live: Vec<Vector>,
+    live: Template,
 }
 
 impl Variant {
-    fn new(cells: &Pattern, phase: u64, symmetry: Symmetry) -> Option<Self> {
+    fn new(cells: &Pattern, phase: u64, symmetry: Symmetry, budget: Budget) -> Result<Self> {
         let turned = cells.iter().map(|cell| symmetry.map(cell.x.into(), cell.y.into()));
-        let corner =
-            turned.map(|at| Zone { min: at, max: at }).reduce(Zone::union)?.inflated(1).min;
-        let variant = Self { phase, symmetry, corner, live: Vec::new() };
-        Some(Self { live: variant.placed(cells), ..variant })
-    }
-
-    /// Cells that are turned and placed as the object is.
-    fn placed(&self, cells: &Pattern) -> Vec<Vector> {
-        let turned = cells.iter().map(|cell| self.symmetry.map(cell.x.into(), cell.y.into()));
-        let placed: BTreeSet<_> =
-            turned.map(|(x, y)| (x - self.corner.0, y - self.corner.1)).collect();
-        placed.into_iter().collect()
+        let zone = turned.map(|at| Zone { min: at, max: at }).reduce(Zone::union);
+        let corner = zone.map_or((0, 0), |zone| zone.inflated(1).min);
+        Ok(Self { phase, symmetry, corner, live: placed(cells, symmetry, corner, budget)? })
     }
 
     /// The distinct ones, in each phase and each symmetry of the rule.
-    fn all(object: &Pattern, rule: &Rule) -> Vec<Self> {
-        let mut work = 0;
-        let step = |cells: &mut Pattern, rule: &Rule| {
-            work += cells.population();
-            cells.step_within(rule, Budget::UNLIMITED).ok().filter(|()| work <= MOST_WORK)
+    fn all(
+        object: &Pattern,
+        rule: Rule,
+        budget: Budget,
+        control: &Control<'_>,
+    ) -> Result<Vec<Self>> {
+        let (mut all, mut seen) = (Vec::new(), HashSet::with_hasher(FxBuildHasher));
+        let mut room = budget;
+        let mut add = |cells: &Pattern, phase: u64| -> Result<()> {
+            for symmetry in rule.symmetries() {
+                control.check()?;
+                let variant = Self::new(cells, phase, symmetry, room)?;
+                if seen.insert(variant.live.clone()) {
+                    room = room.less(2 * variant.live.memory_used());
+                    all.push(variant);
+                }
+            }
+            Ok(())
         };
-        // Near the origin, no arithmetic on a small object overflows.
-        let is_near =
-            object.iter().all(|it| it.x.unsigned_abs().max(it.y.unsigned_abs()) < 1 << 61);
-        let shape = is_near
-            .then(|| Shape::of(flight::sorted(object), rule, LONGEST_PERIOD, step))
-            .flatten();
-        let phases = shape.map_or_else(
-            || vec![object.clone()],
-            |it| it.phases.into_iter().map(Pattern::from_iter).collect(),
-        );
-        let (symmetries, mut seen) = (rule.symmetries(), BTreeSet::new());
-        let all = (0..).zip(&phases).step_by(rule.beat() as usize).flat_map(|(phase, cells)| {
-            symmetries.iter().filter_map(move |&symmetry| Self::new(cells, phase, symmetry))
-        });
-        all.filter(|variant| seen.insert(variant.live.clone())).collect()
+        add(object, 0)?;
+        if let Some(period) = period(object, rule, budget, control)? {
+            let mut later = Universe::new(object.clone(), rule).restarted(budget);
+            for phase in (0..period).step_by(rule.beat() as usize).skip(1) {
+                later.advance(rule.beat())?;
+                add(&later.to_pattern()?, phase)?;
+            }
+        }
+        Ok(all)
     }
+}
 
-    fn places(&self, bench: &mut Workbench<'_>, figure: Figure) -> Result<Figure> {
-        let around = self
-            .live
-            .iter()
-            .flat_map(|&(x, y)| (0..9).map(move |it| (x + it % 3 - 1, y + it / 3 - 1)));
-        let dead: BTreeSet<_> =
-            around.filter(|cell| self.live.binary_search(cell).is_err()).collect();
-        bench.matches(figure, &self.live, &Vec::from_iter(dead))
+/// Cells that are turned, and then placed from a corner.
+fn placed(cells: &Pattern, symmetry: Symmetry, corner: Vector, budget: Budget) -> Result<Template> {
+    let turned = cells.iter().map(|cell| symmetry.map(cell.x.into(), cell.y.into()));
+    Template::new(turned.map(|(x, y)| (x - corner.0, y - corner.1)), budget)
+}
+
+/// The generations after which an object has its shape again, if that is soon enough.
+fn period(
+    object: &Pattern,
+    rule: Rule,
+    budget: Budget,
+    control: &Control<'_>,
+) -> Result<Option<u64>> {
+    // Further out, a phase might not be a `Pattern`.
+    let is_near = object.iter().all(|it| it.x.unsigned_abs().max(it.y.unsigned_abs()) < 1 << 61);
+    let population = object.population() as u64;
+    if !is_near || population > MOST_WORK {
+        return Ok(None);
     }
+    let shape =
+        |cells: &Pattern| Variant::new(cells, 0, Symmetry::Identity, budget).map(|it| it.live);
+    let (first, mut work) = (shape(object)?, population);
+    let mut later = Universe::new(object.clone(), rule).restarted(budget);
+    for time in 1..=LONGEST_PERIOD {
+        control.check()?;
+        later.advance(1)?;
+        let now = later.population().to_u64().unwrap_or(u64::MAX);
+        if now == population
+            && time.is_multiple_of(rule.beat())
+            && shape(&later.to_pattern()?)? == first
+        {
+            return Ok(Some(time));
+        }
+        work += now;
+        if now == 0 || work > MOST_WORK {
+            break;
+        }
+    }
+    Ok(None)
 }
 
 impl Universe {
@@ -141,10 +172,7 @@ impl Universe {
     ///
     /// [`Error::OutOfMemory`](crate::Error::OutOfMemory) or [`Error::Stopped`](crate::Error::Stopped).
     pub fn find(&self, object: &Pattern, control: &Control<'_>) -> Result<Matches> {
-        self.find_variants(
-            Variant::all(object, &self.present_rule().on(Topology::INFINITE)),
-            control,
-        )
+        self.find_variants(self.variants(object, control)?, control)
     }
 
     /// Like [`find`](Self::find), only in the phase and orientation given.
@@ -153,13 +181,23 @@ impl Universe {
     ///
     /// As for [`find`](Self::find).
     pub fn find_exact(&self, object: &Pattern, control: &Control<'_>) -> Result<Matches> {
-        self.find_variants(Vec::from_iter(Variant::new(object, 0, Symmetry::Identity)), control)
+        let variant = Variant::new(object, 0, Symmetry::Identity, self.room_for_object())?;
+        self.find_variants(vec![variant], control)
+    }
+
+    fn variants(&self, object: &Pattern, control: &Control<'_>) -> Result<Vec<Variant>> {
+        let rule = self.present_rule().on(Topology::INFINITE);
+        Variant::all(object, rule, self.room_for_object(), control)
+    }
+
+    fn room_for_object(&self) -> Budget {
+        self.working_room().divided_by(2)
     }
 
     fn find_variants(&self, variants: Vec<Variant>, control: &Control<'_>) -> Result<Matches> {
         let (mut bench, own) = self.workbench(control)?;
         let found = variants.into_iter().map(|variant| {
-            let places = variant.places(&mut bench, own)?;
+            let places = bench.matches(own, &variant.live, self.room_for_object())?;
             Ok((variant.phase, variant.symmetry, bench.export(places)?))
         });
         found.collect::<Result<_>>().map(Matches)
@@ -177,15 +215,16 @@ impl Universe {
         let rule = self.present_rule().on(Topology::INFINITE);
         let (mut rest, mut added) = (own, Figure::EMPTY);
         let (mut new, mut phase) = (new.clone(), 0);
-        for variant in Variant::all(old, &rule) {
+        for variant in self.variants(old, control)? {
             while phase < variant.phase {
                 control.check()?;
                 new.step_within(&rule.after(phase), self.working_room())?;
                 phase += 1;
             }
-            let places = variant.places(bench, own)?;
+            let places = bench.matches(own, &variant.live, self.room_for_object())?;
             let olds = bench.stamped(places, &variant.live)?;
-            let news = bench.stamped(places, &variant.placed(&new))?;
+            let stamp = placed(&new, variant.symmetry, variant.corner, self.room_for_object())?;
+            let news = bench.stamped(places, &stamp)?;
             rest = bench.combined(rest, SetOperation::Difference, olds)?;
             added = bench.combined(added, SetOperation::Union, news)?;
         }
