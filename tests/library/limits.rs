@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use lifeplane::{Engine, Error, Format, Limit, Options, Rect, Rule, Universe};
+use lifeplane::{Control, Engine, Error, Format, Limit, Options, Pattern, Rect, Rule, Universe};
 
 use crate::support::{ENGINES, built_in, on, rule, soup, stepped, ten_to};
 
@@ -76,4 +76,17 @@ fn hashlife_and_edits_respect_a_bounded_grid() {
     let mut universe = Universe::new(built_in("block"), torus);
     assert!(matches!(universe.paste(&built_in("blinker"), (3, 3)), Err(Error::OutsideGrid(_))));
     assert_eq!(universe.to_pattern().unwrap(), built_in("block"));
+}
+
+#[test]
+fn an_object_to_find_keeps_to_the_budget() {
+    let object = soup(2, 300);
+    let find = |object: &Pattern| {
+        let options = Options::new().memory(1 << 20);
+        let universe = Universe::new_with(built_in("block"), Rule::LIFE, options).unwrap();
+        universe.find(object, &Control::new()).map(|matches| matches.count())
+    };
+    assert_eq!(find(&object).unwrap(), 0u8.into());
+    let scattered: Pattern = object.iter().map(|cell| (16 * cell.x, 16 * cell.y)).collect();
+    assert!(matches!(find(&scattered), Err(Error::OutOfMemory { .. })));
 }

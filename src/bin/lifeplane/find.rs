@@ -37,8 +37,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let universe = args.input.load(Engine::Auto)?;
-    let (object, control) =
-        (args.input.load_another(&args.object)?.to_pattern()?, stopping::control());
+    let (object, control) = (args.input.load_object(&args.object)?, stopping::control());
     ensure!(!object.is_empty(), "the object has no live cells");
     let found = if args.exact {
         universe.find_exact(&object, &control)

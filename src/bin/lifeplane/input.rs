@@ -3,10 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lifeplane::{Engine, Options, Pattern, Rule, Universe};
+use lifeplane::{Engine, Error, Limit, Options, Pattern, Rule, Universe};
 
 use crate::failure::wrong_usage;
 use crate::file_id::FileId;
@@ -108,6 +108,16 @@ impl Input {
     /// Loads a further pattern, of which only the cells count.
     pub fn load_another(&self, pattern: &Path) -> Result<Universe> {
         load(pattern, self.resources(Engine::Auto))
+    }
+
+    /// Loads a pattern that is to be found, or to replace one.
+    pub fn load_object(&self, pattern: &Path) -> Result<Pattern> {
+        match self.load_another(pattern)?.to_pattern() {
+            Err(Error::Limit(Limit::OutputSize)) => {
+                bail!("the object has too many cells for the memory limit; raise it with --memory")
+            }
+            cells => Ok(cells?),
+        }
     }
 }
 
