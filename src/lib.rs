@@ -98,7 +98,9 @@ pub use self::grid::game_of_life;
 pub use self::pattern::Pattern;
 pub use self::rule::Rule;
 pub use self::stop::Stop;
-pub use self::universe::{Control, Edit, Match, Matches, Matrix, Options, Origin, Universe};
+pub use self::universe::{
+    Control, Edit, Match, Matches, Matrix, Options, Origin, Universe, save_file,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -262,6 +262,31 @@ impl Universe {
     }
 }
 
+/// Saves what `write` gives, in the way that this crate saves everything. A file is replaced only
+/// once the new contents are whole and on the disk. A pipe or a device is written through.
+///
+/// ```
+/// use lifeplane::{Control, save_file};
+///
+/// let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("notes.txt");
+/// save_file(&path, &Control::new(), |file| Ok(file.write_all(b"period 30")?))?;
+/// assert_eq!(std::fs::read(path)?, b"period 30");
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Error::Io`], whatever `write` fails with, or [`Error::Stopped`] if `control` ends the wait for
+/// a stalled pipe.
+pub fn save_file<T>(
+    path: impl AsRef<Path>,
+    control: &Control<'_>,
+    write: impl FnOnce(&mut dyn Write) -> Result<T>,
+) -> Result<T> {
+    transfer::save(path.as_ref(), control.brake(), write)
+}
+
 fn gzipped<T>(output: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let mut encoder = GzEncoder::new(output, Compression::default());
     let written = write(&mut encoder)?;
