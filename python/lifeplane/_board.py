@@ -24,8 +24,9 @@ def game_of_life(
 ) -> None:
     """Advances a 2D array or a list of lists of 0s and 1s, in place.
 
-    Everything beyond the border is dead. An array may be of `bool` or any integer type, in any
-    layout. Up to 16 generations are made without a copy. If it raises, the board is untouched.
+    Everything beyond the border is dead, unless `rule` names a torus of the board's own size, as
+    `"B3/S23:T30,20"` does for 20 rows of 30. An array may be of `bool` or any integer type, in any
+    layout. If it raises, even at Ctrl-C, the board is as it was.
     """
     generations = count("generations", generations)
     if not isinstance(board, np.ndarray):
@@ -34,20 +35,27 @@ def game_of_life(
     cells = unsigned(board)
     if not cells.flags.writeable:
         raise InputError("the board is read-only")
-    if cells.size and any(
-        n > 1 and s == 0 for n, s in zip(cells.shape, cells.strides, strict=True)
-    ):
-        raise InputError("the cells of the board share memory")
     if not cells.size:
         return
-    if generations > _MOST_IN_ONE_PASS:
-        cells[...] = from_npy(_native.advance_matrix(to_npy(cells), rule, generations), cells.shape)
-    elif cells.dtype.isnative and cells.flags.aligned:
-        _native.advance_array(cells, rule, generations)
-    else:
-        copy = cells.astype(np.uint8)
-        _native.advance_array(copy, rule, generations)
-        cells[...] = copy
+    if _overlaps_itself(cells):
+        raise InputError("the cells of the board share memory")
+    is_short = generations <= _MOST_IN_ONE_PASS and cells.dtype.isnative and cells.flags.aligned
+    if is_short and _native.advance_array(cells, rule, generations):
+        return
+    before = to_npy(cells)
+    later = from_npy(_native.advance_matrix(before, rule, generations), cells.shape)
+    try:
+        np.copyto(cells, later)
+    except BaseException:
+        np.copyto(cells, from_npy(before, cells.shape))
+        raise
+
+
+def _overlaps_itself(cells: NDArray[Any]) -> bool:
+    """Rows are evenly spaced, and so are cells, so any overlap shows at the first of them."""
+    return not cells.flags.forc and (
+        np.shares_memory(cells[:1], cells[1:]) or np.shares_memory(cells[0, :1], cells[0, 1:])
+    )
 
 
 def _advance_lists(board: list[Any], generations: int, rule: str) -> None:
@@ -57,8 +65,17 @@ def _advance_lists(board: list[Any], generations: int, rule: str) -> None:
         raise InputError("two rows are the same list, as [[0] * n] * m makes them")
     cells = to_cells(board)
     game_of_life(cells, generations, rule=rule)
-    for row, later in zip(board, cells.tolist(), strict=True):
-        row[:] = later
+    before, later = [row.copy() for row in board], cells.tolist()
+    try:
+        _fill(board, later)
+    except BaseException:
+        _fill(board, before)
+        raise
+
+
+def _fill(board: list[Any], rows: list[Any]) -> None:
+    for row, cells in zip(board, rows, strict=True):
+        row[:] = cells
 
 
 def to_cells(board: ArrayLike) -> NDArray[Any]:
@@ -87,15 +104,18 @@ def without_floats(board: NDArray[Any]) -> NDArray[Any]:
 
 
 def unsigned(board: NDArray[Any]) -> NDArray[Any]:
-    """A view of a board as unsigned integers, once it is known to hold only 0s and 1s."""
+    """A view of a board as unsigned integers, once it is known to hold only 0s and 1s.
+
+    In an array of `bool`, any byte but 0 is true. Pillow's have 255.
+    """
     if board.ndim != 2:
         raise InputError(f"a board has two dimensions, and this has {board.ndim}")
     if board.dtype.kind not in "biu":
         raise TypeError(f"a board holds bool or integers, not {board.dtype}")
     cells = np.asarray(board).view(f"{board.dtype.byteorder}u{board.dtype.itemsize}")
-    if cells.size and cells.max() > 1:
+    if board.dtype != bool and cells.size and cells.max() > 1:
         y, x = np.unravel_index(np.argmax(cells > 1), cells.shape)
-        raise _bad_cell(int(y), int(x), int((cells if board.dtype == bool else board)[y, x]))
+        raise _bad_cell(int(y), int(x), int(board[y, x]))
     return cells
 
 
@@ -106,7 +126,7 @@ def _bad_cell(y: int, x: int, value: object) -> InputError:
 def to_npy(cells: NDArray[Any]) -> bytes:
     cells, header = np.ascontiguousarray(cells, np.uint8), io.BytesIO()
     npy.write_array_header_1_0(
-        header, {"descr": "|u1", "fortran_order": False, "shape": cells.shape}
+        header, {"descr": "|b1", "fortran_order": False, "shape": cells.shape}
     )
     return b"".join([header.getvalue(), cells.data])
 

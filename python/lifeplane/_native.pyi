@@ -4,16 +4,25 @@ from typing import Any, TypeAlias, final
 
 from numpy.typing import NDArray
 
-__all__ = ["VERSION", "Census", "Identity", "Universe", "advance_array", "advance_matrix"]
+__all__ = [
+    "VERSION",
+    "Census",
+    "Identity",
+    "Universe",
+    "advance_array",
+    "advance_matrix",
+    "save_file",
+]
 
 _Path: TypeAlias = str | PathLike[str]
 _Window: TypeAlias = tuple[int, int, int, int]
-_Settings: TypeAlias = tuple[str | None, str, int, int | None]
+_Settings: TypeAlias = tuple[str | None, str, int, int | None, bool]
 
 VERSION: str
 
-def advance_array(board: NDArray[Any], rule: str, generations: int) -> None: ...
+def advance_array(board: NDArray[Any], rule: str, generations: int) -> bool: ...
 def advance_matrix(board: bytes, rule: str, generations: int) -> bytes: ...
+def save_file(path: _Path, contents: bytes) -> None: ...
 
 @final
 class Identity:

@@ -2,11 +2,10 @@
 
 import base64
 import html
-import os
-import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from . import _native
 from ._values import Path
 
 
@@ -17,13 +16,8 @@ class Animation:
     gif: bytes = field(repr=False)
 
     def save(self, path: Path) -> None:
-        """Writes it to a file, which is replaced atomically."""
-        target = os.path.realpath(path)
-        with tempfile.TemporaryDirectory(dir=os.path.dirname(target)) as folder:
-            draft = os.path.join(folder, "draft")
-            with open(draft, "wb") as file:
-                file.write(self.gif)
-            os.replace(draft, target)
+        """Writes it to a file, which is replaced atomically, or through a pipe or a device."""
+        _native.save_file(path, self.gif)
 
     def _repr_html_(self) -> str:
         return f'<img src="data:image/gif;base64,{base64.b64encode(self.gif).decode()}">'

@@ -28,7 +28,7 @@ _SYMMETRIES = [
     "transpose",
     "anti-transpose",
 ]
-_PLAIN = (None, "auto", 0, None)
+_PLAIN = (None, "auto", 0, None, False)
 
 # Cells cross to the crate as 64-bit offsets within squares of this side.
 _SQUARE = 2**62
@@ -53,6 +53,7 @@ class Universe:
     `"soup:C1:k_abc12"`. Without it the universe is empty. `rule` replaces the pattern's own.
     `engine` is auto, sparse, tiles or hashlife.
     `threads` is by default every core, and `memory`, in bytes, half of the machine's.
+    `invert` takes the other colour of an image as alive.
 
     Only `advance` changes a universe. Two are equal if they have the same cells.
     """
@@ -68,9 +69,10 @@ class Universe:
         engine: str = "auto",
         threads: int | None = None,
         memory: int | None = None,
+        invert: bool = False,
     ) -> None:
         memory = None if memory is None else count("memory", memory, bits=64)
-        settings = (rule, engine, count("threads", threads or 0, bits=32), memory)
+        settings = (rule, engine, count("threads", threads or 0, bits=32), memory, invert)
         if pattern is None:
             self._inner = _native.Universe.of_cells([], settings)
         else:
@@ -115,9 +117,9 @@ class Universe:
         return cls._of(inner).with_rule(rule)
 
     @classmethod
-    def from_bytes(cls, data: bytes, *, rule: str | None = None) -> Universe:
+    def from_bytes(cls, data: bytes, *, rule: str | None = None, invert: bool = False) -> Universe:
         """Reads the contents of a pattern file, in any format."""
-        inner = _native.Universe.read(bytes(memoryview(data)), (rule, "auto", 0, None))
+        inner = _native.Universe.read(bytes(memoryview(data)), (rule, "auto", 0, None, invert))
         _warn(inner.warnings())
         return cls._of(inner)
 

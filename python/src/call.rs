@@ -6,6 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use lifeplane::{Control, Error, Stop};
+use pyo3::exceptions::PySystemExit;
 use pyo3::prelude::*;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
@@ -33,7 +34,7 @@ pub fn interruptible<T: Send>(
             let mut signals = Ok(());
             thread::park_timeout(SIGNAL_INTERVAL);
             while signals.is_ok() && !is_done.load(Relaxed) && !worker.is_finished() {
-                signals = Python::attach(|py| py.check_signals());
+                signals = check_signals();
                 is_cancelled.store(signals.is_err(), Relaxed);
                 thread::park_timeout(SIGNAL_INTERVAL);
             }
@@ -42,6 +43,16 @@ pub fn interruptible<T: Send>(
         })
     });
     outcome?.or_raise()
+}
+
+/// Runs Python's signal handlers, from a thread that has let go of the GIL.
+pub fn check_signals() -> PyResult<()> {
+    attached(|py| py.check_signals())
+}
+
+/// Takes the GIL for a call. A daemon thread may outlive the interpreter, and then gets an error.
+pub fn attached<T>(call: impl FnOnce(Python<'_>) -> PyResult<T>) -> PyResult<T> {
+    Python::try_attach(call).unwrap_or_else(|| Err(PySystemExit::new_err(())))
 }
 
 /// Turns an early stop into the error that it is here.
@@ -60,7 +71,7 @@ pub trait OrRaise<T> {
 
 impl<T> OrRaise<T> for Result<T> {
     fn or_raise(self) -> PyResult<T> {
-        self.map_err(|error| Python::attach(|py| exception(py, &error).unwrap_or_else(|it| it)))
+        self.map_err(|error| attached(|py| exception(py, &error)).unwrap_or_else(|it| it))
     }
 }
 

@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use lifeplane::Control;
 use lifeplane::soup::{self, SearchOptions};
 use pyo3::prelude::*;
 
-use crate::call::{OrRaise, interruptible};
+use crate::call::{OrRaise, attached, check_signals};
 
 #[pyclass(frozen, eq, str = "{0}", module = "lifeplane._native")]
 #[derive(PartialEq)]
@@ -73,7 +74,7 @@ impl Census {
     }
 
     /// Searches the soups of a range that it lacks. `watch` is shown the census so far now and then,
-    /// and once more at the end, however that comes.
+    /// on this thread, and once more at the end, unless it has raised.
     fn search(
         &self,
         py: Python<'_>,
@@ -82,16 +83,20 @@ impl Census {
         threads: usize,
         watch: Py<PyAny>,
     ) -> PyResult<()> {
-        let (mut census, mut watched) = (self.0.clone(), Ok(()));
-        let outcome = interruptible(py, |control| {
+        let (mut census, mut signals, mut watched) = (self.0.clone(), Ok(()), Ok(()));
+        let outcome = py.detach(|| {
             let options = SearchOptions::new().threads(threads).watch(|so_far| {
-                watched = Python::attach(|py| watch.call1(py, (Self(so_far.clone()),)).map(drop));
-                if watched.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                signals = check_signals();
+                if signals.is_ok() {
+                    watched = attached(|py| watch.call1(py, (Self(so_far.clone()),)).map(drop));
+                }
+                let goes_on = signals.is_ok() && watched.is_ok();
+                if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
-            census.search(start..end, options, control).map(drop)
+            census.search(start..end, options, &Control::new()).map(drop)
         });
         watched?;
         watch.call1(py, (Self(census),))?;
-        outcome
+        signals.and_then(|()| outcome.or_raise())
     }
 }

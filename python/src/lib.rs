@@ -4,6 +4,7 @@
 mod board;
 mod call;
 mod census;
+mod files;
 mod identity;
 mod numbers;
 mod universe;
@@ -14,6 +15,8 @@ mod _native {
     use crate::board::{advance_array, advance_matrix};
     #[pymodule_export]
     use crate::census::Census;
+    #[pymodule_export]
+    use crate::files::save_file;
     #[pymodule_export]
     use crate::identity::Identity;
     #[pymodule_export]

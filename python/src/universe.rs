@@ -18,14 +18,14 @@ use crate::numbers::{Int, Window, rect, window};
 #[pyclass(frozen, module = "lifeplane._native")]
 pub struct Universe(Mutex<lifeplane::Universe>);
 
-/// The rule, the engine, the threads and the memory.
-type Settings = (Option<String>, String, usize, Option<u64>);
+/// The rule, the engine, the threads, the memory, and whether to invert an image.
+type Settings = (Option<String>, String, usize, Option<u64>, bool);
 
 /// A place, a phase, and the index of a symmetry.
 type Match = (Int, Int, u64, usize);
 
-fn options((rule, engine, threads, memory): Settings) -> Result<Options> {
-    let options = Options::new().engine(engine.parse()?).threads(threads);
+fn options((rule, engine, threads, memory, invert): Settings) -> Result<Options> {
+    let options = Options::new().engine(engine.parse()?).threads(threads).invert(invert);
     let options = memory.map_or(options, |bytes| options.memory(bytes));
     rule.map_or(Ok(options), |rule| Ok(options.rule(rule.parse()?)))
 }

@@ -1,9 +1,11 @@
 """The fixed array, against numpy's sum of eight shifts."""
 
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import as_strided
 
 import lifeplane as lp
 
@@ -69,6 +71,9 @@ def test_lists_change_in_place_and_keep_their_type():
         ([[1, 1, 1], [0, 0]], "row 1 has 2 columns"),
         ([[1, 1, 1]] * 2, "same list"),
         (np.ones(3, int), "two dimensions"),
+        (as_strided(np.ones(9, "u1"), (3, 3), (1, 1)), "share memory"),
+        (as_strided(np.ones(9, "u1"), (3, 3), (2, 1)), "share memory"),
+        (as_strided(np.zeros(9, "u2"), (1, 3), (0, 1)), "share memory"),
         (np.broadcast_to(1, (3, 3)), "read-only"),
     ],
 )
@@ -85,3 +90,30 @@ def test_floats_and_bad_rules_are_refused():
     for generations in 1, 100:
         with pytest.raises(lp.InputError, match="B9"):
             lp.game_of_life(soup(), generations, rule="B9/S")
+
+
+@pytest.mark.parametrize("generations", [0, 1, 16, 17])
+def test_a_torus_is_the_same_for_any_number_of_generations(generations):
+    board = soup()
+    expected = by_numpy(np.tile(board, (3, 3)), generations)[37:74, 71:142]
+    lp.game_of_life(board, generations, rule="B3/S23:T71,37")
+    assert np.array_equal(board, expected)
+    with pytest.raises(lp.InputError, match="own size"):
+        lp.game_of_life(board, generations, rule="B3/S23:T70,37")
+
+
+@pytest.mark.parametrize("generations", [1, 17])
+def test_any_byte_but_zero_is_true(generations):
+    board = (255 * soup().astype(np.uint8)).view(bool)
+    assert lp.Universe.from_array(board) == lp.Universe.from_array(soup())
+    lp.game_of_life(board, generations)
+    assert np.array_equal(board.view(np.uint8), by_numpy(soup(), generations))
+
+
+def test_threads_step_disjoint_columns_of_one_array():
+    whole = soup(600, 600)
+    halves = whole[:, :300], whole[:, 300:]
+    expected = np.hstack([by_numpy(half, 40) for half in halves])
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda half: [lp.game_of_life(half) for _ in range(40)], halves))
+    assert np.array_equal(whole, expected)

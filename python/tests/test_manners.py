@@ -1,8 +1,11 @@
-"""The GIL, Ctrl-C and fork."""
+"""The GIL, threads, Ctrl-C, pipes and fork."""
 
 import contextlib
 import multiprocessing
+import os
 import signal
+import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -44,6 +47,66 @@ def test_other_long_calls_can_be_interrupted():
         with interrupted():
             call()
     assert np.array_equal(board, before)
+
+
+@pytest.mark.parametrize("generations", [1, 16, 17])
+def test_a_board_is_as_it_was_if_a_signal_handler_raises(generations):
+    start = np.random.default_rng(1).integers(0, 2, (3001, 3003), np.uint8)
+    board = start.copy()
+
+    def raise_once_changed(_, frame):
+        if frame.f_code.co_name == "game_of_life" and not np.array_equal(board[:9], start[:9]):
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGALRM, raise_once_changed)
+    signal.setitimer(signal.ITIMER_REAL, 1e-4, 1e-4)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            lp.game_of_life(board, generations)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+    assert np.array_equal(board, start)
+
+
+def test_progress_is_called_on_the_callers_thread():
+    threads = []
+
+    def note_twice(_):
+        threads.append(threading.current_thread())
+        if len(threads) == 2:
+            raise StopIteration
+
+    with pytest.raises(StopIteration):
+        lp.census(10**12, seed="k_shown", progress=note_twice)
+    assert threads == [threading.current_thread()] * 2
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["lp.Universe('soup:99x99:1', rule='B34/S34:T99,99').advance(10**15)", "lp.census(10**12)"],
+)
+def test_a_daemon_thread_is_silent_when_the_interpreter_exits(call):
+    script = f"""
+import threading, time, lifeplane as lp
+class Slow:
+    def __del__(self, sleep=time.sleep): sleep(0.3)
+threading.Thread(target=lambda: {call}, daemon=True).start()
+time.sleep(0.2)
+time.slow = Slow()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_an_animation_is_written_through_a_pipe(tmp_path):
+    animation, pipe = lp.Universe("glider").animate(2), tmp_path / "pipe.gif"
+    os.mkfifo(pipe)
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        animation.save(pipe)
+        assert reader.read() == animation.gif
+    assert pipe.is_fifo()
 
 
 def test_an_interrupted_census_resumes_from_its_checkpoint(tmp_path):

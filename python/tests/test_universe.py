@@ -153,3 +153,10 @@ def test_each_error_is_ours_and_a_built_in_one(call, built_in):
         call()
     assert isinstance(caught.value, lp.Error)
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value) != ""
+
+
+def test_an_image_that_is_mostly_alive_can_be_inverted():
+    image = b"P1 3 2 1 1 1 1 0 1"
+    with pytest.warns(lp.LossWarning, match="invert"):
+        assert lp.Universe.from_bytes(image).population == 5
+    assert lp.Universe.from_bytes(image, invert=True) == lp.Universe.from_cells([(1, 1)])
