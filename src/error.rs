@@ -1,11 +1,11 @@
 //! What can go wrong, and the limits past which a request is refused.
 
-use std::fmt;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use num_bigint::BigUint;
 
 use crate::geometry::Cell;
-use crate::stop::Stop;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -101,9 +101,9 @@ pub enum Error {
     #[non_exhaustive]
     PastGeneration {
         /// The generation asked for.
-        target: num_bigint::BigUint,
+        target: BigUint,
         /// The generation of the universe.
-        current: num_bigint::BigUint,
+        current: BigUint,
     },
 
     /// A request goes past one of the fixed limits.
@@ -228,6 +228,19 @@ impl From<Limit> for Error {
     }
 }
 
+/// Why a run ended. In every case the universe is at an exact generation, and can go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use = "a run may have stopped early"]
+#[non_exhaustive]
+pub enum Stop {
+    /// It reached the generation that was asked for.
+    Finished,
+    /// The deadline passed.
+    Deadline,
+    /// The cancel flag was set.
+    Cancelled,
+}
+
 /// A fixed limit that a request went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -266,6 +279,15 @@ impl fmt::Display for Limit {
             }
         })
     }
+}
+
+/// No generation or coordinate within the limits takes more characters than this.
+pub(crate) const MOST_DIGITS: usize = 1300;
+
+pub(crate) fn check_generation(generation: &BigUint) -> Result<(), Limit> {
+    // 10^1000 has 3,322 bits, so it is hardly ever worked out.
+    let within = generation.bits() < 3322 || *generation <= BigUint::from(10u8).pow(1000);
+    if within { Ok(()) } else { Err(Limit::Generations) }
 }
 
 /// A fault in a pattern file, and its place.

@@ -61,17 +61,15 @@
 
 pub mod analysis;
 pub mod catalog;
-mod disk;
 mod engine;
 mod error;
 mod flight;
 mod format;
 mod geometry;
 pub mod grid;
-mod limits;
 mod lookup;
-mod memory;
 pub mod pattern;
+mod platform;
 mod printable;
 mod quadtree;
 #[cfg(feature = "render")]
@@ -79,17 +77,13 @@ pub mod render;
 mod rule;
 #[cfg(feature = "serde")]
 mod serialization;
-mod simd;
 pub mod soup;
-mod stop;
-mod threads;
-mod transfer;
 mod universe;
 
 pub use num_bigint::{BigInt, BigUint};
 
 pub use self::engine::Engine;
-pub use self::error::{Error, Limit, ParseError};
+pub use self::error::{Error, Limit, ParseError, Stop};
 pub use self::format::{Format, Metadata, Warning};
 pub use self::geometry::{BigRect, Cell, Rect, Symmetry};
 #[doc(inline)]
@@ -97,7 +91,6 @@ pub use self::grid::game_of_life;
 #[doc(inline)]
 pub use self::pattern::Pattern;
 pub use self::rule::Rule;
-pub use self::stop::Stop;
 pub use self::universe::{
     Control, Edit, Match, Matches, Matrix, Options, Origin, Universe, save_file,
 };

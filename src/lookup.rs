@@ -1,10 +1,10 @@
 //! From whatever a user calls a pattern to its cells.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::catalog;
 use crate::error::{Error, Result};
+use crate::platform::transfer;
 use crate::soup::Soup;
 use crate::universe::{Control, Options, Universe};
 
@@ -92,10 +92,8 @@ fn nearest(path: &Path) -> Option<PathBuf> {
     };
     let wanted = plain(path)?;
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let files =
-        fs::read_dir(folder.unwrap_or(Path::new("."))).into_iter().flatten().flatten().take(10_000);
-    let files =
-        files.map(|file| path.with_file_name(file.file_name())).filter(|file| file.is_file());
+    let names = transfer::names_in(folder.unwrap_or(Path::new(".")));
+    let files = names.map(|name| path.with_file_name(name)).filter(|file| file.is_file());
     let entries = catalog::all().iter().map(|entry| PathBuf::from(entry.name()));
     // With hyphens, a name can be typed without quotes.
     let objects = catalog::objects().iter().map(|object| object.name().replace(' ', "-").into());

@@ -1,6 +1,7 @@
 //! Calling the crate with Python's manners: without the GIL, open to Ctrl-C, and with exceptions.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;

@@ -2,16 +2,15 @@
 
 use num_traits::ToPrimitive;
 
-use super::body;
 use super::effort::Effort;
 use super::identity::{Cycle, Identity};
 use super::law::Law;
 use super::likeness::{Outline, Witness};
-use super::names;
+use super::{body, names};
 use crate::error::Result;
 use crate::flight;
 use crate::geometry::Cell;
-use crate::memory::Budget;
+use crate::platform::Budget;
 use crate::universe::{Control, Universe};
 
 pub(super) fn population(universe: &Universe) -> u64 {

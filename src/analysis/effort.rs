@@ -2,9 +2,8 @@
 
 use num_bigint::BigUint;
 
-use crate::error::Result;
-use crate::memory::Budget;
-use crate::stop::{Brake, Meter, Stop};
+use crate::error::{Result, Stop};
+use crate::platform::{Brake, Budget, Meter};
 use crate::universe::Universe;
 
 /// A traced cell has up to nine squares round it, a zone, and a place in a dozen past generations.

@@ -11,7 +11,9 @@ use num_traits::{CheckedSub, ToPrimitive};
 use super::law::Law;
 use super::search::Search;
 use crate::engine::Engine;
-use crate::stop::{Brake, Stop};
+use crate::error::Stop;
+use crate::platform;
+use crate::platform::Brake;
 use crate::universe::{Control, Universe};
 
 /// After its first turn, the search gets one part in so many of the time.
@@ -84,7 +86,7 @@ impl Forecast {
             state: if rows == 0 { Foresight::GaveUp } else { Foresight::NotStarted },
             ancestor: None,
             first_turn: (FIRST_TURN_PER_ROW * rows).min(LONGEST_FIRST_TURN),
-            started: Instant::now(),
+            started: platform::now(),
             searched_for: Duration::ZERO,
         }
     }
@@ -116,7 +118,7 @@ impl Forecast {
 
     /// Gives the search a turn, once its share of the time has grown by half.
     pub(super) fn take_turn(&mut self, universe: &Universe, control: &Control<'_>) {
-        let now = Instant::now();
+        let now = platform::now();
         let share = self.first_turn + (now - self.started) / PARTS;
         let turn = share.saturating_sub(self.searched_for);
         if turn >= (self.searched_for / 2).max(SHORTEST_TURN) {
@@ -124,7 +126,7 @@ impl Forecast {
             let brake = control.brake().extended(GRACE).until(now + turn + overrun);
             let pause = control.brake().until(now + turn).deadline.unwrap_or(now);
             self.search(universe, pause, brake);
-            self.searched_for += now.elapsed();
+            self.searched_for += platform::now() - now;
         }
     }
 
@@ -175,7 +177,7 @@ impl Forecast {
     /// Searches to the end, so that a test does not depend on the clock.
     #[cfg(test)]
     pub(super) fn finish(&mut self, universe: &Universe) {
-        self.search(universe, Instant::now() + Duration::from_secs(1 << 20), Brake::NONE);
+        self.search(universe, platform::now() + Duration::from_secs(1 << 20), Brake::NONE);
     }
 }
 

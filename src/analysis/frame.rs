@@ -14,7 +14,7 @@ use super::body::FARTHEST;
 use crate::error::Result;
 use crate::flight::Vector;
 use crate::geometry::{BigRect, Cell};
-use crate::memory::Budget;
+use crate::platform::Budget;
 use crate::universe::Universe;
 
 /// No gap is made narrower than this.

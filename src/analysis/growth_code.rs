@@ -12,10 +12,9 @@ use super::law::{Grower, is_regular};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::geometry::Cell;
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::{Brake, Budget};
 use crate::rule::Rule;
-use crate::stop::Brake;
 use crate::universe::{Options, Universe};
 
 /// Engines that move abreast are tried apart if so many lanes between their trails are empty.

@@ -14,8 +14,8 @@ use super::cycle::population;
 use super::effort::Effort;
 use crate::error::Result;
 use crate::flight::Time;
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::Budget;
 use crate::rule::Rule;
 use crate::universe::Universe;
 

@@ -10,8 +10,8 @@ use super::start::{Start, run_to};
 use crate::error::Result;
 use crate::flight::Zone;
 use crate::geometry::BigRect;
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::Budget;
 use crate::rule::Rule;
 use crate::universe::{Control, Universe};
 

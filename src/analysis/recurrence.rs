@@ -6,8 +6,7 @@
 //! affect each other.
 
 use super::body::Shapes;
-use super::census::Object;
-use super::census::census;
+use super::census::{Object, census};
 use super::cycle::{self, Lap, population};
 use super::effort::Effort;
 use super::identity::{Cycle, Identity, Settled};

@@ -5,7 +5,6 @@
 
 use std::time::Instant;
 
-use super::apart;
 use super::attempt::{Rations, attempt};
 use super::body::Shapes;
 use super::cycle::{self, Lap, population};
@@ -13,15 +12,15 @@ use super::effort::Effort;
 use super::frame::Frame;
 use super::identity::Identity;
 use super::lifespan::{Ash, Snapshot};
-use super::recurrence;
 use super::repetition::Repetition;
 use super::schedule::{SHORT_WATCH, STRIDE, Schedule, period_of};
 use super::trend::Impression;
 use super::undecided::{Observed, Reason};
+use super::{apart, recurrence};
 use crate::engine::Engine;
-use crate::error::{Error, Limit, Result};
-use crate::memory::Budget;
-use crate::stop::Stop;
+use crate::error::{Error, Limit, Result, Stop};
+use crate::platform;
+use crate::platform::Budget;
 use crate::universe::{Control, Universe};
 
 /// How many of the latest snapshots are kept, besides the start.
@@ -123,7 +122,7 @@ impl Search {
         pause: Option<Instant>,
         control: &mut Control<'_>,
     ) -> Result<Option<Identity>> {
-        while pause.is_none_or(|pause| Instant::now() < pause) && control.poll(&self.now).is_ok() {
+        while pause.is_none_or(|pause| platform::now() < pause) && control.poll(&self.now).is_ok() {
             match self.advance(control) {
                 Ok(None) | Err(Error::Stopped(_)) => {}
                 Err(error) if is_lack_of_memory(&error) => {

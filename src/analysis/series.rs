@@ -3,15 +3,15 @@
 use std::fmt;
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::forecast::{Forecast, SMALL_POPULATION};
 use crate::engine::Engine;
-use crate::error::Result;
-use crate::stop::Stop;
+use crate::error::{Result, Stop};
+use crate::platform;
 use crate::universe::{Control, Universe};
 
 /// How long the universe runs, within a gap between rows, before the search is offered a turn.
@@ -178,7 +178,7 @@ impl Series<'_> {
     }
 
     fn run_slice(&mut self, target: &BigUint, control: &Control<'_>) -> Result<()> {
-        let slice = control.brake().until(Instant::now() + SLICE);
+        let slice = control.brake().until(platform::now() + SLICE);
         self.universe.run_to(target, &mut slice.into()).map(drop)
     }
 

@@ -17,10 +17,9 @@ use super::start::Start;
 use super::trace::Trace;
 use crate::error::Result;
 use crate::flight::{self, Shape};
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::{Brake, Budget};
 use crate::rule::Rule;
-use crate::stop::Brake;
 
 impl Ash {
     /// Finds the lifespan, and the objects as they are then.

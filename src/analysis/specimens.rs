@@ -11,9 +11,8 @@ use super::effort::Effort;
 use super::settled;
 use crate::flight::{Course, Shape};
 use crate::geometry::Cell;
-use crate::memory::Budget;
+use crate::platform::{Brake, Budget};
 use crate::rule::Rule;
-use crate::stop::Brake;
 
 /// With more cells than this in memory, all groups are forgotten. The common ones are soon back.
 const MOST_CELLS: usize = 200_000;

@@ -7,8 +7,7 @@ use num_bigint::BigUint;
 
 use super::frame::Frame;
 use crate::engine::Engine;
-use crate::error::Result;
-use crate::stop::Stop;
+use crate::error::{Result, Stop};
 use crate::universe::{Control, Universe};
 
 /// Advances a universe all the way to a generation, on whichever engine suits, or fails.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::stop::Stop;
+use crate::error::Stop;
 
 /// What ended a search that proved nothing. It displays with what would help.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -8,8 +8,8 @@ use super::hashlife::HashLife;
 use super::tiles::Tiles;
 use crate::error::{Error, Limit, Result};
 use crate::geometry::{BigRect, Cell, Rect};
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::Budget;
 use crate::quadtree::{Canvas, Patch, Tree, Window};
 
 #[derive(Clone)]

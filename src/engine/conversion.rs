@@ -10,12 +10,10 @@ use super::hashlife::HashLife;
 use super::kernel::Kernel;
 use super::tiles::Tiles;
 use crate::error::Result;
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::{Brake, Budget, Threads};
 use crate::quadtree::{Canvas, Tree};
 use crate::rule::Rule;
-use crate::stop::Brake;
-use crate::threads::Threads;
 
 /// What becomes of HashLife's memory when the cells leave it.
 #[derive(Clone, Copy, PartialEq, Eq)]

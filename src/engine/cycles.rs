@@ -17,7 +17,7 @@ use super::board::Board;
 use crate::error::{Error, Result};
 use crate::flight::Vector;
 use crate::geometry::Cell;
-use crate::memory::Budget;
+use crate::platform::Budget;
 use crate::quadtree::Canvas;
 use crate::rule::{Extent, Topology};
 

@@ -14,12 +14,10 @@ use super::kernel::Kernel;
 use super::steering::Steering;
 use super::stepping::{PATIENCE, Stepper};
 use crate::error::{Error, Result};
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::{Brake, Budget, Threads};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
-use crate::stop::Brake;
-use crate::threads::Threads;
 
 #[derive(Clone)]
 pub(crate) struct Simulation {

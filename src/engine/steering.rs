@@ -1,7 +1,5 @@
 //! The loop of `auto`: ask the pilot, move the cells, run a slice, and report how it went.
 
-use std::time::Instant;
-
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
@@ -11,7 +9,8 @@ use super::conversion::{Converter, Memos};
 use super::stepping::{PATIENCE, Stepper};
 use super::tiles;
 use crate::error::Result;
-use crate::stop::Brake;
+use crate::platform;
+use crate::platform::Brake;
 
 pub(super) struct Steering<'a> {
     pub(super) board: &'a mut Board,
@@ -66,7 +65,7 @@ impl Steering<'_> {
 
     /// Runs for as long as the pilot allows, and tells it what was done, even after a failure.
     fn run_slice(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> (Slice, Result<()>) {
-        let (started, before) = (Instant::now(), remaining.clone());
+        let (started, before) = (platform::now(), remaining.clone());
         let (visits, investment) = match &*self.board {
             Board::Tiles(tiles) => (tiles.visits(), tiles.investment()),
             _ => (0, 0),
@@ -75,7 +74,7 @@ impl Steering<'_> {
         let brake = brake.until(started + self.pilot.slice());
         let Converter { rule, budget, .. } = &*self.converter;
         let outcome = self.stepper.run(self.board, rule, *budget, remaining, brake, patience);
-        let now = Instant::now();
+        let now = platform::now();
         let generations = (before - &*remaining).to_f64().unwrap_or(f64::MAX).min(1e300);
         let slice = Slice { seconds: (now - started).as_secs_f64(), generations };
         match &*self.board {

@@ -9,10 +9,9 @@ use super::Engine;
 use super::board::Board;
 use super::tiles::Tiles;
 use crate::error::Result;
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::{Brake, Budget};
 use crate::rule::Rule;
-use crate::stop::Brake;
 
 /// How long a jump of HashLife should take at most, and so about how much work a stop can cost.
 pub(super) const PATIENCE: Duration = Duration::from_millis(500);

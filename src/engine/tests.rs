@@ -9,10 +9,9 @@ use super::auto::Familiarity;
 use super::{Board, Engine, Simulation};
 use crate::error::Error;
 use crate::geometry::Rect;
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::{Brake, Budget};
 use crate::rule::Rule;
-use crate::stop::Brake;
 use crate::{Universe, catalog};
 
 fn advance(simulation: &mut Simulation, generations: u64, pause: Duration) {
@@ -34,7 +33,7 @@ fn soup(rng: &mut fastrand::Rng, side: i64) -> Pattern {
 #[test]
 fn every_instruction_set_gives_the_sparse_engines_cells() {
     let mut rng = fastrand::Rng::with_seed(2);
-    for level in crate::simd::levels() {
+    for level in crate::platform::simd_levels() {
         for rule in ["B3/S23", "B3/S2-i34q", "B3/S23:T53,29", "B36/S23:P61,0"] {
             let rule: Rule = rule.parse().unwrap();
             for engine in [Engine::Tiles, Engine::HashLife] {
@@ -102,7 +101,7 @@ fn a_crew_of_more_threads_than_cores_lands_on_the_same_cells_through_pauses_and_
         (cells(&simulation), simulation.board.population(), crew)
     };
     let many = 2 * std::thread::available_parallelism().unwrap().get().min(4) + 1;
-    for simd in crate::simd::levels() {
+    for simd in crate::platform::simd_levels() {
         let (expected, population, _) = run(Engine::Tiles, 1, Budget::UNLIMITED, 1_000_000, simd);
         for (threads, budget, pause) in [
             (many, Budget::UNLIMITED, 1_000_000),

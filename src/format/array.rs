@@ -3,7 +3,7 @@
 use super::dialect::Dialect;
 use super::reader::Corner;
 use crate::error::Result;
-use crate::memory::{Budget, gathered};
+use crate::platform::{Budget, gathered};
 use crate::quadtree::Canvas;
 use crate::rule::Rule;
 

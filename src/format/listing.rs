@@ -7,7 +7,7 @@ use super::source::MAX_FILE_BYTES;
 use super::warning::Warning;
 use crate::error::{Limit, Result};
 use crate::geometry::BigRect;
-use crate::memory::spread;
+use crate::platform::spread;
 use crate::quadtree::{Leaf, Tree, Window};
 
 /// The most cells that are written in a row of a picture.

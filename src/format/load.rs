@@ -16,11 +16,10 @@ use super::{
 };
 use crate::error::{Error, Limit, Result};
 use crate::geometry::Rect;
-use crate::memory::Budget;
+use crate::platform::transfer::Braked;
+use crate::platform::{Brake, Budget};
 use crate::quadtree::{Canvas, Tree, Window};
 use crate::rule::Topology;
-use crate::stop::Brake;
-use crate::transfer::Braked;
 
 /// The cells of a file, as its format gives them.
 pub(super) enum Contents {

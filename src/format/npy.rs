@@ -6,7 +6,7 @@ use super::array::{Array, RowSink, draw_cells};
 use super::dialect::Dialect;
 use super::source::{MAX_FILE_BYTES, Place};
 use crate::error::{Error, Limit, Result};
-use crate::memory::Budget;
+use crate::platform::Budget;
 use crate::quadtree::Canvas;
 use crate::rule::Rule;
 

@@ -11,10 +11,9 @@ use super::document::{Document, Header};
 use super::metadata::is_unruly;
 use super::source::{Place, Source, first_line, to_text};
 use super::warning::Warning;
-use crate::error::{Error, Limit, Result};
+use crate::error::{Error, Limit, MOST_DIGITS, Result, check_generation};
 use crate::geometry::{BigRect, Cell};
-use crate::limits;
-use crate::memory::Budget;
+use crate::platform::Budget;
 use crate::quadtree::{Canvas, Tree};
 use crate::rule::{Extent, Rule};
 
@@ -50,13 +49,13 @@ impl Line {
     /// Reads `part` as a generation.
     pub(super) fn generation(&self, part: &str) -> Result<BigUint> {
         let digits = part.replace(',', "");
-        if digits.len() > limits::MOST_DIGITS {
+        if digits.len() > MOST_DIGITS {
             return Err(self.error(part, Limit::Generations));
         }
         let generation = digits
             .parse()
             .map_err(|_| self.error(part, "expected a generation, as a whole number"))?;
-        limits::check_generation(&generation).map_err(|limit| self.error(part, limit))?;
+        check_generation(&generation).map_err(|limit| self.error(part, limit))?;
         Ok(generation)
     }
 
@@ -65,7 +64,7 @@ impl Line {
         let words =
             part.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
         let number = |word: &str| {
-            if word.len() > limits::MOST_DIGITS {
+            if word.len() > MOST_DIGITS {
                 return Err(self.error(word, Limit::Depth));
             }
             word.parse().map_err(|_| self.error(word, "expected a whole number"))

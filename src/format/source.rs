@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::clean::{Cleaner, LOOKAHEAD};
 use crate::error::{Error, Limit, ParseError, Result, excerpt};
-use crate::memory::Budget;
+use crate::platform::Budget;
 
 /// The most bytes that are read, after decompression, and so also the most that are written.
 pub(super) const MAX_FILE_BYTES: u64 = 4 << 30;

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use super::{CellState, CellValue, validate};
 use crate::error::Result;
-use crate::simd::dispatch;
+use crate::platform::dispatch;
 
 /// How many columns are summed at a time, on the stack.
 const STRIP: usize = 512;

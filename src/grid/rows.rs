@@ -13,7 +13,7 @@ use fearless_simd::Level;
 use super::CellState;
 use crate::engine::Kernel;
 use crate::error::{Error, Result};
-use crate::memory::{Budget, gathered, spread};
+use crate::platform::{Budget, gathered, spread};
 use crate::rule::Rule;
 
 const CELLS_PER_WORD: usize = 30;

@@ -7,7 +7,7 @@ use hashbrown::hash_set;
 use super::Pattern;
 use crate::error::Result;
 use crate::geometry::Cell;
-use crate::memory::Budget;
+use crate::platform::Budget;
 use crate::rule::Rule;
 
 /// The live cells of a borrowed [`Pattern`].

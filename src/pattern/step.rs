@@ -8,7 +8,7 @@ use super::Pattern;
 use super::counts::NeighbourCounts;
 use crate::error::{Error, Result};
 use crate::geometry::Cell;
-use crate::memory::Budget;
+use crate::platform::Budget;
 use crate::rule::{Neighbourhood, Rule, Topology};
 
 impl Pattern {

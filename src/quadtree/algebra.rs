@@ -9,8 +9,7 @@ use super::store::Store;
 use super::{FIRST_ROW, Tree};
 use crate::error::{Limit, Result};
 use crate::geometry::{BigRect, Symmetry};
-use crate::memory::Budget;
-use crate::stop::Brake;
+use crate::platform::{Brake, Budget};
 
 /// One of the patterns on a [`Workbench`]. It lies as a [`Tree`] of its level would.
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use super::{FIRST_ROW, Leaf, Level, Node, Quad, Tree};
 use crate::error::{Limit, Result};
 use crate::flight::{Vector, Zone};
 use crate::geometry::Cell;
-use crate::memory::Budget;
+use crate::platform::Budget;
 
 /// A small bitmap and the place of its top left corner: the form in which cells travel in bulk.
 /// Bit `i` of a row is column `x + i`.

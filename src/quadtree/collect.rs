@@ -1,11 +1,12 @@
 //! Finding the nodes that are in use, and collecting the rest as garbage.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::node::{Branch, Node};
 use super::store::Store;
 use super::table::NodeTable;
-use crate::threads::Threads;
+use crate::platform::Threads;
 
 /// How many branches are read at once while marking.
 const WAVE: usize = 64;

@@ -16,7 +16,8 @@
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use fearless_simd::{prelude::*, u32x16};
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
 
 use super::sync::Buckets;
 

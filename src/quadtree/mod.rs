@@ -36,7 +36,7 @@ pub(crate) use self::store::Store;
 pub(crate) use self::template::Template;
 pub(crate) use self::view::Window;
 use crate::error::Result;
-use crate::memory::Budget;
+use crate::platform::Budget;
 
 /// The row of the board on which the tree's own row 0 lies.
 pub(crate) const FIRST_ROW: i64 = 1;

@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 use super::node::{Leaf, Level, Node, Quad};
 use super::store::Store;
 use crate::error::Result;
-use crate::stop::Brake;
+use crate::platform::Brake;
 
 /// About a millisecond of work.
 const NODES_PER_POLL: usize = 8192;

@@ -6,9 +6,7 @@ use super::entry::TableEntry;
 use super::node::{Branch, Leaf, Node, Quad};
 use super::table::NodeTable;
 use crate::error::Result;
-use crate::memory::{Budget, prefetch};
-use crate::simd::dispatch;
-use crate::threads::Threads;
+use crate::platform::{Budget, Threads, dispatch, prefetch};
 
 /// Every distinct square, once.
 pub(crate) struct Store {

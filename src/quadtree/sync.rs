@@ -18,7 +18,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::entry::TableEntry;
 use super::node::Branch;
-use crate::memory::{prefetch, prefetch_at};
+use crate::platform::{prefetch, prefetch_at};
 
 /// A bucket at rest.
 #[derive(Clone, Copy, Pod, Zeroable)]

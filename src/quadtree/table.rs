@@ -7,19 +7,19 @@
 
 use std::hint::select_unpredictable;
 use std::io;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
-use fearless_simd::{Level, prelude::*, u32x16};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, u32x16};
 
 use super::entry::{TableEntry, same};
 use super::index::{Entries, Index, home};
 use super::lease::Lease;
 use super::node::Node;
 use super::sync::{Buckets, EntryView, Keys, Slots};
-use crate::memory::{Buffer, prefetch};
-use crate::simd::dispatch;
-use crate::threads::Threads;
+use crate::platform::{Buffer, Threads, dispatch, prefetch};
 
 /// A bucket then overflows about one time in seven, and only just before the table grows.
 const ENTRIES_PER_BUCKET: usize = 12;

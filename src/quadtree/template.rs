@@ -12,7 +12,7 @@ use super::recipe::Sliding;
 use super::{FIRST_ROW, Tree};
 use crate::error::Result;
 use crate::flight::Vector;
-use crate::memory::Budget;
+use crate::platform::Budget;
 
 /// Cells to find or to stamp, as pieces of a leaf's size, in order.
 #[derive(Clone, PartialEq, Eq, Hash)]

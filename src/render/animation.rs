@@ -11,10 +11,10 @@ use super::overlay::Overlay;
 use super::palette::palette;
 use super::shading::Shading;
 use super::style::Style;
-use crate::error::{Limit, Result};
+use crate::error::{Limit, Result, Stop};
 use crate::geometry::BigRect;
-use crate::stop::{Brake, Stop};
-use crate::transfer::save;
+use crate::platform::Brake;
+use crate::platform::transfer::save;
 use crate::universe::{Control, Universe};
 
 const MOST_PIXELS: u64 = 1 << 32;

@@ -6,7 +6,6 @@ use num_traits::ToPrimitive;
 use super::camera::Camera;
 use super::marks::{Bar, GLYPH_HEIGHT, GLYPH_WIDTH, Lettering, SUPERSCRIPTS, columns};
 use super::palette::{FAINT_INK, INK, STRIP};
-
 use crate::printable::printable;
 use crate::universe::Universe;
 

@@ -10,8 +10,8 @@ use super::palette::{Dots, RowVisitor};
 use super::shading::Shading;
 use super::{png, svg};
 use crate::error::Result;
-use crate::stop::Brake;
-use crate::transfer::save;
+use crate::platform::Brake;
+use crate::platform::transfer::save;
 use crate::universe::{Control, Universe};
 
 impl Camera {

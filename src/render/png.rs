@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::overlay::Overlay;
 use super::palette::{Dots, palette};
 use crate::error::Result;
-use crate::stop::Brake;
+use crate::platform::Brake;
 
 const CHUNK: usize = 64 << 10;
 

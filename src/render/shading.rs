@@ -11,8 +11,8 @@ use super::camera::Camera;
 use super::palette::{Dots, RowVisitor};
 use crate::engine::Board;
 use crate::error::Result;
+use crate::platform::Brake;
 use crate::quadtree::{FIRST_ROW, Level, Patch, Populations, Window};
-use crate::stop::Brake;
 
 /// The shade of a dot that holds anything at all, so that a lone glider shows at any scale.
 const FAINTEST: f32 = 96.0;

@@ -9,11 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
 use crate::geometry::{BigRect, Cell};
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::{Brake, Budget};
 use crate::quadtree::{FIRST_ROW, Leaf, Level, Node, Tree};
 use crate::rule::Rule;
-use crate::stop::Brake;
 
 /// A sweep that has seen this many blocks stops where it is, which can only widen the bounds.
 const MOST_BLOCKS: usize = 400_000;

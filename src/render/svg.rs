@@ -10,8 +10,8 @@ use super::overlay::Overlay;
 use super::palette::{Dots, GRID_SHADE, colour, has_grid};
 use super::style::Style;
 use crate::error::Result;
+use crate::platform::Brake;
 use crate::printable::printable;
-use crate::stop::Brake;
 
 /// Paths are ended once they have about this many runs of dots, which bounds the memory.
 const MOST_RUNS: usize = 100_000;

@@ -2,15 +2,17 @@
 
 use std::fmt::Write;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::SyncSender;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::census::{Census, Findings};
 use super::searcher::{Searcher, SoupFate};
 use super::tally::SoupTally;
 use crate::error::Result;
-use crate::stop::Brake;
+use crate::platform;
+use crate::platform::Brake;
 
 /// A few milliseconds of work, so that threads finish together and seldom meet at the counter.
 const LARGEST_CHUNK: u64 = 64;
@@ -64,7 +66,7 @@ pub(super) fn work(
 ) {
     let (mut searcher, mut tally) = (Searcher::new(blank.rule()), SoupTally::default());
     let (mut name, mut cells) = (blank.seed().to_owned(), Vec::new());
-    let (mut due, mut has_exploded) = (Instant::now() + REPORT_INTERVAL, false);
+    let (mut due, mut has_exploded) = (platform::now() + REPORT_INTERVAL, false);
     // A send fails only if the caller has panicked, which also puts on the brake.
     let report = |news| drop(reports.send(news));
     let outcome = std::iter::from_fn(|| queue.take()).flatten().try_for_each(|index| {
@@ -76,7 +78,7 @@ pub(super) fn work(
         tally.record(index, &fate);
         // The first explosion must not wait behind a slow soup.
         let is_urgent = fate == SoupFate::Explodes && !std::mem::replace(&mut has_exploded, true);
-        let now = Instant::now();
+        let now = platform::now();
         if is_urgent || now >= due {
             report(Ok(tally.take(&searcher)));
             due = now + REPORT_INTERVAL;

@@ -19,8 +19,8 @@ use crate::engine::Dish;
 use crate::error::Result;
 use crate::flight::{Course, FOREVER, Plot, REACH, Time};
 use crate::geometry::Cell;
+use crate::platform::Brake;
 use crate::rule::Rule;
-use crate::stop::Brake;
 
 const ROUND: u64 = Dish::ROUND;
 

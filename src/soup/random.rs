@@ -5,9 +5,8 @@ use std::fmt;
 use super::symmetry::SoupSymmetry;
 use crate::error::Result;
 use crate::geometry::Rect;
-use crate::memory::Budget;
+use crate::platform::{Brake, Budget};
 use crate::quadtree::Canvas;
-use crate::stop::Brake;
 
 /// Densities are kept in billionths, so that no cell depends on floating point.
 const WHOLE: u32 = 1_000_000_000;

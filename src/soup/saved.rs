@@ -9,9 +9,8 @@ use serde_json::Value;
 use super::census::{Census, Findings, Occurrences, SAMPLES};
 use super::ranges::Ranges;
 use crate::error::{Error, Limit, Result, excerpt};
+use crate::platform::{Brake, transfer};
 use crate::printable::is_unprintable;
-use crate::stop::Brake;
-use crate::transfer;
 
 const FORMAT: &str = "lifeplane census";
 const VERSION: u64 = 1;

@@ -3,16 +3,16 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::census::{Census, Findings};
 use super::crew::{self, Queue};
-use crate::error::{Error, Result};
-use crate::memory::AddressSpace;
-use crate::stop::{Brake, Stop};
+use crate::error::{Error, Result, Stop};
+use crate::platform;
+use crate::platform::{AddressSpace, Brake};
 use crate::universe::Control;
 
 const MOST_THREADS: usize = 1024;
@@ -52,9 +52,8 @@ impl<'a> SearchOptions<'a> {
     }
 
     fn thread_count(&self) -> usize {
-        let wanted = self.threads.or_else(|| thread::available_parallelism().ok());
         let most = AddressSpace::limited().map_or(MOST_THREADS, |space| space.threads.get());
-        wanted.map_or(1, NonZeroUsize::get).min(most)
+        self.threads.map_or_else(platform::cores, NonZeroUsize::get).min(most)
     }
 }
 
@@ -119,33 +118,24 @@ impl Census {
         // A brake has one flag, and there are more reasons to stop than the caller's.
         let is_halted = AtomicBool::new(false);
         let brake = Brake { deadline: control.brake().deadline, cancel_flag: Some(&is_halted) };
-        let stop = thread::scope(|scope| {
-            let halt = Halt(&is_halted);
-            let (sender, reports) = mpsc::sync_channel(BACKLOG * threads);
-            for started in 0..queue.chunks().min(threads as u64) {
-                let (blank, queue, sender) = (&blank, &queue, sender.clone());
-                let work = move || crew::work(blank, queue, brake, &sender);
-                match thread::Builder::new().name("census".into()).spawn_scoped(scope, work) {
-                    Ok(_) => {}
-                    Err(cause) if started == 0 => return Err(cause.into()),
-                    Err(_) => break,
-                }
-            }
-            drop(sender);
-            self.gather(&reports, options.watcher, control, halt)
-        })?;
+        let (sender, reports) = mpsc::sync_channel(BACKLOG * threads);
+        let senders = std::iter::repeat_n(sender, queue.chunks().min(threads as u64) as usize);
+        let (blank, queue) = (&blank, &queue);
+        let tasks = senders.map(|sender| move || crew::work(blank, queue, brake, &sender));
+        let gather = || self.gather(reports, options.watcher, control, Halt(&is_halted));
+        let stop = platform::alongside(tasks, gather)??;
         Ok(if self.missing(soups).is_empty() { Stop::Finished } else { stop })
     }
 
     /// Takes reports until every thread has ended, and says what first stopped them.
     fn gather(
         &mut self,
-        reports: &Receiver<Result<Findings>>,
+        reports: Receiver<Result<Findings>>,
         mut watcher: Option<Watcher<'_>>,
         control: &Control<'_>,
         halt: Halt<'_>,
     ) -> Result<Stop> {
-        let mut due = Instant::now() + WATCH_INTERVAL;
+        let mut due = platform::now() + WATCH_INTERVAL;
         let mut ending = None;
         loop {
             let mut outcome = match reports.recv_timeout(POLL_INTERVAL) {
@@ -157,12 +147,12 @@ impl Census {
             if let Some(watcher) = &mut watcher
                 && ending.is_none()
                 && outcome.is_ok()
-                && Instant::now() >= due
+                && platform::now() >= due
             {
                 if watcher(self).is_break() {
                     outcome = Err(Stop::Cancelled.into());
                 }
-                due = Instant::now() + WATCH_INTERVAL;
+                due = platform::now() + WATCH_INTERVAL;
             }
             if let Err(cause) = outcome {
                 ending.get_or_insert(cause);

@@ -8,9 +8,8 @@ pub(super) use crate::analysis::Species;
 use crate::analysis::{self, DEFAULT_LIMIT, Identity, Object, Specimens};
 use crate::error::Result;
 use crate::geometry::Cell;
-use crate::memory::Budget;
+use crate::platform::{Brake, Budget};
 use crate::rule::Rule;
-use crate::stop::Brake;
 use crate::universe::Options;
 
 /// The most memory for one soup. It is the same everywhere, so that the same soups are undecided.

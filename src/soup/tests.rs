@@ -1,7 +1,7 @@
 use super::searcher::{Searcher, SoupFate};
 use super::symmetry::SoupSymmetry;
 use crate::analysis::Identity;
-use crate::stop::Brake;
+use crate::platform::Brake;
 use crate::{Cell, Pattern, Rule, Symmetry, Universe};
 
 fn soup(symmetry: &str, name: &str) -> Vec<Cell> {

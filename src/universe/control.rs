@@ -8,9 +8,9 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::Universe;
-use crate::error::{Error, Result};
-use crate::limits::check_generation;
-use crate::stop::{Brake, Stop};
+use crate::error::{Error, Result, Stop, check_generation};
+use crate::platform;
+use crate::platform::Brake;
 
 /// How long an engine works before progress can be reported.
 const SLICE: Duration = Duration::from_millis(20);
@@ -65,7 +65,7 @@ impl<'a> Control<'a> {
     /// Shows the universe to `callback` about ten times a second, or less often if that would
     /// take more than a fiftieth of the time.
     pub fn progress(self, callback: impl FnMut(&Universe) + 'a) -> Self {
-        Self { progress: Some((Box::new(callback), Instant::now() + PROGRESS_INTERVAL)), ..self }
+        Self { progress: Some((Box::new(callback), platform::now() + PROGRESS_INTERVAL)), ..self }
     }
 
     /// Lets work of your own obey the same deadline and flag.
@@ -84,11 +84,11 @@ impl<'a> Control<'a> {
     /// Reports progress if that is due, and says why to stop if there is a reason.
     pub(crate) fn poll(&mut self, universe: &Universe) -> Result<(), Stop> {
         if let Some((callback, due)) = &mut self.progress
-            && let now = Instant::now()
+            && let now = platform::now()
             && now >= *due
         {
             callback(universe);
-            *due = now + PROGRESS_INTERVAL.max(50 * now.elapsed());
+            *due = now + PROGRESS_INTERVAL.max(50 * (platform::now() - now));
         }
         self.brake.check()
     }
@@ -156,7 +156,7 @@ impl Universe {
                 Err(Error::Stopped(stop)) => return Ok(stop),
                 prepared => prepared?,
             }
-            let slice = control.brake.until(Instant::now() + SLICE);
+            let slice = control.brake.until(platform::now() + SLICE);
             let outcome = self.simulation.advance(&mut remaining, slice);
             self.generation = &target - &remaining;
             outcome?;

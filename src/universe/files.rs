@@ -7,16 +7,14 @@ use std::str::FromStr;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::Edit;
-use super::{Control, Options, Universe};
+use super::{Control, Edit, Options, Universe};
 use crate::error::{Error, Limit, Result};
 use crate::format::{self, Document, Format, Header, Settings, Warning};
 use crate::geometry::{BigRect, Rect};
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::transfer::{Braked, name_stop};
+use crate::platform::{Brake, Budget, transfer};
 use crate::quadtree::{Canvas, Tree};
-use crate::stop::Brake;
-use crate::transfer::{self, Braked, name_stop};
 
 impl Universe {
     /// Loads a pattern file in any supported format, gzipped or not. The content decides which.

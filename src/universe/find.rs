@@ -11,8 +11,8 @@ use super::{Control, Universe};
 use crate::error::Result;
 use crate::flight::{Vector, Zone};
 use crate::geometry::Symmetry;
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::Budget;
 use crate::quadtree::{Figure, SetOperation, Template, Tree, Workbench};
 use crate::rule::{Rule, Topology};
 

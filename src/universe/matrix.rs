@@ -8,13 +8,12 @@ use num_traits::ToPrimitive;
 
 use super::streaming::Streaming;
 use super::{Control, Options, Universe};
-use crate::error::{Limit, Result};
+use crate::error::{Limit, Result, Stop};
 use crate::format::{self, Dialect, Document, NoSink, Warning};
 use crate::geometry::BigRect;
 use crate::pattern::Pattern;
+use crate::platform::transfer::{Braked, name_stop};
 use crate::quadtree::Window;
-use crate::stop::Stop;
-use crate::transfer::{Braked, name_stop};
 
 const OUTPUT_BUFFER: usize = 64 << 10;
 

@@ -27,8 +27,8 @@ use crate::engine::{Board, Engine, Simulation};
 use crate::error::{Error, Limit, Result};
 use crate::format::{Metadata, Warning};
 use crate::geometry::{BigRect, Cell, Rect};
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::Budget;
 use crate::quadtree::Window;
 use crate::rule::Rule;
 

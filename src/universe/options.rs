@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use crate::engine::Engine;
 use crate::format::Settings;
-use crate::memory::{AddressSpace, Budget};
+use crate::platform::{AddressSpace, Budget};
 use crate::rule::Rule;
 
 /// How a [`Universe`](crate::Universe) is loaded and run.

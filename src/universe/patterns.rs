@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use super::Universe;
 use crate::error::{Error, Result};
-use crate::memory::Budget;
 use crate::pattern::Pattern;
+use crate::platform::Budget;
 use crate::rule::Rule;
 
 /// So few steps do not repay moving the cells to a faster engine and back.

@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::Universe;
 use crate::geometry::Cell;
-use crate::memory::Budget;
 use crate::pattern::Excerpt;
+use crate::platform::Budget;
 use crate::quadtree::Window;
 
 /// Draws the same picture as [`Pattern`](crate::Pattern) does: the top left 80 columns and 40 rows

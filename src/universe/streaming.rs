@@ -8,9 +8,8 @@ use num_traits::ToPrimitive;
 use crate::error::Result;
 use crate::format::{Dialect, RowSink, RowWriter, WIDEST_ROW};
 use crate::grid::{Pipeline, unpack};
-use crate::memory::Budget;
+use crate::platform::{Brake, Budget, Meter};
 use crate::rule::{Extent, Rule};
-use crate::stop::{Brake, Meter};
 
 /// So much output waits for the end of the input. Then a small board with a fault writes nothing,
 /// and a large one has shown its dialect.

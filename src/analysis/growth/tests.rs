@@ -5,9 +5,8 @@ use super::*;
 use crate::catalog;
 use crate::flight::{Band, Zone};
 use crate::geometry::Cell;
-use crate::memory::Budget;
+use crate::platform::{Brake, Budget};
 use crate::rule::Rule;
-use crate::stop::Brake;
 
 const REACH: Reach = Reach { generations: 100_000, population: 100_000 };
 

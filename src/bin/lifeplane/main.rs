@@ -5,7 +5,7 @@ mod census;
 mod convert;
 mod count;
 // This and `printable` are shared with the library as source, which keeps them out of its API.
-#[path = "../../disk/mod.rs"]
+#[path = "../../platform/files/mod.rs"]
 mod disk;
 mod edit;
 mod failure;

@@ -1,6 +1,7 @@
 //! The base case: four leaves go through the kernel, and the leaf in their middle comes out.
 
-use fearless_simd::{prelude::*, u32x16};
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
 
 use crate::engine::kernel::{Bits, Evolve, Kernel};
 use crate::quadtree::{Access, Leaf, Node, Quad, Shortage};

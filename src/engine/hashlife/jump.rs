@@ -30,8 +30,8 @@ use self::plan::{Pace, Plan};
 use super::reuse::Reuse;
 use crate::engine::kernel::Kernel;
 use crate::error::Result;
+use crate::platform::Brake;
 use crate::quadtree::{Access, Node, Shortage, Store, Tree};
-use crate::stop::Brake;
 
 /// Partial results get an eighth of the budget, and this much even of the smallest.
 const SMALL_MAP_BYTES: u64 = 1 << 20;

@@ -9,7 +9,7 @@ mod jump;
 mod reuse;
 mod stride;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -18,8 +18,9 @@ use self::jump::Jump;
 use self::stride::Stride;
 use super::kernel::Kernel;
 use crate::error::{Limit, Result};
+use crate::platform;
+use crate::platform::Brake;
 use crate::quadtree::{Level, Node, Tree};
-use crate::stop::Brake;
 
 /// A jump that needs more collections than this is forgetting what it will need again.
 const COLLECTIONS_PER_JUMP: u32 = 8;
@@ -103,11 +104,11 @@ impl HashLife {
             self.jump.abandon(&mut self.tree.store);
         }
         while !remaining.is_zero() && !self.tree.root.is_empty() {
-            let started = Instant::now();
+            let started = platform::now();
             let length =
                 self.jump.under_way().cloned().unwrap_or_else(|| self.stride.next(remaining));
             let result = self.take_off(&length).and_then(|()| self.jump.run(&mut self.tree, brake));
-            let now = Instant::now();
+            let now = platform::now();
             self.jump_time += now - started;
             match result {
                 Ok(Some(root)) => {

@@ -3,9 +3,10 @@
 //! Nearly every branch is asked for a few times just after it is made, by its neighbours. One that
 //! is asked for again much later, such as a glider in empty space, will probably go on being so.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use crate::memory::ones;
+use crate::platform::ones;
 use crate::quadtree::{Access, Node, Reachable, Store};
 
 /// A branch is old once one part in so many of the table has been filled after it.

@@ -13,7 +13,8 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{prelude::*, u32x16};
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
 
 /// The side of a block, in cells.
 pub(crate) const SIDE: usize = 32;

@@ -134,7 +134,7 @@ mod tests {
     use fearless_simd::Level;
 
     use super::*;
-    use crate::simd::dispatch;
+    use crate::platform::dispatch;
 
     #[test]
     fn clones_share_one_synthesis_which_waits_until_it_is_needed() {

@@ -20,8 +20,8 @@ use fearless_simd::{Level, Simd};
 
 pub(crate) use self::block::{Bits, Block, SIDE};
 use self::circuit::Circuit;
+use crate::platform::dispatch;
 use crate::rule::Rule;
-use crate::simd::dispatch;
 
 /// A rule, compiled.
 #[derive(Clone)]
@@ -161,7 +161,7 @@ mod tests {
 
     /// Every instruction set that this machine can run, down to the portable fallback.
     fn simd_levels() -> Vec<Level> {
-        [crate::simd::levels(), vec![Level::fallback()]].concat()
+        [crate::platform::simd_levels(), vec![Level::fallback()]].concat()
     }
 
     fn assert_follows_table(table: &Table, kernel: &mut impl Evolve, rng: &mut fastrand::Rng) {
@@ -223,8 +223,8 @@ mod tests {
                     u32::from(square(index).0 >> (3 * row) & 7) << (x - 1);
             }
         }
-        for level in crate::simd::levels() {
-            let after = crate::simd::dispatch!(level, simd => kernel.next(simd, Bits::load(simd, &before)).store());
+        for level in crate::platform::simd_levels() {
+            let after = crate::platform::dispatch!(level, simd => kernel.next(simd, Bits::load(simd, &before)).store());
             for (x, y, index) in squares() {
                 assert_eq!(after.row(y) >> x & 1 == 1, table.lives(square(index)), "{level:?}");
             }

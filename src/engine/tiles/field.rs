@@ -26,9 +26,8 @@ use super::threads;
 use super::visit::{self, Share, Worker};
 use crate::engine::kernel::{Bits, Block, Kernel};
 use crate::error::{Error, Result};
-use crate::memory::Budget;
+use crate::platform::{Budget, dispatch};
 use crate::rule::Topology;
-use crate::simd::dispatch;
 
 #[derive(Clone)]
 pub(crate) struct Field {

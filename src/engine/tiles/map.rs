@@ -9,7 +9,7 @@ use super::layout::{Phase, Position, Sides, TileId};
 use super::tally::Tally;
 use crate::engine::kernel::Block;
 use crate::error::Result;
-use crate::memory::{Budget, Buffer};
+use crate::platform::{Budget, Buffer};
 use crate::rule::Topology;
 
 /// What a tile needs in order to step from one phase.

@@ -32,7 +32,6 @@ mod visit;
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use rayon::ThreadPool;
 
 pub(crate) use self::dish::Dish;
 use self::field::Field;
@@ -48,11 +47,9 @@ use super::kernel::Kernel;
 use crate::error::Result;
 use crate::flight::{Time, Zone};
 use crate::geometry::{Cell, Rect};
-use crate::memory::Budget;
+use crate::platform::{Brake, Budget, ThreadPool, Threads};
 use crate::quadtree::Patch;
 use crate::rule::Rule;
-use crate::stop::Brake;
-use crate::threads::Threads;
 
 /// How many tiles are visited between looks at the clock: some 50 µs of work.
 const VISITS_PER_POLL: u64 = 4096;

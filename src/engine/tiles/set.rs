@@ -1,7 +1,7 @@
 //! Sets of tiles, as bits, which keeps them in memory order.
 
 use super::layout::TileId;
-use crate::memory::ones;
+use crate::platform::ones;
 
 /// A bit for each slot.
 #[derive(Clone, Default)]

@@ -13,7 +13,7 @@ use super::frame::Frame;
 use super::layout::TileId;
 use super::trial::likely_ships;
 use crate::flight::Vector;
-use crate::memory::Budget;
+use crate::platform::Budget;
 use crate::quadtree::Patch;
 use crate::rule::Rule;
 

@@ -7,7 +7,7 @@ use super::layout::{MARGIN, Phase, Position, SPREAD, TileId};
 use super::visit;
 use crate::engine::kernel::Bits;
 use crate::flight::{Course, Leg, Plot, REACH, Time, Vector};
-use crate::simd::dispatch;
+use crate::platform::dispatch;
 
 /// How far a ship looks round itself.
 pub(super) const SIGHT: i32 = 24;

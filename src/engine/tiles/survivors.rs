@@ -10,7 +10,7 @@ use super::special::step_special;
 use super::step::Step;
 use super::visit::{towards_north_west, towards_south_east};
 use crate::engine::kernel::{Bits, Life};
-use crate::simd::dispatch;
+use crate::platform::dispatch;
 
 #[derive(Clone, Default)]
 pub(super) struct Survivors {
@@ -83,7 +83,7 @@ mod tests {
         universe.paste(&load("acorn").to_pattern().unwrap(), (330, 300)).unwrap();
         let (mut before, mut most_ships) = (universe.to_pattern().unwrap(), 0);
         for time in 0..4000 {
-            let survivors = universe.step_counting_survivors(crate::stop::Brake::NONE).unwrap();
+            let survivors = universe.step_counting_survivors(crate::platform::Brake::NONE).unwrap();
             let now = universe.to_pattern().unwrap();
             let expected = now.iter().filter(|&cell| before.contains(cell)).count();
             assert_eq!(survivors, expected as u64, "at {time}");

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use super::set::TileSet;
 use crate::engine::kernel::Block;
-use crate::simd::dispatch;
+use crate::platform::dispatch;
 
 #[derive(Clone, Default)]
 pub(super) struct Tally {

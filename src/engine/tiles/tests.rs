@@ -189,7 +189,7 @@ fn two_ships_meet_at_every_offset_and_phase() {
 #[test]
 fn streams_graze_ash_and_explosions_on_every_instruction_set() {
     let mut rng = Rng::with_seed(3);
-    for (round, simd) in (0..36).zip(crate::simd::levels().into_iter().cycle()) {
+    for (round, simd) in (0..36).zip(crate::platform::simd_levels().into_iter().cycle()) {
         let (ship, (x, y)) = [(GLIDER, (130, 130)), (LIGHTWEIGHT, (260, 0))][round % 2];
         let obstacle = match round % 3 {
             0 => at(&shape(["2o$2o!", "3o!", "b2o$o2bo$b2o!"][rng.usize(..3)]), rng.i64(-9..9), 6),

@@ -5,11 +5,9 @@
 
 use std::sync::Arc;
 
-use rayon::ThreadPool;
-
 use super::step::Step;
 use super::visit::{Share, Worker};
-use crate::threads::Threads;
+use crate::platform::{self, ThreadPool, Threads};
 
 /// With fewer tiles than this, a thread costs more to hand work to than it saves.
 const TILES_PER_THREAD: usize = 256;
@@ -28,7 +26,7 @@ pub(super) fn pool_for(
 
 /// How many of the present pool's threads should share a step.
 pub(super) fn sharers(tiles: usize) -> usize {
-    (tiles / TILES_PER_THREAD).clamp(1, rayon::current_num_threads())
+    (tiles / TILES_PER_THREAD).clamp(1, platform::current_num_threads())
 }
 
 /// Visits the tiles of `whole`, and leaves all that they wake with the first worker.
@@ -64,7 +62,7 @@ fn divide(step: &Step<'_>, share: Share<'_>, tiles: usize, workers: &mut [Worker
     let later = Share { groups: later_groups, target: later_target, first: boundary };
 
     let (ours, theirs) = workers.split_at_mut(workers.len() / 2);
-    rayon::join(
+    platform::join(
         || divide(step, earlier, tiles_taken, ours),
         || divide(step, later, tiles - tiles_taken, theirs),
     );

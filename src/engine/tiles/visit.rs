@@ -7,7 +7,7 @@ use super::set::{Group, TileSet};
 use super::special::step_special;
 use super::step::Step;
 use crate::engine::kernel::{Bits, Block, Evolve, Kernel};
-use crate::simd::dispatch;
+use crate::platform::dispatch;
 
 /// One thread's share of a step: some tiles, and the slots of the other plane that hold them.
 pub(super) struct Share<'a> {

@@ -8,7 +8,7 @@ use super::words::{self, closer_of, is_closer, is_opener, is_separator};
 use super::wrapping::{self, VEC_MACRO};
 use crate::error::Result;
 use crate::format::source::Source;
-use crate::memory::Budget;
+use crate::platform::Budget;
 use crate::quadtree::Canvas;
 
 /// Which coordinate comes first.

@@ -21,7 +21,7 @@ use super::load::Contents;
 use super::metadata::HASH_MARKERS;
 use super::reader::{Preamble, Reader};
 use crate::error::Result;
-use crate::memory::Budget;
+use crate::platform::Budget;
 use crate::quadtree::Canvas;
 use crate::rule::Rule;
 

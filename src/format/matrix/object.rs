@@ -10,10 +10,9 @@ use serde_json::{Deserializer, Value};
 use super::LOOKAHEAD;
 use super::scanner::{ScanLimit, Scanner};
 use super::words::{self, ends_word};
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, MOST_DIGITS, Result, excerpt};
 use crate::format::reader::{Corner, Line};
 use crate::format::source::{Place, first_line, to_text};
-use crate::limits::MOST_DIGITS;
 
 /// The length of the key or value that `text` starts with, and what it says. An array is neither.
 fn token(text: &[u8]) -> Option<(usize, String)> {

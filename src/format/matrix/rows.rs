@@ -8,7 +8,7 @@ use super::words::{self, closer_of, ends_word, is_closer, is_opener, is_separato
 use super::wrapping::{self, VEC_MACRO};
 use crate::error::{Error, Result};
 use crate::format::dialect::Dialect;
-use crate::memory::Budget;
+use crate::platform::Budget;
 
 /// How rows are told apart.
 #[derive(Clone, Copy, PartialEq, Eq)]

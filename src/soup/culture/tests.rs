@@ -1,6 +1,6 @@
 use super::*;
 use crate::analysis::Identity;
-use crate::memory::Budget;
+use crate::platform::Budget;
 use crate::{Pattern, Symmetry, Universe, catalog};
 
 fn placed(name: &str, x: i64, y: i64) -> Pattern {

@@ -10,10 +10,9 @@ use lifeplane::{BigUint, Error};
 
 use super::args::Args;
 use super::plot::Graph;
-use crate::lock;
-use crate::stopping;
 use crate::target::{Target, cannot_write};
 use crate::text::brief;
+use crate::{lock, stopping};
 
 const HEADER: &str = "generation,population\n";
 

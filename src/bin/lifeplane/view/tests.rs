@@ -5,11 +5,8 @@ use std::time::{Duration, Instant};
 use lifeplane::Universe;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::crossterm::event::{
-    KeyCode, KeyEvent, KeyModifiers,
-    MouseButton::{self, Left, Middle, Right},
-    MouseEvent, MouseEventKind,
-};
+use ratatui::crossterm::event::MouseButton::{self, Left, Middle, Right};
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Size};
 use ratatui::style::Color;
 

@@ -23,8 +23,8 @@ use fearless_simd::Level as SimdLevel;
 
 use super::descent::Descent;
 use super::plan::Plan;
+use crate::platform::dispatch;
 use crate::quadtree::{Access, Node, Shortage, Store};
-use crate::simd::dispatch;
 
 /// What the threads tell each other during one spell of work.
 struct Crew<'a> {
@@ -112,7 +112,7 @@ impl Crew<'_> {
                 helper.errand = errand.0;
                 helper.begin_errand(self.plan, errand.1, &errand.2);
             } else if helper.depth == 0 {
-                std::thread::yield_now();
+                crate::platform::yield_now();
             }
             self.work_a_while(helper, store)?;
         }

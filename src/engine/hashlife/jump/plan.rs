@@ -1,6 +1,7 @@
 //! What the threads of a jump have in common, and the frames that each keeps.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use num_bigint::BigUint;
 

@@ -12,8 +12,7 @@ use crate::engine::tiles::frame::Frame;
 use crate::engine::tiles::layout::{MARGIN, SPAN};
 use crate::flight::{Plot, Zone};
 use crate::geometry::Cell;
-use crate::memory::ones;
-use crate::simd::dispatch;
+use crate::platform::{dispatch, ones};
 
 const TILE: usize = SPAN as usize;
 const CELLS_ACROSS: i32 = (ACROSS * TILE) as i32;

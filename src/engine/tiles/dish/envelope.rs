@@ -7,7 +7,7 @@ use crate::engine::kernel::{Bits, SIDE};
 use crate::engine::tiles::layout::{MARGIN, SPAN};
 use crate::flight::{Plot, REACH};
 use crate::geometry::Cell;
-use crate::memory::ones;
+use crate::platform::ones;
 
 /// The cells along each side, with room for a recording that overflows the dish.
 const EXTENT: usize = (ACROSS + 12) * SPAN as usize;

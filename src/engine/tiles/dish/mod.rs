@@ -23,8 +23,8 @@ use super::visit::{reach, tile_cells, towards_north_west, towards_south_east};
 use crate::engine::kernel::{Bits, Block, Evolve, Kernel};
 use crate::flight::Plot;
 use crate::geometry::Cell;
+use crate::platform::dispatch;
 use crate::rule::Rule;
-use crate::simd::dispatch;
 
 /// The tiles that have been visited or drawn on. The rest are empty.
 struct Used {

@@ -20,7 +20,7 @@ fn scatter(rng: &mut fastrand::Rng, side: i64) -> Vec<Cell> {
 #[test]
 fn a_reused_dish_follows_the_sparse_engine_through_edits_at_every_simd_level() {
     let mut rng = fastrand::Rng::with_seed(15);
-    for (level, rule) in crate::simd::levels().into_iter().flat_map(|level| {
+    for (level, rule) in crate::platform::simd_levels().into_iter().flat_map(|level| {
         ["B3/S23", "B36/S23", "B2n3/S23-q"].map(|rule| (level, rule.parse::<Rule>().unwrap()))
     }) {
         let mut dish = Dish::with_simd(&rule, level);

@@ -30,7 +30,7 @@ use crate::engine::tiles::layout::{MARGIN, SPREAD};
 use crate::engine::tiles::survey::{Bearing, Clearance, SIGHT};
 use crate::error::Result;
 use crate::flight::{Course, FOREVER, Onward, Plot, REACH, Time, Traffic, Zone};
-use crate::memory::Budget;
+use crate::platform::Budget;
 
 /// The longest step.
 const STEP: Time = MARGIN as Time;

@@ -3,11 +3,36 @@
 use std::num::NonZeroUsize;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, OnceLock};
+pub(crate) use std::thread::yield_now;
+use std::{io, thread};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPoolBuilder;
+pub(crate) use rayon::{ThreadPool, current_num_threads, join};
 
 /// More threads than this for each core would spend their time waiting for one another.
 const MOST_PER_CORE: usize = 4;
+
+pub(crate) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Gives each task a new thread for as long as the system grants them, which must be once, and does
+/// `own` on this one meanwhile.
+pub(crate) fn alongside<T>(
+    tasks: impl Iterator<Item = impl FnOnce() + Send>,
+    own: impl FnOnce() -> T,
+) -> io::Result<T> {
+    thread::scope(|scope| {
+        for (started, task) in tasks.enumerate() {
+            match thread::Builder::new().spawn_scoped(scope, task) {
+                Ok(_) => {}
+                Err(cause) if started == 0 => return Err(cause),
+                Err(_) => break,
+            }
+        }
+        Ok(own())
+    })
+}
 
 /// The default is the calling thread alone.
 #[derive(Clone, Default)]
@@ -34,7 +59,7 @@ impl Threads {
     pub(crate) fn pool(&self) -> Option<&Arc<ThreadPool>> {
         let team = self.0.as_deref()?;
         let pool = team.pool.get_or_init(|| {
-            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            let cores = cores();
             let count = team.wanted.map_or(cores, usize::from).min(MOST_PER_CORE * cores);
             let builder = (count > 1).then(ThreadPoolBuilder::new)?;
             let pool = builder.num_threads(count).build().ok()?;

@@ -46,7 +46,7 @@ impl AddressSpace {
             let limit = getrlimit(resource).current?;
             let free =
                 limit.saturating_sub(linux::size_in("/proc/self/status", in_use).unwrap_or(0));
-            let cores = std::thread::available_parallelism().map_or(1, usize::from) as u64;
+            let cores = super::threads::cores() as u64;
             let threads = (free / 2 / per_thread).clamp(1, cores);
             let bytes = if threads > 1 { free - threads * per_thread } else { free };
             Some(Self { threads: NonZeroUsize::new(threads as usize)?, bytes })

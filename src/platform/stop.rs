@@ -7,17 +7,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-/// Why a run ended. In every case the universe is at an exact generation, and can go on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[must_use = "a run may have stopped early"]
-#[non_exhaustive]
-pub enum Stop {
-    /// It reached the generation that was asked for.
-    Finished,
-    /// The deadline passed.
-    Deadline,
-    /// The cancel flag was set.
-    Cancelled,
+use crate::error::Stop;
+
+/// The one clock. It decides when work stops or changes hands, and never what an answer is.
+pub(crate) fn now() -> Instant {
+    Instant::now()
 }
 
 /// A deadline and a cancel flag, both optional.
@@ -45,7 +39,7 @@ impl<'a> Brake<'a> {
     pub(crate) fn check(self) -> Result<(), Stop> {
         if self.cancel_flag.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             Err(Stop::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.is_some_and(|deadline| now() >= deadline) {
             Err(Stop::Deadline)
         } else {
             Ok(())

@@ -9,9 +9,9 @@ macro_rules! dispatch {
         let level: fearless_simd::Level = $level;
         #[cfg(target_arch = "x86_64")]
         let result = match (level.as_avx512(), level.as_avx2(), level.as_sse2()) {
-            (Some(proof), ..) => $crate::simd::dispatch!(@with proof, $simd => $work),
-            (_, Some(proof), _) => $crate::simd::dispatch!(@with proof, $simd => $work),
-            (.., Some(proof)) => $crate::simd::dispatch!(@with proof, $simd => $work),
+            (Some(proof), ..) => $crate::platform::dispatch!(@with proof, $simd => $work),
+            (_, Some(proof), _) => $crate::platform::dispatch!(@with proof, $simd => $work),
+            (.., Some(proof)) => $crate::platform::dispatch!(@with proof, $simd => $work),
             _ => unreachable!("SSE2 is part of x86-64"),
         };
         #[cfg(not(target_arch = "x86_64"))]
@@ -27,7 +27,7 @@ pub(crate) use dispatch;
 
 /// The instruction sets that `dispatch!` can choose on this machine.
 #[cfg(test)]
-pub(crate) fn levels() -> Vec<fearless_simd::Level> {
+pub(crate) fn simd_levels() -> Vec<fearless_simd::Level> {
     use fearless_simd::Level;
 
     let best = Level::new();

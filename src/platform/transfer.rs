@@ -1,13 +1,14 @@
 //! Loading and saving under a [`Brake`].
 
-use std::fs::File;
+use std::ffi::OsString;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use crate::disk::destination::Destination;
-use crate::disk::stream::Conduit;
+use super::files::destination::Destination;
+use super::files::stream::Conduit;
+use super::stop::{Brake, Meter};
 use crate::error::{Error, Result};
-use crate::stop::{Brake, Meter};
 
 /// The brake is looked at once in so many bytes, so a small file always gets through.
 const BYTES_PER_CHECK: usize = 128 << 10;
@@ -56,6 +57,11 @@ pub(crate) fn name_stop(error: Error, brake: Brake<'_>) -> Error {
         }
         _ => error,
     }
+}
+
+/// The first names in a folder.
+pub(crate) fn names_in(folder: &Path) -> impl Iterator<Item = OsString> {
+    fs::read_dir(folder).into_iter().flatten().flatten().take(10_000).map(|entry| entry.file_name())
 }
 
 /// Has `read` take the contents of `path`, which is named in any error.

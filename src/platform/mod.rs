@@ -1,0 +1,24 @@
+//! All that touches the machine: its clock, threads, vector instructions, memory and files, and the
+//! way in which work is stopped.
+
+mod bits;
+mod budget;
+mod buffer;
+mod files;
+mod machine;
+mod simd;
+mod stop;
+mod threads;
+pub(crate) mod transfer;
+
+pub(crate) use self::bits::{gathered, ones, spread};
+pub(crate) use self::budget::Budget;
+pub(crate) use self::buffer::{Buffer, prefetch, prefetch_at};
+pub(crate) use self::machine::AddressSpace;
+pub(crate) use self::simd::dispatch;
+#[cfg(test)]
+pub(crate) use self::simd::simd_levels;
+pub(crate) use self::stop::{Brake, Meter, now};
+pub(crate) use self::threads::{
+    ThreadPool, Threads, alongside, cores, current_num_threads, join, yield_now,
+};
