@@ -1,0 +1,72 @@
+//! The state that was identified, kept for the questions that a closed form cannot answer.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use num_bigint::BigUint;
+
+use super::frame::Frame;
+use crate::engine::Engine;
+use crate::error::{Result, Stop};
+use crate::universe::{Control, Universe};
+
+/// Advances a universe all the way to a generation, on whichever engine suits, or fails.
+pub(crate) fn run_to(
+    universe: &mut Universe,
+    generation: &BigUint,
+    control: &mut Control<'_>,
+) -> Result<()> {
+    universe.set_engine(Engine::Auto)?;
+    match universe.run_to(generation, control)? {
+        Stop::Finished => Ok(()),
+        stop => Err(stop.into()),
+    }
+}
+
+/// It takes no part in comparing answers. The lock is only there so that they are `Sync`.
+#[derive(Clone, Default)]
+pub struct Start(Option<Arc<Mutex<Universe>>>);
+
+impl Start {
+    pub(crate) fn of(universe: Universe) -> Self {
+        Self(Some(Arc::new(Mutex::new(universe))))
+    }
+
+    fn read<T>(&self, read: impl FnOnce(&Universe) -> T) -> T {
+        match &self.0 {
+            Some(universe) => read(&universe.lock().unwrap_or_else(PoisonError::into_inner)),
+            None => read(&Universe::default()),
+        }
+    }
+
+    /// The frame of the proof, and the state as it lies there.
+    pub(crate) fn framed(&self) -> Result<(Frame, Universe)> {
+        self.read(|universe| {
+            let frame = Frame::of(universe)?.unwrap_or(Frame::Own);
+            frame.view(universe, universe.budget()).map(|view| (frame, view))
+        })
+    }
+
+    pub(crate) fn after(
+        &self,
+        generations: &BigUint,
+        control: &mut Control<'_>,
+    ) -> Result<Universe> {
+        let mut universe = self.read(|universe| universe.restarted(universe.budget()));
+        run_to(&mut universe, generations, control).map(|()| universe)
+    }
+}
+
+impl PartialEq for Start {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Start {}
+
+impl fmt::Debug for Start {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Start").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,160 @@
+//! Patterns that repeat as a whole, of any size.
+
+use num_traits::ToPrimitive;
+
+use super::body;
+use super::effort::Effort;
+use super::likeness::{Outline, Witness};
+use crate::analysis::answers::identity::{Cycle, Identity};
+use crate::analysis::answers::law::Law;
+use crate::analysis::answers::names;
+use crate::error::Result;
+use crate::flight;
+use crate::geometry::Cell;
+use crate::platform::Budget;
+use crate::universe::{Control, Universe};
+
+pub(crate) fn population(universe: &Universe) -> u64 {
+    universe.population().to_u64().unwrap_or(u64::MAX)
+}
+
+pub(crate) fn cells(universe: &Universe) -> Result<Vec<Cell>> {
+    Ok(flight::sorted(universe.to_pattern()?))
+}
+
+/// The population of each of the next generations, the present one first.
+pub(crate) fn populations(
+    mut universe: Universe,
+    count: u64,
+    effort: &Effort<'_>,
+) -> Result<Vec<u64>> {
+    (0..count)
+        .map(|_| {
+            Ok(population(&universe)).and_then(|now| effort.advance(&mut universe, 1).map(|()| now))
+        })
+        .collect()
+}
+
+/// A pattern on its way round, one generation at a time, until it first repeats.
+pub(crate) struct Lap {
+    start: Universe,
+    outline: Outline,
+    witness: Witness,
+    now: Universe,
+    /// One for each generation, from the start to the present.
+    populations: Vec<u64>,
+    changes: u64,
+    /// How far it has moved, once it has come round.
+    displacement: Option<(i64, i64)>,
+}
+
+impl Lap {
+    pub(crate) fn new(start: &Universe) -> Self {
+        Self {
+            start: start.clone(),
+            outline: Outline::of(start),
+            witness: Witness::default(),
+            now: start.clone(),
+            populations: vec![population(start)],
+            changes: 0,
+            displacement: None,
+        }
+    }
+
+    /// The generations so far, which in the end are the period.
+    pub(crate) fn length(&self) -> u64 {
+        self.populations.len() as u64 - 1
+    }
+
+    /// The population of each generation before the present one.
+    pub(crate) fn populations(&self) -> &[u64] {
+        &self.populations[..self.populations.len() - 1]
+    }
+
+    /// Goes on until it has come round, and returns how far it moved, or until it is `longest`
+    /// generations long. If stopped, it can be run again.
+    pub(crate) fn run(
+        &mut self,
+        longest: u64,
+        control: &mut Control<'_>,
+        budget: Budget,
+    ) -> Result<Option<(i64, i64)>> {
+        let effort = &Effort::new(control.brake(), budget);
+        loop {
+            // A comparison that was stopped is made again.
+            let now = self.populations[self.length() as usize];
+            if self.displacement.is_none()
+                && self.length() > 0
+                && now == self.populations[0]
+                && self.length().is_multiple_of(self.start.rule().beat())
+            {
+                self.displacement = self.compare(effort)?;
+            }
+            if self.displacement.is_some() || self.length() >= longest {
+                return Ok(self.displacement);
+            }
+            control.poll(&self.now)?;
+            let survivors = self.now.step_counting_survivors(effort.brake)?;
+            let next = population(&self.now);
+            self.changes += now + next - 2 * survivors;
+            self.populations.push(next);
+        }
+    }
+
+    fn compare(&mut self, effort: &Effort<'_>) -> Result<Option<(i64, i64)>> {
+        let (Outline { corner, size }, origin) = (Outline::of(&self.now), self.outline.corner);
+        let is_same = size == self.outline.size
+            && !self.witness.objects_to(&self.now, corner)
+            && self.witness.compare((&self.start, origin), (&self.now, corner), effort)?;
+        Ok(is_same.then_some((corner.0 - origin.0, corner.1 - origin.1)))
+    }
+
+    /// What the pattern is, if it has come round.
+    pub(crate) fn identity(
+        &self,
+        control: &Control<'_>,
+        effort: &mut Effort<'_>,
+    ) -> Result<Option<Identity>> {
+        let Some(displacement) = self.displacement else { return Ok(None) };
+        let (rule, period, populations) =
+            (self.start.present_rule(), self.length(), self.populations());
+        let (width, height) = self.outline.size;
+        let is_small =
+            (width * height).saturating_mul(period.into()) <= (4 * names::LARGEST_AREA).into();
+        let shape = if is_small {
+            body::shape_of(cells(&self.start)?, &rule, period, effort)
+        } else {
+            None
+        };
+        // A shape that was cut short must not pass for one that is too large to name.
+        control.check()?;
+        let apgcode = shape.and_then(|shape| names::apgcode(&shape, &rule));
+        let cycle = Cycle {
+            period,
+            displacement,
+            name: apgcode.as_deref().and_then(|code| names::common_name(code, &rule)),
+            apgcode,
+            population: *populations.iter().min().unwrap_or(&0)
+                ..=*populations.iter().max().unwrap_or(&0),
+            heat: self.changes as f64 / period as f64,
+            law: Law::periodic(0, populations),
+        };
+        Ok(Some(match (period, displacement) {
+            (1, (0, 0)) => Identity::StillLife(cycle),
+            (_, (0, 0)) => Identity::Oscillator(cycle),
+            _ => Identity::Spaceship(cycle),
+        }))
+    }
+}
+
+/// Runs a pattern until it first repeats, for at most `longest` generations.
+pub(crate) fn identify(
+    start: &Universe,
+    longest: u64,
+    control: &mut Control<'_>,
+    effort: &mut Effort<'_>,
+) -> Result<Option<Identity>> {
+    let mut lap = Lap::new(start);
+    lap.run(longest, control, effort.budget)?;
+    lap.identity(control, effort)
+}

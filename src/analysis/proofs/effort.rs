@@ -1,0 +1,54 @@
+//! What a proof may use: it stops at the brake, and keeps within the memory budget.
+
+use num_bigint::BigUint;
+
+use crate::error::{Result, Stop};
+use crate::platform::{Brake, Budget, Meter};
+use crate::universe::Universe;
+
+/// A traced cell has up to nine squares round it, a zone, and a place in a dozen past generations.
+const BYTES_PER_TRACED_CELL: u64 = 1024;
+
+/// About a millisecond of tracing.
+const CELLS_PER_POLL: usize = 4096;
+
+pub(crate) struct Effort<'a> {
+    pub(crate) brake: Brake<'a>,
+    meter: Meter<'a>,
+    pub(crate) budget: Budget,
+}
+
+impl<'a> Effort<'a> {
+    pub(crate) fn new(brake: Brake<'a>, budget: Budget) -> Self {
+        Self { brake, meter: brake.every(CELLS_PER_POLL), budget }
+    }
+
+    /// Whether one more generation of so many cells may be traced.
+    pub(crate) fn trace(&mut self, cells: usize) -> Option<()> {
+        self.budget.check(cells as u64 * BYTES_PER_TRACED_CELL).ok()?;
+        self.spend(cells)
+    }
+
+    /// Whether to go on after work on so many cells or bodies.
+    pub(crate) fn spend(&mut self, work: usize) -> Option<()> {
+        self.meter.spend(work + 1).ok()
+    }
+
+    /// Fails if the brake is on.
+    pub(crate) fn check(&self) -> Result<()> {
+        Ok(self.brake.check()?)
+    }
+
+    /// Advances a universe all the way, or fails.
+    pub(crate) fn advance(&self, universe: &mut Universe, generations: u64) -> Result<()> {
+        self.run_to(universe, &(universe.generation() + generations))
+    }
+
+    /// The same, to a generation. After a stop, the same call finishes the work.
+    pub(crate) fn run_to(&self, universe: &mut Universe, generation: &BigUint) -> Result<()> {
+        match universe.run_to(generation, &mut self.brake.into())? {
+            Stop::Finished => Ok(()),
+            stop => Err(stop.into()),
+        }
+    }
+}

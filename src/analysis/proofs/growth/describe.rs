@@ -1,0 +1,259 @@
+//! From a proved formula to its kind, its periods and its closed forms.
+
+use std::collections::BTreeMap;
+
+use super::formula::{Formula, RigidCore, Travel, difference, dot, wide};
+use super::freight::{self, travel_of};
+use super::streams::{self, Outflow};
+use crate::analysis::answers::census::CensusEntry;
+use crate::analysis::answers::departures::Departures;
+use crate::analysis::answers::identity::Identity;
+use crate::analysis::answers::law::{Extremes, Grower, Law};
+use crate::analysis::answers::linear::{Core, Growth, Gun, Puffer};
+use crate::analysis::answers::names;
+use crate::analysis::proofs::body::{Body, Shapes};
+use crate::analysis::proofs::cycle::population;
+use crate::analysis::proofs::effort::Effort;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::flight::across_seams;
+use crate::geometry::Cell;
+use crate::pattern::Pattern;
+use crate::universe::Universe;
+
+/// Describes a pattern that is at generation `since`, which is the formula's first picture. There
+/// is no description if the effort ran out.
+pub(super) fn identity(
+    mut universe: Universe,
+    since: u64,
+    formula: &Formula,
+    effort: &mut Effort<'_>,
+) -> Result<Option<Identity>> {
+    let period = formula.period;
+    let haulage = Haulage::of(formula, effort);
+    // A trace that was cut short must not pass for a wick.
+    effort.check()?;
+    let source = haulage.only_source();
+    let mut outflows: Vec<Outflow> = (haulage.leaving.iter())
+        .filter(|(core, body)| {
+            Some(formula.cores[*core].travel) == source && body.shape.displacement != (0, 0)
+        })
+        .map(|(core, ship)| Outflow::new(ship, &formula.cores[*core], period, &universe))
+        .collect();
+
+    let is_watched = |core: usize| {
+        source.map_or(haulage.is_engine(formula, core), |it| formula.cores[core].travel == it)
+    };
+    let watched = (0..formula.cores.len()).filter(|&core| is_watched(core));
+    let mut rhythms: Vec<_> =
+        watched.map(|core| Rhythm::new(formula, core, &universe)).collect::<Result<_>>()?;
+    // Single generations are for tiles, whichever engine made the long run.
+    universe.set_engine(Engine::Tiles)?;
+    let mut populations = Vec::new();
+    for now in 0..2 * period {
+        populations.push(population(&universe));
+        if now < period {
+            outflows.iter_mut().for_each(|outflow| outflow.observe(&universe, now));
+            rhythms.iter_mut().try_for_each(|rhythm| rhythm.observe(formula, &universe, now))?;
+        }
+        effort.advance(&mut universe, 1)?;
+    }
+
+    let law = Law::growing(since, &populations, haulage.growers(formula));
+    let window =
+        |core: &RigidCore| across_seams(core.zone.inflated(formula.horizon()), &formula.rule);
+    let extremes = Extremes {
+        cores: formula.cores.iter().map(|core| (window(core), core.travel)).collect(),
+        strands: formula.strands.iter().map(|strand| strand.cores).collect(),
+    };
+    let in_period = |travel: Travel, own: u64| {
+        (travel.0 / (period / own) as i64, travel.1 / (period / own) as i64)
+    };
+    let own = rhythms.iter().fold(1, |common, it| num_integer::lcm(common, it.period));
+    let (population_period, growth) = law.rate(own);
+    let Some(source) = source else {
+        let engine = |it: &Rhythm| Core {
+            period: it.period,
+            displacement: in_period(formula.cores[it.core].travel, it.period),
+        };
+        return Ok(Some(Identity::Grows(Growth {
+            period: own,
+            engines: rhythms.iter().map(engine).collect(),
+            population_period,
+            growth,
+            since,
+            law,
+            extremes,
+        })));
+    };
+
+    let displacement = in_period(source, own);
+    let streams = streams::streams(&outflows, since, own, displacement, formula);
+    let departures =
+        Departures::new(outflows.iter().map(|it| it.departure(since)).collect(), source);
+    if source == (0, 0) {
+        let gun = Gun {
+            period: own,
+            streams,
+            population_period,
+            growth,
+            since,
+            law,
+            extremes,
+            departures,
+        };
+        return Ok(Some(Identity::Gun(gun)));
+    }
+    let debris = haulage.debris(formula, period / own);
+    let kind = if debris.is_empty() { Identity::Rake } else { Identity::Puffer };
+    Ok(Some(kind(Puffer {
+        period: own,
+        displacement,
+        streams,
+        debris,
+        population_period,
+        growth,
+        since,
+        law,
+        extremes,
+        departures,
+    })))
+}
+
+/// What the strands carry from core to core in a period.
+struct Haulage {
+    leaving: Vec<(usize, Body)>,
+    arriving: Vec<(usize, Body)>,
+    /// The cells of the strands, each with the core that it is nearer to. Objects are kept whole.
+    trails: Vec<(usize, Cell)>,
+    /// The cores at the ends of wicks.
+    stretching: Vec<usize>,
+    /// The vectors of the cores that make or absorb objects, and do not only let them pass.
+    sources: Vec<Travel>,
+    /// Whether anything arrives at those.
+    has_sink: bool,
+}
+
+impl Haulage {
+    fn of(formula: &Formula, effort: &mut Effort<'_>) -> Self {
+        let (mut leaving, mut arriving, mut stretching) = (Vec::new(), Vec::new(), Vec::new());
+        let (shapes, mut trails) = (&mut Shapes::new(formula.rule), Vec::new());
+        for strand in &formula.strands {
+            let Some(repeat) = freight::objects(formula, strand, shapes, effort) else {
+                stretching.extend(strand.cores);
+                continue;
+            };
+            trails.extend(freight::halves(formula, strand, &repeat));
+            let [a, b] = formula.ends(strand);
+            for (core, end, other) in [(strand.cores[0], a, b), (strand.cores[1], b, a)] {
+                for (body, leaves) in
+                    freight::crossing(&repeat, end, difference(other, end), formula.period)
+                {
+                    if leaves { &mut leaving } else { &mut arriving }.push((core, body));
+                }
+            }
+        }
+        let mut balance = BTreeMap::<_, i64>::new();
+        for (bodies, sign) in [(&leaving, 1), (&arriving, -1)] {
+            for (core, body) in bodies {
+                let kind =
+                    (travel_of(body, formula.period), body.shape.phases.iter().map(Vec::len).min());
+                *balance.entry((formula.cores[*core].travel, kind)).or_default() += sign;
+            }
+        }
+        let mut sources: Vec<_> =
+            balance.iter().filter(|(_, net)| **net != 0).map(|((it, _), _)| *it).collect();
+        sources.dedup();
+        let has_sink =
+            arriving.iter().any(|(core, _)| sources.contains(&formula.cores[*core].travel));
+        Self { leaving, arriving, trails, stretching, sources, has_sink }
+    }
+
+    /// The vector of the cores that everything comes from, if there is just one, and no wick.
+    fn only_source(&self) -> Option<Travel> {
+        let is_simple = self.sources.len() == 1 && self.stretching.is_empty() && !self.has_sink;
+        is_simple.then(|| self.sources[0])
+    }
+
+    fn is_engine(&self, formula: &Formula, index: usize) -> bool {
+        let core = &formula.cores[index];
+        let mut flows = self.leaving.iter().chain(&self.arriving);
+        let is_source = self.sources.contains(&core.travel) && flows.any(|&(it, _)| it == index);
+        // A wick that is cut where it passes a velocity goes on beyond, so that is no engine.
+        let ways = formula.strands.iter().filter_map(|strand| {
+            let [a, b] = formula.ends(strand);
+            [(a, b), (b, a)]
+                .into_iter()
+                .find(|way| way.0 == core.travel)
+                .map(|(from, to)| difference(to, from))
+        });
+        let is_cut =
+            core.cells.is_empty() && ways.clone().any(|a| ways.clone().any(|b| dot(a, b) < 0));
+        is_source || (self.stretching.contains(&index) && core.travel != (0, 0) && !is_cut)
+    }
+
+    /// Each engine with its trail, unless there is a wick, or one engine feeds another.
+    fn growers(&self, formula: &Formula) -> Vec<Grower> {
+        let are_independent = self.stretching.is_empty() && !self.has_sink;
+        let cores = formula.cores.iter().enumerate();
+        let engines = cores.filter(|&(index, _)| are_independent && self.is_engine(formula, index));
+        let grower = |(index, core): (usize, &RigidCore)| {
+            let trail = self.trails.iter().filter(|it| it.0 == index).map(|it| it.1);
+            Grower { cells: core.cells.iter().copied().chain(trail).collect(), travel: core.travel }
+        };
+        engines.map(grower).collect()
+    }
+
+    /// What the only source leaves lying in one of so many equal parts of the period.
+    fn debris(&self, formula: &Formula, parts: u64) -> Vec<CensusEntry> {
+        let left = self.leaving.iter().filter(|(core, body)| {
+            self.sources.contains(&formula.cores[*core].travel) && body.shape.displacement == (0, 0)
+        });
+        let mut census =
+            CensusEntry::count(left.map(|(_, body)| names::describe(&body.shape, &formula.rule)));
+        census.iter_mut().for_each(|entry| entry.count /= parts);
+        census
+    }
+}
+
+/// The least period of a core. If its surroundings come back as far out as light goes in the
+/// formula's period, then it repeats all through that period, and so for ever.
+struct Rhythm {
+    core: usize,
+    surroundings: Pattern,
+    period: u64,
+}
+
+impl Rhythm {
+    fn new(formula: &Formula, core: usize, universe: &Universe) -> Result<Self> {
+        let surroundings = Self::surroundings(formula, core, (0, 0), universe)?;
+        Ok(Self { core, surroundings, period: formula.period })
+    }
+
+    fn surroundings(
+        formula: &Formula,
+        core: usize,
+        by: Travel,
+        universe: &Universe,
+    ) -> Result<Pattern> {
+        let zone = formula.cores[core].zone.inflated(formula.period.into()).moved(wide(by, 1));
+        universe.window(zone.to_rect())?.translated(-by.0, -by.1)
+    }
+
+    fn observe(&mut self, formula: &Formula, universe: &Universe, now: u64) -> Result<()> {
+        if (1..self.period).contains(&now)
+            && formula.period.is_multiple_of(now)
+            && now.is_multiple_of(formula.rule.beat())
+        {
+            let ((dx, dy), parts) =
+                (formula.cores[self.core].travel, (formula.period / now) as i64);
+            let by = (dx / parts, dy / parts);
+            if (dx % parts, dy % parts) == (0, 0)
+                && Self::surroundings(formula, self.core, by, universe)? == self.surroundings
+            {
+                self.period = now;
+            }
+        }
+        Ok(())
+    }
+}

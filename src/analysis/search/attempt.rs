@@ -1,0 +1,86 @@
+//! From a hint at a period to a proved answer.
+
+use crate::analysis::answers::frame::FARTHEST;
+use crate::analysis::answers::identity::Identity;
+use crate::analysis::proofs::cycle::{self, population};
+use crate::analysis::proofs::effort::Effort;
+use crate::analysis::proofs::growth::{self, Reach};
+use crate::analysis::proofs::lifespan::{Ash, Snapshot};
+use crate::analysis::proofs::proof::{self, MOST_MULTIPLES, Proof};
+use crate::error::Result;
+use crate::universe::{Control, Universe};
+
+/// A proof of growth may run the pattern this many times as far as the search has, or would have
+/// with a head start. Its parts need some tens of periods to get clear of each other.
+const FORESIGHT: u64 = 64;
+const HEAD_START: u64 = 256;
+
+/// What one attempt leaves to the next.
+pub(crate) struct Rations {
+    /// The cell-generations that proofs may still trace.
+    pub(crate) allowance: u64,
+    /// Before this time, growth is heading for a crash.
+    pub(crate) growth_from: u64,
+}
+
+/// Seeks a proof about the pattern that is `now` at `time`, with a period that is a multiple of
+/// `hint`. The snapshots are in order, from generation 0.
+pub(crate) fn attempt(
+    now: &Universe,
+    time: u64,
+    hint: u64,
+    snapshots: &[Snapshot],
+    rations: &mut Rations,
+    control: &mut Control<'_>,
+    effort: &mut Effort<'_>,
+) -> Result<Option<Identity>> {
+    let hint = num_integer::lcm(hint, now.rule().beat());
+    let mut later = now.clone();
+    effort.advance(&mut later, hint)?;
+    let (population, is_growing) = (population(now), population(&later) > population(now));
+    drop(later);
+    if is_growing && time < rations.growth_from {
+        return Ok(None);
+    } else if is_growing {
+        let generations = FORESIGHT.saturating_mul(time + HEAD_START).min(FARTHEST / 4);
+        let reach = Reach { generations, population: 2 * FORESIGHT * population.max(HEAD_START) };
+        return growth::prove(now, time, hint, reach, &mut rations.growth_from, effort);
+    }
+    if population.saturating_mul(2 * hint) > rations.allowance
+        || effort.trace(population as usize).is_none()
+        || !may_have_settled(now, hint, effort)?
+    {
+        return Ok(None);
+    }
+    let Some(proof) =
+        proof::prove(now.to_pattern()?, now.present_rule(), hint, &mut rations.allowance, effort)
+    else {
+        return Ok(None);
+    };
+    let Proof { period, mut shapes, bodies } = proof;
+    let since = time + period;
+    let moves_as_one =
+        bodies.windows(2).all(|pair| pair[0].travel(period) == pair[1].travel(period));
+    match (Ash { bodies, time: since, period }).identify(&mut shapes, snapshots, effort)? {
+        Some(Identity::Settles(ash)) if ash.lifespan == 0 && moves_as_one => {
+            cycle::identify(&snapshots[0].1, period, control, effort)
+        }
+        identity => Ok(identity),
+    }
+}
+
+/// Whether the population repeats over the second of two periods, for any multiple of `hint` that a
+/// proof would try. Tiles rule that out far sooner than a trace does.
+fn may_have_settled(now: &Universe, hint: u64, effort: &Effort<'_>) -> Result<bool> {
+    let (mut later, mut populations) = (now.clone(), vec![population(now)]);
+    for multiple in 1..=MOST_MULTIPLES {
+        for _ in 0..2 {
+            effort.advance(&mut later, hint)?;
+            populations.push(population(&later));
+        }
+        if populations[multiple] == populations[2 * multiple] {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,200 @@
+//! The search for a closed form that runs beside a series, in turns.
+//!
+//! The clock decides only when a closed form takes over, and never what a row says.
+
+use std::borrow::Cow;
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+use num_traits::{CheckedSub, ToPrimitive};
+
+use crate::analysis::answers::law::Law;
+use crate::analysis::search::Search;
+use crate::engine::Engine;
+use crate::error::Stop;
+use crate::platform;
+use crate::platform::Brake;
+use crate::universe::{Control, Universe};
+
+/// After its first turn, the search gets one part in so many of the time.
+const PARTS: u32 = 6;
+
+/// The first turn is about the least that it could cost to compute the rows.
+const FIRST_TURN_PER_ROW: Duration = Duration::from_micros(1);
+const LONGEST_FIRST_TURN: Duration = Duration::from_millis(100);
+const SHORTEST_TURN: Duration = Duration::from_micros(200);
+
+/// A proof that is cut off is lost, so it may overrun even the caller's deadline by this much.
+const GRACE: Duration = Duration::from_millis(20);
+
+/// It may overrun its turn by so many first turns, and by all the time so far. Later turns repay it.
+const OVERRUN: u32 = 10;
+
+/// The search is kept to patterns whose copies are small beside the memory budget.
+const BYTES_PER_SEARCHED_CELL: u64 = 8192;
+const LARGEST_SEARCH: u64 = 200_000;
+
+/// A search looks hardest just before its limit, so a small pattern first gets a short one. That
+/// proves the Simkin gun in a third of the time, and leaves a fifth as many rows to compute.
+const SHORT_SEARCH: u64 = 1600;
+pub(crate) const SMALL_POPULATION: u64 = 500;
+
+/// A law, and the generation from which it counts.
+#[derive(Clone)]
+struct ClosedForm {
+    origin: BigUint,
+    law: Law,
+}
+
+impl ClosedForm {
+    fn population_at(&self, generation: &BigUint) -> Option<BigUint> {
+        let (Some(generation), Some(origin)) = (generation.to_u64(), self.origin.to_u64()) else {
+            return self.law.population_at(&generation.checked_sub(&self.origin)?);
+        };
+        let population = self.law.population_at_small(generation.checked_sub(origin)?)?;
+        Some(u64::try_from(population).map_or_else(|_| population.into(), BigUint::from))
+    }
+}
+
+enum Foresight {
+    NotStarted,
+    /// A search from the generation `origin`, and the one to follow if it proves nothing.
+    Searching {
+        origin: BigUint,
+        search: Box<Search>,
+        longer: Option<Box<Search>>,
+    },
+    /// Proved of an ancestor, which is being run to see that it has the universe's cells.
+    Inherited(ClosedForm, Box<Universe>),
+    Proved(ClosedForm),
+    GaveUp,
+}
+
+pub(crate) struct Forecast {
+    state: Foresight,
+    /// What the search starts from in place of the universe, until that fails.
+    ancestor: Option<Box<Universe>>,
+    first_turn: Duration,
+    started: Instant,
+    searched_for: Duration,
+}
+
+impl Forecast {
+    /// For a series in which a closed form could save the work of so many rows.
+    pub(crate) fn new(rows: u32) -> Self {
+        Self {
+            state: if rows == 0 { Foresight::GaveUp } else { Foresight::NotStarted },
+            ancestor: None,
+            first_turn: (FIRST_TURN_PER_ROW * rows).min(LONGEST_FIRST_TURN),
+            started: platform::now(),
+            searched_for: Duration::ZERO,
+        }
+    }
+
+    /// Has the search start from `ancestor`, if that could be one and is the easier of the two.
+    pub(crate) fn offer(&mut self, ancestor: Universe, universe: &Universe) {
+        if matches!(self.state, Foresight::NotStarted)
+            && ancestor.rule() == universe.rule()
+            && ancestor.generation() < universe.generation()
+            && ancestor.population() <= universe.population()
+        {
+            self.ancestor = Some(ancestor.into());
+        }
+    }
+
+    pub(crate) fn is_proved(&self) -> bool {
+        matches!(self.state, Foresight::Proved(_))
+    }
+
+    /// Whether further turns could change anything.
+    pub(crate) fn is_open(&self) -> bool {
+        !matches!(self.state, Foresight::Proved(_) | Foresight::GaveUp)
+    }
+
+    pub(crate) fn population_at(&self, generation: &BigUint) -> Option<BigUint> {
+        let Foresight::Proved(form) = &self.state else { return None };
+        form.population_at(generation)
+    }
+
+    /// Gives the search a turn, once its share of the time has grown by half.
+    pub(crate) fn take_turn(&mut self, universe: &Universe, control: &Control<'_>) {
+        let now = platform::now();
+        let share = self.first_turn + (now - self.started) / PARTS;
+        let turn = share.saturating_sub(self.searched_for);
+        if turn >= (self.searched_for / 2).max(SHORTEST_TURN) {
+            let overrun = GRACE + OVERRUN * self.first_turn + self.searched_for;
+            let brake = control.brake().extended(GRACE).until(now + turn + overrun);
+            let pause = control.brake().until(now + turn).deadline.unwrap_or(now);
+            self.search(universe, pause, brake);
+            self.searched_for += platform::now() - now;
+        }
+    }
+
+    fn search(&mut self, universe: &Universe, pause: Instant, brake: Brake<'_>) {
+        loop {
+            let next = match &mut self.state {
+                Foresight::NotStarted => begin(self.ancestor.as_deref().unwrap_or(universe)),
+                Foresight::Searching { origin, search, longer } => {
+                    // A proof that outlasts the short search's turn is not the quick one it is for.
+                    let brake = if longer.is_some() { brake.until(pause + GRACE) } else { brake };
+                    let law = match search.run(Some(pause), &mut brake.into()) {
+                        Ok(None) => return,
+                        Ok(Some(identity)) => identity.law().map(Cow::into_owned),
+                        // The search is only a short cut, so its failure is not the series'.
+                        Err(_) => None,
+                    };
+                    let origin = origin.clone();
+                    match (law, &self.ancestor) {
+                        (Some(law), Some(ancestor)) => {
+                            inherit(ClosedForm { origin, law }, ancestor)
+                        }
+                        (Some(law), None) => Some(Foresight::Proved(ClosedForm { origin, law })),
+                        (None, _) => (longer.take()).map(|search| Foresight::Searching {
+                            origin,
+                            search,
+                            longer: None,
+                        }),
+                    }
+                }
+                Foresight::Inherited(form, descendant) => {
+                    let age = universe.generation() - &form.origin;
+                    match descendant.run_to(&age, &mut brake.until(pause).into()) {
+                        Ok(Stop::Finished) if **descendant == *universe => {
+                            Some(Foresight::Proved(form.clone()))
+                        }
+                        Ok(Stop::Finished) | Err(_) => None,
+                        Ok(_) => return,
+                    }
+                }
+                Foresight::Proved(_) | Foresight::GaveUp => return,
+            };
+            // Where an ancestor fails, the universe itself may still be proved.
+            let retry = || self.ancestor.take().map(|_| Foresight::NotStarted);
+            self.state = next.or_else(retry).unwrap_or(Foresight::GaveUp);
+        }
+    }
+
+    /// Searches to the end, so that a test does not depend on the clock.
+    #[cfg(test)]
+    pub(crate) fn finish(&mut self, universe: &Universe) {
+        self.search(universe, platform::now() + Duration::from_secs(1 << 20), Brake::NONE);
+    }
+}
+
+fn inherit(form: ClosedForm, ancestor: &Universe) -> Option<Foresight> {
+    let mut descendant = ancestor.restarted(ancestor.budget().divided_by(4));
+    descendant.set_engine(Engine::Auto).ok()?;
+    Some(Foresight::Inherited(form, descendant.into()))
+}
+
+fn begin(start: &Universe) -> Option<Foresight> {
+    let largest = (start.memory_limit() / BYTES_PER_SEARCHED_CELL).clamp(2000, LARGEST_SEARCH);
+    let search_to = |limit| Search::new(start, limit, largest).ok().flatten().map(Box::new);
+    let endless = search_to(u64::MAX)?;
+    let (search, longer) = if start.population() <= SMALL_POPULATION.into() {
+        (search_to(SHORT_SEARCH)?, Some(endless))
+    } else {
+        (endless, None)
+    };
+    Some(Foresight::Searching { origin: start.generation(), search, longer })
+}
