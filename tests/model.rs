@@ -76,9 +76,9 @@ impl Table {
 }
 
 /// A thread's view.
-struct Shelf<'a>(&'a Table, Lease<'a, 2>);
+struct Leased<'a>(&'a Table, Lease<'a, 2>);
 
-impl Entries for Shelf<'_> {
+impl Entries for Leased<'_> {
     type Key = char;
 
     fn has(&self, number: u32, key: &char) -> bool {
@@ -98,11 +98,11 @@ impl Entries for Shelf<'_> {
 
 fn intern(table: &Table, keys: &str) -> Vec<(char, u32)> {
     let index = Index { buckets: Buckets(&table.buckets), tag_bits: TAG_BITS };
-    let mut shelf = Shelf(table, Lease::new(&table.len, false));
+    let mut leased = Leased(table, Lease::new(&table.len, false));
     let simd = fearless_simd::Fallback::new();
-    let numbers = keys.chars().map(|key| (key, index.find_or_add(simd, &mut shelf, &key, HASH)));
+    let numbers = keys.chars().map(|key| (key, index.find_or_add(simd, &mut leased, &key, HASH)));
     let numbers = numbers.collect();
-    shelf.1.give_back().for_each(|number| table.write(number, BLANK));
+    leased.1.give_back().for_each(|number| table.write(number, BLANK));
     numbers
 }
 

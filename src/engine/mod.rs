@@ -19,7 +19,7 @@ use std::str::FromStr;
 pub(crate) use self::board::Board;
 pub(crate) use self::kernel::Kernel;
 pub(crate) use self::simulation::Simulation;
-pub(crate) use self::tiles::Dish;
+pub(crate) use self::tiles::Arena;
 use crate::error::Error;
 
 /// A way to compute generations. All of them give the same cells.

@@ -89,7 +89,7 @@ fn a_gun_becomes_familiar_and_a_soup_does_not() {
 }
 
 #[test]
-fn a_crew_of_more_threads_than_cores_lands_on_the_same_cells_through_pauses_and_collections() {
+fn more_threads_than_cores_land_on_the_same_cells_through_pauses_and_collections() {
     let start = soup(&mut fastrand::Rng::with_seed(5), 200);
     let run = |engine, threads: usize, budget, pause, simd| {
         let mut simulation =
@@ -97,8 +97,9 @@ fn a_crew_of_more_threads_than_cores_lands_on_the_same_cells_through_pauses_and_
         simulation.converter.simd = simd;
         simulation.choose(engine).unwrap();
         advance(&mut simulation, 3_001, Duration::from_micros(pause));
-        let crew = if let Board::Tree(life) = &simulation.board { life.largest_crew() } else { 1 };
-        (cells(&simulation), simulation.board.population(), crew)
+        let workers =
+            if let Board::Tree(life) = &simulation.board { life.most_workers() } else { 1 };
+        (cells(&simulation), simulation.board.population(), workers)
     };
     let many = 2 * std::thread::available_parallelism().unwrap().get().min(4) + 1;
     for simd in crate::platform::simd_levels() {

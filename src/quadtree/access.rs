@@ -8,7 +8,7 @@ use fearless_simd::Simd;
 
 use super::node::{Branch, Leaf, Node, Quad};
 use super::store::Store;
-use super::table::{Desk, Wave, room_for};
+use super::table::{TableView, Wave, room_for};
 
 /// The room that a store lacks. It cannot grow until every [`Access`] has been dropped.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,8 +19,8 @@ pub(crate) struct Shortage {
 
 /// One thread's access to a store.
 pub(crate) struct Access<'a> {
-    branches: Desk<'a, Branch>,
-    leaves: Desk<'a, Leaf>,
+    branches: TableView<'a, Branch>,
+    leaves: TableView<'a, Leaf>,
     wave: Wave,
     threads: usize,
     /// The most nodes that any of them makes between two calls of [`reserve`](Self::reserve).
@@ -34,8 +34,8 @@ impl Store {
         threads: usize,
         most_nodes: usize,
     ) -> impl Iterator<Item = Access<'_>> {
-        let desks = self.branches.desks(threads).zip(self.leaves.desks(threads));
-        desks.map(move |(branches, leaves)| Access {
+        let views = self.branches.views(threads).zip(self.leaves.views(threads));
+        views.map(move |(branches, leaves)| Access {
             branches,
             leaves,
             wave: Wave::EMPTY,
@@ -65,7 +65,7 @@ impl Access<'_> {
 
     #[inline(always)]
     pub(crate) fn branch_count(&self) -> usize {
-        self.branches.shelf.len()
+        self.branches.leased.len()
     }
 
     /// Replaces `nodes` by the branches with these children. Room must have been reserved.
@@ -87,12 +87,12 @@ impl Access<'_> {
 
     #[inline(always)]
     pub(crate) fn children(&self, branch: Node) -> Quad {
-        self.branches.shelf.keys().get(branch.index())
+        self.branches.leased.keys().get(branch.index())
     }
 
     #[inline(always)]
     pub(crate) fn cells(&self, leaf: Node) -> Leaf {
-        self.leaves.shelf.keys().get(leaf.index())
+        self.leaves.leased.keys().get(leaf.index())
     }
 
     /// Spelt out, because the compiler does not inline `array::map` in the hot loop.
@@ -110,17 +110,17 @@ impl Access<'_> {
 
     #[inline(always)]
     pub(crate) fn memo(&self, branch: Node) -> Node {
-        cast(self.branches.shelf.keys().memo(branch.index()).load(Acquire))
+        cast(self.branches.leased.keys().memo(branch.index()).load(Acquire))
     }
 
     #[inline(always)]
     pub(crate) fn set_memo(&self, branch: Node, memo: Node) {
-        self.branches.shelf.keys().memo(branch.index()).store(cast(memo), Release);
+        self.branches.leased.keys().memo(branch.index()).store(cast(memo), Release);
     }
 
     #[inline(always)]
     pub(crate) fn append_memos(&self, branches: &[Node], memos: &mut Vec<Node>) {
-        let entries = self.branches.shelf.keys();
+        let entries = self.branches.leased.keys();
         memos.extend(
             branches.iter().map(|it| cast::<_, Node>(entries.memo(it.index()).load(Acquire))),
         );
@@ -133,7 +133,7 @@ impl Access<'_> {
     #[inline(always)]
     pub(crate) fn claim_unknown_memos(&self, branches: &[Node], claimed: &mut Vec<Node>) {
         let (mut count, nowhere) = (claimed.len(), AtomicU32::new(0));
-        let entries = self.branches.shelf.keys();
+        let entries = self.branches.leased.keys();
         claimed.resize(count + branches.len(), Node::EMPTY);
         for &branch in branches {
             let memo = entries.memo(branch.index());
@@ -150,7 +150,7 @@ impl Access<'_> {
     #[inline(always)]
     pub(crate) fn list_without_memos(&self, branches: &[Node], lacking: &mut Vec<Node>) {
         lacking.resize(branches.len(), Node::EMPTY);
-        let (entries, mut count) = (self.branches.shelf.keys(), 0);
+        let (entries, mut count) = (self.branches.leased.keys(), 0);
         for &branch in branches {
             lacking[count] = branch;
             let memo: Node = cast(entries.memo(branch.index()).load(Relaxed));
@@ -161,11 +161,11 @@ impl Access<'_> {
 
     #[inline(always)]
     pub(crate) fn prefetch_branch(&self, branch: Node) {
-        self.branches.shelf.keys().prefetch(branch.index());
+        self.branches.leased.keys().prefetch(branch.index());
     }
 
     #[inline(always)]
     pub(crate) fn prefetch_leaf(&self, leaf: Node) {
-        self.leaves.shelf.keys().prefetch(leaf.index());
+        self.leaves.leased.keys().prefetch(leaf.index());
     }
 }

@@ -3,7 +3,7 @@
 //! Entries lie in one array, with an [`Index`] beside it. Entry 0 is the all-zero key. Any other
 //! entry with that key is a blank that a thread left unused, and is in no index.
 //!
-//! A look-up costs two cache misses, so [`Desk::intern_all`] takes many keys and overlaps them.
+//! A look-up costs two cache misses, so [`TableView::intern_all`] takes many keys and overlaps them.
 
 use std::hint::select_unpredictable;
 use std::io;
@@ -119,15 +119,15 @@ impl<E: TableEntry> NodeTable<E> {
         Ok(())
     }
 
-    /// A desk for each of so many threads.
+    /// A view for each of so many threads.
     #[inline(always)]
-    pub(super) fn desks(&mut self, threads: usize) -> impl Iterator<Item = Desk<'_, E>> {
+    pub(super) fn views(&mut self, threads: usize) -> impl Iterator<Item = TableView<'_, E>> {
         let tag_bits = tag_bits(self.capacity());
         let (len, buckets) = (&self.len, Buckets::split(&mut self.buckets, threads));
         buckets.zip(EntryView::split(&mut self.entries, threads)).map(move |(buckets, entries)| {
-            Desk {
+            TableView {
                 index: Index { buckets, tag_bits },
-                shelf: Shelf { entries, lease: Lease::new(len, threads == 1) },
+                leased: Leased { entries, lease: Lease::new(len, threads == 1) },
             }
         })
     }
@@ -135,9 +135,9 @@ impl<E: TableEntry> NodeTable<E> {
     /// Finds or adds one key. There must be room for it.
     #[inline(always)]
     pub(super) fn intern<S: Simd>(&mut self, simd: S, key: &E::Key) -> Node {
-        match self.desks(1).next().filter(|_| !same(key, &E::Key::zeroed())) {
-            Some(mut desk) => {
-                E::handle(desk.index.find_or_add(simd, &mut desk.shelf, key, E::hash(key)))
+        match self.views(1).next().filter(|_| !same(key, &E::Key::zeroed())) {
+            Some(mut view) => {
+                E::handle(view.index.find_or_add(simd, &mut view.leased, key, E::hash(key)))
             }
             None => Node::EMPTY,
         }
@@ -208,18 +208,18 @@ impl Wave {
 }
 
 /// One thread's access to a table.
-pub(super) struct Desk<'a, E: TableEntry> {
+pub(super) struct TableView<'a, E: TableEntry> {
     index: Index<'a>,
-    pub(super) shelf: Shelf<'a, E>,
+    pub(super) leased: Leased<'a, E>,
 }
 
-impl<E: TableEntry> Desk<'_, E> {
+impl<E: TableEntry> TableView<'_, E> {
     #[inline(always)]
     pub(super) fn room(&self) -> usize {
         if self.index.buckets.len() == 0 {
             0
         } else {
-            self.shelf.entries.capacity() - self.shelf.len()
+            self.leased.entries.capacity() - self.leased.len()
         }
     }
 
@@ -234,7 +234,7 @@ impl<E: TableEntry> Desk<'_, E> {
     ) {
         // The loops are compiled twice, so that neither case pays for the other.
         #[allow(clippy::if_same_then_else)]
-        if self.index.buckets.is_alone() && self.shelf.entries.is_alone() {
+        if self.index.buckets.is_alone() && self.leased.entries.is_alone() {
             self.intern_in_waves(simd, wave, keys, handles);
         } else {
             self.intern_in_waves(simd, wave, keys, handles);
@@ -251,7 +251,7 @@ impl<E: TableEntry> Desk<'_, E> {
     ) {
         let index = Index { buckets: self.index.buckets.reborrow(), ..self.index };
         for (keys, handles) in keys.chunks(WAVE).zip(handles.chunks_mut(WAVE)) {
-            let stored = self.shelf.keys();
+            let stored = self.leased.keys();
             for (hash, key) in hashes.iter_mut().zip(keys) {
                 *hash = E::hash(key);
                 index.buckets.prefetch(index.home(*hash));
@@ -274,7 +274,7 @@ impl<E: TableEntry> Desk<'_, E> {
                 misses += usize::from(!same(&stored.get(guess as usize), key));
             }
             for at in missed[..misses].iter().map(|&at| usize::from(at)) {
-                let number = index.find_or_add(simd, &mut self.shelf, &keys[at], hashes[at]);
+                let number = index.find_or_add(simd, &mut self.leased, &keys[at], hashes[at]);
                 handles[at] = E::handle(number);
             }
         }
@@ -282,12 +282,12 @@ impl<E: TableEntry> Desk<'_, E> {
 }
 
 /// One thread's view of the entries, and those that it may write.
-pub(super) struct Shelf<'a, E: TableEntry> {
+pub(super) struct Leased<'a, E: TableEntry> {
     entries: EntryView<'a, E>,
     lease: Lease<'a, LEASE>,
 }
 
-impl<E: TableEntry> Shelf<'_, E> {
+impl<E: TableEntry> Leased<'_, E> {
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.lease.taken()
@@ -299,7 +299,7 @@ impl<E: TableEntry> Shelf<'_, E> {
     }
 }
 
-impl<E: TableEntry> Entries for Shelf<'_, E> {
+impl<E: TableEntry> Entries for Leased<'_, E> {
     type Key = E::Key;
 
     #[inline(always)]
@@ -320,7 +320,7 @@ impl<E: TableEntry> Entries for Shelf<'_, E> {
     }
 }
 
-impl<E: TableEntry> Drop for Shelf<'_, E> {
+impl<E: TableEntry> Drop for Leased<'_, E> {
     #[inline(always)]
     fn drop(&mut self) {
         self.lease.give_back().for_each(|number| self.entries.write(number, E::zeroed()));

@@ -98,7 +98,7 @@ impl Topology {
     }
 
     /// A plane that is one cell larger all round.
-    pub(crate) fn hemmed(self) -> Self {
+    pub(crate) fn with_halo(self) -> Self {
         let larger = |extent: Extent| extent.size().map_or(extent, |size| Extent::Walled(size + 2));
         Self { x: larger(self.x), y: larger(self.y), twist: None }
     }

@@ -1,19 +1,19 @@
 //! Random soups, and the census of what many of them leave.
 
 mod census;
-mod crew;
-mod culture;
 mod random;
 mod ranges;
 mod recipe;
 mod saved;
 mod search;
 mod searcher;
+mod settling;
 mod symmetry;
 mod table;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod workers;
 
 pub use self::census::{Census, CensusRow};
 pub use self::recipe::Soup;

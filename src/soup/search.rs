@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use super::census::{Census, Findings};
-use super::crew::{self, Queue};
+use super::workers::{self, Queue};
 use crate::error::{Error, Result, Stop};
 use crate::platform;
 use crate::platform::{AddressSpace, Brake};
@@ -121,7 +121,7 @@ impl Census {
         let (sender, reports) = mpsc::sync_channel(BACKLOG * threads);
         let senders = std::iter::repeat_n(sender, queue.chunks().min(threads as u64) as usize);
         let (blank, queue) = (&blank, &queue);
-        let tasks = senders.map(|sender| move || crew::work(blank, queue, brake, &sender));
+        let tasks = senders.map(|sender| move || workers::work(blank, queue, brake, &sender));
         let gather = || self.gather(reports, options.watcher, control, Halt(&is_halted));
         let stop = platform::alongside(tasks, gather)??;
         Ok(if self.missing(soups).is_empty() { Stop::Finished } else { stop })

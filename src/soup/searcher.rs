@@ -1,11 +1,11 @@
 //! What one soup leaves.
 //!
-//! Nearly every soup settles in a [`Culture`]. The few that outgrow it go to `identify`.
+//! Nearly every soup settles in a [`SoupRun`]. The few that outgrow it go to `identify`.
 
-use super::culture::{Culture, Ending};
 use super::recipe;
-pub(super) use crate::analysis::Species;
-use crate::analysis::{self, DEFAULT_LIMIT, Identity, Object, Specimens};
+use super::settling::{Ending, SoupRun};
+pub(super) use crate::analysis::ObjectId;
+use crate::analysis::{self, DEFAULT_LIMIT, Identity, Object, ObjectCache};
 use crate::error::Result;
 use crate::geometry::Cell;
 use crate::platform::{Brake, Budget};
@@ -18,9 +18,9 @@ const MEMORY: u64 = 1 << 30;
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum SoupFate<'a> {
     /// Its objects, one entry for each.
-    Settles(&'a [Species]),
+    Settles(&'a [ObjectId]),
     /// Its growing parts.
-    Grows(&'a [Species]),
+    Grows(&'a [ObjectId]),
     /// It spreads in all directions, and is left undecided.
     Explodes,
     Undecided,
@@ -28,22 +28,22 @@ pub(super) enum SoupFate<'a> {
 
 pub(super) struct Searcher {
     rule: Rule,
-    culture: Culture,
-    specimens: Specimens,
-    found: Vec<Species>,
+    run: SoupRun,
+    cache: ObjectCache,
+    found: Vec<ObjectId>,
 }
 
 impl Searcher {
     pub(super) fn new(rule: Rule) -> Self {
-        let specimens = Specimens::new(rule, Budget::new(MEMORY));
-        Self { rule, culture: Culture::new(&rule), specimens, found: Vec::new() }
+        let cache = ObjectCache::new(rule, Budget::new(MEMORY));
+        Self { rule, run: SoupRun::new(&rule), cache, found: Vec::new() }
     }
 
     /// The answer depends on nothing but the rule and the cells. It fails only if it is stopped,
     /// or if the soup does not fit on a bounded grid.
     pub(super) fn search(&mut self, soup: &[Cell], brake: Brake<'_>) -> Result<SoupFate<'_>> {
         if self.rule.is_uniform() {
-            match self.culture.grow(soup, &mut self.specimens, &mut self.found, brake)? {
+            match self.run.settle(soup, &mut self.cache, &mut self.found, brake)? {
                 Ending::Settled => return Ok(SoupFate::Settles(&self.found)),
                 // A proof that was cut short ends in the same way.
                 Ending::Exploded => return Ok(brake.check().map(|()| SoupFate::Explodes)?),
@@ -53,8 +53,8 @@ impl Searcher {
         self.identify(soup, brake)
     }
 
-    pub(super) fn apgcode(&self, species: Species) -> &str {
-        self.specimens.apgcode(species)
+    pub(super) fn apgcode(&self, id: ObjectId) -> &str {
+        self.cache.apgcode(id)
     }
 
     fn identify(&mut self, soup: &[Cell], brake: Brake<'_>) -> Result<SoupFate<'_>> {
@@ -78,7 +78,7 @@ impl Searcher {
         };
         let Some(apgcodes) = apgcodes else { return Ok(SoupFate::Undecided) };
         self.found.clear();
-        self.found.extend(apgcodes.iter().map(|apgcode| self.specimens.species(apgcode)));
+        self.found.extend(apgcodes.iter().map(|apgcode| self.cache.id_of(apgcode)));
         Ok(if grows { SoupFate::Grows(&self.found) } else { SoupFate::Settles(&self.found) })
     }
 }

@@ -4,21 +4,21 @@ use std::mem;
 use std::ops::Range;
 
 use super::census::{Findings, SAMPLES};
-use super::searcher::{Searcher, SoupFate, Species};
+use super::searcher::{ObjectId, Searcher, SoupFate};
 
 #[derive(Default)]
 pub(super) struct SoupTally {
-    /// By species.
-    entries: Vec<SpeciesCount>,
-    /// The species whose entries are in use.
-    seen: Vec<Species>,
+    /// By kind of object.
+    entries: Vec<ObjectIdCount>,
+    /// The kinds whose entries are in use.
+    seen: Vec<ObjectId>,
     covered: Vec<Range<u64>>,
     /// All but the counts and the covered soups.
     rest: Findings,
 }
 
 #[derive(Clone, Copy, Default)]
-struct SpeciesCount {
+struct ObjectIdCount {
     count: u64,
     sampled: usize,
     samples: [u64; SAMPLES],
@@ -35,7 +35,7 @@ impl SoupTally {
         self.rest.exploded += u64::from(matches!(fate, SoupFate::Explodes));
         match fate {
             SoupFate::Settles(objects) | SoupFate::Grows(objects) => {
-                objects.iter().for_each(|&species| self.count(species, index));
+                objects.iter().for_each(|&id| self.count(id, index));
             }
             SoupFate::Explodes | SoupFate::Undecided => {
                 self.rest.undecided.insert(index..index + 1)
@@ -43,14 +43,14 @@ impl SoupTally {
         }
     }
 
-    fn count(&mut self, species: Species, index: u64) {
-        let at = species.0 as usize;
+    fn count(&mut self, id: ObjectId, index: u64) {
+        let at = id.0 as usize;
         if at >= self.entries.len() {
-            self.entries.resize(at + 1, SpeciesCount::default());
+            self.entries.resize(at + 1, ObjectIdCount::default());
         }
         let entry = &mut self.entries[at];
         if entry.count == 0 {
-            self.seen.push(species);
+            self.seen.push(id);
         }
         entry.count += 1;
         if entry.sampled < SAMPLES && entry.samples[..entry.sampled].last() != Some(&index) {
@@ -63,9 +63,9 @@ impl SoupTally {
     pub(super) fn take(&mut self, searcher: &Searcher) -> Findings {
         let mut findings = mem::take(&mut self.rest);
         self.covered.drain(..).for_each(|range| findings.covered.insert(range));
-        for species in self.seen.drain(..) {
-            let entry = mem::take(&mut self.entries[species.0 as usize]);
-            let kind = findings.kinds.entry(searcher.apgcode(species).into()).or_default();
+        for id in self.seen.drain(..) {
+            let entry = mem::take(&mut self.entries[id.0 as usize]);
+            let kind = findings.kinds.entry(searcher.apgcode(id).into()).or_default();
             kind.add(entry.count, &entry.samples[..entry.sampled]);
             findings.objects += entry.count;
         }

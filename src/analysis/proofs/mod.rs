@@ -1,6 +1,7 @@
 //! Proving that a pattern repeats, has settled, or grows by a formula.
 
 pub(super) mod body;
+pub(super) mod cache;
 pub(super) mod cycle;
 pub(super) mod effort;
 pub(super) mod growth;
@@ -9,5 +10,4 @@ pub(super) mod likeness;
 pub(super) mod proof;
 pub(super) mod recurrence;
 pub(super) mod settled;
-pub(super) mod specimens;
 pub(super) mod trace;

@@ -56,7 +56,7 @@ impl ClosedForm {
     }
 }
 
-enum Foresight {
+enum Stage {
     NotStarted,
     /// A search from the generation `origin`, and the one to follow if it proves nothing.
     Searching {
@@ -71,7 +71,7 @@ enum Foresight {
 }
 
 pub(crate) struct Forecast {
-    state: Foresight,
+    state: Stage,
     /// What the search starts from in place of the universe, until that fails.
     ancestor: Option<Box<Universe>>,
     first_turn: Duration,
@@ -83,7 +83,7 @@ impl Forecast {
     /// For a series in which a closed form could save the work of so many rows.
     pub(crate) fn new(rows: u32) -> Self {
         Self {
-            state: if rows == 0 { Foresight::GaveUp } else { Foresight::NotStarted },
+            state: if rows == 0 { Stage::GaveUp } else { Stage::NotStarted },
             ancestor: None,
             first_turn: (FIRST_TURN_PER_ROW * rows).min(LONGEST_FIRST_TURN),
             started: platform::now(),
@@ -93,7 +93,7 @@ impl Forecast {
 
     /// Has the search start from `ancestor`, if that could be one and is the easier of the two.
     pub(crate) fn offer(&mut self, ancestor: Universe, universe: &Universe) {
-        if matches!(self.state, Foresight::NotStarted)
+        if matches!(self.state, Stage::NotStarted)
             && ancestor.rule() == universe.rule()
             && ancestor.generation() < universe.generation()
             && ancestor.population() <= universe.population()
@@ -103,16 +103,16 @@ impl Forecast {
     }
 
     pub(crate) fn is_proved(&self) -> bool {
-        matches!(self.state, Foresight::Proved(_))
+        matches!(self.state, Stage::Proved(_))
     }
 
     /// Whether further turns could change anything.
     pub(crate) fn is_open(&self) -> bool {
-        !matches!(self.state, Foresight::Proved(_) | Foresight::GaveUp)
+        !matches!(self.state, Stage::Proved(_) | Stage::GaveUp)
     }
 
     pub(crate) fn population_at(&self, generation: &BigUint) -> Option<BigUint> {
-        let Foresight::Proved(form) = &self.state else { return None };
+        let Stage::Proved(form) = &self.state else { return None };
         form.population_at(generation)
     }
 
@@ -133,8 +133,8 @@ impl Forecast {
     fn search(&mut self, universe: &Universe, pause: Instant, brake: Brake<'_>) {
         loop {
             let next = match &mut self.state {
-                Foresight::NotStarted => begin(self.ancestor.as_deref().unwrap_or(universe)),
-                Foresight::Searching { origin, search, longer } => {
+                Stage::NotStarted => begin(self.ancestor.as_deref().unwrap_or(universe)),
+                Stage::Searching { origin, search, longer } => {
                     // A proof that outlasts the short search's turn is not the quick one it is for.
                     let brake = if longer.is_some() { brake.until(pause + GRACE) } else { brake };
                     let law = match search.run(Some(pause), &mut brake.into()) {
@@ -148,29 +148,29 @@ impl Forecast {
                         (Some(law), Some(ancestor)) => {
                             inherit(ClosedForm { origin, law }, ancestor)
                         }
-                        (Some(law), None) => Some(Foresight::Proved(ClosedForm { origin, law })),
-                        (None, _) => (longer.take()).map(|search| Foresight::Searching {
+                        (Some(law), None) => Some(Stage::Proved(ClosedForm { origin, law })),
+                        (None, _) => (longer.take()).map(|search| Stage::Searching {
                             origin,
                             search,
                             longer: None,
                         }),
                     }
                 }
-                Foresight::Inherited(form, descendant) => {
+                Stage::Inherited(form, descendant) => {
                     let age = universe.generation() - &form.origin;
                     match descendant.run_to(&age, &mut brake.until(pause).into()) {
                         Ok(Stop::Finished) if **descendant == *universe => {
-                            Some(Foresight::Proved(form.clone()))
+                            Some(Stage::Proved(form.clone()))
                         }
                         Ok(Stop::Finished) | Err(_) => None,
                         Ok(_) => return,
                     }
                 }
-                Foresight::Proved(_) | Foresight::GaveUp => return,
+                Stage::Proved(_) | Stage::GaveUp => return,
             };
             // Where an ancestor fails, the universe itself may still be proved.
-            let retry = || self.ancestor.take().map(|_| Foresight::NotStarted);
-            self.state = next.or_else(retry).unwrap_or(Foresight::GaveUp);
+            let retry = || self.ancestor.take().map(|_| Stage::NotStarted);
+            self.state = next.or_else(retry).unwrap_or(Stage::GaveUp);
         }
     }
 
@@ -181,13 +181,13 @@ impl Forecast {
     }
 }
 
-fn inherit(form: ClosedForm, ancestor: &Universe) -> Option<Foresight> {
+fn inherit(form: ClosedForm, ancestor: &Universe) -> Option<Stage> {
     let mut descendant = ancestor.restarted(ancestor.budget().divided_by(4));
     descendant.set_engine(Engine::Auto).ok()?;
-    Some(Foresight::Inherited(form, descendant.into()))
+    Some(Stage::Inherited(form, descendant.into()))
 }
 
-fn begin(start: &Universe) -> Option<Foresight> {
+fn begin(start: &Universe) -> Option<Stage> {
     let largest = (start.memory_limit() / BYTES_PER_SEARCHED_CELL).clamp(2000, LARGEST_SEARCH);
     let search_to = |limit| Search::new(start, limit, largest).ok().flatten().map(Box::new);
     let endless = search_to(u64::MAX)?;
@@ -196,5 +196,5 @@ fn begin(start: &Universe) -> Option<Foresight> {
     } else {
         (endless, None)
     };
-    Some(Foresight::Searching { origin: start.generation(), search, longer })
+    Some(Stage::Searching { origin: start.generation(), search, longer })
 }

@@ -14,12 +14,12 @@
 //!
 //! Each level has a frame that takes many nodes through a stage together, so that their cache
 //! misses overlap. The frames are on the heap: a jump can be paused, outlive a garbage
-//! collection, and be of any depth. A long jump is shared by a [`crew`] of threads.
+//! collection, and be of any depth. A long jump is shared by several [`workers`].
 
 mod collect;
-mod crew;
 mod descent;
 mod plan;
+mod workers;
 
 use hashbrown::HashMap;
 use num_bigint::BigUint;
@@ -40,7 +40,7 @@ const SMALL_MAP_BYTES: u64 = 1 << 20;
 const LARGEST_BATCH: u64 = 256;
 
 /// A jump gets helpers once it has worked out so many full results, which is some 0.5 ms of work.
-const WORK_FOR_A_CREW: u64 = 4096;
+const WORK_TO_SHARE: u64 = 4096;
 
 pub(super) struct Jump {
     plan: Plan,
@@ -64,7 +64,7 @@ impl Jump {
     }
 
     #[cfg(test)]
-    pub(super) fn largest_crew(&self) -> usize {
+    pub(super) fn most_workers(&self) -> usize {
         self.descents.len()
     }
 
@@ -117,11 +117,11 @@ impl Jump {
             let bytes = leader.partial_results.allocation_size() as u64;
             map_budget.check(bytes.saturating_sub(SMALL_MAP_BYTES))
         };
-        let wants_a_crew = |leader: &Descent| leader.work.full >= WORK_FOR_A_CREW;
+        let is_long = |leader: &Descent| leader.work.full >= WORK_TO_SHARE;
         while self.leader().depth > 0 {
-            let has_a_crew = wants_a_crew(self.leader());
+            let is_shared = is_long(self.leader());
             let threads =
-                if has_a_crew { store.threads.for_work(self.affordable_threads, 1) } else { 1 };
+                if is_shared { store.threads.for_work(self.affordable_threads, 1) } else { 1 };
             while self.descents.len() < threads {
                 self.descents.push(Descent::new(self.kernel().clone()));
             }
@@ -129,9 +129,9 @@ impl Jump {
                 reuse.fit(store);
             }
             let goes_on = |leader: &Descent| {
-                map_fits(leader).is_ok() && wants_a_crew(leader) == has_a_crew && !brake.is_on()
+                map_fits(leader).is_ok() && is_long(leader) == is_shared && !brake.is_on()
             };
-            match crew::work(&mut self.descents[..threads], store, &self.plan, goes_on) {
+            match workers::work(&mut self.descents[..threads], store, &self.plan, goes_on) {
                 _ if self.leader().depth == 0 => break,
                 Err(Shortage { branches, leaves }) => store.reserve(branches, leaves)?,
                 Ok(()) if brake.is_on() => return map_fits(self.leader()).map(|()| None),

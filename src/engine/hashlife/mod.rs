@@ -84,8 +84,8 @@ impl HashLife {
 
     /// The most threads that have shared a jump.
     #[cfg(test)]
-    pub(crate) fn largest_crew(&self) -> usize {
-        self.jump.largest_crew()
+    pub(crate) fn most_workers(&self) -> usize {
+        self.jump.most_workers()
     }
 
     pub(crate) fn memory_used(&self) -> u64 {

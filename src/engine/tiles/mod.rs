@@ -4,14 +4,14 @@
 //! free flight leave it for a `fleet`, where they cost nothing until they meet something; the
 //! `spotter` finds them. When no tile is awake, time skips to the next ship that is due.
 
+mod arena;
 mod axis;
 mod cells;
-mod dish;
 mod district;
 mod field;
 mod fleet;
 mod frame;
-mod hem;
+mod halo;
 #[cfg(test)]
 mod invariants;
 mod layout;
@@ -33,11 +33,11 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-pub(crate) use self::dish::Dish;
+pub(crate) use self::arena::Arena;
 use self::field::Field;
 use self::fleet::Fleet;
 use self::frame::Frame;
-use self::hem::Hem;
+use self::halo::Halo;
 use self::layout::MARGIN;
 use self::map::TileMap;
 use self::spotter::Spotter;
@@ -64,7 +64,7 @@ const SHORTEST_FLIGHT: u64 = 512;
 pub(crate) struct Tiles {
     field: Field,
     fleet: Fleet,
-    hem: Option<Hem>,
+    halo: Option<Halo>,
     /// There is none on a bounded grid or under a rule that strobes, where ships stay on tiles.
     spotter: Option<Spotter>,
     threads: Threads,
@@ -85,10 +85,15 @@ impl Tiles {
         threads: Threads,
         simd: Level,
     ) -> Self {
-        let hem = Hem::of(rule.topology());
+        let halo = Halo::of(rule.topology());
         Self {
-            hem,
-            field: Field::new(hem.map_or(rule.topology(), |hem| hem.plane), budget, kernel, simd),
+            halo,
+            field: Field::new(
+                halo.map_or(rule.topology(), |halo| halo.plane),
+                budget,
+                kernel,
+                simd,
+            ),
             fleet: Fleet::default(),
             spotter: rule.is_uniform().then(|| Spotter::new(*rule)),
             threads,
@@ -111,10 +116,10 @@ impl Tiles {
         generations: u64,
         cells: impl FnOnce(&mut dyn FnMut(Patch<'_>) -> Result<()>) -> Result<()>,
     ) -> Result<()> {
-        let Self { field, fleet, hem, budget, .. } = self;
+        let Self { field, fleet, halo, budget, .. } = self;
         let Some(spotter) = self.spotter.as_mut().filter(|_| generations >= SHORTEST_FLIGHT) else {
             cells(&mut |patch| field.draw(patch))?;
-            return hem.map_or(Ok(()), |hem| hem.clear(field));
+            return halo.map_or(Ok(()), |halo| halo.clear(field));
         };
         cells(&mut |patch| {
             let rest = spotter.intercept(patch, field, fleet, *budget);
@@ -224,8 +229,8 @@ impl Tiles {
     }
 
     fn step_field(&mut self, generations: u32, in_pool: bool) -> Result<u32> {
-        match self.hem {
-            Some(hem) => hem.step(&mut self.field, in_pool),
+        match self.halo {
+            Some(halo) => halo.step(&mut self.field, in_pool),
             None => self.field.step(generations, in_pool),
         }
     }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::contents::{self, travel_of};
 use super::formula::{Formula, RigidCore, Travel, difference, dot, wide};
-use super::freight::{self, travel_of};
 use super::streams::{self, Outflow};
 use crate::analysis::answers::census::CensusEntry;
 use crate::analysis::answers::departures::Departures;
@@ -30,11 +30,11 @@ pub(super) fn identity(
     effort: &mut Effort<'_>,
 ) -> Result<Option<Identity>> {
     let period = formula.period;
-    let haulage = Haulage::of(formula, effort);
+    let carried = Contents::of(formula, effort);
     // A trace that was cut short must not pass for a wick.
     effort.check()?;
-    let source = haulage.only_source();
-    let mut outflows: Vec<Outflow> = (haulage.leaving.iter())
+    let source = carried.only_source();
+    let mut outflows: Vec<Outflow> = (carried.leaving.iter())
         .filter(|(core, body)| {
             Some(formula.cores[*core].travel) == source && body.shape.displacement != (0, 0)
         })
@@ -42,7 +42,7 @@ pub(super) fn identity(
         .collect();
 
     let is_watched = |core: usize| {
-        source.map_or(haulage.is_engine(formula, core), |it| formula.cores[core].travel == it)
+        source.map_or(carried.is_engine(formula, core), |it| formula.cores[core].travel == it)
     };
     let watched = (0..formula.cores.len()).filter(|&core| is_watched(core));
     let mut rhythms: Vec<_> =
@@ -59,7 +59,7 @@ pub(super) fn identity(
         effort.advance(&mut universe, 1)?;
     }
 
-    let law = Law::growing(since, &populations, haulage.growers(formula));
+    let law = Law::growing(since, &populations, carried.growers(formula));
     let window =
         |core: &RigidCore| across_seams(core.zone.inflated(formula.horizon()), &formula.rule);
     let extremes = Extremes {
@@ -104,7 +104,7 @@ pub(super) fn identity(
         };
         return Ok(Some(Identity::Gun(gun)));
     }
-    let debris = haulage.debris(formula, period / own);
+    let debris = carried.debris(formula, period / own);
     let kind = if debris.is_empty() { Identity::Rake } else { Identity::Puffer };
     Ok(Some(kind(Puffer {
         period: own,
@@ -121,7 +121,7 @@ pub(super) fn identity(
 }
 
 /// What the strands carry from core to core in a period.
-struct Haulage {
+struct Contents {
     leaving: Vec<(usize, Body)>,
     arriving: Vec<(usize, Body)>,
     /// The cells of the strands, each with the core that it is nearer to. Objects are kept whole.
@@ -134,20 +134,20 @@ struct Haulage {
     has_sink: bool,
 }
 
-impl Haulage {
+impl Contents {
     fn of(formula: &Formula, effort: &mut Effort<'_>) -> Self {
         let (mut leaving, mut arriving, mut stretching) = (Vec::new(), Vec::new(), Vec::new());
         let (shapes, mut trails) = (&mut Shapes::new(formula.rule), Vec::new());
         for strand in &formula.strands {
-            let Some(repeat) = freight::objects(formula, strand, shapes, effort) else {
+            let Some(repeat) = contents::objects(formula, strand, shapes, effort) else {
                 stretching.extend(strand.cores);
                 continue;
             };
-            trails.extend(freight::halves(formula, strand, &repeat));
+            trails.extend(contents::halves(formula, strand, &repeat));
             let [a, b] = formula.ends(strand);
             for (core, end, other) in [(strand.cores[0], a, b), (strand.cores[1], b, a)] {
                 for (body, leaves) in
-                    freight::crossing(&repeat, end, difference(other, end), formula.period)
+                    contents::crossing(&repeat, end, difference(other, end), formula.period)
                 {
                     if leaves { &mut leaving } else { &mut arriving }.push((core, body));
                 }

@@ -35,16 +35,16 @@ pub(super) struct RigidCore {
 
 /// Evenly spaced cells. In each period the first moves with one core, and one is added at the end.
 #[derive(Clone, Copy)]
-pub(super) struct Thread {
+pub(super) struct Row {
     pub(super) first: Cell,
     pub(super) length: i64,
 }
 
-/// All the threads from one core to another.
+/// All the rows from one core to another.
 #[derive(Clone)]
 pub(super) struct Strand {
     pub(super) cores: [usize; 2],
-    pub(super) threads: Vec<Thread>,
+    pub(super) rows: Vec<Row>,
     /// Boxes round their first cells and round their last, which move as the cores do.
     pub(super) band: Band,
 }
@@ -63,7 +63,7 @@ impl Formula {
         strand.cores.map(|core| self.cores[core].travel)
     }
 
-    /// From one cell of a thread to the next.
+    /// From one cell of a row to the next.
     pub(super) fn spacing(&self, strand: &Strand) -> Travel {
         let [start, end] = self.ends(strand);
         difference(end, start)
@@ -78,9 +78,9 @@ impl Formula {
     /// The same claim, counted from a later picture.
     pub(super) fn after(mut self, periods: i64) -> Self {
         for strand in &mut self.strands {
-            for thread in &mut strand.threads {
-                thread.first = moved(thread.first, self.cores[strand.cores[0]].travel, periods);
-                thread.length += periods;
+            for row in &mut strand.rows {
+                row.first = moved(row.first, self.cores[strand.cores[0]].travel, periods);
+                row.length += periods;
             }
             for (zone, (dx, dy)) in &mut strand.band.0 {
                 *zone = zone.moved((*dx * i128::from(periods), *dy * i128::from(periods)));
@@ -125,8 +125,8 @@ impl Formula {
             .filter(move |&cell| Zone::of(cell).distance(zone) <= 0);
         let of_strands = self.strands.iter().flat_map(move |strand| {
             let (travel, spacing) = (self.ends(strand)[0], self.spacing(strand));
-            strand.threads.iter().flat_map(move |thread| {
-                part_in(zone, moved(thread.first, travel, n), spacing, thread.length + n)
+            strand.rows.iter().flat_map(move |row| {
+                part_in(zone, moved(row.first, travel, n), spacing, row.length + n)
             })
         });
         of_cores.chain(of_strands)

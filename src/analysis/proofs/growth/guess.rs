@@ -1,7 +1,7 @@
 //! Guessing a formula from four pictures. A wrong guess is only a proof that fails.
 //!
 //! A cell *keeps* a vector if it was alive that far back in each earlier picture. The cells of a
-//! core keep its vector. Those of a thread keep one end's near that end, and both in between.
+//! core keep its vector. Those of a row keep one end's near that end, and both in between.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -9,9 +9,7 @@ use std::collections::BTreeMap;
 use hashbrown::{HashMap, HashSet};
 use rustc_hash::FxBuildHasher;
 
-use super::formula::{
-    self, Formula, RigidCore, Strand, Thread, Travel, difference, dot, moved, wide,
-};
+use super::formula::{self, Formula, RigidCore, Row, Strand, Travel, difference, dot, moved, wide};
 use crate::analysis::proofs::effort::Effort;
 use crate::flight::{self, Band, Zone, across_seams, floor_div};
 use crate::geometry::Cell;
@@ -42,7 +40,7 @@ pub(super) fn formula(
         travels.extend(crossings);
         parts = Partition::of(&history, &travels, effort)?;
     }
-    (!parts.threads.is_empty()).then(|| parts.assemble(&travels, period, rule))
+    (!parts.rows.is_empty()).then(|| parts.assemble(&travels, period, rule))
 }
 
 struct History<'a> {
@@ -90,9 +88,9 @@ impl History<'_> {
     }
 }
 
-/// The cells of the last picture, sorted into threads and rigid cells. Vectors go by their index.
+/// The cells of the last picture, sorted into rows and rigid cells. Vectors go by their index.
 struct Partition {
-    threads: Vec<([usize; 2], Thread)>,
+    rows: Vec<([usize; 2], Row)>,
     rigid: Vec<(usize, Cell)>,
 }
 
@@ -112,7 +110,7 @@ impl Partition {
         let spacing = |[a, b]: [usize; 2]| difference(travels[b], travels[a]);
         pairs.sort_by_key(|&pair| dot(spacing(pair), spacing(pair)));
 
-        let (mut threads, mut threaded) = (Vec::new(), HashSet::<Cell, FxBuildHasher>::default());
+        let (mut rows, mut in_rows) = (Vec::new(), HashSet::<Cell, FxBuildHasher>::default());
         let mut refuted = HashMap::<Cell, Travels, FxBuildHasher>::default();
         for pair in pairs {
             effort.spend(ambiguous.len())?;
@@ -129,9 +127,9 @@ impl Partition {
                 let row = (0..length).map(|index| moved(first, step, index));
                 // A row that does not grow loses the vector that is not its own at one end.
                 match (keeps(first), keeps(moved(first, step, length - 1))) {
-                    ends if ends == (a, b) && row.clone().any(|cell| !threaded.contains(&cell)) => {
-                        threaded.extend(row);
-                        threads.push((pair, Thread { first, length }));
+                    ends if ends == (a, b) && row.clone().any(|cell| !in_rows.contains(&cell)) => {
+                        in_rows.extend(row);
+                        rows.push((pair, Row { first, length }));
                     }
                     ends if ends == (a, a | b) => {
                         row.for_each(|it| *refuted.entry(it).or_default() |= b)
@@ -143,17 +141,17 @@ impl Partition {
                 }
             }
         }
-        let rigid = history.cells.iter().filter(|cell| !threaded.contains(*cell)).map(|cell| {
+        let rigid = history.cells.iter().filter(|cell| !in_rows.contains(*cell)).map(|cell| {
             let left = kept[cell] & !refuted.get(cell).unwrap_or(&0);
             (left != 0).then_some((left.trailing_zeros() as usize, *cell))
         });
-        Some(Self { threads, rigid: rigid.collect::<Option<_>>()? })
+        Some(Self { rows, rigid: rigid.collect::<Option<_>>()? })
     }
 
     /// The whole vectors by which the places move where strands with no common end cross.
     fn crossings(&self, travels: &[Travel]) -> Vec<Travel> {
         let mut pairs: Vec<_> =
-            self.threads.iter().map(|(pair, _)| pair.map(|it| travels[it])).collect();
+            self.rows.iter().map(|(pair, _)| pair.map(|it| travels[it])).collect();
         pairs.dedup();
         let cross = |p: Travel, q: Travel| dot(p, (q.1, -q.0));
         let crossing = |[a, b]: [Travel; 2], [c, d]: [Travel; 2]| {
@@ -178,10 +176,10 @@ impl Partition {
     }
 
     fn assemble(&self, travels: &[Travel], period: u64, rule: Rule) -> Formula {
-        let tips = |&([a, b], Thread { first, length }): &([usize; 2], Thread)| {
+        let tips = |&([a, b], Row { first, length }): &([usize; 2], Row)| {
             [(a, first), (b, moved(first, difference(travels[b], travels[a]), length - 1))]
         };
-        let members = || self.rigid.iter().copied().chain(self.threads.iter().flat_map(tips));
+        let members = || self.rigid.iter().copied().chain(self.rows.iter().flat_map(tips));
         let clusters =
             Clusters::of(members(), 2 * formula::horizon(period, travels.iter().copied()), &rule);
 
@@ -196,13 +194,13 @@ impl Partition {
         self.rigid.iter().for_each(|&member| cores[clusters.number(member)].cells.push(member.1));
 
         let mut strands = BTreeMap::new();
-        for thread in &self.threads {
-            let cores = tips(thread).map(|tip| clusters.number(tip));
-            let ends = tips(thread)
+        for row in &self.rows {
+            let cores = tips(row).map(|tip| clusters.number(tip));
+            let ends = tips(row)
                 .map(|(it, tip)| (across_seams(Zone::of(tip), &rule), wide(travels[it], 1)));
-            let new = Strand { cores, threads: Vec::new(), band: Band(ends) };
+            let new = Strand { cores, rows: Vec::new(), band: Band(ends) };
             let strand = strands.entry(cores).or_insert(new);
-            strand.threads.push(thread.1);
+            strand.rows.push(row.1);
             strand.band.0.iter_mut().zip(ends).for_each(|(end, tip)| end.0 = end.0.union(tip.0));
         }
         Formula { rule, period, cores, strands: strands.into_values().collect() }

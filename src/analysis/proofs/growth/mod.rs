@@ -26,10 +26,10 @@
 //! them gains the same repeat in each period. That holds in every phase, so two periods of
 //! populations give all the rest.
 
+mod contents;
 mod describe;
 mod flyby;
 mod formula;
-mod freight;
 mod guess;
 mod streams;
 #[cfg(test)]

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use num_integer::Integer;
 
+use super::contents::{shifted, travel_of};
 use super::formula::{Formula, RigidCore, Travel, difference, dot, moved};
-use super::freight::{shifted, travel_of};
 use crate::analysis::answers::departures::{Departure, is_free};
 use crate::analysis::answers::linear::{Stream, lane};
 use crate::analysis::answers::names;

@@ -1,6 +1,6 @@
 //! For each condition of the proof, something that only it rejects.
 
-use super::formula::{RigidCore, Strand, Thread, Travel, wide};
+use super::formula::{RigidCore, Row, Strand, Travel, wide};
 use super::*;
 use crate::catalog;
 use crate::flight::{Band, Zone};
@@ -100,7 +100,7 @@ fn web(travels: &[Travel], pairs: &[[usize; 2]]) -> Formula {
     let origin = Cell::new(0, 0);
     let strand = |&cores: &[usize; 2]| Strand {
         cores,
-        threads: vec![Thread { first: origin, length: 1 }],
+        rows: vec![Row { first: origin, length: 1 }],
         band: Band(cores.map(|it| (Zone::of(origin), wide(travels[it], 1)))),
     };
     let cores = travels.iter().map(|&travel| core(travel, origin)).collect();

@@ -58,13 +58,13 @@ impl Roster {
     pub(super) fn grazes(&self, ship: Voyage, field: &mut Field) -> bool {
         let (course, end) = (self.course(ship), self.time + Time::from(MARGIN));
         let corner = Frame::corner_around(course.zone_at(self.time).union(course.zone_at(end)));
-        let convoy = self.companions(course);
-        let convoy_at = |time| {
-            convoy.iter().fold(Frame::EMPTY, |cells, &it| cells | self.frame(it, time, corner))
+        let flotilla = self.companions(course);
+        let flotilla_at = |time| {
+            flotilla.iter().fold(Frame::EMPTY, |cells, &it| cells | self.frame(it, time, corner))
         };
-        let mut now = [field.frame_at(corner), convoy_at(self.time)];
+        let mut now = [field.frame_at(corner), flotilla_at(self.time)];
         (self.time..end).all(|time| {
-            let pair = Pair { now, next: [field.evolved(now[0]), convoy_at(time + 1)] };
+            let pair = Pair { now, next: [field.evolved(now[0]), flotilla_at(time + 1)] };
             now = pair.next;
             pair.is_independent(self.frame(ship, time, corner).aura(), field)
         })

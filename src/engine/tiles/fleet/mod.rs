@@ -8,7 +8,7 @@
 mod agenda;
 mod catalogue;
 mod contact;
-mod lookouts;
+mod observers;
 mod patrol;
 mod roster;
 mod ship;

@@ -9,7 +9,7 @@
 //!
 //! A **close** ship looks at the tiles on the next leg of its path. Those that are asleep keep
 //! their cells until they get a visit, so it is due when it gets to those cells or to a tile that
-//! is awake. It posts a *lookout* meanwhile, which brings that forward if another tile is visited.
+//! is awake. It is an *observer* meanwhile, which brings that forward if another tile is visited.
 //!
 //! Once it is there, it measures the gap to the nearest live cell. No change travels faster than a
 //! cell a generation, so it is due when light could cross that gap. Cells that appear out of turn,
@@ -21,7 +21,7 @@
 
 use super::agenda::Agenda;
 use super::catalogue::{LONGEST_SIDE, Sighting};
-use super::lookouts::{Lookout, Lookouts};
+use super::observers::{Observer, Observers};
 use super::roster::Roster;
 use super::ship::{Ship, ShipId, Voyage, Watch};
 use crate::engine::tiles::district::{self, District};
@@ -61,7 +61,7 @@ const SEARCH_COST: u64 = 30;
 pub(crate) struct Fleet {
     pub(crate) roster: Roster,
     agenda: Agenda,
-    lookouts: Lookouts,
+    observers: Observers,
     /// The districts that had tiles when last heard of. They are kept from the first launch on.
     districts: Option<Traffic<()>>,
     /// The work of the patrols so far, in visits to a tile.
@@ -99,16 +99,16 @@ impl Fleet {
     /// Follows a step of the tiles.
     pub(crate) fn advance(&mut self, generations: u32, field: &mut Field) {
         self.roster.time += Time::from(generations);
-        if self.lookouts.is_empty() {
+        if self.observers.is_empty() {
             return;
         }
         let now = self.roster.time;
         field.take_alarms(|position| {
             let (district, address) = District::of(position);
-            for (lookout, age) in self.lookouts.at(district, now) {
-                if let Some(arrival) = lookout.leg.arrival(district::sphere_of(address), age) {
+            for (observer, age) in self.observers.at(district, now) {
+                if let Some(arrival) = observer.leg.arrival(district::sphere_of(address), age) {
                     self.roster.hasten(
-                        lookout.ship,
+                        observer.ship,
                         now + Time::from(arrival - age),
                         &mut self.agenda,
                     );
@@ -202,7 +202,7 @@ impl Fleet {
         }
         for Bearing { district, leg } in bearing.along(LEG) {
             if leg.arrival(District::SPHERE, 0).is_some_and(|arrival| arrival < length) {
-                self.lookouts.post(district, Lookout::new(id, leg, now, length), now);
+                self.observers.add(district, Observer::new(id, leg, now, length), now);
             }
         }
         Some((due, Watch::Close))
@@ -227,7 +227,7 @@ impl Fleet {
             safe = flies.then_some(MARGIN as i32)?;
         }
         let now = self.roster.time;
-        self.lookouts.post(bearing.district, Lookout::new(id, bearing.leg, now, safe), now);
+        self.observers.add(bearing.district, Observer::new(id, bearing.leg, now, safe), now);
         Some((now + Time::from(safe), if is_busy { Watch::Wary } else { Watch::Close }))
     }
 
@@ -294,21 +294,21 @@ impl Fleet {
         let (now, (home, min)) = (self.roster.time, District::at(zone.min));
         let size = [zone.max.0 - zone.min.0, zone.max.1 - zone.min.1].map(|it| it as i32);
         let plot = Plot { min: [0, 0], max: size }.moved(min);
-        // A ship that looked closely is posted where its corner was, and relies on no cell out of
+        // A ship that looked closely observes where its corner was, and relies on no cell out of
         // its sight. One that looked ahead hears of the change after the coming step.
         for (district, by) in home.around(plot.inflated(SIGHT + LONGEST_SIDE as i32)) {
             let plot = plot.moved(by);
-            for (lookout, age) in self.lookouts.at(district, now) {
-                let gap = lookout.leg.plot.distance(plot);
+            for (observer, age) in self.observers.at(district, now) {
+                let gap = observer.leg.plot.distance(plot);
                 if gap < SIGHT {
-                    let safe = lookout.leg.safe_time(gap - age).max(0);
-                    self.roster.hasten(lookout.ship, now + Time::from(safe), &mut self.agenda);
-                } else if lookout
+                    let safe = observer.leg.safe_time(gap - age).max(0);
+                    self.roster.hasten(observer.ship, now + Time::from(safe), &mut self.agenda);
+                } else if observer
                     .leg
                     .arrival(plot.inflated(SPREAD), age)
                     .is_some_and(|it| it < age + MARGIN as i32)
                 {
-                    self.roster.hasten(lookout.ship, now, &mut self.agenda);
+                    self.roster.hasten(observer.ship, now, &mut self.agenda);
                 }
             }
         }

@@ -4,43 +4,43 @@ use crate::pattern::Pattern;
 
 const EVERYWHERE: Plot = Plot { min: [-9; 2], max: [9999; 2] };
 
-fn cells(dish: &Dish) -> Vec<Cell> {
+fn cells(arena: &Arena) -> Vec<Cell> {
     let mut cells = Vec::new();
-    dish.list_within(EVERYWHERE, &mut cells);
+    arena.list_within(EVERYWHERE, &mut cells);
     sorted(cells)
 }
 
 fn scatter(rng: &mut fastrand::Rng, side: i64) -> Vec<Cell> {
-    let [x, y] = [(); 2].map(|()| Dish::MIDDLE + rng.i64(-30..30));
+    let [x, y] = [(); 2].map(|()| Arena::MIDDLE + rng.i64(-30..30));
     (0..side * side / 2)
         .map(|_| Cell::new(x + rng.i64(..).rem_euclid(side), y + rng.i64(0..side)))
         .collect()
 }
 
 #[test]
-fn a_reused_dish_follows_the_sparse_engine_through_edits_at_every_simd_level() {
+fn a_reused_arena_follows_the_sparse_engine_through_edits_at_every_simd_level() {
     let mut rng = fastrand::Rng::with_seed(15);
     for (level, rule) in crate::platform::simd_levels().into_iter().flat_map(|level| {
         ["B3/S23", "B36/S23", "B2n3/S23-q"].map(|rule| (level, rule.parse::<Rule>().unwrap()))
     }) {
-        let mut dish = Dish::with_simd(&rule, level);
+        let mut arena = Arena::with_simd(&rule, level);
         for _ in 0..4 {
-            dish.clear();
+            arena.clear();
             let mut pattern = Pattern::new();
             for turn in 0..12 {
                 let (edit, alive) = (scatter(&mut rng, 12), turn % 3 < 2);
-                dish.set(edit.iter().copied(), alive);
+                arena.set(edit.iter().copied(), alive);
                 let edit: Pattern = edit.into_iter().collect();
                 pattern = if alive { &pattern | &edit } else { &pattern - &edit };
-                let generations = Dish::ROUND * dish.run(rng.u64(1..6));
+                let generations = Arena::ROUND * arena.run(rng.u64(1..6));
                 (0..generations).for_each(|_| pattern.step_with(&rule).unwrap());
-                assert_eq!(cells(&dish), sorted(&pattern), "{rule} on {level:?}");
+                assert_eq!(cells(&arena), sorted(&pattern), "{rule} on {level:?}");
 
-                let corner = [(); 2].map(|()| Dish::MIDDLE as i32 + rng.i32(-40..40));
+                let corner = [(); 2].map(|()| Arena::MIDDLE as i32 + rng.i32(-40..40));
                 let plot =
                     Plot { min: [0; 2], max: [rng.i32(0..30), rng.i32(0..30)] }.moved(corner);
                 let is_inside = |cell| plot.zone().distance(crate::flight::Zone::of(cell)) <= 0;
-                assert_eq!(dish.is_empty_within(plot), !pattern.iter().any(is_inside));
+                assert_eq!(arena.is_empty_within(plot), !pattern.iter().any(is_inside));
             }
         }
     }
@@ -53,15 +53,16 @@ fn cells_that_spread_at_the_speed_of_light_overflow_before_they_go_wrong() {
     for (across, sign) in [(true, 1), (true, -1), (false, 1), (false, -1)] {
         let ship = |time: i64| {
             sorted([(0, 0), (0, 3), (1, 1), (1, 2)].map(|(along, beside)| {
-                let (along, beside) = (Dish::MIDDLE + sign * (along + time), Dish::MIDDLE + beside);
+                let (along, beside) =
+                    (Arena::MIDDLE + sign * (along + time), Arena::MIDDLE + beside);
                 if across { Cell::new(along, beside) } else { Cell::new(beside, along) }
             }))
         };
-        let (mut dish, mut time) = (Dish::new(&rule), 0);
-        dish.set(ship(0), true);
-        while !dish.has_overflowed() {
-            assert_eq!(cells(&dish), ship(time));
-            time += (Dish::ROUND * dish.run(1)) as i64;
+        let (mut arena, mut time) = (Arena::new(&rule), 0);
+        arena.set(ship(0), true);
+        while !arena.has_overflowed() {
+            assert_eq!(cells(&arena), ship(time));
+            time += (Arena::ROUND * arena.run(1)) as i64;
         }
         assert!((600..720).contains(&time), "{time}");
     }

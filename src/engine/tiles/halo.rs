@@ -1,7 +1,7 @@
 //! Twisted grids, whose tiles would not line up across the edges.
 //!
 //! Such a grid lies on a bounded plane that is one cell larger all round. For each generation that
-//! *hem* is filled with copies of the cells that lie there, and afterwards it is cleared.
+//! *halo* is filled with copies of the cells that lie there, and afterwards it is cleared.
 
 use super::field::Field;
 use crate::error::Result;
@@ -10,14 +10,14 @@ use crate::quadtree::Patch;
 use crate::rule::Topology;
 
 #[derive(Clone, Copy)]
-pub(super) struct Hem {
+pub(super) struct Halo {
     grid: Topology,
     pub(super) plane: Topology,
 }
 
-impl Hem {
+impl Halo {
     pub(super) fn of(grid: Topology) -> Option<Self> {
-        grid.is_twisted().then(|| Self { grid, plane: grid.hemmed() })
+        grid.is_twisted().then(|| Self { grid, plane: grid.with_halo() })
     }
 
     /// Makes one generation.

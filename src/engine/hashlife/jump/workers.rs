@@ -27,7 +27,7 @@ use crate::platform::dispatch;
 use crate::quadtree::{Access, Node, Shortage, Store};
 
 /// What the threads tell each other during one spell of work.
-struct Crew<'a> {
+struct Workers<'a> {
     plan: &'a Plan,
     simd: SimdLevel,
     /// The number of the latest errand, and that number with its frame and nodes.
@@ -45,7 +45,7 @@ pub(super) fn work(
     goes_on: impl Fn(&Descent) -> bool + Sync,
 ) -> Result<(), Shortage> {
     let (threads, count) = (store.threads.clone(), descents.len());
-    let crew = Crew {
+    let workers = Workers {
         plan,
         simd: store.simd(),
         posted: AtomicU64::new(0),
@@ -55,15 +55,15 @@ pub(super) fn work(
     };
     let members = descents.iter_mut().zip(store.open(count, plan.most_nodes())).enumerate();
     threads.share(members, |(place, (descent, mut access))| {
-        let _end = End(&crew.is_over);
+        let _end = End(&workers.is_over);
         descent.seat = 256 * place / count;
         let outcome = match place {
-            0 => crew.lead(descent, &mut access, count > 1, &goes_on),
-            _ => crew.help(descent, &mut access),
+            0 => workers.lead(descent, &mut access, count > 1, &goes_on),
+            _ => workers.help(descent, &mut access),
         };
-        outcome.unwrap_or_else(|shortage| _ = crew.shortage.set(shortage));
+        outcome.unwrap_or_else(|shortage| _ = workers.shortage.set(shortage));
     });
-    crew.shortage.into_inner().map_or(Ok(()), Err)
+    workers.shortage.into_inner().map_or(Ok(()), Err)
 }
 
 /// Stops the others when one thread stops, even in a panic.
@@ -75,7 +75,7 @@ impl Drop for End<'_> {
     }
 }
 
-impl Crew<'_> {
+impl Workers<'_> {
     #[inline(never)]
     fn work_a_while(&self, descent: &mut Descent, store: &mut Access<'_>) -> Result<(), Shortage> {
         dispatch!(self.simd, simd => descent.work_a_while(simd, store, self.plan))

@@ -1,4 +1,4 @@
-//! The fixed places of a dish's tiles, and lists of them.
+//! The fixed places of an arena's tiles, and lists of them.
 
 use crate::engine::tiles::layout::SPAN;
 use crate::flight::Plot;
@@ -61,7 +61,7 @@ impl Slot {
         Plot { min: [0; 2], max: [SPAN as i32 - 1; 2] }.moved(self.corner().map(|at| at as i32))
     }
 
-    /// Whether a round could take its cells off the dish.
+    /// Whether a round could take its cells off the arena.
     pub(super) fn is_on_the_rim(self) -> bool {
         [self.index() % ACROSS, self.index() / ACROSS]
             .iter()

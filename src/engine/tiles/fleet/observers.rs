@@ -10,7 +10,7 @@ use crate::flight::{Leg, Time};
 /// A ship's wish to hear of changes. It may outlast the ship, whose number then goes to another,
 /// and its clock wraps round. Either way some ship only looks at the tiles sooner than it need.
 #[derive(Clone, Copy)]
-pub(super) struct Lookout {
+pub(super) struct Observer {
     pub(super) ship: ShipId,
     /// The ship's way, from the district's corner.
     pub(super) leg: Leg,
@@ -18,7 +18,7 @@ pub(super) struct Lookout {
     length: u32,
 }
 
-impl Lookout {
+impl Observer {
     pub(super) fn new(ship: ShipId, leg: Leg, start: Time, length: i32) -> Self {
         Self { ship, leg, start: start as u32, length: length as u32 }
     }
@@ -31,38 +31,38 @@ impl Lookout {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Lookouts {
-    posts: HashMap<District, Vec<Lookout>, FxBuildHasher>,
-    /// The number of districts at which those with no lookout left are next dropped.
+pub(super) struct Observers {
+    by_district: HashMap<District, Vec<Observer>, FxBuildHasher>,
+    /// The number of districts at which those with no observer left are next dropped.
     next_pruning: usize,
 }
 
-impl Lookouts {
+impl Observers {
     pub(super) fn is_empty(&self) -> bool {
-        self.posts.is_empty()
+        self.by_district.is_empty()
     }
 
-    pub(super) fn post(&mut self, district: District, lookout: Lookout, now: Time) {
-        let is_current = |lookout: &Lookout| lookout.age(now).is_some();
-        if self.posts.len() >= self.next_pruning {
-            self.posts.retain(|_, lookouts| lookouts.iter().any(is_current));
-            self.next_pruning = 2 * self.posts.len() + 4096;
+    pub(super) fn add(&mut self, district: District, observer: Observer, now: Time) {
+        let is_current = |observer: &Observer| observer.age(now).is_some();
+        if self.by_district.len() >= self.next_pruning {
+            self.by_district.retain(|_, observers| observers.iter().any(is_current));
+            self.next_pruning = 2 * self.by_district.len() + 4096;
         }
-        let lookouts = self.posts.entry(district).or_default();
-        if lookouts.len() == lookouts.capacity() {
-            lookouts.retain(is_current);
-            lookouts.reserve(lookouts.len() / 4);
+        let observers = self.by_district.entry(district).or_default();
+        if observers.len() == observers.capacity() {
+            observers.retain(is_current);
+            observers.reserve(observers.len() / 4);
         }
-        lookouts.push(lookout);
+        observers.push(observer);
     }
 
-    /// The lookouts of a district, and how much of each one's leg is over.
+    /// The observers of a district, and how much of each one's leg is over.
     pub(super) fn at(
         &self,
         district: District,
         now: Time,
-    ) -> impl Iterator<Item = (&Lookout, i32)> {
-        let lookouts = self.posts.get(&district).map_or(&[][..], Vec::as_slice);
-        lookouts.iter().filter_map(move |lookout| Some((lookout, lookout.age(now)?)))
+    ) -> impl Iterator<Item = (&Observer, i32)> {
+        let observers = self.by_district.get(&district).map_or(&[][..], Vec::as_slice);
+        observers.iter().filter_map(move |observer| Some((observer, observer.age(now)?)))
     }
 }

@@ -9,7 +9,7 @@ use crate::flight::{Plot, REACH};
 use crate::geometry::Cell;
 use crate::platform::ones;
 
-/// The cells along each side, with room for a recording that overflows the dish.
+/// The cells along each side, with room for a recording that overflows the arena.
 const EXTENT: usize = (ACROSS + 12) * SPAN as usize;
 const ROW_BYTES: usize = EXTENT / 8;
 

@@ -17,12 +17,12 @@ use crate::rule::Rule;
 /// With more cells than this in memory, all groups are forgotten. The common ones are soon back.
 const MOST_CELLS: usize = 200_000;
 
-/// A kind of object, as numbered by one collection of specimens: from 0 up, with no gaps.
+/// A kind of object, as numbered by one cache: from 0 up, with no gaps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Species(pub(crate) u32);
+pub(crate) struct ObjectId(pub(crate) u32);
 
 /// Ships of one velocity, in their place.
-pub(crate) struct Convoy {
+pub(crate) struct Flotilla {
     design: Rc<Design>,
     body: Body,
     /// The generation at which it is in its first phase.
@@ -35,15 +35,15 @@ struct Design {
     shape: Rc<Shape>,
     /// Its course, for each phase that it may have at time 0.
     courses: Vec<Course>,
-    ships: Box<[Species]>,
+    ships: Box<[ObjectId]>,
 }
 
-impl Convoy {
+impl Flotilla {
     pub(crate) fn cells_at(&self, time: u64) -> impl Iterator<Item = Cell> {
         self.body.cells_at((time - self.since) as i64)
     }
 
-    pub(crate) fn ships(&self) -> &[Species] {
+    pub(crate) fn ships(&self) -> &[ObjectId] {
         &self.design.ships
     }
 }
@@ -51,17 +51,17 @@ impl Convoy {
 /// Groups of cells, sorted and moved so that the first is at the origin.
 type ByCells<T> = HashMap<Vec<Cell>, T, FxBuildHasher>;
 
-pub(crate) struct Specimens {
+pub(crate) struct ObjectCache {
     shapes: Shapes,
     budget: Budget,
-    groups: ByCells<Box<[Species]>>,
+    groups: ByCells<Box<[ObjectId]>>,
     designs: ByCells<Rc<Design>>,
     stored_cells: usize,
     apgcodes: Vec<String>,
-    species: HashMap<String, Species, FxBuildHasher>,
+    ids: HashMap<String, ObjectId, FxBuildHasher>,
 }
 
-impl Specimens {
+impl ObjectCache {
     pub(crate) fn new(rule: Rule, budget: Budget) -> Self {
         Self {
             shapes: Shapes::new(rule),
@@ -70,18 +70,18 @@ impl Specimens {
             designs: ByCells::default(),
             stored_cells: 0,
             apgcodes: Vec::new(),
-            species: HashMap::default(),
+            ids: HashMap::default(),
         }
     }
 
-    pub(crate) fn apgcode(&self, species: Species) -> &str {
-        &self.apgcodes[species.0 as usize]
+    pub(crate) fn apgcode(&self, id: ObjectId) -> &str {
+        &self.apgcodes[id.0 as usize]
     }
 
-    pub(crate) fn species(&mut self, apgcode: &str) -> Species {
-        *self.species.entry_ref(apgcode).or_insert_with(|| {
+    pub(crate) fn id_of(&mut self, apgcode: &str) -> ObjectId {
+        *self.ids.entry_ref(apgcode).or_insert_with(|| {
             self.apgcodes.push(apgcode.into());
-            Species(self.apgcodes.len() as u32 - 1)
+            ObjectId(self.apgcodes.len() as u32 - 1)
         })
     }
 
@@ -91,7 +91,7 @@ impl Specimens {
         &mut self,
         cells: &mut [Cell],
         period: u64,
-        found: &mut Vec<Species>,
+        found: &mut Vec<ObjectId>,
         brake: Brake<'_>,
     ) -> Option<()> {
         normalise(cells)?;
@@ -107,15 +107,15 @@ impl Specimens {
         Some(())
     }
 
-    /// The convoy that some cells are at a time, if they are one with at most the `longest` period.
+    /// The flotilla that some cells are at a time, if they are one with at most the `longest` period.
     /// They are run only if they are new and `is_worth_running`. The cells are used up.
-    pub(crate) fn convoy(
+    pub(crate) fn flotilla(
         &mut self,
         cells: &mut [Cell],
         time: u64,
         longest: u64,
         is_worth_running: impl FnOnce(&[Cell]) -> bool,
-    ) -> Option<Convoy> {
+    ) -> Option<Flotilla> {
         let offset = normalise(cells)?;
         let design = match self.designs.get(&*cells) {
             Some(design) => design.clone(),
@@ -127,7 +127,7 @@ impl Specimens {
         let at_time_0 = ((offset.0 + laps * dx).into(), (offset.1 + laps * dy).into());
         let course = design.courses[phase as usize].moved(at_time_0);
         let body = Body { shape: design.shape.clone(), offset };
-        Some(Convoy { design, body, since: time, course })
+        Some(Flotilla { design, body, since: time, course })
     }
 
     fn learn(&mut self, cells: &[Cell], longest: u64) -> Option<Rc<Design>> {
@@ -141,7 +141,7 @@ impl Specimens {
         Some(design)
     }
 
-    fn objects(&mut self, shape: &Shape, effort: &mut Effort<'_>) -> Option<Box<[Species]>> {
+    fn objects(&mut self, shape: &Shape, effort: &mut Effort<'_>) -> Option<Box<[ObjectId]>> {
         if self.stored_cells > MOST_CELLS {
             (self.shapes, self.stored_cells) = (Shapes::new(self.shapes.rule), 0);
             self.groups.clear();
@@ -149,7 +149,7 @@ impl Specimens {
         }
         self.stored_cells += shape.phases.iter().map(Vec::len).sum::<usize>();
         let parts = settled::split(shape, &mut self.shapes, effort)?;
-        Some(parts.iter().map(|(_, object)| self.species(&object.apgcode)).collect())
+        Some(parts.iter().map(|(_, object)| self.id_of(&object.apgcode)).collect())
     }
 }
 

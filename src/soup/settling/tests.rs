@@ -8,11 +8,11 @@ fn placed(name: &str, x: i64, y: i64) -> Pattern {
     universe.to_pattern().unwrap().translated(x, y).unwrap()
 }
 
-fn specimens() -> Specimens {
-    Specimens::new(Rule::LIFE, Budget::UNLIMITED)
+fn cache() -> ObjectCache {
+    ObjectCache::new(Rule::LIFE, Budget::UNLIMITED)
 }
 
-fn assert_agrees_with_identify(culture: &mut Culture, specimens: &mut Specimens, soup: &Pattern) {
+fn assert_agrees_with_identify(run: &mut SoupRun, cache: &mut ObjectCache, soup: &Pattern) {
     let mut expected: Vec<String> =
         match Universe::new(soup.clone(), Rule::LIFE).identify().unwrap() {
             Identity::Settles(ash) => ash.objects.into_iter().map(|it| it.apgcode).collect(),
@@ -21,16 +21,16 @@ fn assert_agrees_with_identify(culture: &mut Culture, specimens: &mut Specimens,
             other => panic!("{other:?}"),
         };
     let (cells, mut found) = (soup.iter().collect::<Vec<_>>(), Vec::new());
-    assert_eq!(culture.grow(&cells, specimens, &mut found, Brake::NONE).unwrap(), Ending::Settled);
-    let mut found: Vec<_> = found.into_iter().map(|it| specimens.apgcode(it)).collect();
+    assert_eq!(run.settle(&cells, cache, &mut found, Brake::NONE).unwrap(), Ending::Settled);
+    let mut found: Vec<_> = found.into_iter().map(|it| cache.apgcode(it)).collect();
     expected.sort_unstable();
     found.sort_unstable();
     assert_eq!(found, expected, "{cells:?}");
 }
 
 fn assert_all_agree(soups: impl IntoIterator<Item = Pattern>) {
-    let (culture, specimens) = (&mut Culture::new(&Rule::LIFE), &mut specimens());
-    soups.into_iter().for_each(|soup| assert_agrees_with_identify(culture, specimens, &soup));
+    let (run, cache) = (&mut SoupRun::new(&Rule::LIFE), &mut cache());
+    soups.into_iter().for_each(|soup| assert_agrees_with_identify(run, cache, &soup));
 }
 
 #[test]
@@ -61,44 +61,44 @@ fn an_oscillator_is_one_object_in_the_phases_where_it_falls_apart() {
     assert_all_agree(phases("pentadecathlon").chain(phases("pulsar").take(3)));
 }
 
-/// A culture at its first survey.
-fn surveyed(soup: &Pattern, specimens: &mut Specimens) -> Culture {
-    let mut culture = Culture::new(&Rule::LIFE);
-    culture.dish.set(soup.translated(Dish::MIDDLE, Dish::MIDDLE).unwrap(), true);
-    culture.run_to(SURVEY_INTERVAL, Dish::run);
-    culture.survey(specimens);
-    culture
+/// A soup at its first survey.
+fn surveyed(soup: &Pattern, cache: &mut ObjectCache) -> SoupRun {
+    let mut run = SoupRun::new(&Rule::LIFE);
+    run.arena.set(soup.translated(Arena::MIDDLE, Arena::MIDDLE).unwrap(), true);
+    run.run_to(SURVEY_INTERVAL, Arena::run);
+    run.survey(cache);
+    run
 }
 
 #[test]
 fn a_period_that_is_only_suggested_proves_nothing() {
-    let (specimens, found) = (&mut specimens(), &mut Vec::new());
-    let mut culture = surveyed(&placed("glider", 0, 0), specimens);
-    culture.dish.set(placed("lwss", Dish::MIDDLE - 200, Dish::MIDDLE), true);
-    assert!(matches!(culture.prove(ROUND, specimens, found, Brake::NONE), Err(Some(_))));
+    let (cache, found) = (&mut cache(), &mut Vec::new());
+    let mut run = surveyed(&placed("glider", 0, 0), cache);
+    run.arena.set(placed("lwss", Arena::MIDDLE - 200, Arena::MIDDLE), true);
+    assert!(matches!(run.prove(ROUND, cache, found, Brake::NONE), Err(Some(_))));
 }
 
 #[test]
 fn a_period_in_which_a_ship_was_eaten_proves_nothing() {
-    let (specimens, found) = (&mut specimens(), &mut Vec::new());
-    let mut culture = surveyed(&(&placed("glider", 0, 0) | &placed("eater", 50, 50)), specimens);
-    // A pulsar keeps the dish awake for the whole period.
-    culture.dish.set(placed("pulsar", Dish::MIDDLE - 200, Dish::MIDDLE), true);
-    assert_eq!(culture.flights.len(), 1);
-    assert!(matches!(culture.prove(240, specimens, found, Brake::NONE), Err(Some(_))));
-    assert!(culture.dish.has_recurred() && culture.flights.is_empty());
+    let (cache, found) = (&mut cache(), &mut Vec::new());
+    let mut run = surveyed(&(&placed("glider", 0, 0) | &placed("eater", 50, 50)), cache);
+    // A pulsar keeps the arena awake for the whole period.
+    run.arena.set(placed("pulsar", Arena::MIDDLE - 200, Arena::MIDDLE), true);
+    assert_eq!(run.flights.len(), 1);
+    assert!(matches!(run.prove(240, cache, found, Brake::NONE), Err(Some(_))));
+    assert!(run.arena.has_recurred() && run.flights.is_empty());
 }
 
 #[test]
 fn a_ship_that_is_put_back_takes_the_safety_of_those_beside_it() {
-    let (specimens, mut culture) = (&mut specimens(), Culture::new(&Rule::LIFE));
-    for x in [Dish::MIDDLE, Dish::MIDDLE + 9] {
-        culture.dish.set(placed("glider", x, Dish::MIDDLE), true);
-        let plot = Plot { min: [0; 2], max: [2; 2] }.moved([x as i32, Dish::MIDDLE as i32]);
-        culture.lift(plot, specimens).unwrap();
+    let (cache, mut run) = (&mut cache(), SoupRun::new(&Rule::LIFE));
+    for x in [Arena::MIDDLE, Arena::MIDDLE + 9] {
+        run.arena.set(placed("glider", x, Arena::MIDDLE), true);
+        let plot = Plot { min: [0; 2], max: [2; 2] }.moved([x as i32, Arena::MIDDLE as i32]);
+        run.lift(plot, cache).unwrap();
     }
-    culture.dish.set(placed("block", Dish::MIDDLE + 19, Dish::MIDDLE), true);
-    assert!(culture.flights[0].safe_rounds(&culture.dish, 0) > 0);
-    culture.check_flights();
-    assert!(culture.flights.is_empty());
+    run.arena.set(placed("block", Arena::MIDDLE + 19, Arena::MIDDLE), true);
+    assert!(run.flights[0].safe_rounds(&run.arena, 0) > 0);
+    run.check_flights();
+    assert!(run.flights.is_empty());
 }

@@ -1,4 +1,4 @@
-//! Looking at the cells in a dish, and changing them by hand.
+//! Looking at the cells in an arena, and changing them by hand.
 
 use std::hash::BuildHasher;
 
@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use rustc_hash::FxBuildHasher;
 
 use super::slots::{ACROSS, SLOTS, Slot};
-use super::{Dish, Plate};
+use super::{Arena, State};
 use crate::engine::kernel::{Bits, Block, SIDE};
 use crate::engine::tiles::frame::Frame;
 use crate::engine::tiles::layout::{MARGIN, SPAN};
@@ -20,7 +20,7 @@ const CELLS_ACROSS: i32 = (ACROSS * TILE) as i32;
 /// A search for ships starts from the tiles whose cells span no more than a heavyweight spaceship.
 const LONGEST_SEED: i32 = 7;
 
-/// It finds groups with at most so long a side. Any other ships cross the dish to its rim.
+/// It finds groups with at most so long a side. Any other ships cross the arena to its rim.
 const LONGEST_SIDE: i32 = 24;
 
 /// For each number of rows, a block in which so many from the top are alive.
@@ -61,7 +61,7 @@ fn bounds(block: &Block, [x, y]: [usize; 2]) -> Plot {
 /// Runs `$body` with each `$slot` that has live `$cells` in a box. A closure would not be sure
 /// to get the caller's instruction set.
 macro_rules! within {
-    ($plate:expr, $simd:expr, $plot:expr, |$slot:pat_param, $cells:pat_param| $body:expr) => {{
+    ($state:expr, $simd:expr, $plot:expr, |$slot:pat_param, $cells:pat_param| $body:expr) => {{
         let Plot { min, max } = $plot;
         let [left, top, right, bottom] =
             [min[0], min[1], max[0] + 1, max[1] + 1].map(|at| at.clamp(0, CELLS_ACROSS) as usize);
@@ -73,7 +73,7 @@ macro_rules! within {
             let rows = Bits::load($simd, &FIRST_ROWS[above]) ^ Bits::load($simd, &FIRST_ROWS[end]);
             for column in left / TILE..right.div_ceil(TILE) {
                 let ([first, end], slot) = (part(left, right, column), Slot::at(column, row));
-                let cells = Bits::load($simd, &$plate.tiles[slot.index()][0])
+                let cells = Bits::load($simd, &$state.tiles[slot.index()][0])
                     & rows
                     & Bits::repeat($simd, (1 << end) - (1 << first));
                 if cells.occupied_bands(u32::MAX) != 0 {
@@ -85,13 +85,13 @@ macro_rules! within {
     }};
 }
 
-impl Dish {
+impl Arena {
     /// The longest period of those ships.
     pub(crate) const LONGEST_PERIOD: u64 = 16;
 
     /// Makes cells alive or dead.
     pub(crate) fn set(&mut self, cells: impl IntoIterator<Item = Cell>, alive: bool) {
-        let Plate { tiles, awake: [even, odd], used, .. } = &mut self.plate;
+        let State { tiles, awake: [even, odd], used, .. } = &mut self.state;
         let mut previous = None;
         for Cell { x, y } in cells {
             if ![x, y].iter().all(|&at| (0..CELLS_ACROSS.into()).contains(&at)) {
@@ -112,7 +112,7 @@ impl Dish {
 
     pub(crate) fn is_empty_within(&self, plot: Plot) -> bool {
         dispatch!(self.simd, simd => {
-            within!(self.plate, simd, plot, |_, _| return false);
+            within!(self.state, simd, plot, |_, _| return false);
             true
         })
     }
@@ -120,7 +120,7 @@ impl Dish {
     /// Puts the live cells of a box in place of `cells`.
     pub(crate) fn list_within(&self, plot: Plot, cells: &mut Vec<Cell>) {
         cells.clear();
-        dispatch!(self.simd, simd => within!(self.plate, simd, plot, |slot, block| {
+        dispatch!(self.simd, simd => within!(self.state, simd, plot, |slot, block| {
             let [x, y] = slot.corner().map(|at| at as i64 - i64::from(MARGIN));
             for row in ones(&[block.outline()[1].into()]) {
                 let at = |column: usize| Cell::new(x + column as i64, y + row as i64);
@@ -134,12 +134,12 @@ impl Dish {
     pub(crate) fn survey(&self, clearance: i32, loners: &mut Vec<Plot>) -> u64 {
         loners.clear();
         let mut hash = 0u64;
-        dispatch!(self.simd, simd => for &slot in self.plate.awake[0].as_slice() {
-            let block = &self.plate.tiles[slot.index()][0];
+        dispatch!(self.simd, simd => for &slot in self.state.awake[0].as_slice() {
+            let block = &self.state.tiles[slot.index()][0];
             hash = hash.wrapping_add(FxBuildHasher.hash_one((slot.index(), block.words())));
             let own = bounds(block, slot.corner());
             if (1..=LONGEST_SEED).contains(&own.side())
-                && let Some(plot) = self.plate.loner(simd, own, clearance)
+                && let Some(plot) = self.state.loner(simd, own, clearance)
                 && !loners.contains(&plot)
             {
                 loners.push(plot);
@@ -176,7 +176,7 @@ impl Dish {
     }
 }
 
-impl Plate {
+impl State {
     /// Grows a box until no other cell is within `clearance`, unless it gets too large.
     #[inline(always)]
     fn loner<S: Simd>(&self, simd: S, mut plot: Plot, clearance: i32) -> Option<Plot> {

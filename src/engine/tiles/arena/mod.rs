@@ -6,7 +6,7 @@
 //! the awake ones are a plain list. A reset clears only those that were used.
 //!
 //! Time passes in *rounds* of two steps, so that outside this file the cells are always in the even
-//! phase. Coordinates count from the top left corner of the dish.
+//! phase. Coordinates count from the top left corner of the arena.
 
 mod cells;
 mod envelope;
@@ -46,7 +46,7 @@ impl Used {
 }
 
 /// Everything that a step reads and writes.
-struct Plate {
+struct State {
     /// The cells of each tile, in the even phase and in the odd.
     tiles: Box<[[Block; 2]; SLOTS]>,
     /// The tiles to visit in the next step from each phase.
@@ -55,74 +55,74 @@ struct Plate {
     envelope: Envelope,
 }
 
-pub(crate) struct Dish {
-    plate: Plate,
+pub(crate) struct Arena {
+    state: State,
     /// The cells at the start of a recording, for each tile that had been used.
     recorded: Vec<Block>,
     kernel: Kernel,
     simd: Level,
 }
 
-impl Dish {
+impl Arena {
     /// The generations in a round.
     pub(crate) const ROUND: u64 = 2 * MARGIN as u64;
 
     /// The coordinates of the middle cell.
     pub(crate) const MIDDLE: i64 = (ACROSS / 2 * SPAN as usize + MARGIN as usize) as i64;
 
-    /// An empty dish, for a rule on the infinite plane.
+    /// An empty arena, for a rule on the infinite plane.
     pub(crate) fn new(rule: &Rule) -> Self {
         Self::with_simd(rule, Level::new())
     }
 
     fn with_simd(rule: &Rule, simd: Level) -> Self {
-        let plate = Plate {
+        let state = State {
             tiles: bytemuck::zeroed_box(),
             awake: [SlotList::new(), SlotList::new()],
             used: Used { list: SlotList::new(), plot: None, has_overflowed: false },
             envelope: Envelope::new(),
         };
-        Self { plate, recorded: Vec::new(), kernel: Kernel::new(rule), simd }
+        Self { state, recorded: Vec::new(), kernel: Kernel::new(rule), simd }
     }
 
     pub(crate) fn clear(&mut self) {
-        let plate = &mut self.plate;
-        dispatch!(self.simd, _ => for slot in plate.used.list.drain() {
-            plate.tiles[slot.index()] = [Block::EMPTY; 2];
+        let state = &mut self.state;
+        dispatch!(self.simd, _ => for slot in state.used.list.drain() {
+            state.tiles[slot.index()] = [Block::EMPTY; 2];
         });
-        plate.awake.iter_mut().for_each(|list| list.drain().for_each(drop));
-        (plate.used.plot, plate.used.has_overflowed) = (None, false);
+        state.awake.iter_mut().for_each(|list| list.drain().for_each(drop));
+        (state.used.plot, state.used.has_overflowed) = (None, false);
     }
 
     /// Whether every round will leave the cells as they are.
     pub(crate) fn is_asleep(&self) -> bool {
-        self.plate.awake.iter().all(|list| list.as_slice().is_empty())
+        self.state.awake.iter().all(|list| list.as_slice().is_empty())
     }
 
     /// Whether cells have come so near the rim that they can no longer be trusted.
     pub(crate) fn has_overflowed(&self) -> bool {
-        self.plate.used.has_overflowed
+        self.state.used.has_overflowed
     }
 
     /// A box that holds all the live cells.
     pub(crate) fn used_plot(&self) -> Option<Plot> {
-        self.plate.used.plot
+        self.state.used.plot
     }
 
     /// Whether there are live cells on a quarter of the tiles.
     pub(crate) fn is_crowded(&self) -> bool {
-        let is_occupied = |slot: &&Slot| !self.plate.tiles[slot.index()][0].is_empty();
-        4 * self.plate.used.list.as_slice().iter().filter(is_occupied).count() >= ACROSS * ACROSS
+        let is_occupied = |slot: &&Slot| !self.state.tiles[slot.index()][0].is_empty();
+        4 * self.state.used.list.as_slice().iter().filter(is_occupied).count() >= ACROSS * ACROSS
     }
 
-    /// Runs so many rounds, or fewer if the dish falls asleep or overflows. Returns how many.
+    /// Runs so many rounds, or fewer if the arena falls asleep or overflows. Returns how many.
     pub(crate) fn run(&mut self, rounds: u64) -> u64 {
         self.run_rounds::<false>(rounds)
     }
 
     /// Starts a recording, to which only [`run_recording`](Self::run_recording) adds.
     pub(crate) fn start_recording(&mut self) {
-        let Plate { tiles, awake, used, envelope, .. } = &mut self.plate;
+        let State { tiles, awake, used, envelope, .. } = &mut self.state;
         envelope.clear();
         self.recorded.clear();
         for &slot in used.list.as_slice() {
@@ -141,31 +141,31 @@ impl Dish {
     pub(crate) fn has_recurred(&self) -> bool {
         let before = self.recorded.iter().chain(std::iter::repeat(&Block::EMPTY));
         let now =
-            self.plate.used.list.as_slice().iter().map(|slot| &self.plate.tiles[slot.index()][0]);
+            self.state.used.list.as_slice().iter().map(|slot| &self.state.tiles[slot.index()][0]);
         now.zip(before).all(|(now, before)| now == before)
     }
 
     /// Ends a recording. Splits the live cells into groups that never came within reach of each
     /// other during it, and shows each with a box round everywhere that it has been.
     pub(crate) fn for_each_group(&mut self, mut visit: impl FnMut(&mut Vec<Cell>, Plot)) {
-        let Plate { tiles, envelope, .. } = &mut self.plate;
+        let State { tiles, envelope, .. } = &mut self.state;
         envelope.drain_groups(|x, y| cells::is_alive(tiles, x, y), &mut visit);
     }
 
     fn run_rounds<const RECORDING: bool>(&mut self, rounds: u64) -> u64 {
-        let plate = &mut self.plate;
+        let state = &mut self.state;
         match &mut self.kernel {
             Kernel::Life(life) => {
-                dispatch!(self.simd, simd => plate.run::<_, RECORDING>(simd, life, rounds))
+                dispatch!(self.simd, simd => state.run::<_, RECORDING>(simd, life, rounds))
             }
             Kernel::Circuit(circuit) => {
-                dispatch!(self.simd, simd => plate.run::<_, RECORDING>(simd, circuit, rounds))
+                dispatch!(self.simd, simd => state.run::<_, RECORDING>(simd, circuit, rounds))
             }
         }
     }
 }
 
-impl Plate {
+impl State {
     #[inline(always)]
     fn run<S: Simd, const RECORDING: bool>(
         &mut self,

@@ -87,16 +87,16 @@ fn traced(
     Some(bodies.collect())
 }
 
-/// One cell of each thread, all about as far from both ends.
+/// One cell of each row, all about as far from both ends.
 fn middle_repeat(formula: &Formula, strand: &Strand) -> HashSet<Cell, FxBuildHasher> {
     let spacing = formula.spacing(strand);
     let (unit, along) = (dot(spacing, spacing), |cell: Cell| dot(cell.into(), spacing));
-    let threads = || strand.threads.iter();
-    let start = threads().map(|it| along(it.first)).max().unwrap_or(0);
+    let rows = || strand.rows.iter();
+    let start = rows().map(|it| along(it.first)).max().unwrap_or(0);
     let end =
-        threads().map(|it| along(it.first) + i128::from(it.length - 1) * unit).min().unwrap_or(0);
+        rows().map(|it| along(it.first) + i128::from(it.length - 1) * unit).min().unwrap_or(0);
     let middle = start.midpoint(end);
-    threads()
+    rows()
         .map(|it| moved(it.first, spacing, floor_div(middle - along(it.first), unit) as i64))
         .collect()
 }
@@ -105,9 +105,9 @@ fn middle_repeat(formula: &Formula, strand: &Strand) -> HashSet<Cell, FxBuildHas
 pub(super) fn halves(formula: &Formula, strand: &Strand, repeat: &[Body]) -> Vec<(usize, Cell)> {
     let last: HashSet<Cell, FxBuildHasher> = repeat.iter().flat_map(|it| it.cells_at(0)).collect();
     let (spacing, mut halves) = (formula.spacing(strand), Vec::new());
-    for thread in &strand.threads {
+    for row in &strand.rows {
         let mut end = 0;
-        for cell in (0..thread.length).map(|index| moved(thread.first, spacing, index)) {
+        for cell in (0..row.length).map(|index| moved(row.first, spacing, index)) {
             halves.push((strand.cores[end], cell));
             end |= usize::from(last.contains(&cell));
         }
