@@ -241,6 +241,12 @@ pub enum Stop {
     Cancelled,
 }
 
+impl Stop {
+    pub(crate) fn into_result(self) -> Result<()> {
+        if self == Self::Finished { Ok(()) } else { Err(self.into()) }
+    }
+}
+
 /// A fixed limit that a request went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -10,7 +10,7 @@ use crate::error::{Error, Limit, Result};
 use crate::geometry::{BigRect, Cell, Rect};
 use crate::pattern::Pattern;
 use crate::platform::Budget;
-use crate::quadtree::{Canvas, Patch, Tree, Window};
+use crate::quadtree::{Canvas, Patch, Tree};
 
 #[derive(Clone)]
 pub(crate) enum Board {
@@ -112,7 +112,7 @@ impl Board {
     /// Visits the live cells in a window, placed from its corner, and perhaps some others.
     pub(crate) fn for_each_patch_in(
         &self,
-        window: &Window,
+        window: &BigRect,
         mut visit: impl FnMut(Patch<'_>) -> Result<()>,
     ) -> Result<()> {
         match (self, window.part_within_i64()) {
@@ -138,10 +138,11 @@ impl Board {
     }
 
     /// The live cells in `window`, moved so that its corner is at `corner`.
-    pub(crate) fn crop(&self, window: &Window, corner: Cell, budget: Budget) -> Result<Pattern> {
+    pub(crate) fn crop(&self, window: &BigRect, corner: Cell, budget: Budget) -> Result<Pattern> {
+        let (width, height) = (window.columns(), window.rows());
         let most = budget.bytes() / Pattern::bytes_for(1);
         if let Self::Tree(life) = self
-            && window.width.saturating_mul(window.height) > most.into()
+            && width.saturating_mul(height) > most.into()
             && life.tree().population_exceeds(window, most)
         {
             return Err(Limit::OutputSize.into());
@@ -149,7 +150,7 @@ impl Board {
         let mut pattern = Pattern::new();
         self.for_each_patch_in(window, |patch| {
             patch.for_each_cell(|x, y| {
-                if (0..window.width).contains(&x) && (0..window.height).contains(&y) {
+                if (0..width).contains(&x) && (0..height).contains(&y) {
                     pattern
                         .extend(Cell::narrowed(x + i128::from(corner.x), y + i128::from(corner.y)));
                 }

@@ -1,8 +1,8 @@
-//! Skipping the whole periods of a run that has come round.
+//! Noticing that all the cells have come round.
 //!
-//! HashLife does that by itself, but cannot run on a bounded grid. There the cells are compared
-//! with an earlier state, the *anchor*, after each stride. The anchor moves on ever more rarely, as
-//! in Brent's method, so in the end it lies on the cycle and stays for a whole period.
+//! They are compared with an earlier state, the *anchor*, after each stride. The anchor moves on
+//! whenever the time has doubled, as in Brent's method, so in the end it lies on the cycle and stays
+//! for a whole period.
 //!
 //! Along an axis that is infinite or plainly wrapped, every place is like every other. So cells that
 //! come back moved along it go on moving by as much in each period.
@@ -10,116 +10,121 @@
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::board::Board;
-use crate::error::{Error, Result};
-use crate::flight::Vector;
-use crate::geometry::Cell;
-use crate::platform::Budget;
+use crate::error::Result;
+use crate::geometry::{Cell, Vector};
+use crate::platform::Effort;
 use crate::quadtree::Canvas;
 use crate::rule::{Extent, Topology};
 
-/// How many generations lie between two comparisons. Most periods divide it, and it is even, so a
-/// rule that strobes is in the same phase.
-const STRIDE: u64 = 240;
+/// Cells, and the corner that they are placed from.
+type Placed<'a> = (&'a Board, Vector);
 
-/// With no more generations than this to go, they are just run.
-const SHORT_RUN: u64 = 8 * STRIDE;
+/// Where an earlier state had a cell that a later one lacked. It usually tells the states after
+/// that one apart too, at no cost, though they have the same population and size.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Witness(Option<Vector>);
 
-/// What is known of a run's cycle. It holds only while the cells and the rule are left alone.
+impl Witness {
+    /// Whether cells are the earlier state, if they have its population. That is asked for only if
+    /// the witness does not tell them apart.
+    pub(crate) fn is_same(
+        &mut self,
+        then: impl FnOnce() -> Result<Arc<Canvas>>,
+        (now, corner): Placed<'_>,
+        effort: &Effort<'_>,
+    ) -> Result<bool> {
+        let place = |(x, y): Vector| Cell::narrowed(x + corner.0, y + corner.1);
+        if self.0.and_then(place).is_none_or(|cell| now.get(cell)) {
+            self.0 = then()?.any_cell_not_in(&*copy((now, corner), effort)?);
+        }
+        Ok(self.0.is_none())
+    }
+}
+
+pub(crate) fn copy((board, (x, y)): Placed<'_>, effort: &Effort<'_>) -> Result<Arc<Canvas>> {
+    const PATCHES_PER_POLL: usize = 4096;
+    let (mut canvas, mut meter) =
+        (Canvas::new(effort.budget), effort.brake.every(PATCHES_PER_POLL));
+    board.for_each_patch(|patch| {
+        meter.spend(1)?;
+        canvas.draw(patch.moved(-x, -y))
+    })?;
+    Ok(canvas.into())
+}
+
+/// What it knows holds only while the cells and the rule are left alone.
 #[derive(Clone, Default)]
-pub(super) struct Cycles {
-    /// The generations since the anchor, and how many it waits before it moves on.
-    elapsed: u64,
-    patience: u64,
-    /// The anchor's population. Its cells are copied only once that has come again.
+pub(crate) struct CycleDetector {
+    /// The time and population of the anchor.
+    since: u64,
     population: Option<BigUint>,
+    /// Its cells, if they have been copied.
     anchor: Option<Anchor>,
-    /// A multiple of the period, and how far the cells move in it.
-    found: Option<(u64, Vector)>,
 }
 
 #[derive(Clone)]
 struct Anchor {
-    /// Placed from `corner`.
     cells: Arc<Canvas>,
     corner: Vector,
     /// The axes along which it may come back moved.
     is_free: [bool; 2],
-    /// One of its cells that a later state lacked. It tells most others apart too, with no copy.
-    witness: Option<Vector>,
+    witness: Witness,
 }
 
-impl Cycles {
+impl CycleDetector {
     pub(super) fn memory_used(&self) -> u64 {
         self.anchor.as_ref().map_or(0, |anchor| anchor.cells.memory_used())
     }
 
-    /// How many of the remaining generations to run before the next [`note`](Self::note), if fewer
-    /// than all.
-    pub(super) fn next_stride(&self, remaining: &BigUint) -> Option<u64> {
-        (self.found.is_none() && *remaining > SHORT_RUN.into())
-            .then_some(STRIDE - self.elapsed % STRIDE)
-    }
-
-    /// Takes note that so many generations have been run. Two copies of the cells may take `spare`.
-    /// If they do not fit, running on still gives the answer.
-    pub(super) fn note(&mut self, generations: u64, board: &Board, grid: Topology, spare: Budget) {
-        self.elapsed += generations;
-        if self.found.is_some() || generations == 0 || !self.elapsed.is_multiple_of(STRIDE) {
-            return;
-        }
-        let (population, budget) = (Some(board.population()), spare.divided_by(2));
+    /// A multiple of the period and how far the cells move in it, if they have come round.
+    ///
+    /// With a `grid` they may have moved on it, and are copied only once their population has come
+    /// again, which spares chaos the memory. Without one they must be in place, and no period is
+    /// lost in waiting.
+    pub(crate) fn observe(
+        &mut self,
+        time: u64,
+        board: &Board,
+        grid: Option<Topology>,
+        effort: &Effort<'_>,
+    ) -> Result<Option<(u64, Vector)>> {
+        let population = Some(board.population());
         if population == self.population {
-            if let Some(anchor) = &mut self.anchor {
-                if let Some(shift) = anchor.shift_to(board, budget) {
-                    *self = Self { found: Some((self.elapsed, shift)), ..Self::default() };
-                    return;
+            if let Some(Anchor { cells, corner: (x, y), is_free, witness }) = &mut self.anchor {
+                if let Some(corner) = corner_of(board, *is_free)
+                    && witness.is_same(|| Ok(cells.clone()), (board, corner), effort)?
+                {
+                    return Ok(Some((time - self.since, (corner.0 - *x, corner.1 - *y))));
                 }
-            } else if let Some(anchor) = Anchor::of(board, grid, budget) {
-                (self.anchor, self.elapsed) = (Some(anchor), 0);
+            } else if let anchor @ Some(_) = Anchor::of(board, grid, effort) {
+                (self.anchor, self.since) = (anchor, time);
             }
         }
-        if self.elapsed >= self.patience {
-            *self = Self { population, patience: STRIDE.max(2 * self.patience), ..Self::default() };
+        if time >= 2 * self.since {
+            *self = Self { since: time, population, anchor: None };
+            self.anchor = grid.is_none().then(|| Anchor::of(board, grid, effort)).flatten();
         }
-    }
-
-    /// The whole periods in the remaining generations, and how far the cells move in them, if
-    /// those are worth skipping.
-    pub(super) fn whole_periods(&self, remaining: &BigUint) -> Option<(BigUint, [BigInt; 2])> {
-        let (period, (dx, dy)) = self.found.filter(|it| *remaining > SHORT_RUN.max(it.0).into())?;
-        let periods = remaining / period;
-        let shift = [dx, dy].map(|step| BigInt::from(periods.clone()) * step);
-        Some((periods * period, shift))
+        Ok(None)
     }
 }
 
 impl Anchor {
-    fn of(board: &Board, grid: Topology, budget: Budget) -> Option<Self> {
-        let bounds = board.bounds().unwrap_or_default();
-        // What fills most of a wrapped axis would cross the seam, and its bounds are costly to find.
-        let is_free = [(grid.x, bounds.width), (grid.y, bounds.height)].map(|axis| match axis {
-            (Extent::Infinite, _) => true,
-            (Extent::Wrapped(size), cells) => !grid.is_twisted() && cells <= (size / 2).into(),
-            (Extent::Walled(_), _) => false,
+    fn of(board: &Board, grid: Option<Topology>, effort: &Effort<'_>) -> Option<Self> {
+        let is_free = grid.map_or([false; 2], |grid| {
+            let bounds = board.bounds().unwrap_or_default();
+            // What fills most of a wrapped axis would cross the seam, and its bounds are costly to find.
+            [(grid.x, bounds.width), (grid.y, bounds.height)].map(|axis| match axis {
+                (Extent::Infinite, _) => true,
+                (Extent::Wrapped(size), cells) => !grid.is_twisted() && cells <= (size / 2).into(),
+                (Extent::Walled(_), _) => false,
+            })
         });
         let corner = corner_of(board, is_free)?;
-        Some(Self { cells: copy(board, corner, budget)?.into(), corner, is_free, witness: None })
-    }
-
-    /// How far a board of the same population has moved from here, if it has the same cells.
-    fn shift_to(&mut self, board: &Board, budget: Budget) -> Option<Vector> {
-        let corner = corner_of(board, self.is_free)?;
-        if let Some((x, y)) = self.witness
-            && !Cell::narrowed(x + corner.0, y + corner.1).is_some_and(|cell| board.get(cell))
-        {
-            return None;
-        }
-        self.witness = self.cells.any_cell_not_in(&copy(board, corner, budget)?);
-        self.witness.is_none().then_some((corner.0 - self.corner.0, corner.1 - self.corner.1))
+        let cells = copy((board, corner), effort).ok()?;
+        Some(Self { cells, corner, is_free, witness: Witness::default() })
     }
 }
 
@@ -128,31 +133,4 @@ fn corner_of(board: &Board, is_free: [bool; 2]) -> Option<Vector> {
     let bounds = is_free.contains(&true).then(|| board.bounds()).flatten().unwrap_or_default();
     let along = |is_free: bool, at: &BigInt| if is_free { at.to_i128() } else { Some(0) };
     along(is_free[0], &bounds.x).zip(along(is_free[1], &bounds.y))
-}
-
-fn copy(board: &Board, (x, y): Vector, budget: Budget) -> Option<Canvas> {
-    let mut canvas = Canvas::new(budget);
-    board.for_each_patch(|patch| canvas.draw(patch.moved(-x, -y))).ok().map(|()| canvas)
-}
-
-/// The cells moved round the wrapped axes of a grid, and along the infinite ones.
-pub(super) fn moved(
-    board: &Board,
-    grid: Topology,
-    [dx, dy]: [BigInt; 2],
-    budget: Budget,
-) -> Result<Canvas> {
-    let along = |extent: Extent, by: BigInt| {
-        let by = extent.size().map_or(by.clone(), |size| by.mod_floor(&size.into()));
-        by.to_i128().filter(|by| by.unsigned_abs() <= u64::MAX.into())
-    };
-    let (dx, dy) = along(grid.x, dx).zip(along(grid.y, dy)).ok_or(Error::CoordinateOverflow)?;
-    let mut canvas = Canvas::new(budget);
-    board.for_each_patch(|patch| {
-        patch.moved(dx, dy).cells().try_for_each(|(x, y)| {
-            let cell = grid.locate(x, y).and_then(|(x, y)| Cell::narrowed(x, y));
-            canvas.draw(cell.ok_or(Error::CoordinateOverflow)?.into())
-        })
-    })?;
-    Ok(canvas)
 }

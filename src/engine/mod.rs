@@ -3,9 +3,10 @@
 mod auto;
 mod board;
 mod conversion;
-mod cycles;
+pub(crate) mod cycles;
 mod hashlife;
 mod kernel;
+mod periods;
 mod simulation;
 mod steering;
 mod stepping;

@@ -9,8 +9,8 @@ use super::Engine;
 use super::auto::Pilot;
 use super::board::Board;
 use super::conversion::{Converter, Memos};
-use super::cycles::{self, Cycles};
 use super::kernel::Kernel;
+use super::periods::{self, Periods};
 use super::steering::Steering;
 use super::stepping::{PATIENCE, Stepper};
 use crate::error::{Error, Result};
@@ -26,7 +26,7 @@ pub(crate) struct Simulation {
     pub(super) converter: Converter,
     stepper: Stepper,
     pilot: Pilot,
-    cycles: Cycles,
+    periods: Periods,
     was_move_stopped: bool,
 }
 
@@ -43,7 +43,7 @@ impl Simulation {
             converter: Converter::new(rule, budget, Threads::new(threads)),
             stepper: Stepper::default(),
             pilot: Pilot::default(),
-            cycles: Cycles::default(),
+            periods: Periods::default(),
             was_move_stopped: false,
         }
     }
@@ -63,7 +63,7 @@ impl Simulation {
             converter,
             stepper: Stepper::default(),
             pilot: Pilot::default(),
-            cycles: Cycles::default(),
+            periods: Periods::default(),
             was_move_stopped: false,
         }
     }
@@ -107,7 +107,9 @@ impl Simulation {
     }
 
     pub(crate) fn memory_used(&self) -> u64 {
-        self.board.memory_used() + self.converter.memory_used() + self.cycles.memory_used()
+        self.board.memory_used()
+            + self.converter.memory_used()
+            + self.periods.detector.memory_used()
     }
 
     /// The cells move at the next step.
@@ -146,7 +148,7 @@ impl Simulation {
 
     /// To be called when the cells or the rule change, other than by [`advance`](Self::advance).
     pub(crate) fn forget_cycles(&mut self) {
-        self.cycles = Cycles::default();
+        self.periods = Periods::default();
     }
 
     /// Moves the cells to tiles if those are chosen, which for a large tree takes seconds.
@@ -172,14 +174,14 @@ impl Simulation {
         }
         loop {
             self.skip_periods(remaining)?;
-            let stride = self.cycles.next_stride(remaining);
+            let stride = self.periods.next_stride(remaining);
             let asked = stride.map_or_else(|| remaining.clone(), BigUint::from);
             let mut left = asked.clone();
             let outcome = self.step(&mut left, brake);
             let done = asked - left;
             *remaining -= &done;
             let (grid, done) = (self.rule().topology(), done.to_u64().unwrap_or(0));
-            self.cycles.note(done, &self.board, grid, self.spare());
+            self.periods.note(done, &self.board, grid, self.spare());
             if outcome.is_err() || remaining.is_zero() || brake.is_on() {
                 return outcome;
             }
@@ -191,11 +193,11 @@ impl Simulation {
     }
 
     fn skip_periods(&mut self, remaining: &mut BigUint) -> Result<()> {
-        let Some((generations, shift)) = self.cycles.whole_periods(remaining) else {
+        let Some((generations, shift)) = self.periods.whole_periods(remaining) else {
             return Ok(());
         };
         if !shift.iter().all(Zero::is_zero) {
-            let cells = cycles::moved(&self.board, self.rule().topology(), shift, self.spare())?;
+            let cells = periods::moved(&self.board, self.rule().topology(), shift, self.spare())?;
             let mut tree = cells.into_tree()?;
             tree.store.set_budget(self.budget());
             self.board = Board::Tree(self.converter.hashlife(tree));

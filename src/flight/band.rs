@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::zone::{FOREVER, Time, Vector, Zone, floor_div};
+use super::approach::{FOREVER, Time, floor_div};
+use crate::geometry::{Vector, Zone};
 
 /// Everything between two boxes, each of which moves by its own vector in each unit of time.
 #[derive(Clone, Copy, Debug)]

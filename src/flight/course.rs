@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use num_integer::Integer;
 
-use super::zone::{Time, Vector, Zone, floor_div};
+use super::approach::{Time, floor_div};
+use crate::geometry::{Vector, Zone};
 
 /// Cells per generation, as a fraction in its lowest terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

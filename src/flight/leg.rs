@@ -1,57 +1,8 @@
 //! A course over a short way, in numbers that are quick to work with.
 
+use super::approach::{REACH, Time};
 use super::course::Course;
-use super::zone::{REACH, Time, Vector, Zone};
-
-/// A box near some origin, with its corners included. Index 0 is across and 1 is down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Plot {
-    pub(crate) min: [i32; 2],
-    pub(crate) max: [i32; 2],
-}
-
-impl Plot {
-    pub(crate) fn moved(self, [dx, dy]: [i32; 2]) -> Self {
-        let moved = |[x, y]: [i32; 2]| [x + dx, y + dy];
-        Self { min: moved(self.min), max: moved(self.max) }
-    }
-
-    pub(crate) fn union(self, other: Self) -> Self {
-        Self {
-            min: [self.min[0].min(other.min[0]), self.min[1].min(other.min[1])],
-            max: [self.max[0].max(other.max[0]), self.max[1].max(other.max[1])],
-        }
-    }
-
-    pub(crate) fn inflated(self, margin: i32) -> Self {
-        Self { min: self.moved([-margin; 2]).min, max: self.moved([margin; 2]).max }
-    }
-
-    /// The cells along the longer side.
-    pub(crate) fn side(self) -> i32 {
-        (self.max[0] - self.min[0]).max(self.max[1] - self.min[1]) + 1
-    }
-
-    /// The same box as a zone that lies near the origin.
-    pub(crate) fn of(Zone { min, max }: Zone) -> Self {
-        Self { min: [min.0 as i32, min.1 as i32], max: [max.0 as i32, max.1 as i32] }
-    }
-
-    pub(crate) fn zone(self) -> Zone {
-        let wide = |[x, y]: [i32; 2]| (x.into(), y.into());
-        Zone { min: wide(self.min), max: wide(self.max) }
-    }
-
-    /// The distance along one axis to a range of cells, or at most 0 if they overlap.
-    pub(crate) fn gap(self, axis: usize, first: i32, last: i32) -> i32 {
-        (first - self.max[axis]).max(self.min[axis] - last)
-    }
-
-    /// The fewest king's moves from this box to another, or at most 0 if they overlap.
-    pub(crate) fn distance(self, Self { min, max }: Self) -> i32 {
-        self.gap(0, min[0], max[0]).max(self.gap(1, min[1], max[1]))
-    }
-}
+use crate::geometry::{Vector, Zone};
 
 /// Fractions are kept with this many binary places.
 const PLACES: u32 = 8;
@@ -64,7 +15,7 @@ const NEVER: i32 = 4096 << PLACES;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
     /// Where the box is at the start.
-    pub(crate) plot: Plot,
+    pub(crate) zone: Zone<i32>,
     /// The generations to cross a cell along each axis, rounded down, with the sign of the motion.
     paces: [i32; 2],
 }
@@ -78,11 +29,11 @@ impl Leg {
         let (steps, period) = course.velocity.parts();
         let pace =
             |step: i64| ((period as i32) << PLACES).checked_div(step as i32).unwrap_or(NEVER);
-        (Self { plot: Plot { min: [0, 0], max }, paces: steps.map(pace) }, zone.min)
+        (Self { zone: Zone::new([0, 0], max), paces: steps.map(pace) }, zone.min)
     }
 
     pub(crate) fn moved(self, by: [i32; 2]) -> Self {
-        Self { plot: self.plot.moved(by), ..self }
+        Self { zone: self.zone.moved(by), ..self }
     }
 
     /// The generations that it takes to go so many cells along the faster axis, rounded down.
@@ -98,16 +49,17 @@ impl Leg {
     }
 
     /// A box round everywhere that it is while it goes so many cells along the faster axis.
-    pub(crate) fn swept(self, distance: i32) -> Plot {
+    pub(crate) fn swept(self, distance: i32) -> Zone<i32> {
         let way = |pace: i32| if pace == NEVER { 0 } else { distance * pace.signum() };
-        self.plot.union(self.plot.moved(self.paces.map(way)))
+        self.zone.union(self.zone.moved(self.paces.map(way)))
     }
 
-    /// The first and last times at which it may be within reach of a range, along one axis.
+    /// The first and last times at which it may be within reach of a box, along one axis.
     #[inline(always)]
-    pub(crate) fn times_level_with(self, axis: usize, first: i32, last: i32) -> (i32, i32) {
-        let near = first - REACH as i32 - self.plot.max[axis];
-        let far = last + REACH as i32 - self.plot.min[axis];
+    pub(crate) fn times_level_with(self, axis: usize, other: Zone<i32>) -> (i32, i32) {
+        let (first, last) = other.along(axis);
+        let (min, max) = self.zone.along(axis);
+        let (near, far) = (first - REACH as i32 - max, last + REACH as i32 - min);
         let (near, far) = if self.paces[axis] < 0 { (-far, -near) } else { (near, far) };
         let pace = self.paces[axis].abs();
         ((near * pace) >> PLACES, ((far + 1) * (pace + 1) - 1) >> PLACES)
@@ -115,9 +67,8 @@ impl Leg {
 
     /// The first time, from `from` on, at which it may be within reach of a box.
     #[inline(always)]
-    pub(crate) fn arrival(self, Plot { min, max }: Plot, from: i32) -> Option<i32> {
-        let across = self.times_level_with(0, min[0], max[0]);
-        let down = self.times_level_with(1, min[1], max[1]);
+    pub(crate) fn arrival(self, other: Zone<i32>, from: i32) -> Option<i32> {
+        let (across, down) = (self.times_level_with(0, other), self.times_level_with(1, other));
         Some(across.0.max(down.0).max(from)).filter(|&first| first <= across.1.min(down.1))
     }
 }
@@ -125,7 +76,6 @@ impl Leg {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::flight::Zone;
     use crate::flight::course::Velocity;
 
     #[test]
@@ -138,13 +88,12 @@ mod tests {
             let course = Course { hull, velocity: Velocity::new(step, period as u64) };
             let (leg, origin) = Leg::of(course, now);
             let min = [rng.i32(-120..120), rng.i32(-120..120)];
-            let plot = Plot { min, max: min.map(|at| at + rng.i32(0..40)) };
-            let corner = |[x, y]: [i32; 2]| (x.into(), y.into());
-            let zone = Zone { min: corner(plot.min), max: corner(plot.max) }.moved(origin);
+            let near = Zone::new(min, min.map(|at| at + rng.i32(0..40)));
+            let zone = near.map(i128::from).moved(origin);
 
             let exact = |zone| course.times_near(Course::still(zone), now..=now + 4000);
             let arrival =
-                leg.arrival(plot, 0).filter(|&it| it < 4000).map(|it| now + Time::from(it));
+                leg.arrival(near, 0).filter(|&it| it < 4000).map(|it| now + Time::from(it));
             if let Some(times) = exact(zone).filter(|times| *times.start() < now + 4000) {
                 assert!(arrival.is_some_and(|arrival| arrival <= *times.start()));
             }

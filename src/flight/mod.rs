@@ -25,16 +25,18 @@
 //! *anything*, and asks again when that time comes. Its answer covers the earlier one. Something
 //! that leaves makes the others' answers too early, which costs only another question.
 
+mod approach;
 mod band;
 mod course;
 mod leg;
 mod shape;
+mod ships;
 mod traffic;
-mod zone;
 
+pub(crate) use self::approach::{FOREVER, REACH, Time, floor_div};
 pub(crate) use self::band::Band;
 pub(crate) use self::course::Course;
-pub(crate) use self::leg::{Leg, Plot};
+pub(crate) use self::leg::Leg;
 pub(crate) use self::shape::{Shape, across_seams, displacement, free_part, shifted, sorted};
+pub(crate) use self::ships::{Body, Shapes, seems_a_ship};
 pub(crate) use self::traffic::{Onward, Traffic};
-pub(crate) use self::zone::{FOREVER, REACH, Time, Vector, Zone, floor_div};

@@ -1,12 +1,17 @@
 //! Periodic objects, found by running them.
 
+use std::sync::OnceLock;
+
 use num_integer::Integer;
 
 use super::course::{Course, Velocity};
-use super::zone::Zone;
-use crate::geometry::Cell;
+use crate::geometry::{Cell, Zone};
 use crate::pattern::Pattern;
+use crate::platform::Effort;
 use crate::rule::{Extent, Rule};
+
+/// An object with more cells than this in all its phases is too large to keep.
+const MOST_CELLS: usize = 4_000_000;
 
 /// How far the sorted cells `after` lie from the sorted cells `before`, if they are the same
 /// shape. Along a finite axis, nothing counts as moved.
@@ -51,22 +56,25 @@ pub(crate) struct Shape {
     pub(crate) displacement: (i64, i64),
     /// Its course, if it is in its first phase at time 0.
     pub(crate) course: Course,
+    courses: OnceLock<Vec<Course>>,
 }
 
 impl Shape {
-    /// Runs sorted cells until they repeat, for at most `longest` generations. `step` makes one
-    /// generation, or gives up.
+    /// Runs sorted cells until they repeat, for at most `longest` generations.
     pub(crate) fn of(
         cells: Vec<Cell>,
         rule: &Rule,
         longest: u64,
-        mut step: impl FnMut(&mut Pattern, &Rule) -> Option<()>,
+        effort: &mut Effort<'_>,
     ) -> Option<Self> {
         let mut pattern: Pattern = cells.iter().copied().collect();
-        let mut phases = vec![cells];
+        let (mut phases, mut stored) = (vec![cells], 0);
         let displacement = loop {
             let time = phases.len() as u64;
-            step(&mut pattern, &rule.after(time - 1))?;
+            effort.spend(pattern.population()).filter(|()| stored <= MOST_CELLS)?;
+            effort.budget.check(2 * (stored * size_of::<Cell>()) as u64).ok()?;
+            pattern.step_within(&rule.after(time - 1), effort.budget).ok()?;
+            stored += pattern.population();
             let next = sorted(&pattern);
             if time.is_multiple_of(rule.beat())
                 && let Some(displacement) = displacement(&phases[0], &next, rule)
@@ -80,16 +88,24 @@ impl Shape {
         };
         let hull = across_seams(hull(&phases, displacement, 0)?, rule);
         let course = Course { hull, velocity: Velocity::new(displacement, phases.len() as u64) };
-        Some(Self { phases, displacement, course })
+        Some(Self { phases, displacement, course, courses: OnceLock::new() })
     }
 
     pub(crate) fn period(&self) -> u64 {
         self.phases.len() as u64
     }
 
-    /// Its course on an infinite grid, if it is in the given phase at time 0.
-    pub(crate) fn course_from(&self, phase: usize) -> Option<Course> {
-        Some(Course { hull: hull(&self.phases, self.displacement, phase)?, ..self.course })
+    pub(crate) fn is_ship(&self) -> bool {
+        self.displacement != (0, 0)
+    }
+
+    /// Its course on an infinite grid, for each phase that it may have at time 0.
+    pub(crate) fn courses(&self) -> &[Course] {
+        self.courses.get_or_init(|| {
+            let hull = |phase| hull(&self.phases, self.displacement, phase);
+            let hulls = (0..self.phases.len()).filter_map(hull);
+            hulls.map(|hull| Course { hull, ..self.course }).collect()
+        })
     }
 }
 

@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 
 use num_integer::Integer;
 
+use super::approach::{FOREVER, REACH, Time, floor_div};
 use super::course::{Course, Velocity};
-use super::zone::{FOREVER, REACH, Time, Vector, Zone, floor_div};
+use crate::geometry::{Vector, Zone};
 
 /// Where a search goes after a course that it has found.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,8 @@ use std::io::Write;
 use super::listing::{Listing, picture_size};
 use super::reader::Corner;
 use crate::error::Result;
-use crate::quadtree::{Tree, Window};
+use crate::geometry::BigRect;
+use crate::quadtree::Tree;
 
 /// All the bytes of an array's file, but for which cells are alive. A reader fills it in from
 /// what it meets, so an answer can be given in kind without a list of dialects.
@@ -54,20 +55,20 @@ impl Dialect {
     }
 
     /// The cells of a window, which must hold them all, unless they are too many to write so.
-    pub(super) fn listing<'a>(&self, tree: &'a Tree, window: Window) -> Result<Listing<'a>> {
+    pub(super) fn listing<'a>(&self, tree: &'a Tree, window: BigRect) -> Result<Listing<'a>> {
         Listing::of_window(tree, window, |window, _| {
             picture_size(window, self.cell_bytes(), self.between_rows.len())
         })
     }
 
     /// Writes the cells of a window, which must hold them all.
-    pub(crate) fn write(&self, out: &mut dyn Write, tree: &Tree, window: Window) -> Result<()> {
+    pub(crate) fn write(&self, out: &mut dyn Write, tree: &Tree, window: BigRect) -> Result<()> {
         self.write_listing(out, &self.listing(tree, window)?)
     }
 
     pub(super) fn write_listing(&self, out: &mut dyn Write, listing: &Listing<'_>) -> Result<()> {
         let mut writer = self.open(out)?;
-        if listing.window.width > 0 || !self.between_rows.is_empty() {
+        if listing.window.columns() > 0 || !self.between_rows.is_empty() {
             listing.for_each_row(|row| writer.write(out, self, row))?;
         }
         self.write_closing(out)

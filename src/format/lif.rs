@@ -94,7 +94,7 @@ pub(super) fn write(out: &mut dyn Write, tree: &Tree, header: &Header) -> Result
     let listing = Listing::new(tree, |bounds, population| {
         let length =
             |start: i64, cells: i128| ((start as f64).abs() + cells as f64 + 1.0).log10() + 3.0;
-        population * (length(corner.x, bounds.width) + length(corner.y, bounds.height))
+        population * (length(corner.x, bounds.columns()) + length(corner.y, bounds.rows()))
     })?;
     writeln!(out, "#Life 1.06")?;
     header.metadata.write(out, MARKERS)?;

@@ -1,6 +1,6 @@
 //! What the formats that list cells share: sizing the output, and walking its rows.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::source::MAX_FILE_BYTES;
@@ -8,7 +8,7 @@ use super::warning::Warning;
 use crate::error::{Limit, Result};
 use crate::geometry::BigRect;
 use crate::platform::spread;
-use crate::quadtree::{Leaf, Tree, Window};
+use crate::quadtree::{Leaf, Tree};
 
 /// The most cells that are written in a row of a picture.
 pub(crate) const WIDEST_ROW: u64 = 1 << 24;
@@ -20,7 +20,7 @@ pub(super) const LONGEST_SIDE: u128 = 1 << 64;
 pub(super) struct Listing<'a> {
     tree: &'a Tree,
     /// The bounds, or more. Its sides are no longer than the range of `i64`.
-    pub(super) window: Window,
+    pub(super) window: BigRect,
 }
 
 /// Live cells side by side, placed from the corner of the bounds.
@@ -34,15 +34,15 @@ pub(super) struct LiveRun {
 impl<'a> Listing<'a> {
     /// `size` estimates the bytes of the file from the bounds and the population. It is refused
     /// if it could not be read back.
-    pub(super) fn new(tree: &'a Tree, size: impl Fn(&Window, f64) -> f64) -> Result<Self> {
+    pub(super) fn new(tree: &'a Tree, size: impl Fn(&BigRect, f64) -> f64) -> Result<Self> {
         Self::of_window(tree, bounds_of(tree)?, size)
     }
 
     /// Like [`new`](Self::new), for a window that holds the bounds.
     pub(super) fn of_window(
         tree: &'a Tree,
-        window: Window,
-        size: impl Fn(&Window, f64) -> f64,
+        window: BigRect,
+        size: impl Fn(&BigRect, f64) -> f64,
     ) -> Result<Self> {
         let population = tree.population().to_f64().unwrap_or(f64::MAX);
         if size(&window, population) > MAX_FILE_BYTES as f64 {
@@ -83,7 +83,7 @@ impl<'a> Listing<'a> {
     /// Visits every row of the window, as cells that are each 0 or 1.
     pub(super) fn for_each_row(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         // A leaf may stick out at either end.
-        let (width, height) = (self.window.width as usize, self.window.height);
+        let (width, height) = (self.window.columns() as usize, self.window.rows());
         let (mut row, mut y) = (vec![0; width + 2 * Leaf::SIDE], 0);
         let mut finish_rows = |row: &mut [u8], end: i128| -> Result<()> {
             while y < end {
@@ -111,33 +111,33 @@ impl<'a> Listing<'a> {
 
     /// A warning if Golly, which holds coordinates and counts in 32 bits, would wrap some round.
     pub(super) fn beyond_golly(&self) -> Option<Warning> {
-        let Window { x, y, width, height } = &self.window;
+        let window = &self.window;
         let fits = |start: &BigInt, length: i128| {
             start
                 .to_i32()
                 .is_some_and(|start| length.max(i128::from(start) + length - 1) <= i32::MAX.into())
         };
-        (!fits(x, *width) || !fits(y, *height)).then_some(Warning::TooFarForGolly)
+        (!fits(&window.x, window.columns()) || !fits(&window.y, window.rows()))
+            .then_some(Warning::TooFarForGolly)
     }
 }
 
 /// The bounds of a pattern, unless a side is longer than [`LONGEST_SIDE`].
-pub(super) fn bounds_of(tree: &Tree) -> Result<Window> {
+pub(super) fn bounds_of(tree: &Tree) -> Result<BigRect> {
     window_of(tree.bounds().unwrap_or_default())
 }
 
-pub(super) fn window_of(bounds: BigRect) -> Result<Window> {
-    let side = |cells: &BigUint| cells.to_u128().filter(|&cells| cells <= LONGEST_SIDE);
-    let (width, height) = side(&bounds.width).zip(side(&bounds.height)).ok_or(Limit::OutputSize)?;
-    Ok(Window { x: bounds.x, y: bounds.y, width: width as i128, height: height as i128 })
+pub(super) fn window_of(bounds: BigRect) -> Result<BigRect> {
+    let fits = bounds.columns().max(bounds.rows()) <= LONGEST_SIDE as i128;
+    if fits { Ok(bounds) } else { Err(Limit::OutputSize.into()) }
 }
 
 /// The size of a picture with so many bytes to a cell and between rows. A row must fit in memory
 /// with ease.
-pub(super) fn picture_size(window: &Window, per_cell: usize, per_row: usize) -> f64 {
-    if window.width > WIDEST_ROW.into() {
+pub(super) fn picture_size(window: &BigRect, per_cell: usize, per_row: usize) -> f64 {
+    if window.columns() > WIDEST_ROW.into() {
         f64::MAX
     } else {
-        (window.width as f64 * per_cell as f64 + per_row as f64) * window.height as f64
+        (window.columns() as f64 * per_cell as f64 + per_row as f64) * window.rows() as f64
     }
 }

@@ -15,10 +15,10 @@ use super::{
     plaintext, rle,
 };
 use crate::error::{Error, Limit, Result};
-use crate::geometry::Rect;
+use crate::geometry::{BigRect, Rect};
 use crate::platform::transfer::Braked;
 use crate::platform::{Brake, Budget};
-use crate::quadtree::{Canvas, Tree, Window};
+use crate::quadtree::{Canvas, Tree};
 use crate::rule::Topology;
 
 /// The cells of a file, as its format gives them.
@@ -62,7 +62,7 @@ pub(crate) fn read_bordered(
     settings: Settings,
     brake: Brake<'_>,
     sink: &mut dyn RowSink,
-) -> Result<(Document, Window, Dialect)> {
+) -> Result<(Document, BigRect, Dialect)> {
     let (mut reader, Contents::Framed(array)) = read_cells(input, settings, brake, sink)? else {
         return Err(Place::of_byte(0).error(
             b"",
@@ -83,7 +83,7 @@ pub(crate) fn read_bordered(
     }
     let [x, y] = [width, height].map(|side| -BigInt::from(side / 2));
     let tree = reader.centre(canvas, width.into(), height.into())?;
-    Ok((reader.finish(tree), Window { x, y, width: width.into(), height: height.into() }, dialect))
+    Ok((reader.finish(tree), BigRect::new(x, y, width, height), dialect))
 }
 
 /// Reads a pattern for an infinite board. Returns its frame, which is the array or else the
@@ -92,7 +92,7 @@ pub(crate) fn read_unbordered(
     input: &mut dyn Read,
     settings: Settings,
     brake: Brake<'_>,
-) -> Result<(Document, Window, Corner)> {
+) -> Result<(Document, BigRect, Corner)> {
     let (reader, cells) = read_cells(input, settings, brake, &mut NoSink)?;
     if reader.header.rule.is_bounded() {
         let reason = "an infinite board has no bounded grid".into();
@@ -101,13 +101,7 @@ pub(crate) fn read_unbordered(
     let (frame, corner, tree) = match cells {
         Contents::Placed(tree) => (listing::bounds_of(&tree)?, None, tree),
         Contents::Framed(Array { canvas, width, height, corner, .. }) => {
-            let frame = Window {
-                x: BigInt::ZERO,
-                y: BigInt::ZERO,
-                width: width.into(),
-                height: height.into(),
-            };
-            (frame, corner, canvas.into_tree()?)
+            (BigRect::new(0, 0, width, height), corner, canvas.into_tree()?)
         }
     };
     Ok((reader.finish(tree), frame, corner.unwrap_or_default()))

@@ -166,11 +166,11 @@ fn write_matrix(
         .map_or_else(|| listing::bounds_of(tree), |frame| listing::window_of(frame.clone()))?;
     match format {
         // An empty file would be no board.
-        Format::Csv if window.width == 0 => Ok(writeln!(out, "0")?),
+        Format::Csv if window.columns() == 0 => Ok(writeln!(out, "0")?),
         Format::Csv => Dialect::lines(*b"01", ",").write(out, tree, window),
         Format::Npy => {
-            npy::dialect(window.width as u64, window.height as u64).write(out, tree, window)
+            npy::dialect(window.columns() as u64, window.rows() as u64).write(out, tree, window)
         }
-        _ => Dialect::json(window.height, None).write(out, tree, window),
+        _ => Dialect::json(window.rows(), None).write(out, tree, window),
     }
 }

@@ -106,10 +106,10 @@ fn is_comment(line: &[u8]) -> bool {
 
 pub(super) fn write(out: &mut dyn Write, tree: &Tree, header: &Header) -> Result<Option<Warning>> {
     let mut window = bounds_of(tree)?;
-    (window.width, window.height) = (window.width.max(1), window.height.max(1));
+    (window.width, window.height) = (window.width.max(1u8.into()), window.height.max(1u8.into()));
     let dialect = Dialect::lines(*b".O", "");
     let listing = dialect.listing(tree, window)?;
     header.metadata.write(out, MARKERS)?;
     dialect.write_listing(out, &listing)?;
-    Ok((listing.window.width > GOLLYS_LONGEST_ROW).then_some(Warning::TooWideForGolly))
+    Ok((listing.window.columns() > GOLLYS_LONGEST_ROW).then_some(Warning::TooWideForGolly))
 }

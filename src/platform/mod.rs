@@ -4,6 +4,7 @@
 mod bits;
 mod budget;
 mod buffer;
+mod effort;
 mod files;
 mod machine;
 mod simd;
@@ -14,6 +15,7 @@ pub(crate) mod transfer;
 pub(crate) use self::bits::{gathered, ones, spread};
 pub(crate) use self::budget::Budget;
 pub(crate) use self::buffer::{Buffer, prefetch, prefetch_at};
+pub(crate) use self::effort::Effort;
 pub(crate) use self::machine::AddressSpace;
 pub(crate) use self::simd::dispatch;
 #[cfg(test)]

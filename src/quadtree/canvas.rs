@@ -7,8 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{FIRST_ROW, Leaf, Level, Node, Quad, Tree};
 use crate::error::{Limit, Result};
-use crate::flight::{Vector, Zone};
-use crate::geometry::Cell;
+use crate::geometry::{Cell, Vector, Zone};
 use crate::platform::Budget;
 
 /// A small bitmap and the place of its top left corner: the form in which cells travel in bulk.

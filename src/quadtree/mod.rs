@@ -34,7 +34,6 @@ pub(crate) use self::measure::Populations;
 pub(crate) use self::node::{Leaf, Level, Node, Quad};
 pub(crate) use self::store::Store;
 pub(crate) use self::template::Template;
-pub(crate) use self::view::Window;
 use crate::error::Result;
 use crate::platform::Budget;
 

@@ -11,7 +11,7 @@ use super::node::{Leaf, Level, Node};
 use super::recipe::Sliding;
 use super::{FIRST_ROW, Tree};
 use crate::error::Result;
-use crate::flight::Vector;
+use crate::geometry::Vector;
 use crate::platform::Budget;
 
 /// Cells to find or to stamp, as pieces of a leaf's size, in order.

@@ -5,47 +5,25 @@ use num_traits::ToPrimitive;
 
 use super::{FIRST_ROW, Leaf, Level, Node, Patch, Populations, Tree};
 use crate::error::Result;
-use crate::geometry::Rect;
-
-/// A rectangle that may be far away, but whose sides are at most 2^64 or so.
-#[derive(Clone)]
-pub(crate) struct Window {
-    pub(crate) x: BigInt,
-    pub(crate) y: BigInt,
-    pub(crate) width: i128,
-    pub(crate) height: i128,
-}
-
-impl Window {
-    /// The part of the window that is within `i64`, and the window's own corner.
-    pub(crate) fn part_within_i64(&self) -> Option<(Rect, i128, i128)> {
-        let (x, y) = self.x.to_i128().zip(self.y.to_i128())?;
-        let clip = |start: i128, length: i128| {
-            let (first, last) =
-                (start.max(i64::MIN.into()), start.saturating_add(length - 1).min(i64::MAX.into()));
-            (first <= last).then_some((first as i64, last as i64))
-        };
-        let ((left, right), (top, bottom)) = clip(x, self.width).zip(clip(y, self.height))?;
-        Some((Rect::spanning((left, top), (right, bottom)), x, y))
-    }
-}
+use crate::geometry::BigRect;
 
 /// Nodes side by side from left to right, each with its column.
 type Strip = [(i128, Node)];
 
 impl Tree {
     /// Visits the occupied nodes of `level` in a window, one row of them at a time, from the top.
-    /// The window is measured in such nodes, and positions count from its corner.
+    /// The window is measured in such nodes, of which it spans at most 2^64 or so, and positions
+    /// count from its corner.
     ///
     /// If the whole tree is smaller than those nodes, its four quadrants stand in for them.
     pub(crate) fn for_each_strip(
         &self,
         level: Level,
-        window: &Window,
+        window: &BigRect,
         visit: &mut dyn FnMut(i128, &Strip) -> Result<()>,
     ) -> Result<()> {
         // Four nodes at least as large as the window cover it, and so do the root's quadrants.
-        let span = i128::BITS - window.width.max(window.height).leading_zeros();
+        let span = i128::BITS - window.columns().max(window.rows()).leading_zeros();
         let depth = span.min(self.level.down().0.saturating_sub(level.0));
         let start = Level(level.0 + depth).min(self.level.down());
         let first = |at: &BigInt| if depth < span { BigInt::from(-1) } else { at >> depth };
@@ -82,12 +60,12 @@ impl Tree {
         depth: u32,
         y: i128,
         mut strip: Vec<(i128, Node)>,
-        window: &Window,
+        window: &BigRect,
         visit: &mut dyn FnMut(i128, &Strip) -> Result<()>,
     ) -> Result<()> {
-        let side = 1 << depth;
-        strip.retain(|&(x, node)| !node.is_empty() && x + side > 0 && x < window.width);
-        if strip.is_empty() || y + side <= 0 || y >= window.height {
+        let (side, width) = (1 << depth, window.columns());
+        strip.retain(|&(x, node)| !node.is_empty() && x + side > 0 && x < width);
+        if strip.is_empty() || y + side <= 0 || y >= window.rows() {
             return Ok(());
         }
         if depth == 0 {
@@ -107,13 +85,13 @@ impl Tree {
     /// Positions are in cells, from the window's corner.
     pub(crate) fn for_each_band(
         &self,
-        window: &Window,
+        window: &BigRect,
         visit: &mut impl FnMut(i128, &[(i128, &Leaf)]) -> Result<()>,
     ) -> Result<()> {
         let top: BigInt = &window.y - FIRST_ROW;
         let [dx, dy] = [&window.x, &top].map(|at| i128::from(Leaf::place_of(at)));
-        let (width, height) = ((dx + window.width + 15) >> 4, (dy + window.height + 15) >> 4);
-        let leaves = Window { x: &window.x >> 4, y: top >> 4, width, height };
+        let (width, height) = ((dx + window.columns() + 15) >> 4, (dy + window.rows() + 15) >> 4);
+        let leaves = BigRect::new(&window.x >> 4, top >> 4, width as u128, height as u128);
         self.for_each_strip(Level::LEAF, &leaves, &mut |row, strip| {
             let placed =
                 |&(column, leaf): &(i128, Node)| (column * 16 - dx, self.store.cells(leaf));
@@ -123,17 +101,15 @@ impl Tree {
 
     /// Whether a window certainly holds more than `most` live cells. It looks only at the large
     /// nodes that lie wholly inside, so it is quick however many cells there are.
-    pub(crate) fn population_exceeds(&self, window: &Window, most: u64) -> bool {
-        let longer_side = window.width.max(window.height).max(1);
+    pub(crate) fn population_exceeds(&self, window: &BigRect, most: u64) -> bool {
+        let longer_side = window.columns().max(window.rows()).max(1);
         let level = Level(longer_side.ilog2().saturating_sub(6)).max(Level::LEAF);
-        let inner = Window {
-            x: (&window.x >> level.0) + 1,
-            y: ((&window.y - FIRST_ROW) >> level.0) + 1,
-            width: (window.width >> level.0) - 1,
-            height: (window.height >> level.0) - 1,
-        };
+        let (x, y) = ((&window.x >> level.0) + 1, ((&window.y - FIRST_ROW) >> level.0) + 1);
+        let [width, height] =
+            [window.columns(), window.rows()].map(|it| (it >> level.0).max(1) - 1);
+        let inner = BigRect::new(x, y, width as u128, height as u128);
         let (mut census, mut total) = (Populations::default(), 0.0);
-        let counted = inner.width > 0 && inner.height > 0 && {
+        let counted = width > 0 && height > 0 && {
             let mut add = |_, strip: &Strip| {
                 total += strip
                     .iter()
@@ -149,7 +125,7 @@ impl Tree {
     /// Visits the leaves that overlap a window of cells. Positions count from its corner.
     pub(crate) fn for_each_patch(
         &self,
-        window: &Window,
+        window: &BigRect,
         mut visit: impl FnMut(Patch<'_>) -> Result<()>,
     ) -> Result<()> {
         self.for_each_band(window, &mut |y, leaves| {
@@ -158,12 +134,5 @@ impl Tree {
             }
             Ok(())
         })
-    }
-}
-
-impl From<Rect> for Window {
-    fn from(rect: Rect) -> Self {
-        let (width, height) = (rect.width() as i128, rect.height() as i128);
-        Self { x: rect.x().into(), y: rect.y().into(), width, height }
     }
 }

@@ -6,12 +6,11 @@ use std::path::Path;
 use num_bigint::BigUint;
 
 use super::camera::Camera;
-use super::framing::union;
 use super::overlay::Overlay;
 use super::palette::palette;
 use super::shading::Shading;
 use super::style::Style;
-use crate::error::{Limit, Result, Stop};
+use crate::error::{Limit, Result};
 use crate::geometry::BigRect;
 use crate::platform::Brake;
 use crate::platform::transfer::save;
@@ -54,11 +53,8 @@ impl<'a> Animation<'a> {
         room.check(bytes_per_visit)?;
         let mut universe = self.start.restarted(room.less(bytes_per_visit));
         for frame in 0..self.frames {
-            let generation = &self.every * frame;
-            match universe.run_to(&generation, &mut self.brake.into())? {
-                Stop::Finished => visit(&universe)?,
-                stop => return Err(stop.into()),
-            }
+            universe.reach(&(&self.every * frame), &mut self.brake.into())?;
+            visit(&universe)?;
         }
         Ok(())
     }
@@ -80,11 +76,8 @@ impl<'a> Animation<'a> {
     pub fn bounds_for(&self, style: &Style) -> Result<Option<BigRect>> {
         let mut all = None;
         self.for_each_frame(0, |universe| {
-            all = all
-                .take()
-                .into_iter()
-                .chain(style.bounds(universe, &self.brake.into())?)
-                .reduce(union);
+            let bounds = style.bounds(universe, &self.brake.into())?;
+            all = all.take().into_iter().chain(bounds).reduce(BigRect::union);
             Ok(())
         })?;
         Ok(all)

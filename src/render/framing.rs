@@ -1,7 +1,5 @@
 //! The cells that a picture should take in.
 
-use num_bigint::{BigInt, BigUint};
-
 use super::ships::ShipFinder;
 use super::style::{Framing, Style};
 use crate::error::Result;
@@ -52,19 +50,8 @@ fn core(universe: &Universe, control: &Control<'_>) -> Result<Option<BigRect>> {
     let (width, height) = (width + 2 * REACH, height + 2 * REACH);
     let near = BigRect { x: x - REACH, y: y - REACH, width, height };
     let all = universe.bounds();
-    if all.clone().is_some_and(|all| union(all, near.clone()) == near) {
+    if all.clone().is_some_and(|all| all.union(near.clone()) == near) {
         return Ok(all);
     }
     Ok(universe.edited(Edit::Crop(near), control)?.bounds())
-}
-
-pub(super) fn union(a: BigRect, b: BigRect) -> BigRect {
-    let span = |(a, a_length): (BigInt, BigUint), (b, b_length): (BigInt, BigUint)| {
-        let end = (&a + BigInt::from(a_length)).max(&b + BigInt::from(b_length));
-        let start = a.min(b);
-        ((end - &start).into_parts().1, start)
-    };
-    let (width, x) = span((a.x, a.width), (b.x, b.width));
-    let (height, y) = span((a.y, a.height), (b.y, b.height));
-    BigRect { x, y, width, height }
 }

@@ -11,8 +11,9 @@ use super::camera::Camera;
 use super::palette::{Dots, RowVisitor};
 use crate::engine::Board;
 use crate::error::Result;
+use crate::geometry::BigRect;
 use crate::platform::Brake;
-use crate::quadtree::{FIRST_ROW, Level, Patch, Populations, Window};
+use crate::quadtree::{FIRST_ROW, Level, Patch, Populations};
 
 /// The shade of a dot that holds anything at all, so that a lone glider shows at any scale.
 const FAINTEST: f32 = 96.0;
@@ -66,10 +67,14 @@ impl<'a> Shading<'a> {
         &self.camera.y + (BigInt::from(band.start) << self.camera.scale)
     }
 
-    fn cells_in(&self, band: &Range<u32>) -> Window {
+    fn cells_in(&self, band: &Range<u32>) -> BigRect {
         let Camera { x, columns, scale, .. } = self.camera;
-        let (width, height) = (i128::from(*columns) << scale, (band.len() as i128) << scale);
-        Window { x: x.clone(), y: self.top(band), width, height }
+        BigRect::new(
+            x.clone(),
+            self.top(band),
+            u128::from(*columns) << scale,
+            (band.len() as u128) << scale,
+        )
     }
 
     /// Where a dot is among those of a band, if it is in it.
@@ -120,7 +125,7 @@ impl<'a> Shading<'a> {
                 self.census = Populations::default();
             }
             let (x, y) = (x >> scale, (self.top(band) - FIRST_ROW) >> scale);
-            let nodes = Window { x, y, width: (*columns).into(), height: band.len() as i128 };
+            let nodes = BigRect::new(x, y, *columns, band.len());
             let per_side = 0.5f64.powi(*scale.min(&1000) as i32);
             tree.for_each_strip(Level(*scale), &nodes, &mut |y, strip| {
                 for &(x, node) in strip {

@@ -5,12 +5,12 @@
 //! at each level.
 
 use num_bigint::{BigInt, BigUint};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::error::Result;
+use crate::flight::{self, Shapes};
 use crate::geometry::{BigRect, Cell};
-use crate::pattern::Pattern;
-use crate::platform::{Brake, Budget};
+use crate::platform::{Brake, Budget, Effort, ones};
 use crate::quadtree::{FIRST_ROW, Leaf, Level, Node, Tree};
 use crate::rule::Rule;
 
@@ -20,12 +20,12 @@ const MOST_BLOCKS: usize = 400_000;
 /// A block in a hash set that is growing, and in a strip.
 const BYTES_PER_BLOCK: u64 = 160;
 
-/// Further shapes are not run, and count as no ships.
-const MOST_SHAPES: usize = 2000;
+/// After so many islands in a sweep that were no ships, the others are not run, and count as none.
+const MOST_FAILURES: usize = 2000;
 
-const LONGEST_PERIOD: usize = 32;
+const LONGEST_PERIOD: u64 = 32;
 
-/// A shape with more cells is no ship.
+/// An island with more cells is no ship.
 const MOST_CELLS: usize = 100;
 
 const SIDE: usize = Leaf::SIDE;
@@ -38,15 +38,15 @@ type BlockCells = [u64; 3 * SIDE];
 
 pub(super) struct ShipFinder<'a> {
     tree: &'a Tree,
-    rule: Rule,
     room: Budget,
     brake: Brake<'a>,
-    is_ship: FxHashMap<Vec<u64>, bool>,
+    shapes: Shapes,
+    failures: usize,
 }
 
 impl<'a> ShipFinder<'a> {
     pub(super) fn new(tree: &'a Tree, rule: Rule, room: Budget, brake: Brake<'a>) -> Self {
-        Self { tree, rule, room, brake, is_ship: FxHashMap::default() }
+        Self { tree, room, brake, shapes: Shapes::new(rule), failures: 0 }
     }
 
     /// `None` if there is nothing but ships.
@@ -68,6 +68,7 @@ impl<'a> ShipFinder<'a> {
         root[4] = self.tree.root;
         let mut strips = vec![(self.tree.level, BigInt::ZERO, vec![root])];
         let mut seen = FxHashSet::default();
+        self.failures = 0;
         while let Some((level, depth, mut blocks)) = strips.pop() {
             self.brake.check()?;
             // An earlier strip of this level held only ships, or the sweep would have ended.
@@ -138,17 +139,14 @@ impl<'a> ShipFinder<'a> {
         if columns & RIM != 0 || top < 2 || bottom >= 3 * SIDE - 2 {
             return false;
         }
-        let shape: Vec<u64> =
-            island[top..=bottom].iter().map(|row| row >> columns.trailing_zeros()).collect();
-        match self.is_ship.get(&shape) {
-            Some(&known) => known,
-            None if self.is_ship.len() >= MOST_SHAPES => false,
-            None => {
-                let is_ship = travels(&shape, self.rule);
-                self.is_ship.insert(shape, is_ship);
-                is_ship
-            }
-        }
+        let cells = (0..).zip(island).flat_map(|(y, row)| {
+            ones(std::slice::from_ref(row)).map(move |x| Cell::new(x as i64, y))
+        });
+        let (cells, effort) = (flight::sorted(cells), &mut Effort::new(Brake::NONE, self.room));
+        let is_tried = cells.len() <= MOST_CELLS && self.failures < MOST_FAILURES;
+        let is_ship = is_tried && self.shapes.ship(&cells, LONGEST_PERIOD, effort).is_some();
+        self.failures += usize::from(is_tried && !is_ship);
+        is_ship
     }
 }
 
@@ -168,24 +166,4 @@ fn take_island(rest: &mut BlockCells, x: u32, y: usize) -> BlockCells {
         }
     }
     island
-}
-
-/// Whether a shape, left to itself, comes back in another place.
-fn travels(shape: &[u64], rule: Rule) -> bool {
-    let cells = shape.iter().zip(0..).flat_map(|(&row, y)| {
-        (0..64).filter(move |x| row >> x & 1 == 1).map(move |x| Cell::new(x, y))
-    });
-    let start: Pattern = cells.collect();
-    for later in start.generations(rule).skip(1).take(LONGEST_PERIOD).map_while(Result::ok) {
-        let Some(bounds) = later.bounds().filter(|_| later.population() <= MOST_CELLS) else {
-            return false;
-        };
-        let (dx, dy) = (bounds.x(), bounds.y());
-        if later.population() == start.population()
-            && start.iter().all(|cell| later.contains((cell.x + dx, cell.y + dy)))
-        {
-            return (dx, dy) != (0, 0);
-        }
-    }
-    false
 }

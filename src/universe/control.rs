@@ -141,6 +141,15 @@ impl Universe {
         self.run_for(self.distance_to(target)?, control)
     }
 
+    /// Like [`run_to`](Self::run_to), with a stop as an error.
+    pub(crate) fn reach(&mut self, target: &BigUint, control: &mut Control<'_>) -> Result<()> {
+        self.run_to(target, control)?.into_result()
+    }
+
+    pub(crate) fn advance_under(&mut self, generations: u64, brake: Brake<'_>) -> Result<()> {
+        self.reach(&(&self.generation + generations), &mut brake.into())
+    }
+
     /// Like [`run_to`](Self::run_to), with no limit on the generation.
     pub(super) fn run_for(
         &mut self,

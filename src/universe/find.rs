@@ -9,8 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{Control, Universe};
 use crate::error::Result;
-use crate::flight::{Vector, Zone};
-use crate::geometry::Symmetry;
+use crate::geometry::{Symmetry, Vector, Zone};
 use crate::pattern::Pattern;
 use crate::platform::Budget;
 use crate::quadtree::{Figure, SetOperation, Template, Tree, Workbench};
@@ -71,7 +70,7 @@ struct Variant {
 impl Variant {
     fn new(cells: &Pattern, phase: u64, symmetry: Symmetry, budget: Budget) -> Result<Self> {
         let turned = cells.iter().map(|cell| symmetry.map(cell.x.into(), cell.y.into()));
-        let zone = turned.map(|at| Zone { min: at, max: at }).reduce(Zone::union);
+        let zone = turned.map(Zone::at).reduce(Zone::union);
         let corner = zone.map_or((0, 0), |zone| zone.inflated(1).min);
         Ok(Self { phase, symmetry, corner, live: placed(cells, symmetry, corner, budget)? })
     }

@@ -4,16 +4,14 @@ use std::fmt;
 use std::io::{BufWriter, Read, Write};
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
 
 use super::streaming::Streaming;
 use super::{Control, Options, Universe};
-use crate::error::{Limit, Result, Stop};
+use crate::error::{Result, Stop};
 use crate::format::{self, Dialect, Document, NoSink, Warning};
 use crate::geometry::BigRect;
 use crate::pattern::Pattern;
 use crate::platform::transfer::{Braked, name_stop};
-use crate::quadtree::Window;
 
 const OUTPUT_BUFFER: usize = 64 << 10;
 
@@ -36,7 +34,7 @@ const OUTPUT_BUFFER: usize = 64 << 10;
 pub struct Matrix {
     universe: Universe,
     /// The cells of the universe that the array had when it was read.
-    frame: Window,
+    frame: BigRect,
     edge: Edge,
 }
 
@@ -125,7 +123,7 @@ impl Matrix {
         Self::new(document, frame, Edge::Open(origin), options)
     }
 
-    fn new(document: Document, frame: Window, edge: Edge, options: Options) -> Result<Self> {
+    fn new(document: Document, frame: BigRect, edge: Edge, options: Options) -> Result<Self> {
         let rule = document.header.rule;
         rule.check_for_a_board()?;
         let mut universe = Universe::new_with(Pattern::new(), rule, options.rule(rule))?;
@@ -153,7 +151,7 @@ impl Matrix {
             Edge::Border(_) => universe.run_for(generations.clone(), control)?,
             Edge::Open(_) => universe.run_to(&(universe.generation() + generations), control)?,
         };
-        if stop == Stop::Finished { Ok(self) } else { Err(stop.into()) }
+        stop.into_result().map(|()| self)
     }
 
     /// Writes a matrix with a border as it was given, but for comments. An infinite one is written
@@ -163,7 +161,7 @@ impl Matrix {
     /// # Errors
     ///
     /// [`Error::Io`](crate::Error::Io), [`Error::Stopped`](crate::Error::Stopped), or
-    /// [`Limit::OutputSize`] before the first byte.
+    /// [`Limit::OutputSize`](crate::Limit::OutputSize) before the first byte.
     pub fn write(&self, output: impl Write, control: &Control<'_>) -> Result<()> {
         let brake = control.brake();
         self.write_array(Braked::new(output, brake)).map_err(|error| name_stop(error, brake))
@@ -175,26 +173,13 @@ impl Matrix {
         match &self.edge {
             Edge::Border(dialect) => dialect.write(&mut output, &tree, self.frame.clone())?,
             Edge::Open((x, y)) => {
-                let window = covering(&self.frame, tree.bounds())?;
+                let window = tree.bounds().into_iter().fold(self.frame.clone(), BigRect::union);
                 let corner = (x + &window.x, y + &window.y);
-                Dialect::json(window.height, Some(corner)).write(&mut output, &tree, window)?;
+                Dialect::json(window.rows(), Some(corner)).write(&mut output, &tree, window)?;
             }
         }
         Ok(output.flush()?)
     }
-}
-
-/// The smallest window that holds both a frame and the bounds of the live cells.
-fn covering(frame: &Window, bounds: Option<BigRect>) -> Result<Window> {
-    let Some(bounds) = bounds else { return Ok(frame.clone()) };
-    let span = |start: &BigInt, length: i128, other: BigInt, other_length: BigUint| {
-        let end = (start + length).max(&other + BigInt::from(other_length));
-        let start = other.min(start.clone());
-        (end - &start).to_i64().map(|length| (start, i128::from(length))).ok_or(Limit::OutputSize)
-    };
-    let (x, width) = span(&frame.x, frame.width, bounds.x, bounds.width)?;
-    let (y, height) = span(&frame.y, frame.height, bounds.y, bounds.height)?;
-    Ok(Window { x, y, width, height })
 }
 
 impl fmt::Debug for Matrix {

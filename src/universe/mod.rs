@@ -29,7 +29,6 @@ use crate::format::{Metadata, Warning};
 use crate::geometry::{BigRect, Cell, Rect};
 use crate::pattern::Pattern;
 use crate::platform::Budget;
-use crate::quadtree::Window;
 use crate::rule::Rule;
 
 /// A pattern of any size, at any distance in time.
@@ -263,11 +262,8 @@ impl Universe {
     /// As for [`window`](Self::window), or [`Error::CoordinateOverflow`] if a side is longer than
     /// `i64::MAX`.
     pub fn window_big(&self, window: &BigRect) -> Result<Pattern> {
-        let size = window.width.to_i64().zip(window.height.to_i64());
-        let (width, height) = size.ok_or(Error::CoordinateOverflow)?;
-        let (x, y) = (window.x.clone(), window.y.clone());
-        let window = Window { x, y, width: width.into(), height: height.into() };
-        self.board().crop(&window, Cell::default(), self.simulation.budget())
+        window.width.to_i64().zip(window.height.to_i64()).ok_or(Error::CoordinateOverflow)?;
+        self.board().crop(window, Cell::default(), self.simulation.budget())
     }
 
     /// All the live cells.

@@ -3,10 +3,9 @@
 use std::fmt;
 
 use super::Universe;
-use crate::geometry::Cell;
+use crate::geometry::{BigRect, Cell};
 use crate::pattern::Excerpt;
 use crate::platform::Budget;
-use crate::quadtree::Window;
 
 /// Draws the same picture as [`Pattern`](crate::Pattern) does: the top left 80 columns and 40 rows
 /// of the bounding box, or as many as `{:120.60}` asks for. Only those cells are listed, so the
@@ -22,8 +21,8 @@ impl fmt::Display for Universe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(bounds) = self.bounds() else { return Ok(()) };
         let excerpt = Excerpt::of(&bounds, f);
-        let (width, height) = (excerpt.columns.into(), excerpt.rows.into());
-        let window = Window { x: bounds.x.clone(), y: bounds.y.clone(), width, height };
+        let window =
+            BigRect::new(bounds.x.clone(), bounds.y.clone(), excerpt.columns, excerpt.rows);
         // A full budget must not make `to_string` panic.
         let cells = self.board().crop(&window, Cell::default(), Budget::UNLIMITED);
         excerpt.draw(&cells.map_err(|_| fmt::Error)?, Cell::default(), f)

@@ -18,8 +18,8 @@ use num_integer::Integer;
 use super::law::Law;
 use super::start::run_to;
 use crate::error::Result;
-use crate::flight::{Zone, shifted};
-use crate::geometry::Cell;
+use crate::flight::shifted;
+use crate::geometry::{Cell, Zone};
 use crate::pattern::Pattern;
 use crate::rule::Neighbourhood;
 use crate::universe::{Control, Universe};
@@ -163,8 +163,7 @@ pub(crate) fn is_free(universe: &Universe, ship: impl Iterator<Item = Cell> + Cl
         let touches = |cell: Cell| {
             Neighbourhood::OFFSETS.iter().any(|(dx, dy)| own.contains((cell.x + dx, cell.y + dy)))
         };
-        let window =
-            Zone::around(&own).and_then(|it| universe.window(it.inflated(1).to_rect()).ok());
+        let window = Zone::around(&own).and_then(|it| universe.window(it.inflated(1).into()).ok());
         window.is_some_and(|all| own.is_subset(&all) && !(all - &own).iter().any(touches))
     }
 }

@@ -9,8 +9,7 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use crate::error::Result;
-use crate::flight::Vector;
-use crate::geometry::{BigRect, Cell};
+use crate::geometry::{BigRect, Cell, Vector};
 use crate::platform::Budget;
 use crate::universe::Universe;
 

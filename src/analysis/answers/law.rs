@@ -7,8 +7,7 @@ use num_integer::Integer;
 use num_traits::{CheckedSub, ToPrimitive};
 
 use super::start::Start;
-use crate::flight::Zone;
-use crate::geometry::Cell;
+use crate::geometry::{Cell, Zone};
 
 /// Where the outermost cells of a growing pattern are.
 #[derive(Clone, Debug, PartialEq, Eq)]

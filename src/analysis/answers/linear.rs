@@ -9,7 +9,7 @@ use super::census::CensusEntry;
 use super::departures::Departures;
 use super::law::{Extremes, Law};
 use super::speed::Speed;
-use crate::flight::Vector;
+use crate::geometry::Vector;
 use crate::pattern::Pattern;
 use crate::universe::Control;
 

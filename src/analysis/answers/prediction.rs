@@ -6,10 +6,10 @@ use num_traits::{CheckedSub, ToPrimitive};
 
 use super::identity::{Identity, Settled};
 use super::law::{Extremes, Law};
+use super::linear::{Growth, Gun, Puffer};
 use super::start::{Start, run_to};
 use crate::error::Result;
-use crate::flight::Zone;
-use crate::geometry::BigRect;
+use crate::geometry::{BigRect, Zone};
 use crate::pattern::Pattern;
 use crate::platform::Budget;
 use crate::rule::Rule;
@@ -24,7 +24,7 @@ pub struct Prediction {
     /// The smallest rectangle that holds them, if there are any.
     pub bounds: Option<BigRect>,
     /// How many ships have left, if the pattern has streams and the count is exact: see
-    /// [`Gun::ships_emitted`](crate::analysis::Gun::ships_emitted).
+    /// [`Gun::ships_emitted`].
     pub ships: Option<BigUint>,
 }
 
@@ -32,7 +32,7 @@ impl Identity {
     /// The population at a generation, or `None` if the pattern is undecided.
     ///
     /// It takes only arithmetic once the closed form holds: from the lifespan on, or from
-    /// [`Gun::since`](crate::analysis::Gun::since) and the like. For an earlier generation the pattern is run,
+    /// [`Gun::since`] and the like. For an earlier generation the pattern is run,
     /// and there is no answer if that fails.
     ///
     /// ```
@@ -86,88 +86,67 @@ impl Identity {
                 ships,
             }));
         };
-        let mut hull = Hull::default();
-        match self {
+        let parts = match self {
             Self::StillLife(cycle) | Self::Oscillator(cycle) | Self::Spaceship(cycle) => {
                 let (periods, phase) = generation.div_rem(&cycle.period.into());
-                hull.add(start.after(&phase, control)?.bounds(), cycle.displacement, &periods);
+                vec![after_moves(
+                    start.after(&phase, control)?.bounds(),
+                    cycle.displacement,
+                    &periods,
+                )]
             }
-            Self::Settles(ash) => hull.add_objects(ash, generation, start, control)?,
-            Self::Gun(it) => hull.add_cores(&it.extremes, &law, generation, start, control)?,
-            Self::Grows(it) => hull.add_cores(&it.extremes, &law, generation, start, control)?,
-            Self::Puffer(it) | Self::Rake(it) => {
-                hull.add_cores(&it.extremes, &law, generation, start, control)?;
+            Self::Settles(ash) => object_bounds(ash, generation, start, control)?,
+            Self::Gun(Gun { extremes, .. })
+            | Self::Grows(Growth { extremes, .. })
+            | Self::Puffer(Puffer { extremes, .. })
+            | Self::Rake(Puffer { extremes, .. }) => {
+                core_bounds(extremes, &law, generation, start, control)?
             }
-            Self::Dies { .. } | Self::Undecided { .. } => {}
-        }
-        Ok(Some(Prediction { population, bounds: hull.into_bounds(), ships }))
+            Self::Dies { .. } | Self::Undecided { .. } => Vec::new(),
+        };
+        let bounds = parts.into_iter().flatten().reduce(BigRect::union);
+        Ok(Some(Prediction { population, bounds, ships }))
     }
 }
 
-/// The left, top, right and bottom edges of what has been added, the last two exclusive.
-#[derive(Default)]
-struct Hull(Option<[BigInt; 4]>);
+fn after_moves(bounds: Option<BigRect>, (dx, dy): (i64, i64), times: &BigUint) -> Option<BigRect> {
+    bounds.map(|it| it.moved([dx, dy].map(|step| BigInt::from(times.clone()) * step).into()))
+}
 
-impl Hull {
-    /// Adds a rectangle that has made a move so many times.
-    fn add(&mut self, bounds: Option<BigRect>, (dx, dy): (i64, i64), times: &BigUint) {
-        let Some(BigRect { x, y, width, height }) = bounds else { return };
-        let (x, y) = (x + BigInt::from(times.clone()) * dx, y + BigInt::from(times.clone()) * dy);
-        let (right, bottom) = (&x + BigInt::from(width), &y + BigInt::from(height));
-        self.0 = Some(match self.0.take() {
-            Some([a, b, c, d]) => [a.min(x), b.min(y), c.max(right), d.max(bottom)],
-            None => [x, y, right, bottom],
-        });
-    }
+fn object_bounds(
+    ash: &Settled,
+    generation: &BigUint,
+    start: &Start,
+    control: &mut Control<'_>,
+) -> Result<Vec<Option<BigRect>>> {
+    let elapsed = generation.checked_sub(&ash.lifespan.into()).unwrap_or_default();
+    let (frame, start) = start.framed()?;
+    let (rule, budget) = (start.present_rule().after(ash.lifespan), start.budget());
+    let bounds = ash.framed_objects.as_ref().unwrap_or(&ash.objects).iter().map(|object| {
+        let (periods, phase) = elapsed.div_rem(&object.period.into());
+        let shift = frame.shift(Zone::around(&object.cells).map_or((0, 0), |zone| zone.min));
+        let bounds =
+            bounds_after(&object.cells, rule, phase.to_u64().unwrap_or(0), budget, control)?;
+        Ok(after_moves(bounds.map(|it| it.moved(shift)), object.displacement, &periods))
+    });
+    bounds.collect()
+}
 
-    fn add_objects(
-        &mut self,
-        ash: &Settled,
-        generation: &BigUint,
-        start: &Start,
-        control: &mut Control<'_>,
-    ) -> Result<()> {
-        let elapsed = generation.checked_sub(&ash.lifespan.into()).unwrap_or_default();
-        let (frame, start) = start.framed()?;
-        let (rule, budget) = (start.present_rule().after(ash.lifespan), start.budget());
-        for object in ash.framed_objects.as_ref().unwrap_or(&ash.objects) {
-            let (periods, phase) = elapsed.div_rem(&object.period.into());
-            let phase = phase.to_u64().unwrap_or(0);
-            let (x, y) = frame.shift(Zone::around(&object.cells).map_or((0, 0), |zone| zone.min));
-            let bounds = bounds_after(&object.cells, rule, phase, budget, control)?;
-            self.add(
-                bounds.map(|it| BigRect { x: it.x + x, y: it.y + y, ..it }),
-                object.displacement,
-                &periods,
-            );
-        }
-        Ok(())
-    }
-
-    fn add_cores(
-        &mut self,
-        extremes: &Extremes,
-        law: &Law,
-        generation: &BigUint,
-        start: &Start,
-        control: &mut Control<'_>,
-    ) -> Result<()> {
-        let Some((periods, phase)) = law.locate(generation) else { return Ok(()) };
-        let (frame, mut universe) = start.framed()?;
-        run_to(&mut universe, &(BigUint::from(law.since()) + phase), control)?;
-        for &(zone, travel) in &extremes.cores {
-            let inside = universe.window(zone.to_rect())?.bounds().map(BigRect::from);
-            let (x, y) = frame.shift(zone.min);
-            self.add(inside.map(|it| BigRect { x: it.x + x, y: it.y + y, ..it }), travel, &periods);
-        }
-        Ok(())
-    }
-
-    fn into_bounds(self) -> Option<BigRect> {
-        let [x, y, right, bottom] = self.0?;
-        let (width, height) = ((right - &x).to_biguint()?, (bottom - &y).to_biguint()?);
-        Some(BigRect { x, y, width, height })
-    }
+fn core_bounds(
+    extremes: &Extremes,
+    law: &Law,
+    generation: &BigUint,
+    start: &Start,
+    control: &mut Control<'_>,
+) -> Result<Vec<Option<BigRect>>> {
+    let Some((periods, phase)) = law.locate(generation) else { return Ok(Vec::new()) };
+    let (frame, mut universe) = start.framed()?;
+    run_to(&mut universe, &(BigUint::from(law.since()) + phase), control)?;
+    let bounds = extremes.cores.iter().map(|&(zone, travel)| {
+        let inside = universe.window(zone.into())?.bounds().map(BigRect::from);
+        Ok(after_moves(inside.map(|it| it.moved(frame.shift(zone.min))), travel, &periods))
+    });
+    bounds.collect()
 }
 
 fn bounds_after(

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::frame::Frame;
 use crate::engine::Engine;
-use crate::error::{Result, Stop};
+use crate::error::Result;
 use crate::universe::{Control, Universe};
 
 /// Advances a universe all the way to a generation, on whichever engine suits, or fails.
@@ -17,10 +17,7 @@ pub(crate) fn run_to(
     control: &mut Control<'_>,
 ) -> Result<()> {
     universe.set_engine(Engine::Auto)?;
-    match universe.run_to(generation, control)? {
-        Stop::Finished => Ok(()),
-        stop => Err(stop.into()),
-    }
+    universe.reach(generation, control)
 }
 
 /// It takes no part in comparing answers. The lock is only there so that they are `Sync`.

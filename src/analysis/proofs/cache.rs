@@ -1,17 +1,13 @@
 //! A lasting memory of what small groups of cells are, for those who meet the same ones often.
 
-use std::rc::Rc;
-
 use hashbrown::HashMap;
 use num_integer::Integer;
 use rustc_hash::FxBuildHasher;
 
-use super::body::{self, Body, Shapes};
-use super::effort::Effort;
 use super::settled;
-use crate::flight::{Course, Shape};
+use crate::flight::{Body, Course, Shape, Shapes};
 use crate::geometry::Cell;
-use crate::platform::{Brake, Budget};
+use crate::platform::{Brake, Budget, Effort};
 use crate::rule::Rule;
 
 /// With more cells than this in memory, all groups are forgotten. The common ones are soon back.
@@ -23,7 +19,6 @@ pub(crate) struct ObjectId(pub(crate) u32);
 
 /// Ships of one velocity, in their place.
 pub(crate) struct Flotilla {
-    design: Rc<Design>,
     body: Body,
     /// The generation at which it is in its first phase.
     since: u64,
@@ -31,31 +26,17 @@ pub(crate) struct Flotilla {
     pub(crate) course: Course,
 }
 
-struct Design {
-    shape: Rc<Shape>,
-    /// Its course, for each phase that it may have at time 0.
-    courses: Vec<Course>,
-    ships: Box<[ObjectId]>,
-}
-
 impl Flotilla {
     pub(crate) fn cells_at(&self, time: u64) -> impl Iterator<Item = Cell> {
         self.body.cells_at((time - self.since) as i64)
     }
-
-    pub(crate) fn ships(&self) -> &[ObjectId] {
-        &self.design.ships
-    }
 }
-
-/// Groups of cells, sorted and moved so that the first is at the origin.
-type ByCells<T> = HashMap<Vec<Cell>, T, FxBuildHasher>;
 
 pub(crate) struct ObjectCache {
     shapes: Shapes,
     budget: Budget,
-    groups: ByCells<Box<[ObjectId]>>,
-    designs: ByCells<Rc<Design>>,
+    /// By their cells, sorted and moved so that the first is at the origin.
+    groups: HashMap<Vec<Cell>, Box<[ObjectId]>, FxBuildHasher>,
     stored_cells: usize,
     apgcodes: Vec<String>,
     ids: HashMap<String, ObjectId, FxBuildHasher>,
@@ -66,8 +47,7 @@ impl ObjectCache {
         Self {
             shapes: Shapes::new(rule),
             budget,
-            groups: ByCells::default(),
-            designs: ByCells::default(),
+            groups: HashMap::default(),
             stored_cells: 0,
             apgcodes: Vec::new(),
             ids: HashMap::default(),
@@ -95,13 +75,39 @@ impl ObjectCache {
         brake: Brake<'_>,
     ) -> Option<()> {
         normalise(cells)?;
-        if let Some(objects) = self.groups.get(&*cells) {
+        self.separate_normal(cells, period, found, brake)
+    }
+
+    /// The same, for the ships of a flotilla.
+    pub(crate) fn separate_ships(
+        &mut self,
+        flotilla: &Flotilla,
+        found: &mut Vec<ObjectId>,
+    ) -> Option<()> {
+        let shape = &flotilla.body.shape;
+        self.separate_normal(&shape.phases[0], shape.period(), found, Brake::NONE)
+    }
+
+    fn separate_normal(
+        &mut self,
+        cells: &[Cell],
+        period: u64,
+        found: &mut Vec<ObjectId>,
+        brake: Brake<'_>,
+    ) -> Option<()> {
+        if let Some(objects) = self.groups.get(cells) {
             found.extend(objects.iter().copied());
             return Some(());
         }
+        if self.stored_cells > MOST_CELLS {
+            (self.shapes, self.stored_cells) = (Shapes::new(self.shapes.rule), 0);
+            self.groups.clear();
+        }
         let effort = &mut Effort::new(brake, self.budget);
-        let shape = body::shape_of(cells.to_vec(), &self.shapes.rule, period, effort)?;
-        let objects = self.objects(&shape, effort)?;
+        let shape = Shape::of(cells.to_vec(), &self.shapes.rule, period, effort)?;
+        self.stored_cells += shape.phases.iter().map(Vec::len).sum::<usize>();
+        let parts = settled::split(&shape, &mut self.shapes, effort)?;
+        let objects: Box<_> = parts.iter().map(|(_, object)| self.id_of(&object.apgcode)).collect();
         found.extend(objects.iter().copied());
         self.groups.insert(cells.to_vec(), objects);
         Some(())
@@ -117,39 +123,18 @@ impl ObjectCache {
         is_worth_running: impl FnOnce(&[Cell]) -> bool,
     ) -> Option<Flotilla> {
         let offset = normalise(cells)?;
-        let design = match self.designs.get(&*cells) {
-            Some(design) => design.clone(),
-            None if is_worth_running(cells) => self.learn(cells, longest)?,
-            None => return None,
-        };
-        let (laps, phase) = (-(time as i64)).div_mod_floor(&(design.shape.period() as i64));
-        let (dx, dy) = design.shape.displacement;
-        let at_time_0 = ((offset.0 + laps * dx).into(), (offset.1 + laps * dy).into());
-        let course = design.courses[phase as usize].moved(at_time_0);
-        let body = Body { shape: design.shape.clone(), offset };
-        Some(Flotilla { design, body, since: time, course })
-    }
-
-    fn learn(&mut self, cells: &[Cell], longest: u64) -> Option<Rc<Design>> {
         let effort = &mut Effort::new(Brake::NONE, self.budget);
-        let shape = body::shape_of(cells.to_vec(), &self.shapes.rule, longest, effort)
-            .filter(|shape| shape.displacement != (0, 0))?;
-        let courses = (0..shape.phases.len()).map(|phase| shape.course_from(phase));
-        let (courses, ships) = (courses.collect::<Option<_>>()?, self.objects(&shape, effort)?);
-        let design = Rc::new(Design { shape: shape.into(), courses, ships });
-        self.designs.insert(cells.to_vec(), design.clone());
-        Some(design)
-    }
-
-    fn objects(&mut self, shape: &Shape, effort: &mut Effort<'_>) -> Option<Box<[ObjectId]>> {
-        if self.stored_cells > MOST_CELLS {
-            (self.shapes, self.stored_cells) = (Shapes::new(self.shapes.rule), 0);
-            self.groups.clear();
-            self.designs.clear();
-        }
-        self.stored_cells += shape.phases.iter().map(Vec::len).sum::<usize>();
-        let parts = settled::split(shape, &mut self.shapes, effort)?;
-        Some(parts.iter().map(|(_, object)| self.id_of(&object.apgcode)).collect())
+        let shape = match self.shapes.get(cells) {
+            Some(shape) => (shape.is_ship() && shape.period() <= longest).then(|| shape.clone())?,
+            None => {
+                is_worth_running(cells).then(|| self.shapes.ship(cells, longest, effort))??.shape
+            }
+        };
+        let (laps, phase) = (-(time as i64)).div_mod_floor(&(shape.period() as i64));
+        let (dx, dy) = shape.displacement;
+        let at_time_0 = ((offset.0 + laps * dx).into(), (offset.1 + laps * dy).into());
+        let course = shape.courses()[phase as usize].moved(at_time_0);
+        Some(Flotilla { body: Body { shape, offset }, since: time, course })
     }
 }
 

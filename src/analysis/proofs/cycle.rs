@@ -2,16 +2,15 @@
 
 use num_traits::ToPrimitive;
 
-use super::body;
-use super::effort::Effort;
-use super::likeness::{Outline, Witness};
+use super::likeness::{Earlier, outline};
 use crate::analysis::answers::identity::{Cycle, Identity};
 use crate::analysis::answers::law::Law;
 use crate::analysis::answers::names;
 use crate::error::Result;
 use crate::flight;
+use crate::flight::Shape;
 use crate::geometry::Cell;
-use crate::platform::Budget;
+use crate::platform::{Budget, Effort};
 use crate::universe::{Control, Universe};
 
 pub(crate) fn population(universe: &Universe) -> u64 {
@@ -30,7 +29,8 @@ pub(crate) fn populations(
 ) -> Result<Vec<u64>> {
     (0..count)
         .map(|_| {
-            Ok(population(&universe)).and_then(|now| effort.advance(&mut universe, 1).map(|()| now))
+            Ok(population(&universe))
+                .and_then(|now| universe.advance_under(1, effort.brake).map(|()| now))
         })
         .collect()
 }
@@ -38,8 +38,7 @@ pub(crate) fn populations(
 /// A pattern on its way round, one generation at a time, until it first repeats.
 pub(crate) struct Lap {
     start: Universe,
-    outline: Outline,
-    witness: Witness,
+    earlier: Earlier,
     now: Universe,
     /// One for each generation, from the start to the present.
     populations: Vec<u64>,
@@ -52,8 +51,7 @@ impl Lap {
     pub(crate) fn new(start: &Universe) -> Self {
         Self {
             start: start.clone(),
-            outline: Outline::of(start),
-            witness: Witness::default(),
+            earlier: Earlier::of(start),
             now: start.clone(),
             populations: vec![population(start)],
             changes: 0,
@@ -88,7 +86,8 @@ impl Lap {
                 && now == self.populations[0]
                 && self.length().is_multiple_of(self.start.rule().beat())
             {
-                self.displacement = self.compare(effort)?;
+                let now = (&self.now, outline(&self.now));
+                self.displacement = self.earlier.shift_to(|| Ok(&self.start), now, effort)?;
             }
             if self.displacement.is_some() || self.length() >= longest {
                 return Ok(self.displacement);
@@ -101,14 +100,6 @@ impl Lap {
         }
     }
 
-    fn compare(&mut self, effort: &Effort<'_>) -> Result<Option<(i64, i64)>> {
-        let (Outline { corner, size }, origin) = (Outline::of(&self.now), self.outline.corner);
-        let is_same = size == self.outline.size
-            && !self.witness.objects_to(&self.now, corner)
-            && self.witness.compare((&self.start, origin), (&self.now, corner), effort)?;
-        Ok(is_same.then_some((corner.0 - origin.0, corner.1 - origin.1)))
-    }
-
     /// What the pattern is, if it has come round.
     pub(crate) fn identity(
         &self,
@@ -118,14 +109,10 @@ impl Lap {
         let Some(displacement) = self.displacement else { return Ok(None) };
         let (rule, period, populations) =
             (self.start.present_rule(), self.length(), self.populations());
-        let (width, height) = self.outline.size;
-        let is_small =
-            (width * height).saturating_mul(period.into()) <= (4 * names::LARGEST_AREA).into();
-        let shape = if is_small {
-            body::shape_of(cells(&self.start)?, &rule, period, effort)
-        } else {
-            None
-        };
+        let area = self.earlier.outline.width() * self.earlier.outline.height();
+        let is_small = area.saturating_mul(period.into()) <= (4 * names::LARGEST_AREA).into();
+        let shape =
+            if is_small { Shape::of(cells(&self.start)?, &rule, period, effort) } else { None };
         // A shape that was cut short must not pass for one that is too large to name.
         control.check()?;
         let apgcode = shape.and_then(|shape| names::apgcode(&shape, &rule));

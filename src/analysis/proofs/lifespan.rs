@@ -9,13 +9,12 @@
 //! Bodies of one velocity never interfere, since the proof saw them through a whole period. The
 //! last interference is therefore among the few times at which a ship is near something else.
 
-use super::body::{Body, Crowd};
+use super::crowd::Crowd;
 use super::cycle::population;
-use super::effort::Effort;
 use crate::error::Result;
-use crate::flight::Time;
+use crate::flight::{Body, Time};
 use crate::pattern::Pattern;
-use crate::platform::Budget;
+use crate::platform::{Budget, Effort};
 use crate::rule::Rule;
 use crate::universe::Universe;
 
@@ -53,14 +52,14 @@ impl Ash {
         let (mut time, mut universe) = snapshots[before].clone();
         while earliest < latest {
             let (middle, mut later) = (earliest.midpoint(latest), universe.clone());
-            effort.advance(&mut later, middle - time)?;
+            later.advance_under(middle - time, effort.brake)?;
             if self.explains(&later, middle)? {
                 latest = middle;
             } else {
                 (earliest, time, universe) = (middle + 1, middle, later);
             }
         }
-        effort.advance(&mut universe, latest - time)?;
+        universe.advance_under(latest - time, effort.brake)?;
         Ok(Some((latest, universe)))
     }
 

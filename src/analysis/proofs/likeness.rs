@@ -1,62 +1,44 @@
 //! Comparing whole patterns of any size, without listing their cells.
 
-use super::effort::Effort;
+use std::borrow::Borrow;
+
+use crate::engine::cycles::{self, Witness};
 use crate::error::Result;
-use crate::flight::{Vector, free_part};
-use crate::geometry::{Cell, Rect};
-use crate::quadtree::Canvas;
+use crate::flight::free_part;
+use crate::geometry::Rect;
+use crate::platform::Effort;
 use crate::universe::Universe;
 
-/// The box round a pattern that is being searched.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Outline {
-    /// Its top left corner along the infinite axes, and otherwise 0.
-    pub(crate) corner: (i64, i64),
-    pub(crate) size: (u128, u128),
+/// The bounds of a pattern that is being searched, with their corner at 0 along a finite axis.
+pub(crate) fn outline(universe: &Universe) -> Rect {
+    let bounds = universe.bounds().and_then(|bounds| bounds.to_rect()).unwrap_or_default();
+    let (x, y) = free_part(bounds.top_left().into(), &universe.rule());
+    Rect::new(x, y, bounds.width() as u64, bounds.height() as u64)
 }
 
-impl Outline {
+/// A state that later ones are compared with.
+pub(crate) struct Earlier {
+    pub(crate) outline: Rect,
+    witness: Witness,
+}
+
+impl Earlier {
     pub(crate) fn of(universe: &Universe) -> Self {
-        let of_rect = |rect: Rect| Self {
-            corner: free_part((rect.x(), rect.y()), &universe.rule()),
-            size: (rect.width(), rect.height()),
-        };
-        universe.bounds().and_then(|bounds| bounds.to_rect()).map(of_rect).unwrap_or_default()
-    }
-}
-
-/// Where an earlier state had a cell that a later one lacked. It usually tells the states after
-/// that one apart too, at no cost, though they have the same population and size.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Witness(Option<Vector>);
-
-impl Witness {
-    /// Whether the cells, placed from `corner`, certainly differ from the earlier state.
-    pub(crate) fn objects_to(self, now: &Universe, corner: (i64, i64)) -> bool {
-        let place =
-            |(x, y): Vector| Cell::narrowed(x + i128::from(corner.0), y + i128::from(corner.1));
-        self.0.and_then(place).is_some_and(|cell| !now.get(cell))
+        Self { outline: outline(universe), witness: Witness::default() }
     }
 
-    /// Whether two states of equal population are the same, each placed from its own corner.
-    pub(crate) fn compare(
+    /// How far a state of the same population lies from this one, if it has the same cells. `own`
+    /// gives this state's, if they are needed.
+    pub(crate) fn shift_to<U: Borrow<Universe>>(
         &mut self,
-        then: (&Universe, (i64, i64)),
-        now: (&Universe, (i64, i64)),
+        own: impl FnOnce() -> Result<U>,
+        (now, to): (&Universe, Rect),
         effort: &Effort<'_>,
-    ) -> Result<bool> {
-        const PATCHES_PER_POLL: usize = 4096;
-        let draw = |(universe, (x, y)): (&Universe, (i64, i64))| {
-            let mut canvas = Canvas::new(effort.budget);
-            let mut meter = effort.brake.every(PATCHES_PER_POLL);
-            let (dx, dy) = (-i128::from(x), -i128::from(y));
-            let drawn = universe.board().for_each_patch(|patch| {
-                meter.spend(1)?;
-                canvas.draw(patch.moved(dx, dy))
-            });
-            drawn.map(|()| canvas)
-        };
-        self.0 = draw(then)?.any_cell_not_in(&draw(now)?);
-        Ok(self.0.is_none())
+    ) -> Result<Option<(i64, i64)>> {
+        let (from, corner) = (self.outline, |it: Rect| (it.x().into(), it.y().into()));
+        let own = || cycles::copy((own()?.borrow().board(), corner(from)), effort);
+        let is_same = (from.width(), from.height()) == (to.width(), to.height())
+            && self.witness.is_same(own, (now.board(), corner(to)), effort)?;
+        Ok(is_same.then(|| (to.x() - from.x(), to.y() - from.y())))
     }
 }

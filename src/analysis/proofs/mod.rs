@@ -1,9 +1,8 @@
 //! Proving that a pattern repeats, has settled, or grows by a formula.
 
-pub(super) mod body;
 pub(super) mod cache;
+pub(super) mod crowd;
 pub(super) mod cycle;
-pub(super) mod effort;
 pub(super) mod growth;
 pub(super) mod lifespan;
 pub(super) mod likeness;

@@ -14,12 +14,12 @@
 
 use hashbrown::HashSet;
 
-use super::body::{Body, Shapes, never_meet};
-use super::effort::Effort;
+use super::crowd::never_meet;
 use super::trace::{Labelled, Trace};
-use crate::flight::{self, Course, FOREVER, Zone};
-use crate::geometry::Cell;
+use crate::flight::{self, Body, Course, FOREVER, Shapes};
+use crate::geometry::{Cell, Zone};
 use crate::pattern::Pattern;
+use crate::platform::Effort;
 use crate::rule::Rule;
 
 /// A population can repeat sooner than the cells, as a blinker's or a glider's does.

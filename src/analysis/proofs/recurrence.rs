@@ -5,18 +5,17 @@
 //! alive from then on. Parts of it that are three cells apart share no neighbour, and so never
 //! affect each other.
 
-use super::body::Shapes;
 use super::cycle::{self, Lap, population};
-use super::effort::Effort;
-use super::likeness::Witness;
 use super::settled;
 use crate::analysis::answers::census::{Object, census};
 use crate::analysis::answers::identity::{Cycle, Identity, Settled};
 use crate::analysis::answers::law::Law;
-use crate::engine::Engine;
+use crate::engine::{Engine, cycles};
 use crate::error::Result;
+use crate::flight::Shapes;
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
+use crate::platform::Effort;
 use crate::quadtree::Canvas;
 use crate::rule::Topology;
 use crate::universe::{Control, Universe};
@@ -77,21 +76,21 @@ fn first_repeated(
     effort: &Effort<'_>,
 ) -> Result<(u64, Universe)> {
     let (mut earliest, mut time, mut pair) = (0, 0, [start.clone(), start.clone()]);
-    effort.advance(&mut pair[1], period)?;
+    pair[1].advance_under(period, effort.brake)?;
     while earliest < latest {
         let (middle, mut later) = (earliest.midpoint(latest), pair.clone());
-        later.iter_mut().try_for_each(|universe| effort.advance(universe, middle - time))?;
-        let [a, b] = &later;
-        if population(a) == population(b)
-            && Witness::default().compare((a, (0, 0)), (b, (0, 0)), effort)?
-        {
+        later
+            .iter_mut()
+            .try_for_each(|universe| universe.advance_under(middle - time, effort.brake))?;
+        let ([a, b], copy) = (&later, |it: &Universe| cycles::copy((it.board(), (0, 0)), effort));
+        if population(a) == population(b) && copy(a)?.any_cell_not_in(&*copy(b)?).is_none() {
             latest = middle;
         } else {
             (earliest, time, pair) = (middle + 1, middle, later);
         }
     }
     let [mut universe, _] = pair;
-    effort.advance(&mut universe, latest - time)?;
+    universe.advance_under(latest - time, effort.brake)?;
     Ok((latest, universe))
 }
 
@@ -99,7 +98,7 @@ fn envelope(mut universe: Universe, period: u64, effort: &Effort<'_>) -> Result<
     let mut canvas = Canvas::new(effort.budget);
     for _ in 0..period {
         universe.board().for_each_patch(|patch| canvas.draw(patch))?;
-        effort.advance(&mut universe, 1)?;
+        universe.advance_under(1, effort.brake)?;
     }
     let mut cells = Pattern::new();
     canvas.for_each_patch(|patch| {

@@ -1,13 +1,11 @@
 //! From a proof that a pattern has settled to its objects.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;
 
-use super::body::{Body, Shapes};
 use super::cycle::{population, populations};
-use super::effort::Effort;
 use super::lifespan::{Ash, Snapshot};
 use super::trace::Trace;
 use crate::analysis::answers::census::{Object, census};
@@ -17,9 +15,9 @@ use crate::analysis::answers::law::Law;
 use crate::analysis::answers::names;
 use crate::analysis::answers::start::Start;
 use crate::error::Result;
-use crate::flight::{self, Shape};
+use crate::flight::{self, Body, Shape, Shapes};
 use crate::pattern::Pattern;
-use crate::platform::{Brake, Budget};
+use crate::platform::{Brake, Budget, Effort};
 use crate::rule::Rule;
 
 impl Ash {
@@ -81,10 +79,10 @@ fn objects(
     let mut splits = HashMap::<*const Shape, Vec<(Body, Object)>, FxBuildHasher>::default();
     let mut objects = Vec::new();
     for body in bodies {
-        if !splits.contains_key(&Rc::as_ptr(&body.shape)) {
-            splits.insert(Rc::as_ptr(&body.shape), split(&body.shape, shapes, effort)?);
+        if !splits.contains_key(&Arc::as_ptr(&body.shape)) {
+            splits.insert(Arc::as_ptr(&body.shape), split(&body.shape, shapes, effort)?);
         }
-        for (part, object) in &splits[&Rc::as_ptr(&body.shape)] {
+        for (part, object) in &splits[&Arc::as_ptr(&body.shape)] {
             let offset = (part.offset.0 + body.offset.0, part.offset.1 + body.offset.1);
             let cells = Body { offset, ..part.clone() }.cells_at(time).collect();
             objects.push(Object { cells, ..object.clone() });

@@ -7,9 +7,8 @@
 use hashbrown::{HashMap, HashSet};
 use rustc_hash::FxBuildHasher;
 
-use super::effort::Effort;
-use crate::flight::Zone;
-use crate::geometry::Cell;
+use crate::geometry::{Cell, Zone};
+use crate::platform::Effort;
 use crate::rule::{Neighbourhood, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -8,10 +8,10 @@ use crate::analysis::answers::frame::Frame;
 use crate::analysis::answers::identity::{Identity, Settled};
 use crate::analysis::answers::law::Extremes;
 use crate::analysis::answers::linear::{Stream, lane};
-use crate::analysis::proofs::effort::Effort;
-use crate::flight::{Band, REACH, Vector, Zone};
-use crate::geometry::Cell;
+use crate::flight::{Band, REACH};
+use crate::geometry::{Cell, Vector, Zone};
 use crate::pattern::Pattern;
+use crate::platform::Effort;
 
 /// Whether what was proved in the frame holds of the pattern itself.
 pub(crate) fn holds(identity: &Identity, frame: &Frame, effort: &mut Effort<'_>) -> bool {

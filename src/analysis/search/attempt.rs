@@ -3,11 +3,11 @@
 use crate::analysis::answers::frame::FARTHEST;
 use crate::analysis::answers::identity::Identity;
 use crate::analysis::proofs::cycle::{self, population};
-use crate::analysis::proofs::effort::Effort;
 use crate::analysis::proofs::growth::{self, Reach};
 use crate::analysis::proofs::lifespan::{Ash, Snapshot};
 use crate::analysis::proofs::proof::{self, MOST_MULTIPLES, Proof};
 use crate::error::Result;
+use crate::platform::Effort;
 use crate::universe::{Control, Universe};
 
 /// A proof of growth may run the pattern this many times as far as the search has, or would have
@@ -36,7 +36,7 @@ pub(crate) fn attempt(
 ) -> Result<Option<Identity>> {
     let hint = num_integer::lcm(hint, now.rule().beat());
     let mut later = now.clone();
-    effort.advance(&mut later, hint)?;
+    later.advance_under(hint, effort.brake)?;
     let (population, is_growing) = (population(now), population(&later) > population(now));
     drop(later);
     if is_growing && time < rations.growth_from {
@@ -75,7 +75,7 @@ fn may_have_settled(now: &Universe, hint: u64, effort: &Effort<'_>) -> Result<bo
     let (mut later, mut populations) = (now.clone(), vec![population(now)]);
     for multiple in 1..=MOST_MULTIPLES {
         for _ in 0..2 {
-            effort.advance(&mut later, hint)?;
+            later.advance_under(hint, effort.brake)?;
             populations.push(population(&later));
         }
         if populations[multiple] == populations[2 * multiple] {

@@ -18,15 +18,14 @@ use self::trend::Impression;
 use crate::analysis::answers::frame::Frame;
 use crate::analysis::answers::identity::Identity;
 use crate::analysis::answers::undecided::{Observed, Reason};
-use crate::analysis::proofs::body::Shapes;
 use crate::analysis::proofs::cycle::{self, Lap, population};
-use crate::analysis::proofs::effort::Effort;
 use crate::analysis::proofs::lifespan::{Ash, Snapshot};
 use crate::analysis::proofs::recurrence;
 use crate::engine::Engine;
 use crate::error::{Error, Limit, Result, Stop};
+use crate::flight::Shapes;
 use crate::platform;
-use crate::platform::Budget;
+use crate::platform::{Budget, Effort};
 use crate::universe::{Control, Universe};
 
 /// How many of the latest snapshots are kept, besides the start.
@@ -156,7 +155,7 @@ impl Search {
             return Ok(Some(identity.unwrap_or_else(|| self.ended(control))));
         }
         let generations = self.schedule.next_step(self.time);
-        self.effort(control).run_to(&mut self.now, &(self.time + generations).into())?;
+        self.now.reach(&(self.time + generations).into(), &mut control.brake().into())?;
         self.time += generations;
         self.rations.allowance += 300 * generations;
 

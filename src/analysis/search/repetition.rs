@@ -2,32 +2,19 @@
 
 use super::schedule::STRIDE;
 use crate::analysis::proofs::cycle::population;
-use crate::analysis::proofs::effort::Effort;
-use crate::analysis::proofs::likeness::{Outline, Witness};
+use crate::analysis::proofs::likeness::{Earlier, outline};
+use crate::engine::cycles::CycleDetector;
 use crate::error::Result;
+use crate::platform::Effort;
 use crate::universe::Universe;
-
-/// What is kept of one of the first generations. Its cells are worked out again if need be.
-struct Opening {
-    population: u64,
-    outline: Outline,
-    witness: Witness,
-}
-
-/// A state that may come round again, in the same place.
-struct Anchor {
-    time: u64,
-    universe: Universe,
-    witness: Witness,
-}
 
 #[derive(Default)]
 pub(crate) struct Repetition {
-    /// The first `STRIDE` generations. A pattern that repeats from its start, moving or not, meets
-    /// one of them at the end of some stride, whatever its period.
-    opening: Vec<Opening>,
-    /// It moves on whenever the time has doubled, as in Brent's way of finding cycles.
-    anchor: Option<Anchor>,
+    /// The first `STRIDE` generations with their populations. A pattern that repeats from its start,
+    /// moving or not, meets one of them at the end of some stride, whatever its period. Their cells
+    /// are worked out again if need be.
+    opening: Vec<(u64, Earlier)>,
+    detector: CycleDetector,
     /// No repeat is reported before this time.
     quiet_until: u64,
 }
@@ -47,11 +34,7 @@ impl Repetition {
         time: u64,
         effort: &Effort<'_>,
     ) -> Result<Option<u64>> {
-        let opening = |universe: &Universe| Opening {
-            population: population(universe),
-            outline: Outline::of(universe),
-            witness: Witness::default(),
-        };
+        let opening = |universe: &Universe| (population(universe), Earlier::of(universe));
         if self.opening.is_empty() {
             self.opening.push(opening(start));
         }
@@ -61,56 +44,22 @@ impl Repetition {
         if time < self.quiet_until {
             return Ok(None);
         }
-        match self.among_opening(start, now, time, effort)? {
-            None if time >= STRIDE => self.at_anchor(now, time, effort),
-            period => Ok(period),
-        }
-    }
-
-    fn among_opening(
-        &mut self,
-        start: &Universe,
-        now: &Universe,
-        time: u64,
-        effort: &Effort<'_>,
-    ) -> Result<Option<u64>> {
-        let (population, mut outline) = (population(now), None);
-        for (earlier, opening) in (0..time).zip(&mut self.opening) {
-            if opening.population != population
-                || !(time - earlier).is_multiple_of(now.rule().beat())
-            {
-                continue;
-            }
-            let Outline { corner, size } = *outline.get_or_insert_with(|| Outline::of(now));
-            if opening.outline.size != size || opening.witness.objects_to(now, corner) {
-                continue;
-            }
-            let mut then = start.clone();
-            effort.advance(&mut then, earlier)?;
-            if opening.witness.compare((&then, opening.outline.corner), (now, corner), effort)? {
-                return Ok(Some(time - earlier));
+        let (population, mut bounds) = (population(now), None);
+        for (then, (count, earlier)) in (0..time).zip(&mut self.opening) {
+            if *count == population && (time - then).is_multiple_of(now.rule().beat()) {
+                let own = || {
+                    let mut own = start.clone();
+                    own.advance_under(then, effort.brake).map(|()| own)
+                };
+                let now = (now, *bounds.get_or_insert_with(|| outline(now)));
+                if earlier.shift_to(own, now, effort)?.is_some() {
+                    return Ok(Some(time - then));
+                }
             }
         }
-        Ok(None)
-    }
-
-    fn at_anchor(&mut self, now: &Universe, time: u64, effort: &Effort<'_>) -> Result<Option<u64>> {
-        const IN_PLACE: (i64, i64) = (0, 0);
-        if let Some(Anchor { time: since, universe, witness }) = &mut self.anchor {
-            if population(universe) == population(now)
-                && !witness.objects_to(now, IN_PLACE)
-                && witness.compare((universe, IN_PLACE), (now, IN_PLACE), effort)?
-            {
-                return Ok(Some(time - *since));
-            }
-            if time < 2 * *since {
-                return Ok(None);
-            }
+        if time < STRIDE {
+            return Ok(None);
         }
-        self.anchor = None;
-        if effort.budget.check(now.memory_used()).is_ok() {
-            self.anchor = Some(Anchor { time, universe: now.clone(), witness: Witness::default() });
-        }
-        Ok(None)
+        Ok(self.detector.observe(time, now.board(), None, effort)?.map(|(period, _)| period))
     }
 }

@@ -8,12 +8,11 @@ use md5::{Digest, Md5};
 use crate::analysis::answers::identity::Identity;
 use crate::analysis::answers::law::{Grower, is_regular};
 use crate::analysis::proofs::cycle::populations;
-use crate::analysis::proofs::effort::Effort;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
-use crate::platform::{Brake, Budget};
+use crate::platform::{Brake, Budget, Effort};
 use crate::rule::Rule;
 use crate::universe::{Options, Universe};
 

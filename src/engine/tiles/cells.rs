@@ -9,8 +9,7 @@ use super::field::Field;
 use super::layout::{Position, SPAN, TileId};
 use crate::engine::kernel::{Block, SIDE};
 use crate::error::Result;
-use crate::flight::Zone;
-use crate::geometry::{Cell, Rect};
+use crate::geometry::{Cell, Rect, Zone};
 use crate::quadtree::Patch;
 
 impl Field {

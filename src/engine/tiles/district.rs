@@ -1,7 +1,7 @@
 //! Squares of tiles, for telling quickly that a wide space has none.
 
 use super::layout::{MARGIN, Position, SPAN, SPREAD, TileId};
-use crate::flight::{Plot, Vector, Zone};
+use crate::geometry::{Vector, Zone};
 
 /// The tiles along a district's side.
 pub(super) const TILES_ACROSS: usize = 4;
@@ -16,13 +16,13 @@ pub(super) type Address = [usize; 2];
 
 /// Everywhere that the cells of the first so many tiles can be along an axis, in either phase and
 /// in the course of a step. It counts from where they start in the even phase.
-const fn sphere(tiles: i32) -> Plot {
+const fn sphere(tiles: i32) -> Zone<i32> {
     let last = tiles * SPAN as i32 - 1 + MARGIN as i32 + SPREAD;
-    Plot { min: [-SPREAD; 2], max: [last; 2] }
+    Zone { min: (-SPREAD, -SPREAD), max: (last, last) }
 }
 
 /// Everywhere that a tile's cells can be, from its district's corner.
-pub(super) fn sphere_of(address: Address) -> Plot {
+pub(super) fn sphere_of(address: Address) -> Zone<i32> {
     sphere(1).moved(corner_of(address))
 }
 
@@ -36,7 +36,7 @@ pub(super) struct District(i64, i64);
 
 impl District {
     /// Everywhere that its cells can be, from its corner.
-    pub(super) const SPHERE: Plot = sphere(TILES_ACROSS as i32);
+    pub(super) const SPHERE: Zone<i32> = sphere(TILES_ACROSS as i32);
 
     pub(super) fn of(Position { x, y }: Position) -> (Self, Address) {
         const SIDE: i64 = TILES_ACROSS as i64;
@@ -56,10 +56,12 @@ impl District {
     /// The districts whose cells can be in a box that is placed from this one's corner. Each comes
     /// with what to add to such a place for it to count from its own corner.
     #[inline]
-    pub(super) fn around(self, plot: Plot) -> impl Iterator<Item = (Self, [i32; 2])> {
+    pub(super) fn around(self, zone: Zone<i32>) -> impl Iterator<Item = (Self, [i32; 2])> {
         let own = Self::SPHERE;
-        let first = [0, 1].map(|axis| -(own.max[axis] - plot.min[axis]).div_euclid(CELLS_ACROSS));
-        let last = [0, 1].map(|axis| (plot.max[axis] - own.min[axis]).div_euclid(CELLS_ACROSS));
+        let first =
+            [0, 1].map(|axis| -(own.along(axis).1 - zone.along(axis).0).div_euclid(CELLS_ACROSS));
+        let last =
+            [0, 1].map(|axis| (zone.along(axis).1 - own.along(axis).0).div_euclid(CELLS_ACROSS));
         let next = move |&[x, y]: &[i32; 2]| {
             if x < last[0] { Some([x + 1, y]) } else { (y < last[1]).then_some([first[0], y + 1]) }
         };
@@ -79,8 +81,6 @@ impl District {
 
     /// Everywhere that its cells can be.
     pub(super) fn sphere(self) -> Zone {
-        let Plot { min, max } = Self::SPHERE;
-        let [min, max] = [min, max].map(|[x, y]| (x.into(), y.into()));
-        Zone { min, max }.moved(self.corner())
+        Self::SPHERE.map(i128::from).moved(self.corner())
     }
 }

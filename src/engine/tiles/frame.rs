@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use crate::engine::kernel::SIDE;
-use crate::flight::{Vector, Zone};
+use crate::geometry::{Vector, Zone};
 use crate::quadtree::Patch;
 
 /// Bit `x` of row `y` is the cell `(x, y)`.

@@ -1,6 +1,6 @@
 //! The measures of a tile, and the names by which tiles go.
 
-use crate::flight::Vector;
+use crate::geometry::Vector;
 
 /// The cells round a tile that a step reads and spoils, and so the most generations in a step.
 pub(super) const MARGIN: u32 = 4;

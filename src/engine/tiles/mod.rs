@@ -45,8 +45,8 @@ use self::survivors::Survivors;
 pub(crate) use self::trial::starts_with_a_ship;
 use super::kernel::Kernel;
 use crate::error::Result;
-use crate::flight::{Time, Zone};
-use crate::geometry::{Cell, Rect};
+use crate::flight::Time;
+use crate::geometry::{Cell, Rect, Zone};
 use crate::platform::{Brake, Budget, ThreadPool, Threads};
 use crate::quadtree::Patch;
 use crate::rule::Rule;
@@ -321,7 +321,7 @@ impl Tiles {
             bounds = bounds.into_iter().chain(patch.zone()).reduce(Zone::union);
             Ok(())
         };
-        self.fleet.roster.for_each_patch(None, widen).ok().and(bounds).map(Zone::to_rect)
+        self.fleet.roster.for_each_patch(None, widen).ok().and(bounds).map(Rect::from)
     }
 
     /// Visits at least the live cells in `window`, or all of them.

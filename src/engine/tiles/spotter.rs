@@ -12,7 +12,7 @@ use super::fleet::{Catalogue, Fleet, LONGEST_SIDE, Sighting};
 use super::frame::Frame;
 use super::layout::TileId;
 use super::trial::likely_ships;
-use crate::flight::Vector;
+use crate::geometry::Vector;
 use crate::platform::Budget;
 use crate::quadtree::Patch;
 use crate::rule::Rule;

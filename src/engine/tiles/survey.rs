@@ -6,7 +6,8 @@ use super::frame::Frame;
 use super::layout::{MARGIN, Phase, Position, SPREAD, TileId};
 use super::visit;
 use crate::engine::kernel::Bits;
-use crate::flight::{Course, Leg, Plot, REACH, Time, Vector};
+use crate::flight::{Course, Leg, REACH, Time};
+use crate::geometry::{Vector, Zone};
 use crate::platform::dispatch;
 
 /// How far a ship looks round itself.
@@ -31,9 +32,9 @@ impl Bearing {
         self.around(self.leg.swept(distance + 1).inflated(REACH as i32))
     }
 
-    fn around(self, plot: Plot) -> impl Iterator<Item = Self> {
+    fn around(self, zone: Zone<i32>) -> impl Iterator<Item = Self> {
         self.district
-            .around(plot)
+            .around(zone)
             .map(move |(district, by)| Self { district, leg: self.leg.moved(by) })
     }
 }
@@ -73,9 +74,9 @@ fn on_the_way(
 ) -> impl Iterator<Item = (TileId, Address)> {
     let [mut columns, mut rows] = [[(0, 0); TILES_ACROSS]; 2];
     for index in 0..TILES_ACROSS {
-        let Plot { min, max } = district::sphere_of([index; 2]);
+        let sphere = district::sphere_of([index; 2]);
         let times = |axis: usize| {
-            let (first, last) = leg.times_level_with(axis, min[axis], max[axis]);
+            let (first, last) = leg.times_level_with(axis, sphere);
             (first.max(0), last.min(end - 1))
         };
         (columns[index], rows[index]) = (times(0), times(1));
@@ -98,7 +99,7 @@ impl Field {
                 self.watched.insert(tile);
                 self.envelope(tile, address)
             };
-            end = obstacle.and_then(|plot| leg.arrival(plot, 0)).map_or(end, |time| time.min(end));
+            end = obstacle.and_then(|zone| leg.arrival(zone, 0)).map_or(end, |time| time.min(end));
         }
         Some(end)
     }
@@ -118,7 +119,7 @@ impl Field {
     }
 
     /// Everywhere that a tile's cells can be for as long as it gets no visit.
-    fn envelope(&self, tile: TileId, address: Address) -> Option<Plot> {
+    fn envelope(&self, tile: TileId, address: Address) -> Option<Zone<i32>> {
         let even = self.outline(tile, address, Phase::Even);
         let odd = self.outline(tile, address, Phase::Odd);
         even.zip(odd)
@@ -130,14 +131,12 @@ impl Field {
 
     /// The box round a tile's cells in one phase.
     #[inline]
-    fn outline(&self, tile: TileId, address: Address, phase: Phase) -> Option<Plot> {
+    fn outline(&self, tile: TileId, address: Address, phase: Phase) -> Option<Zone<i32>> {
         let block = &self.map.planes[phase as usize][tile.slot()];
         let bits = (!block.is_empty()).then(|| block.outline())?;
-        let plot = Plot {
-            min: bits.map(|bits| bits.trailing_zeros() as i32),
-            max: bits.map(|bits| 31 - bits.leading_zeros() as i32),
-        };
-        Some(plot.moved(
+        let zone =
+            Zone::new(bits.map(u32::trailing_zeros), bits.map(u32::ilog2)).map(|it| it as i32);
+        Some(zone.moved(
             district::corner_of(address).map(|at| at + phase.shift() as i32 - MARGIN as i32),
         ))
     }
@@ -152,15 +151,15 @@ impl Field {
 
     pub(super) fn clearance(&self, bearing: Bearing) -> Clearance {
         let (mut nearest, mut is_busy) = (SIGHT, false);
-        for Bearing { district, leg } in bearing.around(bearing.leg.plot.inflated(SIGHT - SPREAD)) {
+        for Bearing { district, leg } in bearing.around(bearing.leg.zone.inflated(SIGHT - SPREAD)) {
             let Some(residents) = self.map.residents(district) else { continue };
             let limit = nearest - SPREAD;
-            let is_near = |address| leg.plot.distance(district::sphere_of(address)) < limit;
+            let is_near = |address| leg.zone.distance(district::sphere_of(address)) < limit;
             for (tile, address) in select(residents, is_near) {
                 is_busy |= self.awake.contains(tile)
-                    && leg.plot.distance(district::sphere_of(address)) <= REACH as i32;
+                    && leg.zone.distance(district::sphere_of(address)) <= REACH as i32;
                 let cells = self.outline(tile, address, self.phase);
-                nearest = cells.map_or(nearest, |cells| nearest.min(leg.plot.distance(cells)));
+                nearest = cells.map_or(nearest, |cells| nearest.min(leg.zone.distance(cells)));
             }
         }
         Clearance { gap: nearest, is_busy }
@@ -180,7 +179,7 @@ impl Field {
     /// The cells of the frame with the given corner.
     pub(super) fn frame_at(&self, corner: Vector) -> Frame {
         let mut frame = Frame::EMPTY;
-        let drawn = self.for_each_patch(Some(Frame::ZONE.moved(corner).to_rect()), |patch| {
+        let drawn = self.for_each_patch(Some(Frame::ZONE.moved(corner).into()), |patch| {
             frame.draw(patch, corner);
             Ok(())
         });

@@ -1,11 +1,12 @@
-//! A quick guess at whether some cells are a ship, which spares the exact test most of its work.
+//! Picking out the groups of cells that may be ships.
 
 use fearless_simd::Level;
 
 use super::fleet::{LONGEST_PERIOD, LONGEST_SIDE};
 use super::frame::Frame;
 use crate::engine::kernel::{Kernel, SIDE};
-use crate::flight::Vector;
+use crate::flight::seems_a_ship;
+use crate::geometry::Vector;
 use crate::quadtree::Patch;
 
 /// Whether the first live cell of a square seems to be part of a ship that could fly.
@@ -26,23 +27,8 @@ pub(super) fn likely_ships(
     // Sparks may be a few cells from their ship.
     let mut groups: Vec<_> = (1..=3).map(|hop| frame.joined_to(cell, hop)).collect();
     groups.dedup();
-    groups.into_iter().filter(move |&group| comes_back_displaced(group, &mut evolved) == Some(true))
-}
-
-fn comes_back_displaced(cells: Frame, mut evolved: impl FnMut(Frame) -> Frame) -> Option<bool> {
-    let centred = |cells: Frame| {
-        let zone = cells.patch((0, 0)).zone().filter(|zone| zone.side() <= LONGEST_SIDE)?;
-        let corner = Frame::corner_around(zone);
-        Some((Frame::of(cells.patch((0, 0)), corner), corner))
-    };
-    let (first, _) = centred(cells)?;
-    let (mut cells, mut travel) = (first, (0, 0));
-    for _ in 0..LONGEST_PERIOD {
-        let (next, (dx, dy)) = centred(evolved(cells))?;
-        (cells, travel) = (next, (travel.0 + dx, travel.1 + dy));
-        if cells == first {
-            return Some(travel != (0, 0));
-        }
-    }
-    None
+    let limits = (LONGEST_PERIOD, LONGEST_SIDE as u32);
+    groups
+        .into_iter()
+        .filter(move |group| seems_a_ship(group.0, limits, |&rows| evolved(Frame(rows)).0))
 }

@@ -7,7 +7,8 @@ use crate::format::document::Header;
 use crate::format::listing::Listing;
 use crate::format::metadata::HASH_MARKERS;
 use crate::format::warning::Warning;
-use crate::quadtree::{Tree, Window};
+use crate::geometry::BigRect;
+use crate::quadtree::Tree;
 use crate::rule::Extent;
 
 const LINE_LENGTH: usize = 70;
@@ -19,13 +20,13 @@ pub(in crate::format) fn write(
 ) -> Result<Vec<Warning>> {
     // At worst each cell is a run of its own, after a gap with a count.
     let listing = Listing::new(tree, |bounds, population| {
-        let (width, height) = (bounds.width as f64, bounds.height as f64);
+        let (width, height) = (bounds.columns() as f64, bounds.rows() as f64);
         let count_length = |cells: f64, gaps: f64| (cells / gaps.max(1.0)).max(1.0).log10() + 2.1;
         let rows = height.min(population);
         population * (1.0 + count_length(width * rows, population))
             + rows * count_length(height, rows)
     })?;
-    let Window { x, y, width, height } = &listing.window;
+    let BigRect { x, y, width, height } = &listing.window;
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", header.generation)?;
     header.metadata.write(out, HASH_MARKERS)?;
     writeln!(out, "x = {width}, y = {height}, rule = {}", header.rule)?;
@@ -64,7 +65,8 @@ pub(in crate::format) fn write(
     let grid = header.rule.topology();
     let exceeds =
         |extent: Extent, cells: i128| extent.size().is_some_and(|size| cells > size.into());
-    let is_cropped = exceeds(grid.x, *width) || exceeds(grid.y, *height);
+    let is_cropped =
+        exceeds(grid.x, listing.window.columns()) || exceeds(grid.y, listing.window.rows());
     Ok(is_cropped
         .then_some(Warning::CellsOutsideGrid)
         .into_iter()

@@ -17,8 +17,8 @@
 use crate::analysis::{DEFAULT_LIMIT, Flotilla, ObjectCache, ObjectId};
 use crate::engine::Arena;
 use crate::error::Result;
-use crate::flight::{Course, FOREVER, Plot, REACH, Time};
-use crate::geometry::Cell;
+use crate::flight::{Course, FOREVER, REACH, Time};
+use crate::geometry::{Cell, Zone};
 use crate::platform::Brake;
 use crate::rule::Rule;
 
@@ -50,24 +50,24 @@ pub(super) enum Ending {
 struct Flight {
     flotilla: Flotilla,
     /// Its whole way in a round lies within this much of where it starts.
-    stride: Plot,
+    stride: Zone<i32>,
     /// It is out of reach of the arena's cells before this generation.
     safe_until: u64,
 }
 
 impl Flight {
     fn new(flotilla: Flotilla) -> Self {
-        let point = Plot { min: [0; 2], max: [0; 2] };
-        let end = Course { hull: point.zone(), ..flotilla.course }.zone_at(ROUND.into());
-        Self { flotilla, stride: point.union(Plot::of(end)), safe_until: 0 }
+        let point = Zone::new([0; 2], [0; 2]);
+        let end = Course { hull: point.map(i128::from), ..flotilla.course }.zone_at(ROUND.into());
+        Self { flotilla, stride: point.union(end.map(|at| at as i32)), safe_until: 0 }
     }
 
     /// For how many rounds from `time` nothing in the arena can affect it, as far as a quick look
     /// shows.
     fn safe_rounds(&self, arena: &Arena, time: u64) -> u64 {
-        let start = Plot::of(self.flotilla.course.zone_at(time.into()));
+        let start = self.flotilla.course.zone_at(time.into()).map(|at| at as i32);
         let way = start.moved(self.stride.min).union(start.moved(self.stride.max));
-        let distance = arena.used_plot().map_or(i32::MAX, |used| used.distance(way));
+        let distance = arena.used_zone().map_or(i32::MAX, |used| used.distance(way));
         if distance > SAFE_DISTANCE {
             // In each further round, both may come nearer at the speed of light.
             1 + (distance - SAFE_DISTANCE - 1) as u64 / (2 * ROUND)
@@ -83,7 +83,7 @@ pub(super) struct SoupRun {
     flights: Vec<Flight>,
     /// What each survey saw.
     hashes: Vec<u64>,
-    loners: Vec<Plot>,
+    loners: Vec<Zone<i32>>,
     cells: Vec<Cell>,
 }
 
@@ -171,16 +171,16 @@ impl SoupRun {
     /// Lifts the ships that are on their own, and returns a period if the arena seems to have one.
     fn survey(&mut self, cache: &mut ObjectCache) -> Option<u64> {
         let hash = self.arena.survey(CLEARANCE, &mut self.loners);
-        while let Some(plot) = self.loners.pop() {
-            self.lift(plot, cache);
+        while let Some(zone) = self.loners.pop() {
+            self.lift(zone, cache);
         }
         let lag = self.hashes.iter().rev().take(LONGEST_LAG).position(|&earlier| earlier == hash);
         self.hashes.push(hash);
         lag.map(|lag| (lag as u64 + 1) * SURVEY_INTERVAL)
     }
 
-    fn lift(&mut self, plot: Plot, cache: &mut ObjectCache) -> Option<()> {
-        self.arena.list_within(plot, &mut self.cells);
+    fn lift(&mut self, zone: Zone<i32>, cache: &mut ObjectCache) -> Option<()> {
+        self.arena.list_within(zone, &mut self.cells);
         let is_likely = |cells: &[Cell]| self.arena.may_be_a_ship(cells);
         let flotilla =
             cache.flotilla(&mut self.cells, self.time, Arena::LONGEST_PERIOD, is_likely)?;
@@ -213,18 +213,19 @@ impl SoupRun {
         found.clear();
         let (period, from_now) = (self.time - start, Time::from(self.time)..=FOREVER);
         let (mut last_meeting, mut is_separated) = (None, true);
-        self.arena.for_each_group(|cells, plot| {
+        self.arena.for_each_group(|cells, zone| {
             is_separated &= cache.separate(cells, period, found, brake).is_some();
             for Flight { flotilla, .. } in &self.flights {
-                let near = flotilla.course.times_near(Course::still(plot.zone()), from_now.clone());
+                let near = flotilla
+                    .course
+                    .times_near(Course::still(zone.map(i128::from)), from_now.clone());
                 last_meeting = last_meeting.max(near.map(|near| *near.end() as u64));
             }
         });
         if last_meeting.is_some() || !is_separated {
             return Err(last_meeting.filter(|_| is_separated));
         }
-        found.extend(self.flights.iter().flat_map(|flight| flight.flotilla.ships()));
-        Ok(())
+        self.flights.iter().try_for_each(|it| cache.separate_ships(&it.flotilla, found)).ok_or(None)
     }
 }
 

@@ -94,8 +94,8 @@ fn a_ship_that_is_put_back_takes_the_safety_of_those_beside_it() {
     let (cache, mut run) = (&mut cache(), SoupRun::new(&Rule::LIFE));
     for x in [Arena::MIDDLE, Arena::MIDDLE + 9] {
         run.arena.set(placed("glider", x, Arena::MIDDLE), true);
-        let plot = Plot { min: [0; 2], max: [2; 2] }.moved([x as i32, Arena::MIDDLE as i32]);
-        run.lift(plot, cache).unwrap();
+        let zone = Zone::new([0; 2], [2; 2]).moved([x as i32, Arena::MIDDLE as i32]);
+        run.lift(zone, cache).unwrap();
     }
     run.arena.set(placed("block", Arena::MIDDLE + 19, Arena::MIDDLE), true);
     assert!(run.flights[0].safe_rounds(&run.arena, 0) > 0);

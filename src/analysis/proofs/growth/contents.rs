@@ -5,11 +5,10 @@ use num_integer::Integer;
 use rustc_hash::FxBuildHasher;
 
 use super::formula::{Formula, Strand, Travel, difference, dot, moved};
-use crate::analysis::proofs::body::{Body, Shapes};
-use crate::analysis::proofs::effort::Effort;
 use crate::analysis::proofs::trace::Trace;
-use crate::flight::{self, Zone, across_seams, floor_div};
-use crate::geometry::Cell;
+use crate::flight::{self, Body, Shapes, across_seams, floor_div};
+use crate::geometry::{Cell, Zone};
+use crate::platform::Effort;
 
 /// Long enough for sparks to join their ships, and for the periods of common ash.
 const FIRST_TRACE: u64 = 30;

@@ -11,14 +11,13 @@ use crate::analysis::answers::identity::Identity;
 use crate::analysis::answers::law::{Extremes, Grower, Law};
 use crate::analysis::answers::linear::{Core, Growth, Gun, Puffer};
 use crate::analysis::answers::names;
-use crate::analysis::proofs::body::{Body, Shapes};
 use crate::analysis::proofs::cycle::population;
-use crate::analysis::proofs::effort::Effort;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::flight::across_seams;
+use crate::flight::{Body, Shapes, across_seams};
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
+use crate::platform::Effort;
 use crate::universe::Universe;
 
 /// Describes a pattern that is at generation `since`, which is the formula's first picture. There
@@ -56,7 +55,7 @@ pub(super) fn identity(
             outflows.iter_mut().for_each(|outflow| outflow.observe(&universe, now));
             rhythms.iter_mut().try_for_each(|rhythm| rhythm.observe(formula, &universe, now))?;
         }
-        effort.advance(&mut universe, 1)?;
+        universe.advance_under(1, effort.brake)?;
     }
 
     let law = Law::growing(since, &populations, carried.growers(formula));
@@ -237,7 +236,7 @@ impl Rhythm {
         universe: &Universe,
     ) -> Result<Pattern> {
         let zone = formula.cores[core].zone.inflated(formula.period.into()).moved(wide(by, 1));
-        universe.window(zone.to_rect())?.translated(-by.0, -by.1)
+        universe.window(zone.into())?.translated(-by.0, -by.1)
     }
 
     fn observe(&mut self, formula: &Formula, universe: &Universe, now: u64) -> Result<()> {

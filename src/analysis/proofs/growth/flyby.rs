@@ -9,9 +9,9 @@ use std::collections::BTreeSet;
 
 use super::formula::{Formula, moved, wide};
 use super::timetable::Timetable;
-use crate::analysis::proofs::effort::Effort;
 use crate::flight::across_seams;
 use crate::pattern::Pattern;
+use crate::platform::Effort;
 
 /// The cell-generations that all the meetings may take: about a second.
 const MOST_WORK: usize = 30_000_000;

@@ -1,7 +1,7 @@
 //! The claim: which cells are alive after any number of periods.
 
-use crate::flight::{Band, Vector, Zone, floor_div};
-use crate::geometry::Cell;
+use crate::flight::{Band, floor_div};
+use crate::geometry::{Cell, Vector, Zone};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 

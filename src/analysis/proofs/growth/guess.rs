@@ -10,10 +10,10 @@ use hashbrown::{HashMap, HashSet};
 use rustc_hash::FxBuildHasher;
 
 use super::formula::{self, Formula, RigidCore, Row, Strand, Travel, difference, dot, moved, wide};
-use crate::analysis::proofs::effort::Effort;
-use crate::flight::{self, Band, Zone, across_seams, floor_div};
-use crate::geometry::Cell;
+use crate::flight::{self, Band, across_seams, floor_div};
+use crate::geometry::{Cell, Zone};
 use crate::pattern::Pattern;
+use crate::platform::Effort;
 use crate::rule::Rule;
 
 /// A pattern with more different velocities than this is taken for chaos.

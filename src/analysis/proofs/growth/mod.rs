@@ -39,11 +39,11 @@ mod timetable;
 use self::formula::Formula;
 use self::timetable::Timetable;
 use super::cycle::population;
-use super::effort::Effort;
 use crate::analysis::answers::identity::Identity;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::platform::Effort;
 use crate::universe::Universe;
 
 /// A population can repeat sooner than the cells, as a blinker's or a glider's does.
@@ -140,7 +140,7 @@ impl Scout {
         // A pattern that is not what it seems may explode, so it is looked at on the way.
         while self.time < time {
             let stretch = (time - self.time).min(self.time.max(1024));
-            effort.advance(&mut self.universe, stretch)?;
+            self.universe.advance_under(stretch, effort.brake)?;
             self.time += stretch;
             let cells = population(&self.universe);
             if cells > self.reach.population

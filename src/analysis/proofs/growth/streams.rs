@@ -9,9 +9,8 @@ use super::formula::{Formula, RigidCore, Travel, difference, dot, moved};
 use crate::analysis::answers::departures::{Departure, is_free};
 use crate::analysis::answers::linear::{Stream, lane};
 use crate::analysis::answers::names;
-use crate::analysis::proofs::body::Body;
-use crate::flight::{self, Zone, floor_div};
-use crate::geometry::Cell;
+use crate::flight::{self, Body, floor_div};
+use crate::geometry::{Cell, Zone};
 use crate::pattern::Pattern;
 use crate::universe::Universe;
 

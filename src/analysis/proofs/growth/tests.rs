@@ -3,8 +3,8 @@
 use super::formula::{RigidCore, Row, Strand, Travel, wide};
 use super::*;
 use crate::catalog;
-use crate::flight::{Band, Zone};
-use crate::geometry::Cell;
+use crate::flight::Band;
+use crate::geometry::{Cell, Zone};
 use crate::platform::{Brake, Budget};
 use crate::rule::Rule;
 

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::formula::{Formula, Travel, wide};
-use crate::analysis::proofs::effort::Effort;
 use crate::flight::{Band, Time};
+use crate::platform::Effort;
 
 /// A meeting that is over within so many periods is waited for, which is simplest.
 const SOON: Time = 64;

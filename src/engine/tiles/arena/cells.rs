@@ -10,8 +10,8 @@ use super::{Arena, State};
 use crate::engine::kernel::{Bits, Block, SIDE};
 use crate::engine::tiles::frame::Frame;
 use crate::engine::tiles::layout::{MARGIN, SPAN};
-use crate::flight::{Plot, Zone};
-use crate::geometry::Cell;
+use crate::flight::seems_a_ship;
+use crate::geometry::{Cell, Zone};
 use crate::platform::{dispatch, ones};
 
 const TILE: usize = SPAN as usize;
@@ -49,22 +49,20 @@ pub(super) fn is_alive(tiles: &[[Block; 2]; SLOTS], x: usize, y: usize) -> bool 
 /// A box round the live cells of a block that starts at `[x, y]`. If there are none, it ends
 /// before it starts.
 #[inline(always)]
-fn bounds(block: &Block, [x, y]: [usize; 2]) -> Plot {
+fn bounds(block: &Block, [x, y]: [usize; 2]) -> Zone<i32> {
     let [columns, rows] = block.outline();
     let at = |start: usize, bit: u32| start as i32 + bit as i32 - MARGIN as i32;
-    Plot {
-        min: [at(x, columns.trailing_zeros()), at(y, rows.trailing_zeros())],
-        max: [at(x, (columns | 1).ilog2()), at(y, (rows | 1).ilog2())],
-    }
+    let min = (at(x, columns.trailing_zeros()), at(y, rows.trailing_zeros()));
+    Zone { min, max: (at(x, (columns | 1).ilog2()), at(y, (rows | 1).ilog2())) }
 }
 
 /// Runs `$body` with each `$slot` that has live `$cells` in a box. A closure would not be sure
 /// to get the caller's instruction set.
 macro_rules! within {
-    ($state:expr, $simd:expr, $plot:expr, |$slot:pat_param, $cells:pat_param| $body:expr) => {{
-        let Plot { min, max } = $plot;
+    ($state:expr, $simd:expr, $zone:expr, |$slot:pat_param, $cells:pat_param| $body:expr) => {{
+        let Zone { min, max } = $zone;
         let [left, top, right, bottom] =
-            [min[0], min[1], max[0] + 1, max[1] + 1].map(|at| at.clamp(0, CELLS_ACROSS) as usize);
+            [min.0, min.1, max.0 + 1, max.1 + 1].map(|at| at.clamp(0, CELLS_ACROSS) as usize);
         let part = |from: usize, to: usize, tile: usize| {
             [from, to].map(|at| at.saturating_sub(tile * TILE).min(TILE) + MARGIN as usize)
         };
@@ -110,17 +108,17 @@ impl Arena {
         }
     }
 
-    pub(crate) fn is_empty_within(&self, plot: Plot) -> bool {
+    pub(crate) fn is_empty_within(&self, zone: Zone<i32>) -> bool {
         dispatch!(self.simd, simd => {
-            within!(self.state, simd, plot, |_, _| return false);
+            within!(self.state, simd, zone, |_, _| return false);
             true
         })
     }
 
     /// Puts the live cells of a box in place of `cells`.
-    pub(crate) fn list_within(&self, plot: Plot, cells: &mut Vec<Cell>) {
+    pub(crate) fn list_within(&self, zone: Zone<i32>, cells: &mut Vec<Cell>) {
         cells.clear();
-        dispatch!(self.simd, simd => within!(self.state, simd, plot, |slot, block| {
+        dispatch!(self.simd, simd => within!(self.state, simd, zone, |slot, block| {
             let [x, y] = slot.corner().map(|at| at as i64 - i64::from(MARGIN));
             for row in ones(&[block.outline()[1].into()]) {
                 let at = |column: usize| Cell::new(x + column as i64, y + row as i64);
@@ -131,7 +129,7 @@ impl Arena {
 
     /// Looks over the tiles that are awake. Puts in place of `loners` a box round each small group
     /// with no other cell within `clearance`, and returns a hash of all that it saw.
-    pub(crate) fn survey(&self, clearance: i32, loners: &mut Vec<Plot>) -> u64 {
+    pub(crate) fn survey(&self, clearance: i32, loners: &mut Vec<Zone<i32>>) -> u64 {
         loners.clear();
         let mut hash = 0u64;
         dispatch!(self.simd, simd => for &slot in self.state.awake[0].as_slice() {
@@ -139,57 +137,41 @@ impl Arena {
             hash = hash.wrapping_add(FxBuildHasher.hash_one((slot.index(), block.words())));
             let own = bounds(block, slot.corner());
             if (1..=LONGEST_SEED).contains(&own.side())
-                && let Some(plot) = self.state.loner(simd, own, clearance)
-                && !loners.contains(&plot)
+                && let Some(zone) = self.state.loner(simd, own, clearance)
+                && !loners.contains(&zone)
             {
-                loners.push(plot);
+                loners.push(zone);
             }
         });
         hash
     }
 
-    /// Whether the cells of a loner soon come back to their population and size, elsewhere.
-    /// Nearly all that do are ships.
+    /// Whether the cells of a loner soon seem to come back elsewhere.
     pub(crate) fn may_be_a_ship(&mut self, cells: &[Cell]) -> bool {
         let Some(zone) = Zone::around(cells.iter().copied()) else { return false };
         let ((left, top), mut rows) = (Frame::corner_around(zone), [0; SIDE]);
         let (left, top) = (left as i64, top as i64);
         cells.iter().for_each(|cell| rows[(cell.y - top) as usize] |= 1 << (cell.x - left));
-        let outline = |rows: &[u32; SIDE]| {
-            let occupied = (0..SIDE).fold(0, |bits, y| bits | u32::from(rows[y] != 0) << y);
-            [rows.iter().fold(0, |any, row| any | row), occupied]
-        };
-        let (start, shape) = (outline(&rows), |bits: u32| bits >> bits.trailing_zeros());
-        for _ in 0..Self::LONGEST_PERIOD {
-            rows = self.kernel.next_rows(self.simd, &rows);
-            let now = outline(&rows);
-            if now[0] == 0 || (now[0] | now[1]) & (1 | 1 << (SIDE - 1)) != 0 {
-                return false;
-            } else if now.map(shape) == start.map(shape)
-                && rows.iter().map(|row| row.count_ones() as usize).sum::<usize>() == cells.len()
-                && now != start
-            {
-                return true;
-            }
-        }
-        false
+        seems_a_ship(rows, (Self::LONGEST_PERIOD, SIDE as u32 - 4), |rows| {
+            self.kernel.next_rows(self.simd, rows)
+        })
     }
 }
 
 impl State {
     /// Grows a box until no other cell is within `clearance`, unless it gets too large.
     #[inline(always)]
-    fn loner<S: Simd>(&self, simd: S, mut plot: Plot, clearance: i32) -> Option<Plot> {
+    fn loner<S: Simd>(&self, simd: S, mut zone: Zone<i32>, clearance: i32) -> Option<Zone<i32>> {
         loop {
-            let before = plot;
+            let before = zone;
             within!(self, simd, before.inflated(clearance), |slot, block| {
-                plot = plot.union(bounds(&block, slot.corner()));
-                if plot.side() > LONGEST_SIDE {
+                zone = zone.union(bounds(&block, slot.corner()));
+                if zone.side() > LONGEST_SIDE {
                     return None;
                 }
             });
-            if plot == before {
-                return Some(plot);
+            if zone == before {
+                return Some(zone);
             }
         }
     }

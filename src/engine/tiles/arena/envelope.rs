@@ -5,8 +5,8 @@ use fearless_simd::Simd;
 use super::slots::ACROSS;
 use crate::engine::kernel::{Bits, SIDE};
 use crate::engine::tiles::layout::{MARGIN, SPAN};
-use crate::flight::{Plot, REACH};
-use crate::geometry::Cell;
+use crate::flight::REACH;
+use crate::geometry::{Cell, Zone};
 use crate::platform::ones;
 
 /// The cells along each side, with room for a recording that overflows the arena.
@@ -63,19 +63,19 @@ impl Envelope {
     pub(super) fn drain_groups(
         &mut self,
         is_alive: impl Fn(usize, usize) -> bool,
-        visit: &mut impl FnMut(&mut Vec<Cell>, Plot),
+        visit: &mut impl FnMut(&mut Vec<Cell>, Zone<i32>),
     ) {
         while let Some([x, y]) = self.stretches.pop() {
             while let cells @ 1.. = u32::from_le_bytes(*self.word(x, y)) {
                 *self.word(x, y) = (cells & (cells - 1)).to_le_bytes();
-                let plot = self.gather([x / 8 * 8 + cells.trailing_zeros() as usize, y], &is_alive);
-                visit(&mut self.group, plot);
+                let zone = self.gather([x / 8 * 8 + cells.trailing_zeros() as usize, y], &is_alive);
+                visit(&mut self.group, zone);
             }
         }
     }
 
     /// Takes out the rest of the group of a cell that has been taken out.
-    fn gather(&mut self, first: [usize; 2], is_alive: &impl Fn(usize, usize) -> bool) -> Plot {
+    fn gather(&mut self, first: [usize; 2], is_alive: &impl Fn(usize, usize) -> bool) -> Zone<i32> {
         self.group.clear();
         self.unvisited.push(first);
         let (mut min, mut max) = (first, first);
@@ -95,6 +95,6 @@ impl Envelope {
             }
             self.unvisited.extend(ones(&[near]).map(|bit| [left + bit % 8, top + bit / 8]));
         }
-        Plot { min: min.map(|at| at as i32), max: max.map(|at| at as i32) }
+        Zone::new(min, max).map(|at| at as i32)
     }
 }

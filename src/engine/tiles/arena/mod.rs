@@ -21,15 +21,14 @@ use self::slots::{ACROSS, SLOTS, Slot, SlotList};
 use super::layout::{MARGIN, SPAN};
 use super::visit::{reach, tile_cells, towards_north_west, towards_south_east};
 use crate::engine::kernel::{Bits, Block, Evolve, Kernel};
-use crate::flight::Plot;
-use crate::geometry::Cell;
+use crate::geometry::{Cell, Zone};
 use crate::platform::dispatch;
 use crate::rule::Rule;
 
 /// The tiles that have been visited or drawn on. The rest are empty.
 struct Used {
     list: Box<SlotList>,
-    plot: Option<Plot>,
+    zone: Option<Zone<i32>>,
     /// Whether one is on the rim, after which the cells may be wrong.
     has_overflowed: bool,
 }
@@ -39,7 +38,7 @@ impl Used {
     fn add(&mut self, slot: Slot) {
         if !self.list.contains(slot) {
             self.list.add(slot);
-            self.plot = Some(self.plot.map_or(slot.plot(), |plot| plot.union(slot.plot())));
+            self.zone = Some(self.zone.map_or(slot.zone(), |zone| zone.union(slot.zone())));
             self.has_overflowed |= slot.is_on_the_rim();
         }
     }
@@ -79,7 +78,7 @@ impl Arena {
         let state = State {
             tiles: bytemuck::zeroed_box(),
             awake: [SlotList::new(), SlotList::new()],
-            used: Used { list: SlotList::new(), plot: None, has_overflowed: false },
+            used: Used { list: SlotList::new(), zone: None, has_overflowed: false },
             envelope: Envelope::new(),
         };
         Self { state, recorded: Vec::new(), kernel: Kernel::new(rule), simd }
@@ -91,7 +90,7 @@ impl Arena {
             state.tiles[slot.index()] = [Block::EMPTY; 2];
         });
         state.awake.iter_mut().for_each(|list| list.drain().for_each(drop));
-        (state.used.plot, state.used.has_overflowed) = (None, false);
+        (state.used.zone, state.used.has_overflowed) = (None, false);
     }
 
     /// Whether every round will leave the cells as they are.
@@ -105,8 +104,8 @@ impl Arena {
     }
 
     /// A box that holds all the live cells.
-    pub(crate) fn used_plot(&self) -> Option<Plot> {
-        self.state.used.plot
+    pub(crate) fn used_zone(&self) -> Option<Zone<i32>> {
+        self.state.used.zone
     }
 
     /// Whether there are live cells on a quarter of the tiles.
@@ -147,7 +146,7 @@ impl Arena {
 
     /// Ends a recording. Splits the live cells into groups that never came within reach of each
     /// other during it, and shows each with a box round everywhere that it has been.
-    pub(crate) fn for_each_group(&mut self, mut visit: impl FnMut(&mut Vec<Cell>, Plot)) {
+    pub(crate) fn for_each_group(&mut self, mut visit: impl FnMut(&mut Vec<Cell>, Zone<i32>)) {
         let State { tiles, envelope, .. } = &mut self.state;
         envelope.drain_groups(|x, y| cells::is_alive(tiles, x, y), &mut visit);
     }

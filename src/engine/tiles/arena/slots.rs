@@ -1,7 +1,7 @@
 //! The fixed places of an arena's tiles, and lists of them.
 
 use crate::engine::tiles::layout::SPAN;
-use crate::flight::Plot;
+use crate::geometry::Zone;
 
 /// The tiles along each side. A power of two would crowd each column into one set of the cache.
 pub(super) const ACROSS: usize = 60;
@@ -57,8 +57,8 @@ impl Slot {
         [self.index() % ACROSS, self.index() / ACROSS].map(|tiles| tiles * SPAN as usize)
     }
 
-    pub(super) fn plot(self) -> Plot {
-        Plot { min: [0; 2], max: [SPAN as i32 - 1; 2] }.moved(self.corner().map(|at| at as i32))
+    pub(super) fn zone(self) -> Zone<i32> {
+        Zone::new([0; 2], [SPAN as i32 - 1; 2]).moved(self.corner().map(|at| at as i32))
     }
 
     /// Whether a round could take its cells off the arena.

@@ -2,7 +2,7 @@ use super::*;
 use crate::flight::sorted;
 use crate::pattern::Pattern;
 
-const EVERYWHERE: Plot = Plot { min: [-9; 2], max: [9999; 2] };
+const EVERYWHERE: Zone<i32> = Zone { min: (-9, -9), max: (9999, 9999) };
 
 fn cells(arena: &Arena) -> Vec<Cell> {
     let mut cells = Vec::new();
@@ -37,10 +37,10 @@ fn a_reused_arena_follows_the_sparse_engine_through_edits_at_every_simd_level() 
                 assert_eq!(cells(&arena), sorted(&pattern), "{rule} on {level:?}");
 
                 let corner = [(); 2].map(|()| Arena::MIDDLE as i32 + rng.i32(-40..40));
-                let plot =
-                    Plot { min: [0; 2], max: [rng.i32(0..30), rng.i32(0..30)] }.moved(corner);
-                let is_inside = |cell| plot.zone().distance(crate::flight::Zone::of(cell)) <= 0;
-                assert_eq!(arena.is_empty_within(plot), !pattern.iter().any(is_inside));
+                let zone = Zone::new([0; 2], [rng.i32(0..30), rng.i32(0..30)]).moved(corner);
+                let is_inside =
+                    |cell| zone.map(i128::from).distance(crate::geometry::Zone::of(cell)) <= 0;
+                assert_eq!(arena.is_empty_within(zone), !pattern.iter().any(is_inside));
             }
         }
     }

@@ -1,11 +1,11 @@
-//! The kinds of ship that have been seen under the present rule.
+//! Bitmaps of the ships that fly, by which they are recognised on the tiles and drawn.
 
 use std::sync::Arc;
 
 use crate::engine::tiles::frame::Frame;
-use crate::flight::{self, Course, Shape, Time, Vector, Zone, floor_div};
-use crate::geometry::Cell;
-use crate::pattern::Pattern;
+use crate::flight::{self, Course, Shape, Shapes, Time, floor_div};
+use crate::geometry::{Cell, Vector, Zone};
+use crate::platform::{Brake, Budget, Effort};
 use crate::quadtree::Patch;
 use crate::rule::Rule;
 
@@ -172,17 +172,19 @@ impl Catalogue {
     pub(crate) fn learn(&mut self, frame: &Frame, rule: &Rule) -> Option<()> {
         let mut cells = Vec::new();
         frame.patch((0, 0)).for_each_cell(|x, y| cells.extend(Cell::narrowed(x, y)));
-        let step = |pattern: &mut Pattern, rule: &Rule| pattern.step_with(rule).ok();
-        let shape = Shape::of(flight::sorted(cells), rule, LONGEST_PERIOD, step)?;
-
-        let course = |phase| shape.course_from(phase).filter(|it| it.hull.side() <= LONGEST_SIDE);
-        let courses = (0..shape.phases.len()).map(course).collect::<Option<_>>()?;
-        let sprites: Vec<_> =
-            shape.phases.iter().map(|it| Sprite::of(it)).collect::<Option<_>>()?;
+        let effort = &mut Effort::new(Brake::NONE, Budget::UNLIMITED);
+        let shape = Shapes::new(*rule).ship(&flight::sorted(cells), LONGEST_PERIOD, effort)?.shape;
+        let courses = shape.courses().to_vec();
+        let is_small = courses.iter().all(|it| it.hull.side() <= LONGEST_SIDE);
+        let sprites: Vec<_> = shape
+            .phases
+            .iter()
+            .map(|it| is_small.then(|| Sprite::of(it))?)
+            .collect::<Option<_>>()?;
         let mut known = self.kinds.iter().flat_map(|kind| &kind.sprites);
         let is_new = known.all(|sprite| sprite.rows != sprites[0].rows);
         let displacement = (shape.displacement.0.into(), shape.displacement.1.into());
-        (is_new && displacement != (0, 0) && !self.is_full()).then(|| {
+        (is_new && !self.is_full()).then(|| {
             self.openings.resize(OPENINGS / 64, 0);
             for opening in sprites.iter().flat_map(Sprite::openings) {
                 self.openings[opening / 64] |= 1 << (opening % 64);

@@ -10,7 +10,8 @@ use super::ship::Voyage;
 use crate::engine::tiles::field::Field;
 use crate::engine::tiles::frame::Frame;
 use crate::engine::tiles::layout::MARGIN;
-use crate::flight::{Time, Vector};
+use crate::flight::Time;
+use crate::geometry::Vector;
 
 /// Two sets of cells, in one generation and as each would be in the next.
 struct Pair {

@@ -29,7 +29,8 @@ use crate::engine::tiles::field::Field;
 use crate::engine::tiles::layout::{MARGIN, SPREAD};
 use crate::engine::tiles::survey::{Bearing, Clearance, SIGHT};
 use crate::error::Result;
-use crate::flight::{Course, FOREVER, Onward, Plot, REACH, Time, Traffic, Zone};
+use crate::flight::{Course, FOREVER, Onward, REACH, Time, Traffic};
+use crate::geometry::Zone;
 use crate::platform::Budget;
 
 /// The longest step.
@@ -293,19 +294,19 @@ impl Fleet {
     pub(crate) fn disturb(&mut self, zone: Zone) {
         let (now, (home, min)) = (self.roster.time, District::at(zone.min));
         let size = [zone.max.0 - zone.min.0, zone.max.1 - zone.min.1].map(|it| it as i32);
-        let plot = Plot { min: [0, 0], max: size }.moved(min);
+        let zone = Zone::new([0, 0], size).moved(min);
         // A ship that looked closely observes where its corner was, and relies on no cell out of
         // its sight. One that looked ahead hears of the change after the coming step.
-        for (district, by) in home.around(plot.inflated(SIGHT + LONGEST_SIDE as i32)) {
-            let plot = plot.moved(by);
+        for (district, by) in home.around(zone.inflated(SIGHT + LONGEST_SIDE as i32)) {
+            let zone = zone.moved(by);
             for (observer, age) in self.observers.at(district, now) {
-                let gap = observer.leg.plot.distance(plot);
+                let gap = observer.leg.zone.distance(zone);
                 if gap < SIGHT {
                     let safe = observer.leg.safe_time(gap - age).max(0);
                     self.roster.hasten(observer.ship, now + Time::from(safe), &mut self.agenda);
                 } else if observer
                     .leg
-                    .arrival(plot.inflated(SPREAD), age)
+                    .arrival(zone.inflated(SPREAD), age)
                     .is_some_and(|it| it < age + MARGIN as i32)
                 {
                     self.roster.hasten(observer.ship, now, &mut self.agenda);

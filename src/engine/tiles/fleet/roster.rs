@@ -4,7 +4,8 @@ use super::agenda::Agenda;
 use super::catalogue::{Catalogue, Kind, KindId, Sighting};
 use super::ship::{Ship, ShipId, Voyage};
 use crate::error::Result;
-use crate::flight::{Course, Time, Traffic, Zone, floor_div};
+use crate::flight::{Course, Time, Traffic, floor_div};
+use crate::geometry::Zone;
 use crate::quadtree::Patch;
 
 /// Its own record and two entries in the agenda, in lists that may be half empty.

@@ -1,7 +1,8 @@
 //! What is kept of a ship in flight.
 
 use super::catalogue::KindId;
-use crate::flight::{Time, Vector};
+use crate::flight::Time;
+use crate::geometry::Vector;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct ShipId(pub(crate) u32);

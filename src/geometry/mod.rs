@@ -1,9 +1,12 @@
 //! Cells, rectangles and the symmetries of the square grid.
 
+mod rect;
+mod zone;
+
 use std::fmt;
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
+pub use self::rect::{BigRect, Rect};
+pub(crate) use self::zone::{Vector, Zone};
 
 /// The position of a cell: `x` grows rightwards and `y` downwards.
 ///
@@ -48,141 +51,6 @@ impl From<Cell> for (i64, i64) {
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "({}, {})", self.x, self.y)
-    }
-}
-
-/// A rectangle of cells within the range of `i64`.
-///
-/// Its sides are measured in `u128`, since a pattern can be 2^64 cells wide.
-///
-/// ```
-/// use lifeplane::Rect;
-///
-/// let rect = Rect::new(-1, -1, 3, 2);
-/// assert!(rect.contains((1, 0)) && !rect.contains((2, 0)));
-/// assert_eq!(Rect::new(i64::MAX, 0, 10, 1).width(), 1);
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Rect {
-    corner: Cell,
-    width: u128,
-    height: u128,
-}
-
-impl Rect {
-    pub(crate) const EVERYTHING: Self =
-        Self { corner: Cell::new(i64::MIN, i64::MIN), width: 1 << 64, height: 1 << 64 };
-
-    /// The rectangle whose top left cell is `(x, y)`. What would lie past `i64::MAX` is cut off.
-    pub fn new(x: i64, y: i64, width: u64, height: u64) -> Self {
-        let clip = |start: i64, length: u64| {
-            u128::from(length).min(u128::from(i64::MAX.abs_diff(start)) + 1)
-        };
-        Self { corner: Cell::new(x, y), width: clip(x, width), height: clip(y, height) }
-    }
-
-    /// The smallest rectangle that holds both cells.
-    pub fn spanning(a: impl Into<Cell>, b: impl Into<Cell>) -> Self {
-        let (a, b) = (a.into(), b.into());
-        Self {
-            corner: Cell::new(a.x.min(b.x), a.y.min(b.y)),
-            width: u128::from(a.x.abs_diff(b.x)) + 1,
-            height: u128::from(a.y.abs_diff(b.y)) + 1,
-        }
-    }
-
-    /// The smallest rectangle that holds all the cells, if there are any.
-    pub(crate) fn enclosing(cells: impl IntoIterator<Item = Cell>) -> Option<Self> {
-        let corners = cells.into_iter().map(|cell| (cell, cell)).reduce(|(min, max), (cell, _)| {
-            let min = Cell::new(min.x.min(cell.x), min.y.min(cell.y));
-            (min, Cell::new(max.x.max(cell.x), max.y.max(cell.y)))
-        });
-        corners.map(|(min, max)| Self::spanning(min, max))
-    }
-
-    /// The leftmost column.
-    pub const fn x(&self) -> i64 {
-        self.corner.x
-    }
-
-    /// The top row.
-    pub const fn y(&self) -> i64 {
-        self.corner.y
-    }
-
-    /// The number of columns.
-    pub const fn width(&self) -> u128 {
-        self.width
-    }
-
-    /// The number of rows.
-    pub const fn height(&self) -> u128 {
-        self.height
-    }
-
-    /// Whether the cell lies inside.
-    pub fn contains(&self, cell: impl Into<Cell>) -> bool {
-        let cell = cell.into();
-        let within = |at: i64, start: i64, length: u128| {
-            at >= start && u128::from(at.abs_diff(start)) < length
-        };
-        within(cell.x, self.x(), self.width) && within(cell.y, self.y(), self.height)
-    }
-
-    /// Every cell of a rectangle that is small enough to list.
-    pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
-        let row =
-            move |y| (0..self.width as i64).map(move |x| Cell::new(self.x() + x, self.y() + y));
-        (0..self.height as i64).flat_map(row)
-    }
-
-    pub(crate) const fn top_left(&self) -> Cell {
-        self.corner
-    }
-
-    /// The last cell inside, unless the rectangle is empty.
-    pub(crate) fn bottom_right(&self) -> Option<Cell> {
-        let last = |start: i64, length: u128| Some(start as i128 + length.checked_sub(1)? as i128);
-        Cell::narrowed(last(self.x(), self.width)?, last(self.y(), self.height)?)
-    }
-}
-
-/// A rectangle of any size, anywhere: the bounds of a [`Universe`](crate::Universe).
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct BigRect {
-    /// The leftmost column.
-    pub x: BigInt,
-    /// The top row.
-    pub y: BigInt,
-    /// The number of columns.
-    pub width: BigUint,
-    /// The number of rows.
-    pub height: BigUint,
-}
-
-impl BigRect {
-    /// The rectangle whose top left cell is `(x, y)`.
-    pub fn new(
-        x: impl Into<BigInt>,
-        y: impl Into<BigInt>,
-        width: impl Into<BigUint>,
-        height: impl Into<BigUint>,
-    ) -> Self {
-        Self { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
-    }
-
-    /// The same rectangle, if all of it is within the range of `i64`.
-    pub fn to_rect(&self) -> Option<Rect> {
-        let corner = Cell::new(self.x.to_i64()?, self.y.to_i64()?);
-        let (width, height) = (self.width.to_u128()?, self.height.to_u128()?);
-        let fits = |start: i64, length: u128| length <= u128::from(i64::MAX.abs_diff(start)) + 1;
-        (fits(corner.x, width) && fits(corner.y, height)).then_some(Rect { corner, width, height })
-    }
-}
-
-impl From<Rect> for BigRect {
-    fn from(rect: Rect) -> Self {
-        Self::new(rect.x(), rect.y(), rect.width, rect.height)
     }
 }
 

@@ -1,10 +1,8 @@
-//! What a proof may use: it stops at the brake, and keeps within the memory budget.
+//! What a piece of work may use: it stops at the brake, and keeps within the memory budget.
 
-use num_bigint::BigUint;
-
-use crate::error::{Result, Stop};
-use crate::platform::{Brake, Budget, Meter};
-use crate::universe::Universe;
+use super::budget::Budget;
+use super::stop::{Brake, Meter};
+use crate::error::Result;
 
 /// A traced cell has up to nine squares round it, a zone, and a place in a dozen past generations.
 const BYTES_PER_TRACED_CELL: u64 = 1024;
@@ -37,18 +35,5 @@ impl<'a> Effort<'a> {
     /// Fails if the brake is on.
     pub(crate) fn check(&self) -> Result<()> {
         Ok(self.brake.check()?)
-    }
-
-    /// Advances a universe all the way, or fails.
-    pub(crate) fn advance(&self, universe: &mut Universe, generations: u64) -> Result<()> {
-        self.run_to(universe, &(universe.generation() + generations))
-    }
-
-    /// The same, to a generation. After a stop, the same call finishes the work.
-    pub(crate) fn run_to(&self, universe: &mut Universe, generation: &BigUint) -> Result<()> {
-        match universe.run_to(generation, &mut self.brake.into())? {
-            Stop::Finished => Ok(()),
-            stop => Err(stop.into()),
-        }
     }
 }
