@@ -1,35 +1,20 @@
-//! A long run that can be watched, stopped and resumed: `cargo run --release --example glider_gun`.
+//! A long run that can be stopped and resumed: `cargo run --release --example glider_gun`.
 //!
-//! Each time, the Gosper gun runs for at most a second towards generation 10^1000, and is saved.
+//! Each time, the Gosper gun runs for at most a second more towards generation 10^18.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use lifeplane::{BigUint, Control, Error, Stop, Universe, catalog};
+use lifeplane::run::{Run, RunOptions};
+use lifeplane::{Checkpoint, Control, Error, Options, Universe};
 
 fn main() -> Result<(), Error> {
-    let checkpoint = std::env::temp_dir().join("glider_gun.mc");
-    let mut gun = if checkpoint.exists() {
-        Universe::open(&checkpoint)?
-    } else {
-        let mut gun: Universe = catalog::find("gosper-gun").expect("built in").rle().parse()?;
-        for sample in gun.series(&30u8.into(), &120u8.into())? {
-            let sample = sample?;
-            println!("generation {:>3}: {} cells", sample.generation, sample.population);
-        }
-        gun
-    };
-
-    let digits = |number: BigUint| number.to_string().len();
-    let mut control = Control::new()
-        .deadline(Instant::now() + Duration::from_secs(1))
-        .progress(|gun| println!("the generation has {} digits", digits(gun.generation())));
-    let stop = gun.run_to(&BigUint::from(10u8).pow(1000), &mut control)?;
-    gun.save(&checkpoint)?;
-
-    match stop {
-        Stop::Finished => println!("done: the population has {} digits", digits(gun.population())),
-        _ => println!("stopped: run this again to go on"),
-    }
-    println!("saved in {}", checkpoint.display());
+    let control = Control::new().time_limit(Duration::from_secs(1));
+    let options = RunOptions::to(10u64.pow(18))
+        .checkpoint(Checkpoint::new(std::env::temp_dir().join("glider_gun.mc")).resume(true))
+        .series(std::env::temp_dir().join("glider_gun.csv"))
+        .every(10u64.pow(12));
+    let gun = Universe::load("gosper-gun", Options::new(), &control)?;
+    let mut run = Run::new(gun, options, &control)?;
+    println!("{:?}, with {:?}", run.finish()?, run.universe());
     Ok(())
 }

@@ -6,6 +6,7 @@ use std::{fmt, io};
 use num_bigint::BigUint;
 
 use crate::geometry::Cell;
+use crate::text::brief;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -154,7 +155,7 @@ pub enum Error {
     #[error("{} is not a checkpoint", file_name(.0))]
     NotACheckpoint(PathBuf),
 
-    /// The file to resume from is a checkpoint of another pattern or rule.
+    /// The file to resume from is a checkpoint of another pattern, rule or search.
     #[error("the checkpoint {} {reason}", file_name(.path))]
     #[non_exhaustive]
     WrongCheckpoint {
@@ -162,6 +163,38 @@ pub enum Error {
         path: PathBuf,
         /// How it differs.
         reason: String,
+    },
+
+    /// A [`Checkpoint`](crate::Checkpoint) exists, and is not to be resumed.
+    #[error("the checkpoint {} already exists", file_name(.0))]
+    CheckpointExists(PathBuf),
+
+    /// Another run or search is writing this checkpoint or series.
+    #[error("{}: another run is using it", file_name(.0))]
+    InUse(PathBuf),
+
+    /// Two outputs would be written to this file.
+    #[error("{} is named for two different outputs", file_name(.0))]
+    SameFile(PathBuf),
+
+    /// The series file of a resumed run is not what the run wrote before its checkpoint.
+    #[error("cannot resume the series {}: {reason}", file_name(.path))]
+    #[non_exhaustive]
+    WrongSeries {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        reason: String,
+    },
+
+    /// A run has more than 10^14 samples to take, and nothing that could end it sooner.
+    #[error("a series of {} rows could never be finished, and the limit is 10^14", brief(.rows))]
+    #[non_exhaustive]
+    EndlessSeries {
+        /// How many there would be.
+        rows: BigUint,
+        /// The generations that they span.
+        generations: BigUint,
     },
 
     /// Two censuses cannot be merged, because they are of different searches.

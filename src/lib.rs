@@ -40,7 +40,7 @@
 //! | limit memory or threads | [`Options`] |
 //! | watch or stop long work | [`Control`] |
 //! | load and save | [`Universe::open`], [`Universe::save`], [`Format`] |
-//! | keep checkpoints of a long run, and resume it | [`Origin`] |
+//! | make a long run that outlives any interruption | [`run`] |
 //! | learn what a pattern is, or its population over time | [`analysis`] |
 //! | make random soups, or count what they leave | [`soup`] |
 //! | start from a classic | [`catalog`] |
@@ -70,14 +70,15 @@ pub mod grid;
 mod lookup;
 pub mod pattern;
 mod platform;
-mod printable;
 mod quadtree;
 #[cfg(feature = "render")]
 pub mod render;
 mod rule;
+pub mod run;
 #[cfg(feature = "serde")]
 mod serialization;
 pub mod soup;
+mod text;
 mod universe;
 
 pub use num_bigint::{BigInt, BigUint};
@@ -90,10 +91,19 @@ pub use self::geometry::{BigRect, Cell, Rect, Symmetry};
 pub use self::grid::game_of_life;
 #[doc(inline)]
 pub use self::pattern::Pattern;
+pub use self::platform::files::Checkpoint;
 pub use self::rule::Rule;
 pub use self::universe::{
     Control, Edit, Match, Matches, Matrix, Options, Origin, Universe, save_file,
 };
+
+/// What the command shares with the library. It is no part of the API, and may change at any time.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::platform::files::{Target, is_standard_stream, stoppable};
+    pub use crate::text::{approximate, brief, grouped, printable};
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

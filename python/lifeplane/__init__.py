@@ -20,7 +20,7 @@ from ._identity import Identity, Prediction
 from ._native import VERSION
 from ._notebook import Animation
 from ._search import census
-from ._universe import Match, Universe
+from ._universe import Match, RunResult, Universe
 from ._values import Rect
 
 __version__: str = VERSION
@@ -40,6 +40,7 @@ __all__ = [
     "OutOfMemoryError",
     "Prediction",
     "Rect",
+    "RunResult",
     "Universe",
     "census",
     "game_of_life",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -14,6 +15,7 @@ from . import _native
 from ._board import from_npy, to_cells, to_npy, unsigned, without_floats
 from ._errors import InputError, LimitError, LossWarning
 from ._identity import Identity, of_proof
+from ._long import checkpoint_of, seconds, status_line
 from ._notebook import Animation
 from ._values import Path, Rect, Window, count, rect
 
@@ -28,6 +30,8 @@ _SYMMETRIES = [
     "transpose",
     "anti-transpose",
 ]
+_LOG_AXES = ["x", "y", "xy"]
+_PROGRESS = "generation {:,}: {:,} cells"
 _PLAIN = (None, "auto", 0, None, False)
 
 # Cells cross to the crate as 64-bit offsets within squares of this side.
@@ -44,6 +48,14 @@ class Match(NamedTuple):
     y: int
     phase: int
     symmetry: str
+
+
+@dataclass(frozen=True)
+class RunResult:
+    """Where `Universe.run` ended. `stopped` is `"time-limit"` if that was early, or else `None`."""
+
+    universe: Universe
+    stopped: str | None
 
 
 class Universe:
@@ -184,9 +196,55 @@ class Universe:
         columns = self._inner.series(generations, every)
         return {"generation": columns[0], "population": columns[1]}
 
-    def identify(self, limit: int = 100_000) -> Identity:
-        """Proves what the pattern is, looking up to `limit` generations ahead."""
-        return of_proof(self._inner.identify(count("limit", limit, bits=64)))
+    def run(
+        self,
+        generations: int | None = None,
+        *,
+        to: int | None = None,
+        checkpoint: Path | None = None,
+        checkpoint_every: float = 60,
+        resume: bool = False,
+        series: Path | None = None,
+        every: int | None = None,
+        plot: Path | None = None,
+        log: str | None = None,
+        time_limit: float | None = None,
+        progress: bool | Callable[[int, int], object] | None = None,
+    ) -> RunResult:
+        """Runs a copy for so many `generations`, or up to the generation `to`, as `lifeplane run`.
+
+        It is saved to `checkpoint` every `checkpoint_every` seconds, and however the run ends. With
+        `resume`, the same call goes on from there, and ends with the files of an unbroken run.
+
+        The population at each multiple of `every` goes to the CSV file `series`, and to the SVG
+        file `plot`, whose axes `log` makes logarithmic: x, y or xy.
+
+        `time_limit` is in seconds. `progress` is called with the generation and population. If it
+        is `True`, or unset on a terminal or in a notebook, a line on standard error shows them.
+        """
+        if (generations is None) == (to is None):
+            raise TypeError("give either generations or to")
+        if log is not None and log not in _LOG_AXES:
+            raise InputError(f"there are no axes {log!r}: use {', '.join(_LOG_AXES)}")
+        end = self.generation + count("generations", generations or 0) if to is None else to
+        every = None if every is None else count("every", every, 1)
+        with status_line(progress) as draw:
+            show = progress if callable(progress) else lambda *at: draw(_PROGRESS.format(*at))
+            inner, is_finished, lost = self._inner.run(
+                (count("to", end), seconds(time_limit)),
+                checkpoint_of(checkpoint, checkpoint_every, resume),
+                (series, every, plot, None if log is None else _LOG_AXES.index(log)),
+                lambda at: show(*at),
+            )
+        _warn(lost)
+        return RunResult(self._of(inner), None if is_finished else "time-limit")
+
+    def identify(self, limit: int = 100_000, *, time_limit: float | None = None) -> Identity:
+        """Proves what the pattern is, looking up to `limit` generations ahead.
+
+        After `time_limit` seconds, it is undecided.
+        """
+        return of_proof(self._inner.identify(count("limit", limit, bits=64), seconds(time_limit)))
 
     def translated(self, dx: int, dy: int) -> Universe:
         """The same cells, moved rightwards and downwards."""

@@ -21,6 +21,29 @@ pub fn interruptible<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(&mut Control<'_>) -> Result<T> + Send,
 ) -> PyResult<T> {
+    polling(py, check_signals, work)
+}
+
+/// The same, for work that leaves news in a slot. This thread passes the latest on to `report`.
+pub fn reporting<T: Send, News: Send + for<'py> IntoPyObject<'py>>(
+    py: Python<'_>,
+    report: &Py<PyAny>,
+    work: impl FnOnce(&mut Control<'_>, &Mutex<Option<News>>) -> Result<T> + Send,
+) -> PyResult<T> {
+    let slot = Mutex::new(None);
+    let poll = || {
+        let news = lock(&slot).take();
+        check_signals()?;
+        news.map_or(Ok(()), |news| attached(|py| report.call1(py, (news,)).map(drop)))
+    };
+    polling(py, poll, |control| work(control, &slot))
+}
+
+fn polling<T: Send>(
+    py: Python<'_>,
+    poll: impl Fn() -> PyResult<()> + Sync,
+    work: impl FnOnce(&mut Control<'_>) -> Result<T> + Send,
+) -> PyResult<T> {
     let (is_cancelled, is_done, caller) =
         (AtomicBool::new(false), AtomicBool::new(false), thread::current());
     let outcome = py.detach(|| {
@@ -35,7 +58,7 @@ pub fn interruptible<T: Send>(
             let mut signals = Ok(());
             thread::park_timeout(SIGNAL_INTERVAL);
             while signals.is_ok() && !is_done.load(Relaxed) && !worker.is_finished() {
-                signals = check_signals();
+                signals = poll();
                 is_cancelled.store(signals.is_err(), Relaxed);
                 thread::park_timeout(SIGNAL_INTERVAL);
             }
@@ -52,13 +75,22 @@ pub fn check_signals() -> PyResult<()> {
 }
 
 /// Takes the GIL for a call. A daemon thread may outlive the interpreter, and then gets an error.
-pub fn attached<T>(call: impl FnOnce(Python<'_>) -> PyResult<T>) -> PyResult<T> {
+fn attached<T>(call: impl FnOnce(Python<'_>) -> PyResult<T>) -> PyResult<T> {
     Python::try_attach(call).unwrap_or_else(|| Err(PySystemExit::new_err(())))
 }
 
 /// Turns an early stop into the error that it is here.
 pub fn finished(stop: Stop) -> Result<()> {
     if stop == Stop::Finished { Ok(()) } else { Err(stop.into()) }
+}
+
+/// The same control, which also stops so many seconds from now.
+pub fn limited<'a>(control: &mut Control<'a>, seconds: f64) -> Control<'a> {
+    std::mem::take(control).time_limit(duration(seconds))
+}
+
+pub fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
 }
 
 /// The GIL must not be held, since the thread that has the lock may be waiting for it.
@@ -82,12 +114,21 @@ fn exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
             ("NotFoundError", cause.raw_os_error())
         }
         Error::Io { cause, .. } => ("FileError", cause.raw_os_error()),
+        Error::InUse(_) => ("FileError", None),
         Error::UnknownPattern { .. } => ("NotFoundError", None),
         Error::OutOfMemory { .. } => ("OutOfMemoryError", None),
-        Error::CoordinateOverflow | Error::Limit(_) => ("LimitError", None),
+        Error::CoordinateOverflow | Error::Limit(_) | Error::EndlessSeries { .. } => {
+            ("LimitError", None)
+        }
         _ => ("InputError", None),
     };
-    let exception = py.import("lifeplane._errors")?.getattr(class)?.call1((error.to_string(),))?;
+    let advice = match error {
+        Error::CheckpointExists(_) => "; pass resume=True, or remove it",
+        Error::EndlessSeries { .. } => "; raise `every`, or give a `time_limit`",
+        _ => "",
+    };
+    let exception =
+        py.import("lifeplane._errors")?.getattr(class)?.call1((format!("{error}{advice}"),))?;
     if let Some(number) = number {
         exception.setattr("errno", number)?;
     }

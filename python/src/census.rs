@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use lifeplane::Control;
-use lifeplane::soup::{self, SearchOptions};
+use lifeplane::soup::{self, CensusSearch, SearchOptions};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::call::{OrRaise, attached, check_signals};
+use crate::call::{OrRaise, lock, reporting};
+use crate::files::{CheckpointSettings, checkpoint};
 
 #[pyclass(frozen, eq, str = "{0}", module = "lifeplane._native")]
 #[derive(PartialEq)]
@@ -72,31 +73,58 @@ impl Census {
         let mut both = self.0.clone();
         both.merge(&other.0).map(|()| Self(both)).or_raise()
     }
+}
 
-    /// Searches the soups of a range that it lacks. `watch` is shown the census so far now and then,
-    /// on this thread, and once more at the end, unless it has raised.
-    fn search(
-        &self,
-        py: Python<'_>,
-        start: u64,
-        end: u64,
-        threads: usize,
-        watch: Py<PyAny>,
-    ) -> PyResult<()> {
-        let (mut census, mut signals, mut watched) = (self.0.clone(), Ok(()), Ok(()));
-        let outcome = py.detach(|| {
+/// A search, until it is closed.
+#[pyclass(module = "lifeplane._native")]
+pub struct Search(Option<CensusSearch>);
+
+impl Search {
+    fn open(&mut self) -> PyResult<&mut CensusSearch> {
+        self.0.as_mut().ok_or_else(|| PyValueError::new_err("the search is closed"))
+    }
+}
+
+#[pymethods]
+impl Search {
+    #[new]
+    fn new(
+        soups: (u64, u64),
+        kind: (Option<String>, String, String),
+        settings: CheckpointSettings,
+    ) -> PyResult<Self> {
+        let (symmetry, rule) = (kind.1.parse().or_raise()?, kind.2.parse().or_raise()?);
+        let search = CensusSearch::new(
+            soups.0..soups.1,
+            kind.0.as_deref(),
+            symmetry,
+            rule,
+            checkpoint(settings),
+        );
+        Ok(Self(Some(search.or_raise()?)))
+    }
+
+    fn census(&mut self) -> PyResult<Census> {
+        Ok(Census(self.open()?.census().clone()))
+    }
+
+    fn finish(&mut self, py: Python<'_>, threads: usize, report: Py<PyAny>) -> PyResult<()> {
+        let search = self.open()?;
+        reporting(py, &report, |control, news| {
             let options = SearchOptions::new().threads(threads).watch(|so_far| {
-                signals = check_signals();
-                if signals.is_ok() {
-                    watched = attached(|py| watch.call1(py, (Self(so_far.clone()),)).map(drop));
-                }
-                let goes_on = signals.is_ok() && watched.is_ok();
-                if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                *lock(news) = Some(Census(so_far.clone()));
+                ControlFlow::Continue(())
             });
-            census.search(start..end, options, &Control::new()).map(drop)
-        });
-        watched?;
-        watch.call1(py, (Self(census),))?;
-        signals.and_then(|()| outcome.or_raise())
+            search.finish(options, control).map(drop)
+        })
+    }
+
+    fn add(&mut self, part: &Census) -> PyResult<()> {
+        self.open()?.add(&part.0).or_raise()
+    }
+
+    /// Saves the checkpoint, and lets go of it.
+    fn close(&mut self) -> PyResult<()> {
+        self.0.take().map_or(Ok(()), |mut search| search.save().or_raise())
     }
 }

@@ -12,15 +12,13 @@ mod universe;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::board::{advance_array, advance_matrix};
-    #[pymodule_export]
-    use crate::census::Census;
-    #[pymodule_export]
-    use crate::files::save_file;
-    #[pymodule_export]
-    use crate::identity::Identity;
-    #[pymodule_export]
-    use crate::universe::Universe;
+    use crate::{
+        board::{advance_array, advance_matrix},
+        census::{Census, Search},
+        files::save_file,
+        identity::Identity,
+        universe::Universe,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use lifeplane::render::{Animation, Camera};
+use lifeplane::run::{LogAxes, Run, RunOptions};
 use lifeplane::{
-    BigRect, BigUint, Control, Edit, Error, Format, Options, Pattern, Rule, Symmetry, Warning,
+    BigRect, BigUint, Control, Edit, Error, Format, Options, Pattern, Rule, Stop, Symmetry, Warning,
 };
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 
-use crate::call::{OrRaise, Result, finished, interruptible, lock};
+use crate::call::{OrRaise, Result, finished, interruptible, limited, lock, reporting};
+use crate::files::{CheckpointSettings, checkpoint};
 use crate::identity::Identity;
 use crate::numbers::{Int, Window, rect, window};
 
@@ -20,6 +22,9 @@ pub struct Universe(Mutex<lifeplane::Universe>);
 
 /// The rule, the engine, the threads, the memory, and whether to invert an image.
 type Settings = (Option<String>, String, usize, Option<u64>, bool);
+
+/// The series, its interval, the plot, and the index of its logarithmic axes.
+type Samples = (Option<PathBuf>, Option<Int>, Option<PathBuf>, Option<usize>);
 
 /// A place, a phase, and the index of a symmetry.
 type Match = (Int, Int, u64, usize);
@@ -209,8 +214,42 @@ impl Universe {
         })
     }
 
-    fn identify(&self, py: Python<'_>, limit: u64) -> PyResult<Identity> {
-        self.with(py, |it, control| it.identify_with(limit, control).map(Identity))
+    fn identify(&self, py: Python<'_>, limit: u64, seconds: f64) -> PyResult<Identity> {
+        self.with(py, |it, control| {
+            it.identify_with(limit, &mut limited(control, seconds)).map(Identity)
+        })
+    }
+
+    /// Runs a copy. Returns that, whether it finished, and any warnings.
+    fn run(
+        &self,
+        py: Python<'_>,
+        until: (Int, f64),
+        settings: CheckpointSettings,
+        samples: Samples,
+        report: Py<PyAny>,
+    ) -> PyResult<(Self, bool, Vec<String>)> {
+        let ((end, seconds), (series, every, plot, log)) = (until, samples);
+        let mut options = checkpoint(settings)
+            .into_iter()
+            .fold(RunOptions::to(end.count()), RunOptions::checkpoint);
+        options = series.into_iter().fold(options, RunOptions::series);
+        options = every.into_iter().map(Int::count).fold(options, RunOptions::every);
+        let log = log.and_then(|at| [LogAxes::X, LogAxes::Y, LogAxes::Both].get(at).copied());
+        options = plot.into_iter().fold(options, |options, path| options.plot(path, log));
+        let start = self.snapshot(py);
+        let outcome = reporting(py, &report, |control, news| {
+            let mut run = match Run::new(start, options, &limited(control, seconds)) {
+                Err(Error::Stopped(_)) => return Ok(None),
+                run => run?.watch(|at, _| {
+                    *lock(news) =
+                        Some((Int::from(at.generation.clone()), Int::from(at.population.clone())))
+                }),
+            };
+            let (is_finished, warnings) = (run.finish()? == Stop::Finished, texts(run.warnings()));
+            Ok(Some((run.into_universe().into(), is_finished, warnings)))
+        })?;
+        Ok(outcome.unwrap_or_else(|| (self.copy(py), false, Vec::new())))
     }
 
     /// The generations and populations of a copy, from now on.

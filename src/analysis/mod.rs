@@ -31,6 +31,7 @@ pub(crate) use self::proofs::cache::{Flotilla, ObjectCache, ObjectId};
 pub(crate) use self::proofs::settled::objects_of;
 use self::search::Search;
 pub(crate) use self::series::growth_code::growth_codes;
+pub(crate) use self::series::sampling::Sampling;
 pub use self::series::{Sample, Series};
 use crate::error::Result;
 use crate::pattern::Pattern;

@@ -39,7 +39,7 @@ pub(super) struct Converter {
     pub(super) is_odd: bool,
     pub(super) budget: Budget,
     pub(super) simd: SimdLevel,
-    threads: Threads,
+    pub(super) threads: Threads,
     /// HashLife's memory of its last turn, while the cells are on tiles.
     parked: Option<Box<HashLife>>,
 }

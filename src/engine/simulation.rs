@@ -106,6 +106,10 @@ impl Simulation {
         self.stepper.used()
     }
 
+    pub(crate) fn threads(&self) -> Option<NonZeroUsize> {
+        self.converter.threads.wanted()
+    }
+
     pub(crate) fn memory_used(&self) -> u64 {
         self.board.memory_used()
             + self.converter.memory_used()

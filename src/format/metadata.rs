@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::printable::{is_unprintable, printable};
+use crate::text::{is_unprintable, printable};
 
 /// Golly reads what follows the first few thousand bytes of a comment line as cells.
 const LONGEST_COMMENT: usize = 4000;

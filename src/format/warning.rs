@@ -29,6 +29,10 @@ pub enum Warning {
     StatesLost,
     /// The file is right, but Golly refuses macrocell under a rule with B0 and without S8.
     StrobesForGolly,
+    /// The plot of a resumed run lacks its samples from before the checkpoint.
+    PlotStartsLate,
+    /// It has them, but at the intervals of the earlier run.
+    PlotKeepsSpacing,
 }
 
 impl fmt::Display for Warning {
@@ -52,6 +56,12 @@ impl fmt::Display for Warning {
             }
             Self::StrobesForGolly => {
                 "Golly cannot open macrocell under a rule that strobes; it reads RLE"
+            }
+            Self::PlotStartsLate => {
+                "the plot has no earlier samples, and so starts at the checkpoint"
+            }
+            Self::PlotKeepsSpacing => {
+                "the plot keeps an earlier run's spacing up to the checkpoint"
             }
             Self::RuleNotSaved => return not_saved(f, "rule"),
             Self::PositionNotSaved => return not_saved(f, "position"),

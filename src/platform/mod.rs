@@ -5,7 +5,7 @@ mod bits;
 mod budget;
 mod buffer;
 mod effort;
-mod files;
+pub(crate) mod files;
 mod machine;
 mod simd;
 mod stop;

@@ -16,7 +16,7 @@ pub(crate) fn now() -> Instant {
 
 /// A deadline and a cancel flag, both optional.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Brake<'a> {
+pub struct Brake<'a> {
     pub(crate) deadline: Option<Instant>,
     pub(crate) cancel_flag: Option<&'a AtomicBool>,
 }

@@ -54,6 +54,10 @@ impl Threads {
         Self(Some(Arc::new(Team { wanted, pool: OnceLock::new() })))
     }
 
+    pub(crate) fn wanted(&self) -> Option<NonZeroUsize> {
+        self.0.as_ref()?.wanted
+    }
+
     /// Starts the pool, if there is to be one. The child of a `fork` has none of its parent's
     /// threads, and does without.
     pub(crate) fn pool(&self) -> Option<&Arc<ThreadPool>> {

@@ -78,7 +78,7 @@ pub(crate) fn load<T>(
         options.custom_flags(rustix::fs::OFlags::NONBLOCK.bits() as i32);
     }
     let file = options.read(true).open(path).map_err(Error::from);
-    file.and_then(|file| read(&mut Conduit::new(file, &|| brake.is_on())))
+    file.and_then(|file| read(&mut Conduit::new(file, brake)))
         .map_err(|error| name_stop(error, brake).in_file(path))
 }
 
@@ -90,6 +90,6 @@ pub(crate) fn save<T>(
 ) -> Result<T> {
     let destination = Destination::of(path).map_err(Error::from);
     destination
-        .and_then(|destination| destination.write(&|| brake.is_on(), write))
+        .and_then(|destination| destination.write(brake, write))
         .map_err(|error| name_stop(error, brake).in_file(path))
 }

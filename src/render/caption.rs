@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use super::camera::Camera;
 use super::marks::{Bar, GLYPH_HEIGHT, GLYPH_WIDTH, Lettering, SUPERSCRIPTS, columns};
 use super::palette::{FAINT_INK, INK, STRIP};
-use crate::printable::printable;
+use crate::text::printable;
 use crate::universe::Universe;
 
 const MARGIN: u32 = 12;

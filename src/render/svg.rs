@@ -11,7 +11,7 @@ use super::palette::{Dots, GRID_SHADE, colour, has_grid};
 use super::style::Style;
 use crate::error::Result;
 use crate::platform::Brake;
-use crate::printable::printable;
+use crate::text::printable;
 
 /// Paths are ended once they have about this many runs of dots, which bounds the memory.
 const MOST_RUNS: usize = 100_000;

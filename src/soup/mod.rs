@@ -1,6 +1,7 @@
 //! Random soups, and the census of what many of them leave.
 
 mod census;
+mod checkpointed;
 mod random;
 mod ranges;
 mod recipe;
@@ -16,6 +17,7 @@ mod tests;
 mod workers;
 
 pub use self::census::{Census, CensusRow};
+pub use self::checkpointed::CensusSearch;
 pub use self::recipe::Soup;
 pub use self::search::SearchOptions;
 pub use self::symmetry::SoupSymmetry;

@@ -10,7 +10,7 @@ use super::census::{Census, Findings, Occurrences, SAMPLES};
 use super::ranges::Ranges;
 use crate::error::{Error, Limit, Result, excerpt};
 use crate::platform::{Brake, transfer};
-use crate::printable::is_unprintable;
+use crate::text::is_unprintable;
 
 const FORMAT: &str = "lifeplane census";
 const VERSION: u64 = 1;

@@ -29,8 +29,8 @@ type Watcher<'a> = Box<dyn FnMut(&Census) -> ControlFlow<()> + 'a>;
 #[derive(Default)]
 #[must_use]
 pub struct SearchOptions<'a> {
-    threads: Option<NonZeroUsize>,
-    watcher: Option<Watcher<'a>>,
+    pub(super) threads: Option<NonZeroUsize>,
+    pub(super) watcher: Option<Watcher<'a>>,
 }
 
 impl<'a> SearchOptions<'a> {

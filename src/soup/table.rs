@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::census::Census;
-use crate::printable::printable;
+use crate::text::printable;
 
 /// How many ranges and undecided soups are spelt out.
 const LISTED: usize = 10;

@@ -5,14 +5,14 @@ use std::path::Path;
 use super::{Control, Options, Universe};
 use crate::error::{Error, Result};
 use crate::format::Metadata;
+use crate::platform::Brake;
 use crate::rule::Rule;
 
 /// The cells, generation and rule that a run started from, by which its checkpoints are known.
 ///
 /// A checkpoint is a universe that was [marked](Universe::mark_origin), advanced and then
 /// [saved](Universe::save) as macrocell (`.mc` or `.mc.gz`). Saving is atomic, so a crash leaves the
-/// previous one whole. `lifeplane run --checkpoint` writes and resumes the same files; unlike the
-/// command, the library takes no lock against a second run on the same path.
+/// previous one whole. A [`Run`](crate::run::Run) does all of that, and also takes a lock.
 ///
 /// Any change of the cells, their place or the rule removes the mark, since the run would never
 /// have come to that state.
@@ -65,13 +65,16 @@ impl Origin {
         let path = path.as_ref();
         (options.rule, options.inverts) = (None, false);
         let saved = Universe::open_controlled(path, options, control)?;
-        let reason = match saved.metadata.origin() {
-            None => return Err(Error::NotACheckpoint(path.into())),
-            Some(comment) if *comment != self.comment => "came from another pattern".into(),
-            Some(_) if saved.rule() != self.rule => {
-                format!("has the rule {}, not {}", saved.rule(), self.rule)
+        self.check(&saved, path).map(|()| saved)
+    }
+
+    fn check(&self, saved: &Universe, path: &Path) -> Result<()> {
+        let reason = match saved.origin().ok_or_else(|| Error::NotACheckpoint(path.into()))? {
+            origin if origin.comment != self.comment => "came from another pattern".into(),
+            Self { rule, .. } if rule != self.rule => {
+                format!("has the rule {rule}, not {}", self.rule)
             }
-            Some(_) => return Ok(saved),
+            _ => return Ok(()),
         };
         Err(Error::WrongCheckpoint { path: path.into(), reason })
     }
@@ -90,6 +93,26 @@ impl Universe {
         self.forget_origin();
         self.metadata.comments.push(comment.clone());
         Ok(Origin { comment, rule: self.rule() })
+    }
+
+    /// Marks the present state, and goes on to a checkpoint that came from it, or from the origin
+    /// that it had.
+    pub(crate) fn resumed(mut self, path: &Path, brake: Brake<'_>) -> Result<Self> {
+        let options = Options::new().engine(self.engine()).memory(self.memory_limit());
+        let options = options.threads(self.simulation.threads().map_or(0, usize::from));
+        let (earlier, origin) = (self.origin(), self.mark_origin()?);
+        // The two need not fit in memory together.
+        drop(self);
+        let saved = Self::open_controlled(path, options, &brake.into())?;
+        earlier
+            .filter(|it| saved.origin().as_ref() == Some(it))
+            .unwrap_or(origin)
+            .check(&saved, path)?;
+        Ok(saved)
+    }
+
+    fn origin(&self) -> Option<Origin> {
+        Some(Origin { comment: self.metadata.origin()?.clone(), rule: self.rule() })
     }
 
     /// Whether it bears the mark of an [`Origin`], as one that was loaded from a checkpoint does.

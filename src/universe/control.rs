@@ -26,14 +26,14 @@ type Callback<'a> = Box<dyn FnMut(&Universe) + 'a>;
 ///
 /// ```
 /// use std::sync::atomic::AtomicBool;
-/// use std::time::{Duration, Instant};
+/// use std::time::Duration;
 ///
 /// use lifeplane::{Control, Stop, Universe};
 ///
 /// let mut acorn: Universe = "bo$3bo$2o2b3o!".parse()?;
 /// let cancel = AtomicBool::new(false);
 /// let mut control = Control::new()
-///     .deadline(Instant::now() + Duration::from_secs(3600))
+///     .time_limit(Duration::from_secs(3600))
 ///     .cancel_flag(&cancel)
 ///     .progress(|universe| eprintln!("at generation {}", universe.generation()));
 /// assert_eq!(acorn.run_to(&1_000_000u32.into(), &mut control)?, Stop::Finished);
@@ -42,7 +42,7 @@ type Callback<'a> = Box<dyn FnMut(&Universe) + 'a>;
 #[derive(Default)]
 #[must_use]
 pub struct Control<'a> {
-    brake: Brake<'a>,
+    pub(crate) brake: Brake<'a>,
     progress: Option<(Callback<'a>, Instant)>,
 }
 
@@ -55,6 +55,11 @@ impl<'a> Control<'a> {
     /// Stops the run at this time.
     pub fn deadline(self, deadline: Instant) -> Self {
         Self { brake: Brake { deadline: Some(deadline), ..self.brake }, ..self }
+    }
+
+    /// Stops the run so long from now.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { brake: Brake { deadline: platform::now().checked_add(limit), ..self.brake }, ..self }
     }
 
     /// Stops the run when this flag becomes true. Any thread may set it.
@@ -97,6 +102,12 @@ impl<'a> Control<'a> {
 impl<'a> From<Brake<'a>> for Control<'a> {
     fn from(brake: Brake<'a>) -> Self {
         Self { brake, progress: None }
+    }
+}
+
+impl<'a> From<&Control<'a>> for Brake<'a> {
+    fn from(control: &Control<'a>) -> Self {
+        control.brake
     }
 }
 

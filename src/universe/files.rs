@@ -159,13 +159,19 @@ impl Universe {
         control: &Control<'_>,
     ) -> Result<Vec<Warning>> {
         let path = path.as_ref();
-        transfer::save(path, control.brake(), |file| {
-            if format::is_gzip_name(path) {
-                gzipped(file, |text| self.write_controlled(text, format, control))
-            } else {
-                self.write_controlled(file, format, control)
-            }
-        })
+        transfer::save(path, control.brake(), |file| self.write_for(path, file, format, control))
+    }
+
+    /// Writes what belongs in a file of that name.
+    pub(crate) fn write_for(
+        &self,
+        name: &Path,
+        file: &mut dyn Write,
+        format: Format,
+        control: &Control<'_>,
+    ) -> Result<Vec<Warning>> {
+        let write = |text: &mut dyn Write| self.write_controlled(text, format, control);
+        if format::is_gzip_name(name) { gzipped(file, write) } else { write(file) }
     }
 
     /// Writes to any writer, which need not be buffered. Returns what the format could not hold.

@@ -2,6 +2,7 @@
 
 mod forecast;
 pub(super) mod growth_code;
+pub(super) mod sampling;
 
 use std::fmt;
 use std::iter::FusedIterator;
@@ -12,6 +13,7 @@ use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use self::forecast::{Forecast, SMALL_POPULATION};
+use self::sampling::Sampling;
 use crate::engine::Engine;
 use crate::error::{Result, Stop};
 use crate::platform;
@@ -41,7 +43,7 @@ pub struct Sample {
 #[must_use = "iterators are lazy"]
 pub struct Series<'a> {
     universe: &'a mut Universe,
-    every: BigUint,
+    sampling: Sampling,
     end: BigUint,
     next: Option<BigUint>,
     /// The generation of the latest sample.
@@ -75,16 +77,20 @@ impl Universe {
     /// [`Error::PastGeneration`](crate::Error::PastGeneration), or
     /// [`Limit::Generations`](crate::Limit::Generations).
     pub fn series(&mut self, every: &BigUint, end: &BigUint) -> Result<Series<'_>> {
+        self.series_by(
+            Sampling::Every(if every.is_zero() { end + 1u8 } else { every.clone() }),
+            end,
+        )
+    }
+
+    pub(crate) fn series_by(&mut self, sampling: Sampling, end: &BigUint) -> Result<Series<'_>> {
         self.distance_to(end)?;
-        let every = if every.is_zero() { end + 1u8 } else { every.clone() };
         // The universe has to reach the end in any case, so only the rows between can be saved.
-        let rows = if self.engine() == Engine::Sparse || *end == self.generation() {
-            BigUint::ZERO
-        } else {
-            (end - 1u8) / &every - self.generation() / &every
-        };
+        let is_reference = self.engine() == Engine::Sparse;
+        let rows =
+            if is_reference { BigUint::ZERO } else { sampling.count(&self.generation(), end) };
         Ok(Series {
-            every,
+            sampling,
             end: end.clone(),
             next: Some(self.generation()),
             latest: self.generation(),
@@ -141,21 +147,11 @@ impl Series<'_> {
             None => self.work_towards(&generation, control)?,
         };
         Ok(flow.map_continue(|population| {
-            self.next = self.row_after(&generation);
+            let next = (generation < self.end).then(|| self.sampling.after(&generation));
+            self.next = next.map(|next| if next < self.end { next } else { self.end.clone() });
             self.latest.clone_from(&generation);
             Sample { generation, population }
         }))
-    }
-
-    fn row_after(&self, generation: &BigUint) -> Option<BigUint> {
-        if let (Some(generation), Some(every)) = (generation.to_u64(), self.every.to_u64())
-            && let Some(next) = (generation - generation % every).checked_add(every)
-        {
-            let end = self.end.to_u64().unwrap_or(u64::MAX);
-            return (generation < end).then(|| next.min(end).into());
-        }
-        let next = generation - generation % &self.every + &self.every;
-        (*generation < self.end).then(|| if next < self.end { next } else { self.end.clone() })
     }
 
     /// The population at a generation, from the universe or the search, whichever has it first.
@@ -227,7 +223,7 @@ impl fmt::Debug for Series<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Series")
             .field("next", &self.next)
-            .field("every", &self.every)
+            .field("sampling", &self.sampling)
             .field("end", &self.end)
             .finish_non_exhaustive()
     }

@@ -6,8 +6,10 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use lifeplane::{Error, Stop};
 
-use crate::printable::printable;
+use crate::text::printable;
 use crate::{stopping, text};
+
+const WRONG_USAGE: u8 = 2;
 
 /// An error that ends the program with the status for wrong usage.
 pub fn wrong_usage(message: &str) -> anyhow::Error {
@@ -26,7 +28,11 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
         report_usage(usage)
     } else {
         text::tell(format_args!("error: {}", describe_chain(error)));
-        ExitCode::FAILURE
+        if let Some(Error::SameFile(_)) = error.downcast_ref() {
+            WRONG_USAGE.into()
+        } else {
+            ExitCode::FAILURE
+        }
     }
 }
 
@@ -39,6 +45,15 @@ pub fn describe(error: &Error) -> String {
         Error::OutOfMemory { .. } => format!("{error}; raise it with --memory"),
         Error::UnknownPattern { suggestion: None, .. } => {
             format!("{error}; `lifeplane list` shows those")
+        }
+        Error::CheckpointExists(_) => {
+            format!("{error}; add --resume to go on from it, or remove it")
+        }
+        Error::EndlessSeries { generations, .. } => {
+            let exponent = generations.to_string().len() - 7;
+            format!(
+                "{error}; take fewer, as with --every 1e{exponent}, or end it with --time-limit"
+            )
         }
         _ => error.to_string(),
     }

@@ -5,9 +5,10 @@ use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use lifeplane::internal::is_standard_stream;
 use lifeplane::{BigUint, Control, Matrix, Options};
 
-use crate::{count, input, target, text};
+use crate::{count, input, text};
 
 /// Advance a matrix of 0 and 1, with everything outside it dead, and write it as it was given
 #[derive(clap::Args)]
@@ -55,7 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
             Matrix::stream_or_read(input, &mut output, &args.generations, options, &control)
         }
     };
-    let unstreamed = match args.file.as_ref().filter(|file| !target::is_standard_stream(file)) {
+    let unstreamed = match args.file.as_ref().filter(|file| !is_standard_stream(file)) {
         Some(path) => {
             match File::open(path).map_err(Into::into).and_then(|mut file| read(&mut file)) {
                 Err(error) if output.has_failed => return Err(error.into()),

@@ -1,16 +1,14 @@
 //! The PATTERN argument, and the options that say how to load it.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use lifeplane::internal::{Target, is_standard_stream};
 use lifeplane::{Engine, Error, Limit, Options, Pattern, Rule, Universe};
 
 use crate::failure::wrong_usage;
-use crate::file_id::FileId;
-use crate::target::{Target, is_standard_stream};
 use crate::{standard, stopping, text};
 
 pub const ENGINES: [Engine; 4] = [Engine::Sparse, Engine::Tiles, Engine::HashLife, Engine::Auto];
@@ -78,23 +76,9 @@ impl Loading {
 }
 
 impl Input {
-    /// The options, but for those that say what the pattern is.
-    pub fn resources(&self, engine: Engine) -> Options {
-        self.loading.resources(engine)
-    }
-
-    /// The file that the pattern is read from, by name or through standard input.
-    pub fn file(&self) -> Option<FileId> {
-        if is_standard_stream(&self.pattern) {
-            FileId::behind(io::stdin())
-        } else {
-            FileId::of(&self.pattern).filter(|_| self.pattern.exists())
-        }
-    }
-
     /// Refuses to put something that is not a pattern, which `flag` asks for, in its place.
     pub fn check_spared_by(&self, target: &Target, flag: &str) -> Result<()> {
-        if target.overwrites(self.file()) {
+        if target.overwrites(&self.pattern) {
             return Err(wrong_usage(&format!("{flag} would overwrite the pattern")));
         }
         Ok(())
@@ -107,7 +91,7 @@ impl Input {
 
     /// Loads a further pattern, of which only the cells count.
     pub fn load_another(&self, pattern: &Path) -> Result<Universe> {
-        load(pattern, self.resources(Engine::Auto))
+        load(pattern, self.loading.resources(Engine::Auto))
     }
 
     /// Loads a pattern that is to be found, or to replace one.
@@ -123,7 +107,7 @@ impl Input {
 
 fn load(pattern: &Path, options: Options) -> Result<Universe> {
     let control = stopping::control();
-    let universe = if pattern.as_os_str() == "-" {
+    let universe = if is_standard_stream(pattern) {
         Universe::read_controlled(standard::input()?, options, &control)?
     } else {
         Universe::load(pattern, options, &control)?

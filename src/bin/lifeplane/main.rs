@@ -4,28 +4,20 @@ mod bench;
 mod census;
 mod convert;
 mod count;
-// This and `printable` are shared with the library as source, which keeps them out of its API.
-#[path = "../../platform/files/mod.rs"]
-mod disk;
 mod edit;
 mod failure;
-mod file_id;
 mod find;
 mod grid;
-mod hint;
 mod identify;
 mod input;
 mod list;
-mod lock;
+mod long;
 mod output;
-#[path = "../../printable.rs"]
-mod printable;
 mod progress;
 mod render;
 mod run;
 mod standard;
 mod stopping;
-mod target;
 mod text;
 mod view;
 
@@ -78,7 +70,7 @@ fn main() -> ExitCode {
 fn parse_arguments() -> Result<Cli, clap::Error> {
     // A complaint quotes the arguments as they are, so it is taken from a printable copy.
     Cli::try_parse().map_err(|complaint| {
-        let words = std::env::args_os().map(|word| printable::printable(&word.to_string_lossy()));
+        let words = std::env::args_os().map(|word| text::printable(&word.to_string_lossy()));
         Cli::try_parse_from(words).err().unwrap_or(complaint)
     })
 }

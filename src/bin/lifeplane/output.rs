@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use lifeplane::internal::Target;
 use lifeplane::{BigRect, Control, Format, Universe};
 
-use crate::target::Target;
 use crate::text;
 
 /// The value of `--format`.
@@ -16,12 +16,6 @@ use crate::text;
 pub struct Encoding {
     format: Format,
     gzip: bool,
-}
-
-impl From<Format> for Encoding {
-    fn from(format: Format) -> Self {
-        Self { format, gzip: false }
-    }
 }
 
 pub fn encoding(name: &str) -> Result<Encoding, lifeplane::Error> {
@@ -40,12 +34,12 @@ pub struct PatternOutput {
 
 impl PatternOutput {
     pub fn new(path: &Path, encoding: Option<Encoding>) -> Result<Self> {
-        let target = Target::replaced(path)?;
+        let target = target(path)?;
         let (is_file, has_gzip_name) = (target.file().is_some(), has_extension(path, "gz"));
         let Encoding { format, gzip } = match (encoding, Format::from_path(path)) {
             (Some(encoding), _) => encoding,
-            (None, Err(_)) if !is_file => Format::Rle.into(),
-            (None, named) => named?.into(),
+            (None, Err(_)) if !is_file => Encoding { format: Format::Rle, gzip: false },
+            (None, named) => Encoding { format: named?, gzip: false },
         };
         if gzip && is_file && !has_gzip_name {
             bail!("{}: the name of a gzipped file must end in .gz", path.display());
@@ -69,9 +63,9 @@ impl PatternOutput {
             Some(window) => universe.write_window(out, format, window, control),
             None => universe.write_controlled(out, format, control),
         };
-        text::warn(&self.target.write(|out| {
+        text::warn(&self.target.write(control.into(), |out| {
             if !gzip {
-                return Ok(write(out)?);
+                return write(out);
             }
             let mut encoder = GzEncoder::new(out, Compression::default());
             let warnings = write(&mut encoder)?;
@@ -80,6 +74,11 @@ impl PatternOutput {
         })?);
         Ok(())
     }
+}
+
+/// A path that is to be replaced, checked before the work starts.
+pub fn target(path: &Path) -> Result<Target> {
+    Target::replaced(path).map_err(|error| anyhow!("cannot write {error}"))
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {

@@ -79,19 +79,18 @@ impl Progress {
         Self { first, last, started: Instant::now(), line: StatusLine::new() }
     }
 
-    /// Has a control keep the bar up to date.
-    pub fn watch<'a>(&'a self, control: Control<'a>) -> Control<'a> {
-        if self.line.is_wanted { control.progress(|universe| self.show(universe)) } else { control }
+    pub fn is_wanted(&self) -> bool {
+        self.line.is_wanted
     }
 
-    pub fn show(&self, universe: &Universe) {
-        if self.line.is_due() {
-            self.show_at(&universe.generation(), &universe.population(), universe);
-        }
+    /// Has a control keep the bar up to date.
+    pub fn watch<'a>(&'a self, control: Control<'a>) -> Control<'a> {
+        let show = |it: &Universe| self.show(&it.generation(), &it.population(), it);
+        if self.is_wanted() { control.progress(show) } else { control }
     }
 
     /// Shows a generation that the universe itself may not have reached.
-    pub fn show_at(&self, generation: &BigUint, population: &BigUint, universe: &Universe) {
+    pub fn show(&self, generation: &BigUint, population: &BigUint, universe: &Universe) {
         if !self.line.is_due() {
             return;
         }

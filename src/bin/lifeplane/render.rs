@@ -10,9 +10,8 @@ use lifeplane::{BigRect, BigUint, Engine, Error, Limit, Stop};
 
 use crate::failure::wrong_usage;
 use crate::input::Input;
-use crate::output::has_extension;
+use crate::output::{self, has_extension};
 use crate::progress::Progress;
-use crate::target::Target;
 use crate::{count, stopping};
 
 const DEFAULT_FRAMES: u64 = 60;
@@ -128,7 +127,7 @@ pub fn run(args: &Args) -> Result<()> {
             .map(|camera| camera.styled(style))
     };
     camera(None)?;
-    args.input.check_spared_by(&Target::replaced(path)?, "-o")?;
+    args.input.check_spared_by(&output::target(path)?, "-o")?;
 
     let mut universe = args.input.load(Engine::Auto)?;
     stopping::defer_signals();

@@ -2,13 +2,17 @@
 
 use std::io::{self, Read, Write};
 
+use lifeplane::internal::stoppable;
+
+use crate::stopping::control;
+
 pub fn input() -> io::Result<impl Read> {
-    stoppable(io::stdin())
+    stoppable(io::stdin(), (&control()).into())
 }
 
 /// It is not buffered.
 pub fn output() -> io::Result<impl Write> {
-    stoppable(io::stdout())
+    stoppable(io::stdout(), (&control()).into())
 }
 
 pub fn print_line(line: &str) -> io::Result<()> {
@@ -17,19 +21,8 @@ pub fn print_line(line: &str) -> io::Result<()> {
 
 /// Writes to standard error. If that is closed or stalled, there is nobody to tell.
 pub fn write_error(text: &str) {
-    let _ = match stoppable(io::stderr()) {
+    let _ = match stoppable(io::stderr(), (&control()).into()) {
         Ok(mut stream) => stream.write_all(text.as_bytes()),
         Err(_) => io::stderr().write_all(text.as_bytes()),
     };
-}
-
-#[cfg(unix)]
-fn stoppable(stream: impl std::os::fd::AsFd) -> io::Result<crate::disk::stream::Conduit<'static>> {
-    let file = stream.as_fd().try_clone_to_owned()?.into();
-    Ok(crate::disk::stream::Conduit::new(file, &crate::stopping::is_requested))
-}
-
-#[cfg(not(unix))]
-fn stoppable<T>(stream: T) -> io::Result<T> {
-    Ok(stream)
 }

@@ -85,16 +85,12 @@ pub fn limit_time(limit: Duration) {
 }
 
 pub fn control() -> Control<'static> {
-    control_until(None)
-}
-
-/// The control, which also stops at `pause`.
-pub fn control_until(pause: Option<Instant>) -> Control<'static> {
-    let control = Control::new().cancel_flag(&STATE.raised);
-    match pause.into_iter().chain(STATE.deadline.get().copied()).min() {
-        Some(deadline) => control.deadline(deadline),
-        None => control,
-    }
+    STATE
+        .deadline
+        .get()
+        .copied()
+        .into_iter()
+        .fold(Control::new().cancel_flag(&STATE.raised), Control::deadline)
 }
 
 pub fn is_requested() -> bool {

@@ -4,14 +4,17 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::atomic::Draft;
+use super::atomic;
 #[cfg(unix)]
 use super::descriptor;
-use super::stream::{Conduit, IsStopped};
+use super::stream::Conduit;
+use crate::error::Result;
+use crate::platform::stop::Brake;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
+#[derive(Debug)]
 pub(crate) enum Destination {
     /// A regular file, which need not exist yet, by an absolute path with no links in it.
     File(PathBuf),
@@ -19,6 +22,7 @@ pub(crate) enum Destination {
 }
 
 /// A pipe, a device or an open descriptor. It is written through: never truncated or renamed over.
+#[derive(Debug)]
 pub(crate) struct Outlet {
     pub(crate) path: PathBuf,
     /// Its number, if it is a descriptor of this process.
@@ -58,32 +62,27 @@ impl Destination {
     }
 
     /// Has `fill` give the contents. If it fails, a regular file stays as it was.
-    pub(crate) fn write<T, E: From<io::Error>>(
+    pub(crate) fn write<T>(
         &self,
-        is_stopped: IsStopped<'_>,
-        fill: impl FnOnce(&mut dyn Write) -> Result<T, E>,
-    ) -> Result<T, E> {
+        brake: Brake<'_>,
+        fill: impl FnOnce(&mut dyn Write) -> Result<T>,
+    ) -> Result<T> {
         match self {
-            Self::Outlet(outlet) => fill(&mut outlet.open(is_stopped)?),
-            Self::File(target) => {
-                let mut draft = Draft::begin(target)?;
-                let outcome = fill(&mut draft.file)?;
-                draft.commit()?;
-                Ok(outcome)
-            }
+            Self::Outlet(outlet) => fill(&mut outlet.open(brake)?),
+            Self::File(target) => atomic::replace(target, fill),
         }
     }
 }
 
 impl Outlet {
-    pub(crate) fn open<'a>(&self, is_stopped: IsStopped<'a>) -> io::Result<Conduit<'a>> {
+    pub(crate) fn open<'a>(&self, brake: Brake<'a>) -> io::Result<Conduit<'a>> {
         #[cfg(unix)]
         if let Some(number) = self.descriptor
             && let Some(copy) = descriptor::copy_for_writing(&self.path, number)?
         {
-            return Ok(Conduit::new(copy, is_stopped));
+            return Ok(Conduit::new(copy, brake));
         }
-        Conduit::open_for_writing(&self.path, is_stopped)
+        Conduit::open_for_writing(&self.path, brake)
     }
 }
 

@@ -1,10 +1,19 @@
 //! What a path names, and how each kind is read and written.
 //!
 //! A regular file is replaced whole. A pipe, a device or an open descriptor is written through.
-//! The command includes this module as source, so it imports nothing from the rest of the crate.
 
-pub(crate) mod atomic;
+mod atomic;
+mod checkpoint;
 #[cfg(unix)]
 mod descriptor;
-pub(crate) mod destination;
-pub(crate) mod stream;
+pub(super) mod destination;
+mod identity;
+mod lock;
+pub(super) mod stream;
+mod target;
+
+pub use self::checkpoint::Checkpoint;
+pub(crate) use self::checkpoint::CheckpointFile;
+pub use self::target::Target;
+#[cfg(feature = "cli")]
+pub use self::{stream::stoppable, target::is_standard_stream};

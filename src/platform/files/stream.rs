@@ -7,12 +7,24 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-/// Whether the work has been stopped.
-pub(crate) type IsStopped<'a> = &'a dyn Fn() -> bool;
+use crate::platform::stop::Brake;
 
-pub(crate) struct Conduit<'a> {
+/// A standard stream, in a form that the brake can get out of. It is not buffered.
+#[cfg(unix)]
+pub fn stoppable<'a>(stream: impl std::os::fd::AsFd, brake: Brake<'a>) -> io::Result<Conduit<'a>> {
+    Ok(Conduit::new(stream.as_fd().try_clone_to_owned()?.into(), brake))
+}
+
+/// The stream itself, since here a transfer simply blocks.
+#[cfg(not(unix))]
+pub fn stoppable<T>(stream: T, _: Brake<'_>) -> io::Result<T> {
+    Ok(stream)
+}
+
+#[derive(Debug)]
+pub struct Conduit<'a> {
     file: File,
-    is_stopped: IsStopped<'a>,
+    brake: Brake<'a>,
     may_stall: bool,
     has_given_up: bool,
 }
@@ -24,21 +36,21 @@ enum Direction {
 }
 
 impl<'a> Conduit<'a> {
-    pub(crate) fn new(file: File, is_stopped: IsStopped<'a>) -> Self {
+    pub(crate) fn new(file: File, brake: Brake<'a>) -> Self {
         let may_stall = !file.metadata().is_ok_and(|file| file.is_file());
         #[cfg(target_os = "linux")]
         let file = system::reopen_terminal(&file).unwrap_or(file);
-        Self { file, is_stopped, may_stall, has_given_up: false }
+        Self { file, brake, may_stall, has_given_up: false }
     }
 
     /// Opens something that exists, and keeps whatever it holds.
-    pub(super) fn open_for_writing(path: &Path, is_stopped: IsStopped<'a>) -> io::Result<Self> {
+    pub(super) fn open_for_writing(path: &Path, brake: Brake<'a>) -> io::Result<Self> {
         let mut options = File::options();
         options.write(true).append(fs::metadata(path)?.is_file());
         loop {
             match system::open(&mut options, path)? {
-                Some(file) => return Ok(Self::new(file, is_stopped)),
-                None if is_stopped() => return Err(io::ErrorKind::TimedOut.into()),
+                Some(file) => return Ok(Self::new(file, brake)),
+                None if brake.is_on() => return Err(io::ErrorKind::TimedOut.into()),
                 None => {}
             }
         }
@@ -56,7 +68,7 @@ impl<'a> Conduit<'a> {
                     outcome => return outcome,
                 }
             }
-            self.has_given_up = (self.is_stopped)();
+            self.has_given_up = self.brake.is_on();
         }
         Err(io::ErrorKind::TimedOut.into())
     }

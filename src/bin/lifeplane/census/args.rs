@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::count;
 use crate::failure::wrong_usage;
+use crate::long::LongWork;
 
 const EXAMPLES: &str = "Examples:
   lifeplane census --soups 1e5
@@ -57,21 +57,8 @@ pub struct Args {
     #[arg(long)]
     pub json: bool,
 
-    /// Stop after this long, such as 500ms, 30s or 2h, with exit status 3
-    #[arg(long, value_name = "T", value_parser = humantime::parse_duration, help_heading = "Long searches")]
-    pub time_limit: Option<Duration>,
-
-    /// Save the census now and then, and whenever the search stops
-    #[arg(long, value_name = "FILE", help_heading = "Long searches")]
-    pub checkpoint: Option<PathBuf>,
-
-    /// The time between checkpoints
-    #[arg(long, value_name = "T", default_value = "60s", value_parser = humantime::parse_duration, requires = "checkpoint", help_heading = "Long searches")]
-    pub checkpoint_every: Duration,
-
-    /// Go on from the checkpoint, if there is one
-    #[arg(long, requires = "checkpoint", help_heading = "Long searches")]
-    pub resume: bool,
+    #[command(flatten)]
+    pub long: LongWork,
 }
 
 impl Args {

@@ -1,15 +1,15 @@
 //! The arguments of `lifeplane run`, and what can be checked from them alone.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::ArgGroup;
-use lifeplane::{BigRect, BigUint, Engine};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use lifeplane::run::{LogAxes, RunOptions};
+use lifeplane::{BigRect, BigUint, Checkpoint, Engine};
 
-use super::chart::Log;
-use super::sampling::Sampling;
 use crate::count;
 use crate::input::{Input, engine_parser};
+use crate::long::LongWork;
 use crate::output::{self, Encoding};
 
 const EXAMPLES: &str = "Examples:
@@ -56,21 +56,8 @@ pub struct Args {
     #[arg(long)]
     pub json: bool,
 
-    /// Stop after this long, such as 500ms, 30s or 2h, with exit status 3
-    #[arg(long, value_name = "T", value_parser = humantime::parse_duration, help_heading = "Long runs")]
-    pub time_limit: Option<Duration>,
-
-    /// Save the state as macrocell now and then, and whenever the run stops
-    #[arg(long, value_name = "FILE", help_heading = "Long runs")]
-    pub checkpoint: Option<PathBuf>,
-
-    /// The time between checkpoints
-    #[arg(long, value_name = "T", default_value = "60s", value_parser = humantime::parse_duration, requires = "checkpoint", help_heading = "Long runs")]
-    pub checkpoint_every: Duration,
-
-    /// Go on from the checkpoint, if there is one
-    #[arg(long, requires = "checkpoint", help_heading = "Long runs")]
-    pub resume: bool,
+    #[command(flatten)]
+    pub long: LongWork,
 
     /// Write the population against the generation as CSV, or - for standard output
     #[arg(long, value_name = "FILE", group = "sampled", help_heading = "Population over time")]
@@ -81,8 +68,8 @@ pub struct Args {
     pub plot: Option<PathBuf>,
 
     /// Make these axes of the plot logarithmic
-    #[arg(long, value_name = "AXES", requires = "plot", help_heading = "Population over time")]
-    pub log: Option<Log>,
+    #[arg(long, value_name = "AXES", value_parser = log_parser(), requires = "plot", help_heading = "Population over time")]
+    log: Option<LogAxes>,
 
     /// Sample each multiple of N generations [default: 1]
     #[arg(long, value_name = "N", value_parser = count::parse_positive, requires = "sampled", help_heading = "Population over time")]
@@ -95,22 +82,18 @@ impl Args {
         self.to.clone().or_else(|| self.generations.as_ref().map(|count| first + count))
     }
 
-    /// Whether nothing asks for samples at a certain interval.
-    pub fn leaves_sampling_open(&self) -> bool {
-        self.series.is_none() && self.every.is_none()
+    pub fn options(&self, end: BigUint, checkpoint: Option<Checkpoint>) -> RunOptions {
+        let mut options = checkpoint.into_iter().fold(RunOptions::to(end), RunOptions::checkpoint);
+        options = self.series.iter().fold(options, RunOptions::series);
+        options = self.every.iter().cloned().fold(options, RunOptions::every);
+        self.plot.iter().fold(options, |options, path| options.plot(path, self.log))
     }
+}
 
-    /// A plot on its own has no use for more than some thousands of samples of a very long run.
-    pub fn sampling(&self, first: &BigUint, end: &BigUint) -> Sampling {
-        const SAMPLES: u64 = 4096;
-        let generations = end - first.min(end);
-        let doublings = end.bits().saturating_sub(first.bits());
-        if !self.leaves_sampling_open() || generations <= 1_000_000u32.into() {
-            Sampling::Every(self.every.clone().unwrap_or(1u8.into()))
-        } else if self.log.is_some_and(Log::has_x) && doublings > 2 {
-            Sampling::Bits(u64::from((SAMPLES / doublings).max(1).ilog2()) + 1)
-        } else {
-            Sampling::Every(generations / SAMPLES)
-        }
-    }
+fn log_parser() -> impl TypedValueParser<Value = LogAxes> {
+    PossibleValuesParser::new(["x", "y", "xy"]).map(|axes| match &*axes {
+        "x" => LogAxes::X,
+        "y" => LogAxes::Y,
+        _ => LogAxes::Both,
+    })
 }

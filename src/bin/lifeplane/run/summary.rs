@@ -6,9 +6,8 @@ use lifeplane::{Engine, Universe};
 use serde_json::{Value, json};
 
 use super::settling::Fate;
-use crate::printable::printable;
 use crate::text;
-use crate::text::grouped;
+use crate::text::{grouped, printable};
 
 /// The largest pattern that is drawn, in columns and rows.
 const PICTURE: (u32, u32) = (78, 32);

@@ -9,8 +9,7 @@ use ratatui::widgets::{Block, Clear, Padding, Paragraph};
 
 use super::simulator::{Request, Scene};
 use super::state::{KEYS, Loss, Mode, Question, Viewer};
-use crate::printable::printable;
-use crate::text::brief;
+use crate::text::{brief, printable};
 
 /// The bit of a braille character for each of its dots, by row and column.
 const BRAILLE: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];

@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use lifeplane::BigUint;
-use num_traits::ToPrimitive;
+use num_bigint::BigUint;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 use plotters::coord::types::RangedCoordf64;
 
+use super::points::log10;
 use crate::text::{approximate, brief, grouped};
 
 #[derive(Debug)]
-pub struct Ruler {
-    pub title: String,
+pub(super) struct Ruler {
+    pub(super) title: String,
     range: Range<f64>,
     scale: Scale,
 }
@@ -25,7 +25,7 @@ enum Scale {
 }
 
 impl Ruler {
-    pub fn linear<'a>(
+    pub(super) fn linear<'a>(
         name: &str,
         values: impl Iterator<Item = &'a BigUint> + Clone,
         from_least: bool,
@@ -46,7 +46,10 @@ impl Ruler {
         Self { title, range: 0.0..span, scale: Scale::Linear { origin, unit, span } }
     }
 
-    pub fn logarithmic<'a>(name: &str, values: impl Iterator<Item = &'a BigUint> + Clone) -> Self {
+    pub(super) fn logarithmic<'a>(
+        name: &str,
+        values: impl Iterator<Item = &'a BigUint> + Clone,
+    ) -> Self {
         let positive = values.clone().filter(|&value| *value != BigUint::ZERO);
         let least = positive.clone().min().map_or(0, |value| value.to_string().len() - 1) as f64;
         let end = positive.max().map_or(0.0, log10).max(least + 1.0);
@@ -57,12 +60,12 @@ impl Ruler {
     }
 
     /// Leaves room above the highest value.
-    pub fn with_headroom(self) -> Self {
+    pub(super) fn with_headroom(self) -> Self {
         let Range { start, end } = self.range;
         Self { range: start..start + (end - start) * 1.05, ..self }
     }
 
-    pub fn place(&self, value: &BigUint) -> f64 {
+    pub(super) fn place(&self, value: &BigUint) -> f64 {
         match &self.scale {
             Scale::Linear { origin, unit, .. } => in_units(value - origin, unit),
             Scale::Logarithmic { .. } => log10(value).max(self.range.start),
@@ -70,14 +73,14 @@ impl Ruler {
     }
 
     /// No more labels than there are whole numbers.
-    pub fn label_count(&self, most: usize) -> usize {
+    pub(super) fn label_count(&self, most: usize) -> usize {
         match self.scale {
             Scale::Linear { span, .. } => most.min(span as usize + 1),
             Scale::Logarithmic { .. } => most,
         }
     }
 
-    pub fn label(&self, at: f64) -> String {
+    pub(super) fn label(&self, at: f64) -> String {
         const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
         match self.scale {
             Scale::Linear { .. } => grouped(at.round() as u64),
@@ -130,14 +133,4 @@ impl Ranged for &Ruler {
 
 fn in_units(value: BigUint, unit: &BigUint) -> f64 {
     approximate(value * 1000u32 / unit) / 1000.0
-}
-
-/// Also of a number that is beyond a float. An exact power of ten never falls short of its tick.
-pub fn log10(value: &BigUint) -> f64 {
-    if let Some(word) = value.to_u64() {
-        return (word as f64).log10();
-    }
-    let dropped = value.bits() - 64;
-    let leading = (value >> dropped).to_f64().unwrap_or(1.0);
-    leading.log10() + dropped as f64 * std::f64::consts::LOG10_2 + 1e-9
 }

@@ -1,40 +1,27 @@
-//! Drawing the chart of `--plot`.
+//! Drawing the chart of a plot.
 
-use anyhow::Result;
-use lifeplane::BigUint;
 use plotters::prelude::*;
 
+use super::LogAxes;
 use super::axis::Ruler;
-use crate::printable::printable;
-
-/// A generation and its population.
-pub type Point = (BigUint, BigUint);
+use super::points::Point;
+use crate::text::printable;
 
 const INK: RGBColor = RGBColor(0x24, 0x6B, 0xA8);
 
-/// The axes that are logarithmic.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Log {
-    X,
-    Y,
-    Xy,
-}
-
-impl Log {
-    pub fn has_x(self) -> bool {
-        self != Self::Y
-    }
-}
-
-pub fn to_svg(points: &[Point], log: Option<Log>, name: Option<&str>) -> Result<String> {
+pub(super) fn to_svg(
+    points: &[Point],
+    log: Option<LogAxes>,
+    name: Option<&str>,
+) -> Result<String, DrawingAreaErrorKind<std::io::Error>> {
     let generations = points.iter().map(|point| &point.0);
     let x = match log {
-        Some(Log::X | Log::Xy) => Ruler::logarithmic("Generation", generations),
+        Some(LogAxes::X | LogAxes::Both) => Ruler::logarithmic("Generation", generations),
         _ => Ruler::linear("Generation", generations, true),
     };
     let populations = points.iter().map(|point| &point.1);
     let y = match log {
-        Some(Log::Y | Log::Xy) => Ruler::logarithmic("Population", populations),
+        Some(LogAxes::Y | LogAxes::Both) => Ruler::logarithmic("Population", populations),
         _ => Ruler::linear("Population", populations, false),
     }
     .with_headroom();
@@ -75,7 +62,7 @@ pub fn to_svg(points: &[Point], log: Option<Log>, name: Option<&str>) -> Result<
 
 #[cfg(test)]
 mod tests {
-    use lifeplane::BigUint;
+    use num_bigint::BigUint;
 
     use super::*;
 
@@ -87,7 +74,7 @@ mod tests {
         assert!(svg.contains("&lt;script&gt;&amp;") && !svg.contains('\u{1b}'));
         assert!(svg.contains("Generation (× 10^999)"), "{svg}");
         for points in [&points[..1], &points[1..], &points] {
-            assert!(!to_svg(points, Some(Log::Xy), None).unwrap().contains("NaN"));
+            assert!(!to_svg(points, Some(LogAxes::Both), None).unwrap().contains("NaN"));
         }
     }
 }
