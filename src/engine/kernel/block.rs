@@ -236,6 +236,17 @@ impl<S: Simd> Bits<S> {
     }
 }
 
+/// Has the compiler simplify an operator once, and then inline it. Otherwise each use starts as all
+/// the layers of `fearless_simd`, and the gates alone take a minute to build.
+macro_rules! operation {
+    ($bits:ident, $even:expr, $odd:expr) => {
+        $bits.even.simd.vectorize(
+            #[inline(always)]
+            move || Self { even: $even, odd: $odd },
+        )
+    };
+}
+
 macro_rules! cellwise {
     ($($operator:ident::$method:ident),*) => {$(
         impl<S: Simd> $operator for Bits<S> {
@@ -243,7 +254,7 @@ macro_rules! cellwise {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self { even: self.even.$method(other.even), odd: self.odd.$method(other.odd) }
+                operation!(self, self.even.$method(other.even), self.odd.$method(other.odd))
             }
         }
     )*};
@@ -269,7 +280,7 @@ impl<S: Simd> Not for Bits<S> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self { even: !self.even, odd: !self.odd }
+        operation!(self, !self.even, !self.odd)
     }
 }
 
