@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::ranges::Ranges;
+use rangemap::RangeSet;
+
 use super::symmetry::SoupSymmetry;
 use crate::analysis::common_name;
 use crate::error::{Error, Limit, Result};
@@ -59,13 +60,13 @@ pub struct CensusRow<'a> {
 /// The part of a census that grows.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Findings {
-    pub(super) covered: Ranges,
+    pub(super) covered: RangeSet<u64>,
     pub(super) kinds: BTreeMap<String, Occurrences>,
     /// The sum of the counts. While it fits, they all do.
     pub(super) objects: u64,
     /// The soups that grew for ever, and the undecided ones.
     pub(super) unsettled: u64,
-    pub(super) undecided: Ranges,
+    pub(super) undecided: RangeSet<u64>,
     /// How many of the undecided soups exploded.
     pub(super) exploded: u64,
 }
@@ -89,15 +90,21 @@ impl Occurrences {
 impl Findings {
     /// Changes nothing if it fails.
     pub(super) fn merge(&mut self, other: &Self) -> Result<()> {
-        if let Some(soups) = other.covered.iter().find_map(|it| self.covered.within(it).next()) {
+        let overlap = |new: &Range<u64>| {
+            self.covered
+                .overlapping(new)
+                .next()
+                .map(|old| old.start.max(new.start)..old.end.min(new.end))
+        };
+        if let Some(soups) = other.covered.iter().find_map(overlap) {
             return Err(Error::CensusOverlap { soups });
         }
         self.objects = self.objects.checked_add(other.objects).ok_or(Limit::CensusSize)?;
         // These count distinct indices, so they cannot overflow.
         self.unsettled += other.unsettled;
         self.exploded += other.exploded;
-        other.covered.iter().for_each(|range| self.covered.insert(range));
-        other.undecided.iter().for_each(|range| self.undecided.insert(range));
+        self.covered.extend(other.covered.iter().cloned());
+        self.undecided.extend(other.undecided.iter().cloned());
         for (apgcode, kind) in &other.kinds {
             self.kinds.entry(apgcode.clone()).or_default().add(kind.count, &kind.samples);
         }
@@ -128,17 +135,17 @@ impl Census {
 
     /// How many soups it covers.
     pub fn soups(&self) -> u64 {
-        self.findings.covered.count()
+        size(&self.findings.covered)
     }
 
     /// The indices that it covers, in order. No two ranges touch.
     pub fn ranges(&self) -> impl Iterator<Item = Range<u64>> {
-        self.findings.covered.iter()
+        self.findings.covered.iter().cloned()
     }
 
     /// The parts of `wanted` that it does not cover, in order.
     pub fn missing(&self, wanted: Range<u64>) -> Vec<Range<u64>> {
-        self.findings.covered.gaps(wanted)
+        self.findings.covered.gaps(&wanted).collect()
     }
 
     /// How many objects it has counted, of all kinds.
@@ -177,7 +184,7 @@ impl Census {
 
     /// The indices of the soups about which nothing was proved, in order. They add to no count.
     pub fn undecided(&self) -> impl Iterator<Item = Range<u64>> {
-        self.findings.undecided.iter()
+        self.findings.undecided.iter().cloned()
     }
 
     /// How many of the undecided soups were given up because they spread in all directions.
@@ -201,6 +208,10 @@ impl Census {
     pub(super) fn name_of(&self, index: u64) -> String {
         format!("{}{index}", self.seed)
     }
+}
+
+pub(super) fn size(soups: &RangeSet<u64>) -> u64 {
+    soups.iter().map(|range| range.end - range.start).sum()
 }
 
 fn same<T: PartialEq + ToString>(setting: &'static str, expected: &T, found: &T) -> Result<()> {

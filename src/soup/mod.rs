@@ -3,7 +3,6 @@
 mod census;
 mod checkpointed;
 mod random;
-mod ranges;
 mod recipe;
 mod saved;
 mod search;

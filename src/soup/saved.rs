@@ -4,10 +4,10 @@ use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::ops::Range;
 use std::path::Path;
 
+use rangemap::RangeSet;
 use serde_json::Value;
 
-use super::census::{Census, Findings, Occurrences, SAMPLES};
-use super::ranges::Ranges;
+use super::census::{Census, Findings, Occurrences, SAMPLES, size};
 use crate::error::{Error, Limit, Result, excerpt};
 use crate::platform::{Brake, transfer};
 use crate::text::is_unprintable;
@@ -116,7 +116,7 @@ impl Census {
     }
 }
 
-fn first(covered: &Ranges) -> u64 {
+fn first(covered: &RangeSet<u64>) -> u64 {
     covered.iter().next().map_or(0, |range| range.start)
 }
 
@@ -160,14 +160,14 @@ fn list<'a>(json: &'a Value, key: &str) -> Checked<&'a Vec<Value>> {
     json[key].as_array().ok_or_else(|| format!("\"{key}\" must be an array"))
 }
 
-fn ranges(json: &Value, key: &str) -> Checked<Ranges> {
-    let mut ranges = Ranges::default();
+fn ranges(json: &Value, key: &str) -> Checked<RangeSet<u64>> {
+    let mut ranges = RangeSet::new();
     for (at, pair) in list(json, key)?.iter().enumerate() {
         let ends = pair[0].as_u64().zip(pair[1].as_u64()).filter(|_| pair.get(2).is_none());
         let Some((start, end)) = ends.filter(|(start, end)| start < end) else {
             return Err(format!("{key}[{at}] must be a first index and a greater end"));
         };
-        if ranges.within(start..end).next().is_some() {
+        if ranges.overlaps(&(start..end)) {
             return Err(format!("{key}[{at}] overlaps an earlier range"));
         }
         ranges.insert(start..end);
@@ -210,22 +210,22 @@ fn findings_from(json: &Value, seed: &str) -> Checked<Findings> {
         ..Findings::default()
     };
     let Findings { covered, undecided, .. } = &findings;
-    require(number(json, "soups")? == covered.count(), r#""soups" disagrees with "ranges""#)?;
+    require(number(json, "soups")? == size(covered), r#""soups" disagrees with "ranges""#)?;
     require(number(json, "first")? == first(covered), r#""first" disagrees with "ranges""#)?;
     require(
-        undecided.iter().all(|range| covered.gaps(range).is_empty()),
+        undecided.iter().all(|range| covered.gaps(range).next().is_none()),
         r#""undecided_ranges" has soups that are not in "ranges""#,
     )?;
     require(
-        undecided.iter().flatten().take(MOST_NAMED).eq(indices(json, "undecided", seed)?),
+        undecided.iter().cloned().flatten().take(MOST_NAMED).eq(indices(json, "undecided", seed)?),
         r#""undecided" disagrees with "undecided_ranges""#,
     )?;
     require(
-        (undecided.count()..=covered.count()).contains(&findings.unsettled),
+        (size(undecided)..=size(covered)).contains(&findings.unsettled),
         r#""unsettled" is fewer than the undecided soups, or more than all of them"#,
     )?;
     require(
-        findings.exploded <= undecided.count(),
+        findings.exploded <= size(undecided),
         r#""exploded" is more than the undecided soups"#,
     )?;
 
@@ -258,7 +258,7 @@ fn kind_from<'a>(
     }
     require(samples.is_sorted_by(|a, b| a < b), "the samples must be in rising order")?;
     require(
-        samples.iter().all(|&it| findings.covered.contains(it) && !findings.undecided.contains(it)),
+        samples.iter().all(|it| findings.covered.contains(it) && !findings.undecided.contains(it)),
         "a sample is not among the soups that were counted",
     )?;
     Ok((apgcode, Occurrences { count, samples }))

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::census::Census;
+use super::census::{Census, size};
 use crate::text::printable;
 
 /// How many ranges and undecided soups are spelt out.
@@ -42,7 +42,7 @@ impl fmt::Display for Census {
             }
         }
 
-        let undecided = self.findings.undecided.count();
+        let undecided = size(&self.findings.undecided);
         if self.unsettled() > 0 {
             writeln!(f)?;
         }
