@@ -75,6 +75,13 @@ impl Impression {
         self.has_grown_by(QUADRATIC, 2)
     }
 
+    /// Whether the population is still going down steadily, as after one tooth of a sawtooth.
+    fn is_falling(&self) -> bool {
+        let Some(three) = self.octaves.last_chunk() else { return false };
+        let [a, b, c] = three.map(Octave::mean);
+        a > b && b - c >= (LINEAR.start() * (a - b)).max(b / 50.0)
+    }
+
     pub(crate) fn observed(&self) -> Observed {
         let [earlier @ .., previous, last] = &self.octaves[..] else { return Observed::Unknown };
         let most = |octaves: &[Octave]| octaves.iter().map(|it| it.most).max().unwrap_or(0);
@@ -87,6 +94,8 @@ impl Impression {
             Observed::Unknown
         } else if self.is_quadratic() {
             Observed::Quadratic
+        } else if self.is_falling() {
+            if formerly > earlier[0].most * 2 { Observed::Sawtooth } else { Observed::Irregular }
         } else if ever <= formerly + formerly / 50 && (is_level || !has_teeth) {
             Observed::Bounded
         } else if self.has_grown_by(LINEAR, 3) {
@@ -134,5 +143,7 @@ mod tests {
         }
         assert_eq!(observed(teeth), Observed::Sawtooth);
         assert_eq!(observed(|time| teeth(time.min(9000))), Observed::Bounded);
+        assert_eq!(observed(|time| 200 + time.min(5000) - time / 40), Observed::Sawtooth);
+        assert_eq!(observed(|time| 5000 - time / 40), Observed::Irregular);
     }
 }
