@@ -2,7 +2,7 @@
 
 use super::matrix::{list, object, words, wrapping};
 use super::picture::{self, mostly};
-use super::source::first_line;
+use super::source::{first_line, lines};
 use super::{apgcode, image, rle};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,9 +84,21 @@ fn clue_in_numbers(ahead: &[u8], line: &[u8]) -> Option<Clue> {
         None if line.starts_with(b"[M2]") => Clue::Header(Syntax::Macrocell),
         None if apgcode::has_prefix(line) => Clue::Cells(Syntax::Apgcode),
         None if matches!(image::netpbm_number(ahead), Some(1..=3)) => Clue::Header(Syntax::Netpbm),
+        None if words::is_row(line) && is_size_of_a_picture(ahead) => Clue::Prose,
         None if words::is_row(line) || list::header(line).is_some() => Clue::Cells(Syntax::Matrix),
         None => return None,
     })
+}
+
+/// Whether the first line gives the width of a picture below it, though `10 10` looks like cells.
+fn is_size_of_a_picture(ahead: &[u8]) -> bool {
+    let Some(row) = lines(ahead).nth(1).map(|it| first_line(it).trim_ascii_end()) else {
+        return false;
+    };
+    let sides = words::words(first_line(ahead));
+    sides.clone().nth(2).is_none()
+        && picture::is_row(row)
+        && sides.into_iter().any(|side| side == row.len().to_string().as_bytes())
 }
 
 /// RLE with no header.

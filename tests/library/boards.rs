@@ -66,13 +66,18 @@ const OTHER_GLIDERS: &[&str] = &[
     "###\nbo$2bo$3o!",
     "5\n1 0\n2 1\n0 2\n1 2\n2 2\n",
     ",y,x\n0,0,1\n1,1,2\n5,2,0\n6,2,1\n7,2,2\n",
-    r#"[{"x":1,"y":0},{"y":1,"x":2},{"x":0.0,"y":2},{"X":1,"Y":2,"alive":true},{"col":2,"row":2}]"#,
+    r#"[{"id":0,"x":1,"y":0},{"y":1,"x":2},{"x":0.0,"y":2},{"X":1,"Y":2,"alive":true},{"col":2,"row":2}]"#,
     "{\"x\":1,\"y\":0}\n{\"x\":2,\"y\":1}\n{\"x\":0,\"y\":2}\n{\"x\":1,\"y\":2}\n{\"x\":2,\"y\":2}\n",
     "let cells = [{x: 1, y: 0}, {x: 2, y: 1}, {x: 0, y: 2}, {x: 1, y: 2}, {x: 2, y: 2}];",
     r#"{"x": 1, "cells": [[0,0],[1,1],[-1,2],[0,2],[1,2]], "y": 0}"#,
     ",Title,,\n0,1,0\n0,0,1\n1,1,1\n",
     "  Two words\n0 1 0\n0 0 1\n1 1 1\n",
     "P2\n010\n001\n111\n",
+    "P5\n0 1 0\n0 0 1\n1 1 1\n",
+    "10 3\n.*........\n..*.......\n***.......\n",
+    "r,c\n0,1\n1,2\n2,0\n2,1\n2,2\n",
+    "id,cell_y,cell_x\n0,0,1\n1,1,2\n2,2,0\n3,2,1\n4,2,2\n",
+    r#"{"rule": null, "board": [[0,1,0],[0,0,1],[1,1,1]]}"#,
     "P2\n# a comment\n3\n3 9\n0 9 0 0\n0 9 9 9 9\n",
 ];
 
@@ -122,9 +127,14 @@ fn an_index_of_two_rows_is_no_cells() {
         ",a,b,c\n0,0,1,1\n1,1,1,0",
         "\ta\tb\tc\n0\t0\t1\t1\n1\t1\t1\t0",
         " a b c\n0 0 1 1\n1 1 1 0",
+        "index,a,b,c\n0,0,1,1\n1,1,1,0",
+        "Unnamed: 0,0,1,2\n0,0,1,1\n1,1,1,0",
+        "t,c0,c1,c2\n0,0,1,1\n1,1,1,0",
     ] {
         assert_eq!(cells(text), cells("b2o$2o!"), "{text:?}");
     }
+    assert_eq!(cells("\tc0\n0\t1\n1\t0"), cells("o!"));
+    assert_eq!(cells("0,1\nTrue,False\nTrue,True"), cells("o$2o!"));
     assert_eq!(cells(",0,1\n0,1,1\n1,0,1"), cells("2o$bo!"));
     assert_eq!(cells("a,b,c\n0,1,1\n1,1,0"), cells("b2o$2o!"));
 }
@@ -138,6 +148,13 @@ fn a_size_is_taken_in_either_order_and_blanks_only_if_they_matter() {
         ("1 1\n1 1", "2o$2o!"),
         ("11\n\n11", "2o$2o!"),
         ("1 1\n 1", "obo$bo!"),
+        (" 1 \n 1 \n 1 ", "bo$bo$bo!"),
+        ("   \n111\n   ", "$3o!"),
+        ("1   1\n1   1", "o3bo$o3bo!"),
+        ("11 11\n11 11", "2ob2o$2ob2o!"),
+        ("   1   1\n   1   1", "2o$2o!"),
+        ("P1\n1 1\n1", "o!"),
+        ("P1\n10\n1\n0100000001", "bo7bo!"),
         ("   \n11\n11\n\n11", "$2o$2o2$2o!"),
     ] {
         assert_eq!(cells(text), cells(rle), "{text:?}");
@@ -213,6 +230,7 @@ fn a_damaged_row_is_reported_and_not_skipped() {
         ("{'before': [[1]],\n'after': [[0]]}", 2, r#""before" and "after""#),
         (r#"{"name": "none"}"#, 1, "an array"),
         (r#"[{"x": 1, "y": 2, "alive": false}]"#, 1, "is dead"),
+        (r#"[{"x": 1, "y": 2, "dead": true}]"#, 1, "is dead"),
         (r#"[{"x": 1, "y": 2}, {"x": 1}]"#, 1, "both"),
         (r#"[{"x": 1, "y": 2.5}]"#, 1, "whole number"),
         ("[[1, -2], [3, 4, 5]]", 1, "end of the pair"),
@@ -238,6 +256,7 @@ fn what_could_be_two_things_is_refused_with_advice_that_works() {
         ("((0,1),(1,1))", "x,y above", "x,y\n((0,1),(1,1))", "$2o!"),
         ("[(0,1),(0,1)]", "use [ ]", "[[0,1],[0,1]]", "bo$bo!"),
         ("0,1\n-1,1", "x,y above it", "x,y\n0,1\n-1,1", "#P -1 1\n2o!"),
+        ("2 2\n-1 1\n0 1", "in its place", "x,y\n-1 1\n0 1", "#P -1 1\n2o!"),
         ("2\n0 1\n1 1", "2 2 in its place", "2 2\n0 1\n1 1", "bo$2o!"),
         ("x;y\n1.000;0", "without one", "x;y\n1000;0", "1000bo!"),
         ("[0,1,1,0]", "brackets of its own", "[[0,1],[1,0]]", "bo$o!"),

@@ -11,15 +11,15 @@ use super::source::{first_line, lines};
 const PNG_MAGIC: &[u8] = b"\x89PNG";
 
 /// The digit in the magic number of a Netpbm file. `P2` could also be a title, so a size must follow
-/// that is no row of a matrix.
+/// that does not start a matrix.
 pub(super) fn netpbm_number(text: &[u8]) -> Option<u8> {
     let [b'P', digit @ b'1'..=b'6', blank, rest @ ..] = text else { return None };
-    let mut rows = lines(rest.trim_ascii_start()).map(first_line).filter(|row| row[0] != b'#');
-    let first = rows.next()?;
-    let numbers = std::iter::once(first).chain(rows).flat_map(words::words).take(2);
-    let has_size = numbers.filter(|word| word.iter().all(u8::is_ascii_digit)).count() == 2;
-    let is_cells = words::words(first).all(|word| word.len() == 1) || words::is_run_of_cells(first);
-    let is_title = *digit <= b'3' && is_cells && words::is_row(first);
+    let rows = lines(rest.trim_ascii_start()).map(first_line).filter(|row| row[0] != b'#');
+    let rows = Vec::from_iter(rows.take(3).map(<[u8]>::trim_ascii_end));
+    let is_side = |word: &&[u8]| word[0] != b'0' && word.iter().all(u8::is_ascii_digit);
+    let has_size =
+        rows.iter().flat_map(|row| words::words(row)).take(2).filter(is_side).count() == 2;
+    let is_title = rows.iter().all(|row| words::is_row(row) && row.len() == rows[0].len());
     (blank.is_ascii_whitespace() && has_size && !is_title).then_some(digit - b'0')
 }
 

@@ -27,30 +27,35 @@ impl Heading {
         let ahead = reader.source.peek(LOOKAHEAD)?;
         if let Some(title) = preamble.lines.last()
             && !title.text.starts_with(['#', '!'])
-            && let index @ Some(_) = index(title.text.as_bytes(), title.place.margin(), ahead)
+            && let names = without_index_name(title.text.as_bytes(), ahead)
+            && let index @ Some(_) = index(names, title.place.margin(), ahead)
         {
-            return Ok(Self { line: preamble.lines.pop(), index, ..Self::default() });
+            let order = list::header(names);
+            return Ok(Self { line: preamble.lines.pop(), index, order, ..Self::default() });
         }
 
         let (line, rows) = (first_line(ahead), lines(ahead).nth(1).unwrap_or_default());
-        let index = index(line, preamble.margin, rows);
+        let index = index(without_index_name(line, rows), preamble.margin, rows);
         let mut heading = Self { index, order: list::header(line), ..Self::default() };
         if index.is_none() && heading.order.is_none() {
             let row = first_line(rows);
             match (&counts(line)[..], width(row)) {
                 (&[count], _) if words(row).count() == 2 => heading.pair_count = Some(count),
-                _ if list::has_negative_pair(ahead, None) => {
-                    return match line.trim_ascii_end() {
-                        b"0,1" => Err(reader.source.error(
-                            "this line could be a cell or the numbers of the columns: put x,y \
-                             above it, or in its place",
-                        )),
-                        _ => Ok(heading),
-                    };
+                (counts, _) if list::has_negative_pair(ahead, None) => {
+                    let is_size = counts == [lines(rows).count() as u64, 2];
+                    if is_size || line.trim_ascii_end() == b"0,1" {
+                        return Err(reader.source.error(
+                            "this line could be a cell, or the size or column numbers of the \
+                             list: put x,y above it, or in its place",
+                        ));
+                    }
+                    return Ok(heading);
                 }
                 (&[side], Some(width @ 2..)) if side == width => heading.size = Some([side; 2]),
                 (&[a, b], Some(width)) if a == width || b == width => heading.size = Some([a, b]),
-                (counts, Some(width @ 3..)) if counts.iter().copied().eq(0..width) => {}
+                // Above two columns, `0,1` is itself a row unless theirs are spelt otherwise.
+                (counts, Some(width))
+                    if counts.iter().copied().eq(0..width) && (width > 2 || is_spelt_out(row)) => {}
                 _ => return Ok(heading),
             }
         }
@@ -111,23 +116,47 @@ fn width(row: &[u8]) -> Option<u64> {
     words::is_row(row).then(|| words(row).map(cells).sum())
 }
 
+/// Whether the cells of a row are booleans or floats.
+fn is_spelt_out(row: &[u8]) -> bool {
+    words(row).all(|word| !word.iter().all(u8::is_ascii_digit))
+}
+
+fn counts_up<'a>(words: impl Iterator<Item = &'a [u8]>) -> bool {
+    (0..).zip(words).all(|(at, word)| whole_number(word) == Some(at))
+}
+
+fn has_row_numbers(rows: &[u8]) -> bool {
+    counts_up(lines(rows).take(3).filter_map(|row| words(row).next()))
+}
+
+/// A header without its first name, if that names an index: `index`, or a word before numbered
+/// columns, as in `y,x0,x1`.
+fn without_index_name<'a>(header: &'a [u8], rows: &[u8]) -> &'a [u8] {
+    let end = header.iter().position(|&byte| is_separator(byte) || byte == b'\t');
+    let (name, rest) = header.split_at(end.unwrap_or(0));
+    let name = words(name).next().unwrap_or_default().to_ascii_lowercase();
+    let is_numbered = |(at, word): (usize, &[u8])| word.ends_with(at.to_string().as_bytes());
+    let is_index = matches!(&name[..], b"index" | b"id" | b"unnamed:")
+        || (name.last().is_some_and(u8::is_ascii_alphabetic)
+            && words(rest).count() > 1
+            && words(rest).enumerate().all(is_numbered));
+    if is_index && has_row_numbers(rows) { rest } else { header }
+}
+
 /// The separator of a table's columns, if the `header` names all of them but the first.
 fn index(header: &[u8], indent: u64, rows: &[u8]) -> Option<u8> {
     let (header, row) = (header.strip_prefix(b"\"\"").unwrap_or(header), first_line(rows));
-    let counts_up = |(at, word): (i64, &[u8])| whole_number(word) == Some(at);
-    let labels = || lines(rows).take(3).filter_map(|row| words(row).next());
     let (separator, names) = match header {
         [mark, names @ ..] if is_separator(*mark) || *mark == b'\t' => (*mark, names),
         _ if indent == 0 => return None,
         _ if header.contains(&b'\t') => (b'\t', header),
         // A title may be indented too, so the first column must show that it is no cells.
-        _ if (0..).zip(labels()).all(counts_up) => (b' ', header),
+        _ if has_row_numbers(rows) => (if row.contains(&b'\t') { b'\t' } else { b' ' }, header),
         _ => return None,
     };
     let names = fields(names, separator);
     // In a spreadsheet, a row of cells may start with an empty field as well.
-    let is_cells =
-        names.iter().all(|name| words::is_row(name)) && !(0..).zip(words(header)).all(counts_up);
+    let is_cells = names.iter().all(|name| words::is_row(name)) && !counts_up(words(header));
     let fits = names.len() + 1 == fields(row, separator).len();
     (fits && !is_cells && !names.contains(&&b""[..])).then_some(separator)
 }

@@ -18,13 +18,27 @@ pub(in crate::format) enum Order {
     YFirst,
 }
 
+pub(super) enum Axis {
+    X,
+    Y,
+}
+
+/// The coordinate that a name such as `x`, `row` or `cell_y` stands for.
+pub(super) fn axis(name: &[u8]) -> Option<Axis> {
+    name.to_ascii_lowercase().split(|&byte| byte == b'_').find_map(|part| match part {
+        b"x" | b"c" | b"col" | b"cols" | b"column" | b"columns" => Some(Axis::X),
+        b"y" | b"r" | b"row" | b"rows" => Some(Axis::Y),
+        _ => None,
+    })
+}
+
 /// The order that a line such as `x,y` or `row,col` gives. numpy puts a `#` before it.
 pub(in crate::format) fn header(line: &[u8]) -> Option<Order> {
     let names = line.strip_prefix(b"#").unwrap_or(line);
-    let mut names = words::words(names).map(<[u8]>::to_ascii_lowercase);
-    let order = match (&names.next()?[..], &names.next()?[..]) {
-        (b"x", b"y") | (b"col" | b"column", b"row") => Order::XFirst,
-        (b"y", b"x") | (b"row", b"col" | b"column") => Order::YFirst,
+    let mut names = words::words(names);
+    let order = match (axis(names.next()?)?, axis(names.next()?)?) {
+        (Axis::X, Axis::Y) => Order::XFirst,
+        (Axis::Y, Axis::X) => Order::YFirst,
         _ => return None,
     };
     // A table with more columns is a list too, and its rows are refused. A sentence is not.

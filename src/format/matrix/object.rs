@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
 
 use super::LOOKAHEAD;
+use super::list::{Axis, axis};
 use super::scanner::{ScanLimit, Scanner};
 use super::words::{self, ends_word};
 use crate::error::{Error, MOST_DIGITS, Result, excerpt};
@@ -76,10 +77,14 @@ pub(super) fn read_cell(scanner: &mut Scanner<'_, '_>) -> Result<(i64, i64)> {
     scanner.pass(1)?;
     while let Some(key) = next_key(scanner)? {
         let value = read_token(scanner, "a number")?;
-        let slot = match &*key.text.to_ascii_lowercase() {
-            "x" | "col" | "column" => &mut x,
-            "y" | "row" => &mut y,
-            _ if words::cell(value.text.as_bytes()) == Some(1) => continue,
+        let name = key.text.to_ascii_lowercase();
+        let slot = match axis(name.as_bytes()) {
+            Some(Axis::X) => &mut x,
+            Some(Axis::Y) => &mut y,
+            _ if matches!(&*name, "id" | "index") => continue,
+            _ if words::cell(value.text.as_bytes()) == Some(1) && !name.contains("dead") => {
+                continue;
+            }
             _ => {
                 let fault = "this key could say that the cell is dead: list only the live cells, \
                              each with x and y alone";
@@ -149,6 +154,7 @@ impl Wrapper {
             match &*key.text.to_ascii_lowercase() {
                 "x" => set_once(&mut self.x, big_number(&value)?, &key)?,
                 "y" => set_once(&mut self.y, big_number(&value)?, &key)?,
+                _ if matches!(&*value.text, "null" | "None") => {}
                 "rule" | "rules" | "rulestring" => set_once(&mut self.rule, value, &key)?,
                 _ => {}
             }
