@@ -181,33 +181,37 @@ fn every_proved_kind_answers_for_any_generation() {
     proved(moved("gosper-gun", 1 << 62, -(1 << 61)));
 }
 
-proptest! {
-    #![proptest_config(seeded(40))]
-
-    #[test]
-    fn the_ships_that_have_left_are_those_of_a_real_run(
-        is_rake: bool,
-        symmetry in select(&Symmetry::ALL[..]),
-        age in 0u32..200,
-        obstacle in (select(&["block", "beehive", "blinker"][..]), 150u32..600, -4i64..5),
-        generation in 0u32..1500,
-    ) {
+#[test]
+fn the_ships_that_have_left_are_those_of_a_real_run() {
+    let (mut random, mut answered) = (fastrand::Rng::with_seed(1), 0);
+    for case in 0..40 {
+        let is_rake = random.bool();
         let engine = if is_rake { cells(SPACE_RAKE) } else { built_in("gosper-gun") };
-        let alone = Universe::from(engine.transformed(symmetry).unwrap()).after(age).unwrap();
+        let engine = engine.transformed(random.choice(Symmetry::ALL).unwrap()).unwrap();
+        let alone = Universe::from(engine).after(random.u32(..200)).unwrap();
         let gliders = |after: u32| {
             alone.after(after).unwrap().find(&built_in("glider"), &Control::new()).unwrap()
         };
         // The obstacle lies where the first glider will be, long after it has left.
-        let (name, time, aside) = obstacle;
-        let places = gliders(time + 400).iter().map(|it| (it.x, it.y)).collect::<Vec<_>>();
-        let (x, y) = places.into_iter().min_by_key(|(x, y)| x * x + y * y * if is_rake { 1 } else { -2 }).unwrap();
-        let thing = Universe::from(built_in(name)).translated(x + aside, y).unwrap();
-        let identity = (&alone | &thing).unwrap().identify_with(4000, &mut Control::new()).unwrap();
+        let places = Vec::from_iter(gliders(random.u32(550..1000)).iter().map(|it| (it.x, it.y)));
+        let weight = if is_rake { 1 } else { -2 };
+        let (x, y) = places.into_iter().min_by_key(|(x, y)| x * x + y * y * weight).unwrap();
+        let obstacle = built_in(random.choice(["block", "beehive", "blinker"]).unwrap());
+        let obstacle = Universe::from(obstacle).translated(x + random.i64(-4..5), y).unwrap();
+        let both = (&alone | &obstacle).unwrap();
+        let identity = both.identify_with(4000, &mut Control::new()).unwrap();
+        let generation = random.u32(..1500);
         let at = identity.at(&generation.into(), &mut Control::new()).unwrap();
         if let Some(ships) = at.and_then(|at| at.ships) {
-            prop_assert_eq!(ships, gliders(generation).count());
+            assert_eq!(ships, gliders(generation).count(), "case {case}");
+            answered += 1;
         }
     }
+    assert!(answered >= 10, "only {answered} cases were answered");
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn nothing_wrong_is_claimed_of_things_near_a_stream(
