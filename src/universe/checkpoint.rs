@@ -70,6 +70,11 @@ impl Origin {
 
     fn check(&self, saved: &Universe, path: &Path) -> Result<()> {
         let reason = match saved.origin().ok_or_else(|| Error::NotACheckpoint(path.into()))? {
+            origin if origin.comment != self.comment && self.rule.is_bounded() => {
+                "came from another pattern, or another place on the grid; to go on from it, give \
+                 it as the pattern"
+                    .into()
+            }
             origin if origin.comment != self.comment => "came from another pattern".into(),
             Self { rule, .. } if rule != self.rule => {
                 format!("has the rule {rule}, not {}", self.rule)
