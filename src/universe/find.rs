@@ -1,5 +1,6 @@
 //! Finding and replacing an object in a pattern of any size.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use hashbrown::HashSet;
@@ -8,11 +9,12 @@ use num_traits::ToPrimitive;
 use rustc_hash::FxBuildHasher;
 
 use super::{Control, Universe};
+use crate::engine::Simulation;
 use crate::error::Result;
 use crate::geometry::{Symmetry, Vector, Zone};
 use crate::pattern::Pattern;
 use crate::platform::Budget;
-use crate::quadtree::{Figure, SetOperation, Template, Tree, Workbench};
+use crate::quadtree::{Canvas, Figure, SetOperation, Template, Tree, Workbench};
 use crate::rule::{Rule, Topology};
 
 /// An object that has not repeated within so many generations, or cell-generations, has one phase.
@@ -97,7 +99,7 @@ impl Variant {
         };
         add(object, 0)?;
         if let Some(period) = period(object, rule, budget, control)? {
-            let mut later = Universe::new(object.clone(), rule).restarted(budget);
+            let mut later = alone(object, rule, budget)?;
             for phase in (0..period).step_by(rule.beat() as usize).skip(1) {
                 later.advance(rule.beat())?;
                 add(&later.to_pattern()?, phase)?;
@@ -111,6 +113,12 @@ impl Variant {
 fn placed(cells: &Pattern, symmetry: Symmetry, corner: Vector, budget: Budget) -> Result<Template> {
     let turned = cells.iter().map(|cell| symmetry.map(cell.x.into(), cell.y.into()));
     Template::new(turned.map(|(x, y)| (x - corner.0, y - corner.1)), budget)
+}
+
+/// A universe of the object alone. A tree takes a small part of the memory of a second set.
+fn alone(object: &Pattern, rule: Rule, budget: Budget) -> Result<Universe> {
+    let tree = Canvas::of_cells(object.iter(), budget)?.into_tree()?;
+    Ok(Universe::of(Simulation::new(Pattern::new(), rule, budget, None).with_other_cells(tree)))
 }
 
 /// The generations after which an object has its shape again, if that is soon enough.
@@ -129,7 +137,7 @@ fn period(
     let shape =
         |cells: &Pattern| Variant::new(cells, 0, Symmetry::Identity, budget).map(|it| it.live);
     let (first, mut work) = (shape(object)?, population);
-    let mut later = Universe::new(object.clone(), rule).restarted(budget);
+    let mut later = alone(object, rule, budget)?;
     for time in 1..=LONGEST_PERIOD {
         control.check()?;
         later.advance(1)?;
@@ -171,7 +179,8 @@ impl Universe {
     ///
     /// [`Error::OutOfMemory`](crate::Error::OutOfMemory) or [`Error::Stopped`](crate::Error::Stopped).
     pub fn find(&self, object: &Pattern, control: &Control<'_>) -> Result<Matches> {
-        self.find_variants(self.variants(object, control)?, control)
+        let room = self.room_beside(&[object]);
+        self.find_variants(self.variants(object, room, control)?, room, control)
     }
 
     /// Like [`find`](Self::find), only in the phase and orientation given.
@@ -180,23 +189,28 @@ impl Universe {
     ///
     /// As for [`find`](Self::find).
     pub fn find_exact(&self, object: &Pattern, control: &Control<'_>) -> Result<Matches> {
-        let variant = Variant::new(object, 0, Symmetry::Identity, self.room_for_object())?;
-        self.find_variants(vec![variant], control)
+        let room = self.room_beside(&[object]);
+        self.find_variants(vec![Variant::new(object, 0, Symmetry::Identity, room)?], room, control)
     }
 
-    fn variants(&self, object: &Pattern, control: &Control<'_>) -> Result<Vec<Variant>> {
-        let rule = self.present_rule().on(Topology::INFINITE);
-        Variant::all(object, rule, self.room_for_object(), control)
+    fn variants(&self, of: &Pattern, room: Budget, control: &Control<'_>) -> Result<Vec<Variant>> {
+        Variant::all(of, self.present_rule().on(Topology::INFINITE), room, control)
     }
 
-    fn room_for_object(&self) -> Budget {
-        self.working_room().divided_by(2)
+    /// The memory for the templates of some objects, and as much again for matching them.
+    fn room_beside(&self, objects: &[&Pattern]) -> Budget {
+        self.working_room().less(objects.iter().map(|it| it.memory_used()).sum()).divided_by(2)
     }
 
-    fn find_variants(&self, variants: Vec<Variant>, control: &Control<'_>) -> Result<Matches> {
+    fn find_variants(
+        &self,
+        all: Vec<Variant>,
+        room: Budget,
+        control: &Control<'_>,
+    ) -> Result<Matches> {
         let (mut bench, own) = self.workbench(control)?;
-        let found = variants.into_iter().map(|variant| {
-            let places = bench.matches(own, &variant.live, self.room_for_object())?;
+        let found = all.into_iter().map(|variant| {
+            let places = bench.matches(own, &variant.live, room)?;
             Ok((variant.phase, variant.symmetry, bench.export(places)?))
         });
         found.collect::<Result<_>>().map(Matches)
@@ -213,16 +227,17 @@ impl Universe {
     ) -> Result<Figure> {
         let rule = self.present_rule().on(Topology::INFINITE);
         let (mut rest, mut added) = (own, Figure::EMPTY);
-        let (mut new, mut phase) = (new.clone(), 0);
-        for variant in self.variants(old, control)? {
+        let (room, mut new, mut phase) = (self.room_beside(&[old, new]), Cow::Borrowed(new), 0);
+        for variant in self.variants(old, room, control)? {
             while phase < variant.phase {
                 control.check()?;
-                new.step_within(&rule.after(phase), self.working_room())?;
+                room.check(new.memory_used())?;
+                new.to_mut().step_within(&rule.after(phase), room)?;
                 phase += 1;
             }
-            let places = bench.matches(own, &variant.live, self.room_for_object())?;
+            let places = bench.matches(own, &variant.live, room)?;
             let olds = bench.stamped(places, &variant.live)?;
-            let stamp = placed(&new, variant.symmetry, variant.corner, self.room_for_object())?;
+            let stamp = placed(&new, variant.symmetry, variant.corner, room)?;
             let news = bench.stamped(places, &stamp)?;
             rest = bench.combined(rest, SetOperation::Difference, olds)?;
             added = bench.combined(added, SetOperation::Union, news)?;

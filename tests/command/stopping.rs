@@ -145,6 +145,14 @@ fn a_large_picture_takes_little_memory() {
     folder.shell(&format!("{job} --memory 16MiB -o out.gif")).assert().code(1);
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn an_object_to_find_counts_against_the_budget() {
+    let job = "ulimit -d 98304; lifeplane find glider --memory 64MiB --threads 1";
+    Folder::new().shell(&format!("{job} soup:950x950:2")).assert().success();
+    Folder::new().shell(&format!("{job} soup:1900x1900:2")).assert().code(1);
+}
+
 /// A new terminal: the end that a window would hold, and the end for a program.
 #[cfg(target_os = "linux")]
 fn terminal(columns: u16) -> (File, File) {

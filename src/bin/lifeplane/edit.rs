@@ -161,8 +161,8 @@ pub fn run(Args { flags, steps }: &Args) -> Result<()> {
             EditStep::Plain(edit) => universe.edited(edit.clone(), &control),
             EditStep::Combine(edit, other) => universe.edited(edit(&load(other)?), &control),
             EditStep::Replace(old, new) => {
-                let (old, new) = (flags.input.load_object(old)?, flags.input.load_object(new)?);
-                universe.edited(Edit::Replace(&old, &new), &control)
+                let [old, new] = [old, new].map(|name| flags.input.load_object(name, &universe));
+                universe.edited(Edit::Replace(&old?, &new?), &control)
             }
         }?;
     }

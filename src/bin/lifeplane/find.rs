@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use lifeplane::{Engine, Match, Symmetry};
-use serde_json::{Value, json};
 
 use crate::input::Input;
 use crate::text::grouped;
@@ -37,7 +36,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let universe = args.input.load(Engine::Auto)?;
-    let (object, control) = (args.input.load_object(&args.object)?, stopping::control());
+    let (object, control) = (args.input.load_object(&args.object, &universe)?, stopping::control());
     ensure!(!object.is_empty(), "the object has no live cells");
     let found = if args.exact {
         universe.find_exact(&object, &control)
@@ -46,10 +45,11 @@ pub fn run(args: &Args) -> Result<()> {
     }?;
     let (count, first) = (found.count(), found.iter().take(args.first as usize));
     if args.json {
-        let row = |Match { x, y, phase, symmetry, .. }| json!({"x": x.to_string(), "y": y.to_string(), "phase": phase, "symmetry": name(symmetry)});
-        let report =
-            json!({"count": count.to_string(), "matches": Value::from_iter(first.map(row))});
-        return Ok(standard::print_line(&report.to_string())?);
+        let rows = first.map(|Match { x, y, phase, symmetry, .. }| {
+            format!(r#"{{"x":"{x}","y":"{y}","phase":{phase},"symmetry":"{}"}}"#, name(symmetry))
+        });
+        let rows = Vec::from_iter(rows).join(",");
+        return Ok(standard::print_line(&format!(r#"{{"count":"{count}","matches":[{rows}]}}"#))?);
     }
     let noun = if count == 1u8.into() { "match" } else { "matches" };
     standard::print_line(&format!("{} {noun}", grouped(&count)))?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lifeplane::internal::{Target, is_standard_stream};
@@ -29,7 +29,7 @@ pub struct Loading {
     #[arg(long, value_name = "R", display_order = 20)]
     rule: Option<String>,
 
-    /// Read an image with its colours the other way round, so that the darker is live
+    /// Read PATTERN, an image, with its colours the other way round, so that the darker is live
     #[arg(long, display_order = 21)]
     invert: bool,
 
@@ -94,14 +94,17 @@ impl Input {
         load(pattern, self.loading.resources(Engine::Auto))
     }
 
-    /// Loads a pattern that is to be found, or to replace one.
-    pub fn load_object(&self, pattern: &Path) -> Result<Pattern> {
-        match self.load_another(pattern)?.to_pattern() {
-            Err(Error::Limit(Limit::OutputSize)) => {
-                bail!("the object has too many cells for the memory limit; raise it with --memory")
+    /// Loads a pattern that is to be found, or to replace one, in half of the memory.
+    pub fn load_object(&self, pattern: &Path, beside: &Universe) -> Result<Pattern> {
+        let options = self.loading.resources(Engine::Auto).memory(beside.memory_limit() / 2);
+        load(pattern, options).and_then(|object| Ok(object.to_pattern()?)).map_err(|error| {
+            match error.downcast_ref() {
+                Some(Error::Limit(Limit::OutputSize) | Error::OutOfMemory { .. }) => anyhow!(
+                    "the object has too many cells for the memory limit; raise it with --memory"
+                ),
+                _ => error,
             }
-            cells => Ok(cells?),
-        }
+        })
     }
 }
 
