@@ -67,6 +67,7 @@ mod flight;
 mod format;
 mod geometry;
 pub mod grid;
+mod hash;
 mod lookup;
 pub mod pattern;
 mod platform;
@@ -101,8 +102,10 @@ pub use self::universe::{
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::platform::AddressSpace;
     pub use crate::platform::files::{Target, is_standard_stream, stoppable};
-    pub use crate::text::{approximate, brief, grouped, printable};
+    pub use crate::platform::transfer::gzipped;
+    pub use crate::text::{approximate, brief, counted, grouped, printable};
 }
 
 #[cfg(doctest)]

@@ -36,6 +36,21 @@ pub fn grouped(number: impl Display) -> String {
     text
 }
 
+/// A count and its noun, in the plural if need be.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+#[cfg(feature = "render")]
+pub(crate) const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+
+/// Such as `10¹⁸`.
+#[cfg(feature = "render")]
+pub(crate) fn power_of_ten(exponent: usize) -> String {
+    let raised = |digit: u8| SUPERSCRIPTS[usize::from(digit - b'0')];
+    "10".chars().chain(exponent.to_string().bytes().map(raised)).collect()
+}
+
 /// A whole number in a few columns: as it is, or if it is long, like `1.66e17`.
 pub fn brief(number: impl Display) -> String {
     let digits = number.to_string();

@@ -6,7 +6,7 @@ import operator
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -359,22 +359,22 @@ class Universe:
             self._inner.gif(frames, count("every", every), size, window and rect(*window))
         )
 
-    def _combined(self, operator: str, other: object) -> Any:  # noqa: ANN401
+    def _combined(self, operator: str, other: object) -> Universe:
         if not isinstance(other, Universe):
-            return NotImplemented
+            return NotImplemented  # type: ignore[no-any-return]
         return self._of(self._inner.combined(operator, other._inner))
 
     def __or__(self, other: Universe) -> Universe:
-        return cast(Universe, self._combined("|", other))
+        return self._combined("|", other)
 
     def __and__(self, other: Universe) -> Universe:
-        return cast(Universe, self._combined("&", other))
+        return self._combined("&", other)
 
     def __xor__(self, other: Universe) -> Universe:
-        return cast(Universe, self._combined("^", other))
+        return self._combined("^", other)
 
     def __sub__(self, other: Universe) -> Universe:
-        return cast(Universe, self._combined("-", other))
+        return self._combined("-", other)
 
     def __le__(self, other: Universe) -> bool:
         return not self - other

@@ -94,13 +94,8 @@ impl Search {
         settings: CheckpointSettings,
     ) -> PyResult<Self> {
         let (symmetry, rule) = (kind.1.parse().or_raise()?, kind.2.parse().or_raise()?);
-        let search = CensusSearch::new(
-            soups.0..soups.1,
-            kind.0.as_deref(),
-            symmetry,
-            rule,
-            checkpoint(settings),
-        );
+        let (seed, soups) = (kind.0.as_deref(), soups.0..soups.1);
+        let search = CensusSearch::new(soups, seed, symmetry, rule, checkpoint(settings));
         Ok(Self(Some(search.or_raise()?)))
     }
 

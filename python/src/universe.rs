@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use lifeplane::analysis::Sample;
 use lifeplane::render::{Animation, Camera};
 use lifeplane::run::{LogAxes, Run, RunOptions};
 use lifeplane::{
@@ -37,6 +38,10 @@ fn options((rule, engine, threads, memory, invert): Settings) -> Result<Options>
 
 fn texts(warnings: &[Warning]) -> Vec<String> {
     warnings.iter().map(Warning::to_string).collect()
+}
+
+fn numbers(sample: Sample) -> (Int, Int) {
+    (sample.generation.into(), sample.population.into())
 }
 
 fn camera(
@@ -241,10 +246,7 @@ impl Universe {
         let outcome = reporting(py, &report, |control, news| {
             let mut run = match Run::new(start, options, &limited(control, seconds)) {
                 Err(Error::Stopped(_)) => return Ok(None),
-                run => run?.watch(|at, _| {
-                    *lock(news) =
-                        Some((Int::from(at.generation.clone()), Int::from(at.population.clone())))
-                }),
+                run => run?.watch(|at, _| *lock(news) = Some(numbers(at.clone()))),
             };
             let (is_finished, warnings) = (run.finish()? == Stop::Finished, texts(run.warnings()));
             Ok(Some((run.into_universe().into(), is_finished, warnings)))
@@ -267,9 +269,7 @@ impl Universe {
             loop {
                 control.check()?;
                 match series.next_with(control)? {
-                    ControlFlow::Continue(it) => {
-                        columns.extend([(it.generation.into(), it.population.into())])
-                    }
+                    ControlFlow::Continue(sample) => columns.extend([numbers(sample)]),
                     ControlFlow::Break(stop) => return finished(stop).map(|()| columns),
                 }
             }

@@ -60,8 +60,9 @@ impl Universe {
     ///
     /// As for [`identify`](Self::identify).
     pub fn identify_with(&self, limit: u64, control: &mut Control<'_>) -> Result<Identity> {
-        let identity = Search::identify(self, limit, control)?;
-        Ok(identity.starting_from(|| Start::of(self.clone())))
+        let mut identity = Search::identify(self, limit, control)?;
+        identity.law_mut().into_iter().for_each(|law| law.start = Start::of(self.clone()));
+        Ok(identity)
     }
 }
 

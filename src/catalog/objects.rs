@@ -2,10 +2,8 @@
 
 use std::sync::LazyLock;
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
-use super::spelling::letters;
+use super::{letters, rows};
+use crate::hash::HashMap;
 
 /// The code of something that grows does not spell out its cells, so these start one off.
 const PREDECESSORS: [(&str, &str); 2] = [
@@ -19,7 +17,7 @@ pub struct NamedObject {
     apgcode: &'static str,
     name: &'static str,
     /// Catagolue's name, where it differs.
-    alias: Option<&'static str>,
+    alias: &'static str,
 }
 
 impl NamedObject {
@@ -49,18 +47,14 @@ impl NamedObject {
 /// ```
 pub fn objects() -> &'static [NamedObject] {
     static OBJECTS: LazyLock<Vec<NamedObject>> = LazyLock::new(|| {
-        let rows = include_str!("objects.tsv").lines().filter(|line| !line.starts_with('#'));
-        rows.map(|row| row.split('\t'))
-            .filter_map(|mut row| {
-                Some(NamedObject { apgcode: row.next()?, name: row.next()?, alias: row.next() })
-            })
-            .collect()
+        let object = |[apgcode, name, alias]: [_; 3]| NamedObject { apgcode, name, alias };
+        rows(include_str!("objects.tsv")).map(object).collect()
     });
     &OBJECTS
 }
 
 pub(crate) fn object_with_code(apgcode: &str) -> Option<&'static NamedObject> {
-    static BY_CODE: LazyLock<HashMap<&str, &NamedObject, FxBuildHasher>> =
+    static BY_CODE: LazyLock<HashMap<&str, &NamedObject>> =
         LazyLock::new(|| objects().iter().map(|object| (object.apgcode, object)).collect());
     BY_CODE.get(apgcode).copied()
 }
@@ -68,6 +62,6 @@ pub(crate) fn object_with_code(apgcode: &str) -> Option<&'static NamedObject> {
 /// The object with this name, or the commoner of two that share it.
 pub(crate) fn object_named(name: &str) -> Option<&'static NamedObject> {
     let wanted = letters(name);
-    let is_wanted = |name: &str| letters(name) == wanted;
-    objects().iter().find(|object| is_wanted(object.name) || object.alias.is_some_and(is_wanted))
+    let is_wanted = |name: &str| !name.is_empty() && letters(name) == wanted;
+    objects().iter().find(|object| is_wanted(object.name) || is_wanted(object.alias))
 }

@@ -147,14 +147,11 @@ impl Board {
         {
             return Err(Limit::OutputSize.into());
         }
-        let mut pattern = Pattern::new();
+        let (mut pattern, [left, top]) = (Pattern::new(), [corner.x, corner.y].map(i128::from));
         self.for_each_patch_in(window, |patch| {
-            patch.for_each_cell(|x, y| {
-                if (0..width).contains(&x) && (0..height).contains(&y) {
-                    pattern
-                        .extend(Cell::narrowed(x + i128::from(corner.x), y + i128::from(corner.y)));
-                }
-            });
+            let inside =
+                patch.cells().filter(|(x, y)| (0..width).contains(x) && (0..height).contains(y));
+            inside.for_each(|(x, y)| pattern.extend(Cell::narrowed(x + left, y + top)));
             if pattern.population() as u64 > most { Err(Limit::OutputSize.into()) } else { Ok(()) }
         })?;
         Ok(pattern)

@@ -11,8 +11,7 @@ use super::board::Board;
 use super::conversion::{Converter, Memos};
 use super::kernel::Kernel;
 use super::periods::{self, Periods};
-use super::steering::Steering;
-use super::stepping::{PATIENCE, Stepper};
+use super::stepping::PATIENCE;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::platform::{Brake, Budget, Threads};
@@ -24,8 +23,9 @@ pub(crate) struct Simulation {
     pub(crate) board: Board,
     choice: Engine,
     pub(super) converter: Converter,
-    stepper: Stepper,
-    pilot: Pilot,
+    /// The engines that have run, with the latest last.
+    pub(crate) used: Vec<Engine>,
+    pub(super) pilot: Pilot,
     periods: Periods,
     was_move_stopped: bool,
 }
@@ -37,35 +37,20 @@ impl Simulation {
         budget: Budget,
         threads: Option<NonZeroUsize>,
     ) -> Self {
-        Self {
-            board: Board::Sparse(pattern),
-            choice: Engine::Auto,
-            converter: Converter::new(rule, budget, Threads::new(threads)),
-            stepper: Stepper::default(),
-            pilot: Pilot::default(),
-            periods: Periods::default(),
-            was_move_stopped: false,
-        }
+        let converter = Converter::new(rule, budget, Threads::new(threads));
+        Self::of(Board::Sparse(pattern), Engine::Auto, converter)
     }
 
-    pub(crate) fn with_tree(self, tree: Tree) -> Self {
-        Self { board: Board::Tree(self.converter.hashlife(tree)), ..self }
+    fn of(board: Board, choice: Engine, converter: Converter) -> Self {
+        let (used, pilot, periods) = Default::default();
+        Self { board, choice, converter, used, pilot, periods, was_move_stopped: false }
     }
 
     /// The same settings, with other cells and no history.
     pub(crate) fn with_other_cells(&self, mut tree: Tree) -> Self {
         tree.store.set_budget(self.budget());
         let converter = self.converter.without_parked();
-        let board = Board::Tree(converter.hashlife(tree));
-        Self {
-            board,
-            choice: self.choice,
-            converter,
-            stepper: Stepper::default(),
-            pilot: Pilot::default(),
-            periods: Periods::default(),
-            was_move_stopped: false,
-        }
+        Self::of(Board::Tree(converter.hashlife(tree)), self.choice, converter)
     }
 
     pub(crate) fn rule(&self) -> &Rule {
@@ -99,11 +84,6 @@ impl Simulation {
             Board::Tiles(tiles) => tiles.set_budget(budget),
             Board::Tree(life) => life.tree_mut().store.set_budget(budget),
         }
-    }
-
-    /// The engines that have run, with the latest last.
-    pub(crate) fn used(&self) -> &[Engine] {
-        self.stepper.used()
     }
 
     pub(crate) fn threads(&self) -> Option<NonZeroUsize> {
@@ -219,25 +199,20 @@ impl Simulation {
     }
 
     fn run(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
-        let rule = self.present_rule();
-        let Self { board, choice, converter, stepper, pilot, .. } = self;
+        let Self { board, choice, converter, used, .. } = self;
         match choice {
-            Engine::Auto if rule.is_uniform() => {
-                return Steering { board, pilot, converter, stepper }.advance(remaining, brake);
+            Engine::Auto if converter.rule.is_uniform() => {
+                return self.run_on_auto(remaining, brake);
             }
-            Engine::Auto => converter.move_to_tiles(
-                board,
-                Memos::after(stepper.used()),
-                remaining,
-                Brake::NONE,
-            )?,
-            Engine::Tiles => {
-                converter.move_to_tiles(board, Memos::Discard, remaining, Brake::NONE)?
+            Engine::Auto | Engine::Tiles => {
+                let memos =
+                    if *choice == Engine::Auto { Memos::after(used) } else { Memos::Discard };
+                converter.move_to_tiles(board, memos, remaining, Brake::NONE)?
             }
             Engine::Sparse => converter.move_to_sparse(board)?,
             Engine::HashLife => _ = converter.move_to_tree(board)?,
         }
-        stepper.run(board, &rule, converter.budget, remaining, brake, PATIENCE)
+        self.run_board(remaining, brake, PATIENCE)
     }
 
     /// Makes one generation on tiles, and returns how many cells lived through it.

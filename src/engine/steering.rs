@@ -3,25 +3,17 @@
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::auto::{Decision, Familiarity, Gauges, Pilot, Slice, TilesReport, TreeSurvey};
+use super::auto::{Decision, Familiarity, Gauges, Slice, TilesReport, TreeSurvey};
 use super::board::Board;
 use super::conversion::{Converter, Memos};
-use super::stepping::{PATIENCE, Stepper};
-use super::tiles;
+use super::stepping::PATIENCE;
+use super::{Simulation, tiles};
 use crate::error::Result;
-use crate::platform;
-use crate::platform::Brake;
+use crate::platform::{self, Brake};
 
-pub(super) struct Steering<'a> {
-    pub(super) board: &'a mut Board,
-    pub(super) pilot: &'a mut Pilot,
-    pub(super) converter: &'a mut Converter,
-    pub(super) stepper: &'a mut Stepper,
-}
-
-impl Steering<'_> {
+impl Simulation {
     /// Counts `remaining` down to 0, or until soon after the brake comes on.
-    pub(super) fn advance(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
+    pub(super) fn run_on_auto(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
         // Whether the last failure was on tiles, if there has been one since the last progress.
         let mut last_failure = None;
         loop {
@@ -51,7 +43,7 @@ impl Steering<'_> {
             return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
         }
         let generations = remaining.to_f64().unwrap_or(f64::MAX).min(f64::MAX);
-        let dials = Dials { board: self.board, converter: self.converter };
+        let dials = Dials { board: &self.board, converter: &self.converter };
         let moved = match self.pilot.decide(generations, &dials) {
             Decision::Stay => Ok(()),
             Decision::MoveToTiles => self.move_to_tiles(remaining),
@@ -66,27 +58,23 @@ impl Steering<'_> {
     /// Runs for as long as the pilot allows, and tells it what was done, even after a failure.
     fn run_slice(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> (Slice, Result<()>) {
         let (started, before) = (platform::now(), remaining.clone());
-        let (visits, investment) = match &*self.board {
+        let (visits, investment) = match &self.board {
             Board::Tiles(tiles) => (tiles.visits(), tiles.investment()),
             _ => (0, 0),
         };
         let patience = self.pilot.patience().min(PATIENCE);
         let brake = brake.until(started + self.pilot.slice());
-        let Converter { rule, budget, .. } = &*self.converter;
-        let outcome = self.stepper.run(self.board, rule, *budget, remaining, brake, patience);
+        let outcome = self.run_board(remaining, brake, patience);
         let now = platform::now();
         let generations = (before - &*remaining).to_f64().unwrap_or(f64::MAX).min(1e300);
         let slice = Slice { seconds: (now - started).as_secs_f64(), generations };
-        match &*self.board {
+        match &self.board {
             Board::Tiles(tiles) => {
                 let visits = (tiles.visits() - visits) as f64;
-                let report = TilesReport {
-                    slice,
-                    visits,
-                    investment: (tiles.investment() - investment) as f64,
-                    tiles: tiles.tile_count(),
-                    ships: tiles.ship_count(),
-                };
+                let (investment, ships) =
+                    ((tiles.investment() - investment) as f64, tiles.ship_count());
+                let report =
+                    TilesReport { slice, visits, investment, tiles: tiles.tile_count(), ships };
                 self.pilot.ran_on_tiles(report, tiles.sample(Familiarity::samples_for(visits)));
             }
             _ => self.pilot.ran_on_hashlife(slice),
@@ -95,12 +83,8 @@ impl Steering<'_> {
     }
 
     fn move_to_tiles(&mut self, remaining: &BigUint) -> Result<()> {
-        self.converter.move_to_tiles(
-            self.board,
-            Memos::after(self.stepper.used()),
-            remaining,
-            Brake::NONE,
-        )?;
+        let memos = Memos::after(&self.used);
+        self.converter.move_to_tiles(&mut self.board, memos, remaining, Brake::NONE)?;
         if self.pilot.has_outgrown_allowance() {
             self.converter.discard_parked();
         }
@@ -109,7 +93,7 @@ impl Steering<'_> {
     }
 
     fn move_to_tree(&mut self) -> Result<()> {
-        if let Some(leaves) = self.converter.move_to_tree(self.board)? {
+        if let Some(leaves) = self.converter.move_to_tree(&mut self.board)? {
             self.pilot.moved_to_tree(leaves);
         }
         Ok(())
@@ -125,15 +109,8 @@ impl Gauges for Dials<'_> {
     fn survey(&self) -> Option<TreeSurvey> {
         let Board::Tree(life) = self.board else { return None };
         let tree = life.tree();
-        Some(TreeSurvey {
-            occupied_leaves: tree.occupied_leaves(),
-            distinct_leaves: tree.store.leaf_count() as f64,
-        })
-    }
-
-    fn occupied_leaves(&self) -> Option<f64> {
-        let Board::Tree(life) = self.board else { return None };
-        Some(life.tree().occupied_leaves())
+        let distinct_leaves = tree.store.leaf_count() as f64;
+        Some(TreeSurvey { occupied_leaves: tree.occupied_leaves(), distinct_leaves })
     }
 
     fn live_cells(&self) -> u64 {

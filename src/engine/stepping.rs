@@ -5,9 +5,9 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::Engine;
 use super::board::Board;
 use super::tiles::Tiles;
+use super::{Engine, Simulation};
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::platform::{Brake, Budget};
@@ -16,29 +16,16 @@ use crate::rule::Rule;
 /// How long a jump of HashLife should take at most, and so about how much work a stop can cost.
 pub(super) const PATIENCE: Duration = Duration::from_millis(500);
 
-/// Steps boards, and remembers on which engines.
-#[derive(Clone, Default)]
-pub(super) struct Stepper {
-    used: Vec<Engine>,
-}
-
-impl Stepper {
-    /// The engines that have run, with the latest last.
-    pub(super) fn used(&self) -> &[Engine] {
-        &self.used
-    }
-
+impl Simulation {
     /// Counts `remaining` down to 0, or until soon after the brake comes on.
-    pub(super) fn run(
+    pub(super) fn run_board(
         &mut self,
-        board: &mut Board,
-        rule: &Rule,
-        budget: Budget,
         remaining: &mut BigUint,
         brake: Brake<'_>,
         patience: Duration,
     ) -> Result<()> {
-        let (engine, outcome) = match board {
+        let (rule, budget) = (self.present_rule(), self.budget());
+        let (engine, outcome) = match &mut self.board {
             Board::Sparse(pattern) => {
                 (Engine::Sparse, step_sparse(pattern, rule, budget, remaining, brake))
             }
@@ -55,12 +42,11 @@ impl Stepper {
 
 fn step_sparse(
     pattern: &mut Pattern,
-    rule: &Rule,
+    mut rule: Rule,
     budget: Budget,
     remaining: &mut BigUint,
     brake: Brake<'_>,
 ) -> Result<()> {
-    let mut rule = *rule;
     while !remaining.is_zero() && !pattern.is_empty() {
         pattern.step_within(&rule, budget)?;
         rule = rule.after(1);

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
 use num_integer::Integer;
-use rustc_hash::FxBuildHasher;
 
 use super::course::Course;
 use super::shape::{Shape, free_part, shifted};
 use crate::geometry::{Cell, Vector};
+use crate::hash::HashMap;
 use crate::platform::Effort;
 use crate::rule::Rule;
 
@@ -34,10 +33,8 @@ impl Body {
     /// How far it moves in a time that is a whole number of its periods.
     pub(crate) fn travel(&self, time: u64) -> Vector {
         let periods = i128::from(time / self.shape.period());
-        (
-            periods * i128::from(self.shape.displacement.0),
-            periods * i128::from(self.shape.displacement.1),
-        )
+        let (dx, dy) = self.shape.displacement;
+        (periods * i128::from(dx), periods * i128::from(dy))
     }
 
     pub(crate) fn course(&self) -> Course {
@@ -46,10 +43,10 @@ impl Body {
 }
 
 /// The shapes seen so far, so that each is run only once however often it occurs.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Shapes {
     pub(crate) rule: Rule,
-    known: HashMap<Vec<Cell>, Arc<Shape>, FxBuildHasher>,
+    known: HashMap<Vec<Cell>, Arc<Shape>>,
     stored_cells: usize,
 }
 

@@ -26,10 +26,9 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
     let line = reader.line()?;
     let Some((prefix, rest)) = line.text.split_once('_').filter(|_| line.text.starts_with('x'))
     else {
-        return Err(line.error(
-            &line.text,
-            "only apgcodes that start with xs, xp or xq spell out their cells",
-        ));
+        return Err(
+            line.refusal("only apgcodes that start with xs, xp or xq spell out their cells")
+        );
     };
     // Catagolue's addresses give the rule after a slash.
     let (code, rule) = rest.split_once('/').map_or((rest, None), |(code, rule)| (code, Some(rule)));
@@ -41,7 +40,7 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
         let value = SYMBOLS.iter().position(|&known| char::from(known) == symbol);
         value.ok_or_else(|| line.error(&code[at..], "expected a digit or a lower-case letter"))
     });
-    let cut_short = || line.error(&line.text, "the apgcode is cut short");
+    let cut_short = || line.refusal("the apgcode is cut short");
     while let Some(value) = symbols.next().transpose()? {
         match SYMBOLS[value] {
             b'w' => x += 2,
@@ -60,10 +59,8 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
         return Err(cut_short());
     }
     if prefix.strip_prefix("xs").is_some_and(|claimed| claimed.parse() != Ok(population)) {
-        return Err(line.error(
-            prefix,
-            format!("expected xs{population}, since the code has that many cells"),
-        ));
+        let fault = format!("expected xs{population}, since the code has that many cells");
+        return Err(line.error(prefix, fault));
     }
     if reader.source.skip_space()?.is_some() {
         return Err(reader.source.error("expected nothing after the apgcode"));

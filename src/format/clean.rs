@@ -86,10 +86,7 @@ impl Cleaner {
             [0xA0, ..] => return (1, b" "), // a no-break space in Latin-1
             _ => {}
         }
-        let starts_with = |prefix: &str| {
-            text.get(..prefix.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
-        };
+        let starts_with = |prefix: &str| super::clue::starts_with(text, prefix);
         let ahead = &text[..text.len().min(LOOKAHEAD)];
         if starts_with("```") {
             let language = ahead[3..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();

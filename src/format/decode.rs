@@ -34,16 +34,11 @@ impl<R: Read> Gunzip<R> {
     fn next_member(&mut self) -> io::Result<()> {
         const MOST_PADDING: usize = 16 << 20;
         let Some(mut rest) = self.0.take().map(GzDecoder::into_inner) else { return Ok(()) };
-        let mut skipped = 0;
-        loop {
-            let ahead = rest.fill_buf()?;
-            match ahead.iter().take_while(|byte| b"\0\x1A\r\n ".contains(byte)).count() {
-                _ if ahead.is_empty() => return Ok(()),
-                padding if padding > 0 && skipped < MOST_PADDING => {
-                    rest.consume(padding);
-                    skipped += padding;
-                }
-                _ => break,
+        for _ in 0..MOST_PADDING {
+            match rest.fill_buf()?.first() {
+                None => return Ok(()),
+                Some(b'\0' | b'\x1A' | b'\r' | b'\n' | b' ') => rest.consume(1),
+                Some(_) => break,
             }
         }
         self.0 = Some(GzDecoder::new(rest));

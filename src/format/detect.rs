@@ -146,7 +146,7 @@ fn check_title(
     } else if !gives_up && line.len() < LONGEST_LINE - 1 {
         return Ok(());
     } else if let Some(title) = first_title {
-        return Err(title.error(&title.text, UNKNOWN));
+        return Err(title.refusal(UNKNOWN));
     } else if !line.is_empty() {
         UNKNOWN
     } else if preamble.lines.is_empty() {

@@ -28,8 +28,7 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
         if first == b'#' {
             let line = reader.line()?;
             if in_block && line.text != "#" && picture::resembles_row(line.text.as_bytes()) {
-                return Err(line.error(
-                    &line.text,
+                return Err(line.refusal(
                     "this line could be a comment or a row of cells: start comments with #D, and \
                      draw live cells as *",
                 ));
@@ -72,11 +71,8 @@ fn directive(reader: &mut Reader<'_>, line: &Line, next_row: &mut (i128, i128)) 
 fn coordinate(reader: &mut Reader<'_>) -> Result<i64> {
     const LONGEST: usize = 32;
     let ahead = reader.source.peek(LONGEST)?;
-    let length = ahead
-        .iter()
-        .take(LONGEST)
-        .take_while(|&&byte| !byte.is_ascii_whitespace() && byte != b',')
-        .count();
+    let is_in_word = |&&byte: &&u8| !byte.is_ascii_whitespace() && byte != b',';
+    let length = ahead.iter().take(LONGEST).take_while(is_in_word).count();
     let number =
         str::from_utf8(&ahead[..length]).ok().filter(|_| length < LONGEST).and_then(words::integer);
     let fault = if length == 0 { "expected two whole numbers, x and y" } else { OUT_OF_RANGE };

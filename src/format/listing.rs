@@ -113,9 +113,8 @@ impl<'a> Listing<'a> {
     pub(super) fn beyond_golly(&self) -> Option<Warning> {
         let window = &self.window;
         let fits = |start: &BigInt, length: i128| {
-            start
-                .to_i32()
-                .is_some_and(|start| length.max(i128::from(start) + length - 1) <= i32::MAX.into())
+            let last = start.to_i32().map(|start| i128::from(start) + length - 1);
+            last.is_some_and(|last| length.max(last) <= i32::MAX.into())
         };
         (!fits(&window.x, window.columns()) || !fits(&window.y, window.rows()))
             .then_some(Warning::TooFarForGolly)

@@ -172,9 +172,7 @@ fn check_no_row_is_a_title(array: &Array, preamble: &Preamble) -> Result<()> {
     };
     let is_dead = array.canvas.leaf_count() == 0 && !array.gave_live_cells;
     match preamble.lines.iter().find(|line| is_dead && is_row(&line.text)) {
-        Some(line) => Err(line.error(
-            &line.text,
-            "this line could be a title or a row of cells: draw cells as . and O or as 0 and 1, and \
+        Some(line) => Err(line.refusal("this line could be a title or a row of cells: draw cells as . and O or as 0 and 1, and \
              start a title with !",
         )),
         None => Ok(()),

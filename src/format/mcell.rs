@@ -5,6 +5,7 @@ use super::reader::{Line, Preamble, Reader};
 use crate::error::Result;
 use crate::quadtree::{Canvas, Tree};
 
+const UNEXPECTED: &str = "unexpected character: expected a count, ., A to X or $";
 const DISPLAY_ONLY: [&str; 6] = ["#MCell", "#SPEED", "#CCOLORS", "#COLORING", "#PALETTE", "#DIV"];
 
 /// Where the next run goes, and its count so far.
@@ -27,7 +28,7 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
         }
         let line = reader.line()?;
         if first != b'#' {
-            return Err(line.error(&line.text, "expected a line that starts with #, such as #L"));
+            return Err(line.refusal("expected a line that starts with #, such as #L"));
         } else if let Some(game) = line.after("#GAME") {
             if !game.eq_ignore_ascii_case("Life") {
                 return Err(line.error(game, "only the Life family of rules is supported"));
@@ -82,11 +83,7 @@ fn read_runs(reader: &mut Reader<'_>, canvas: &mut Canvas, cursor: &mut Cursor) 
             },
             b'$' => Cursor { x: 0, y: cursor.y + length, count: 0 },
             b'.' | b'A'..=b'X' => Cursor { x: cursor.x + length, y: cursor.y, count: 0 },
-            _ => {
-                return Err(reader
-                    .source
-                    .error("unexpected character: expected a count, ., A to X or $"));
-            }
+            _ => return Err(reader.source.error(UNEXPECTED)),
         };
         if cursor.x.max(cursor.y).max(cursor.count) > i64::MAX as u64 {
             return Err(reader.source.error("this count is too large: the limit is 2^63 - 1"));

@@ -71,11 +71,8 @@ impl Metadata {
         out: &mut dyn Write,
         [name, author, comment]: Markers,
     ) -> io::Result<()> {
-        let fields = self
-            .name
-            .iter()
-            .map(|text| (name, text))
-            .chain(self.author.iter().map(|text| (author, text)));
+        let fields = [(name, &self.name), (author, &self.author)].into_iter();
+        let fields = fields.filter_map(|(marker, text)| Some((marker, text.as_ref()?)));
         for (mut marker, text) in fields.chain(self.comments.iter().map(|text| (comment, text))) {
             for line in text.split(['\n', '\r', '\0']).map(harmless) {
                 let mut rest = &*line;

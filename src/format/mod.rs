@@ -148,11 +148,8 @@ pub(crate) fn write(
         (!header.generation.is_zero(), Warning::GenerationNotSaved),
         (is_matrix && header.metadata != Metadata::default(), Warning::MetadataNotSaved),
     ];
-    Ok(losses
-        .into_iter()
-        .filter_map(|(lost, warning)| lost.then_some(warning))
-        .chain(misread)
-        .collect())
+    let losses = losses.into_iter().filter_map(|(lost, warning)| lost.then_some(warning));
+    Ok(losses.chain(misread).collect())
 }
 
 /// Writes a frame, or else the bounds, as a matrix of 0 and 1.

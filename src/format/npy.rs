@@ -77,12 +77,10 @@ impl Item {
         // With the ten bytes before it and a line end, it fills whole blocks of 64 bytes.
         let length = (header.len() + 11).next_multiple_of(64) - 10;
         header = format!("{header:0$}\n", length - 1);
-        Dialect {
-            opening: [&MAGIC[..], &[1, 0], &(length as u16).to_le_bytes(), header.as_bytes()]
-                .concat(),
-            cells: [vec![0; self.one.len()], self.one.clone()],
-            ..Dialect::default()
-        }
+        let opening =
+            [&MAGIC[..], &[1, 0], &(length as u16).to_le_bytes(), header.as_bytes()].concat();
+        let cells = [vec![0; self.one.len()], self.one.clone()];
+        Dialect { opening, cells, ..Dialect::default() }
     }
 }
 

@@ -12,9 +12,9 @@ use super::metadata::is_unruly;
 use super::source::{Place, Source, first_line, to_text};
 use super::warning::Warning;
 use crate::error::{Error, Limit, MOST_DIGITS, Result, check_generation};
-use crate::geometry::{BigRect, Cell};
+use crate::geometry::{BigRect, Zone};
 use crate::platform::Budget;
-use crate::quadtree::{Canvas, Tree};
+use crate::quadtree::{Canvas, Tree, widening};
 use crate::rule::{Extent, Rule};
 
 /// Where column 0 of row 0 lies.
@@ -44,6 +44,11 @@ impl Line {
         let offset = (part.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize);
         let before = self.text.as_bytes().get(..offset).unwrap_or_default();
         self.place.after(before).error(part.as_bytes(), message)
+    }
+
+    /// An error about all of it.
+    pub(super) fn refusal(&self, message: impl ToString) -> Error {
+        self.place.error(self.text.as_bytes(), message)
     }
 
     /// Reads `part` as a generation.
@@ -198,10 +203,8 @@ impl<'a> Reader<'a> {
     pub(super) fn is_alive(&mut self, state: u64) -> Result<bool, String> {
         const WALL: u64 = 6;
         if state > self.last_state {
-            return Err(format!(
-                "unexpected state {state}: the rule has states 0 to {}",
-                self.last_state
-            ));
+            let last = self.last_state;
+            return Err(format!("unexpected state {state}: the rule has states 0 to {last}"));
         }
         if state > 1 {
             self.warn(if state == WALL { Warning::WallsLost } else { Warning::StatesLost });
@@ -220,23 +223,12 @@ impl<'a> Reader<'a> {
         if !self.header.rule.is_bounded() {
             return canvas.into_tree();
         }
-        let mut bounds = None::<(Cell, Cell)>;
-        canvas.for_each_patch(|patch| {
-            patch.for_each_cell(|x, y| {
-                let cell = Cell::narrowed(x, y).unwrap_or_default();
-                let (min, max) = bounds.unwrap_or((cell, cell));
-                bounds = Some((
-                    Cell::new(min.x.min(cell.x), min.y.min(cell.y)),
-                    Cell::new(max.x.max(cell.x), max.y.max(cell.y)),
-                ));
-            });
-            Ok(())
-        })?;
-        let (min, max) = bounds.unwrap_or_default();
+        let mut bounds = None;
+        canvas.for_each_patch(widening(&mut bounds))?;
+        let Zone { min, max } = bounds.unwrap_or(Zone::at((0, 0)));
         // Typed runs keep their dead margin, so that all that fitted the grid still does.
-        let min = if self.is_inline { Cell::default() } else { min };
-        let side = |min: i64, max: i64| i128::from(max) - i128::from(min) + 1;
-        self.centre(canvas, side(min.x, max.x), side(min.y, max.y))
+        let min = if self.is_inline { (0, 0) } else { min };
+        self.centre(canvas, max.0 - min.0 + 1, max.1 - min.1 + 1)
     }
 
     /// The tree for an array of this size, which is centred if the grid is bounded.

@@ -47,11 +47,8 @@ impl Rect {
 
     /// The smallest rectangle that holds all the cells, if there are any.
     pub(crate) fn enclosing(cells: impl IntoIterator<Item = Cell>) -> Option<Self> {
-        cells
-            .into_iter()
-            .map(Zone::<i64>::at)
-            .reduce(Zone::union)
-            .map(|it| Self::spanning(it.min, it.max))
+        let zone = cells.into_iter().map(Zone::<i64>::at).reduce(Zone::union)?;
+        Some(Self::spanning(zone.min, zone.max))
     }
 
     /// The leftmost column.

@@ -31,10 +31,8 @@ impl Pattern {
         T::check_rows(board.iter().map(AsRef::as_ref))?;
         let origin = origin.into();
         let live = (0..).zip(board).flat_map(|(y, row)| {
-            (0..)
-                .zip(row.as_ref())
-                .filter(|&(_, &cell)| cell == T::from(true))
-                .map(move |(x, _)| (x, y))
+            let cells = (0..).zip(row.as_ref());
+            cells.filter(|&(_, &cell)| cell == T::from(true)).map(move |(x, _)| (x, y))
         });
         live.map(|(x, y)| origin.offset(x, y).ok_or(Error::CoordinateOverflow)).collect()
     }

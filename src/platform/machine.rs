@@ -19,8 +19,8 @@ pub(super) fn installed() -> Option<u64> {
 }
 
 /// What fits under `ulimit -v` and `ulimit -d`.
-#[derive(Clone, Copy)]
-pub(crate) struct AddressSpace {
+#[derive(Clone, Copy, Debug)]
+pub struct AddressSpace {
     /// The most threads that may share a step.
     pub(crate) threads: NonZeroUsize,
     /// What can be allocated beside those.
@@ -29,7 +29,7 @@ pub(crate) struct AddressSpace {
 
 impl AddressSpace {
     /// `None` if there is no limit.
-    pub(crate) fn limited() -> Option<Self> {
+    pub fn limited() -> Option<Self> {
         static FOUND: LazyLock<Option<AddressSpace>> = LazyLock::new(AddressSpace::measure);
         *FOUND
     }
@@ -67,7 +67,7 @@ impl AddressSpace {
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use std::path::{Path, PathBuf};
+    use std::path::Path;
 
     /// The bytes on a line such as `MemTotal:  16384 kB`.
     pub(super) fn size_in(file: &str, label: &str) -> Option<u64> {
@@ -78,27 +78,22 @@ mod linux {
 
     /// The least limit of the process's control groups and of all their ancestors.
     pub(super) fn control_group_limit(read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
-        let mut files = Vec::<PathBuf>::new();
-        for line in read(Path::new("/proc/self/cgroup"))?.lines() {
-            let [_, controllers, group] = line.splitn(3, ':').collect::<Vec<_>>()[..] else {
-                continue;
-            };
-            let places: &[(&str, &str)] = if controllers.is_empty() {
-                &[("", "memory.max"), ("", "memory.high")]
-            } else if controllers.split(',').any(|controller| controller == "memory") {
+        let limit_of = |line: &str| {
+            let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+            let files = match controllers {
+                "" => [("", "memory.max"), ("", "memory.high")],
                 // Controllers that are mounted together go by the whole list, or by a link each.
-                &[(controllers, "memory.limit_in_bytes"), ("memory", "memory.limit_in_bytes")]
-            } else {
-                continue;
+                _ if controllers.split(',').any(|it| it == "memory") => {
+                    [controllers, "memory"].map(|mount| (mount, "memory.limit_in_bytes"))
+                }
+                _ => return None,
             };
-            for (mount, file) in places {
-                let root = Path::new("/sys/fs/cgroup").join(mount);
-                let ancestors = Path::new(group.trim_start_matches('/')).ancestors();
-                files.extend(ancestors.map(|ancestor| root.join(ancestor).join(file)));
-            }
-        }
-        files.dedup();
-        files.iter().filter_map(|file| read(file)?.trim().parse().ok()).min()
+            let paths = Path::new(group).ancestors().flat_map(|group| {
+                files.map(|(at, file)| Path::new("/sys/fs/cgroup").join(at).join(group).join(file))
+            });
+            paths.filter_map(|path| read(&path)?.trim().parse::<u64>().ok()).min()
+        };
+        read(Path::new("/proc/self/cgroup"))?.lines().filter_map(limit_of).min()
     }
 
     #[test]

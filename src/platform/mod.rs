@@ -16,7 +16,7 @@ pub(crate) use self::bits::{gathered, ones, spread};
 pub(crate) use self::budget::Budget;
 pub(crate) use self::buffer::{Buffer, prefetch, prefetch_at};
 pub(crate) use self::effort::Effort;
-pub(crate) use self::machine::AddressSpace;
+pub use self::machine::AddressSpace;
 pub(crate) use self::simd::dispatch;
 #[cfg(test)]
 pub(crate) use self::simd::simd_levels;

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use super::files::atomic;
 use super::files::destination::Destination;
 use super::files::stream::Conduit;
 use super::stop::{Brake, Meter};
@@ -59,6 +60,16 @@ pub(crate) fn name_stop(error: Error, brake: Brake<'_>) -> Error {
     }
 }
 
+/// Has `write` give what `output` gets compressed.
+pub fn gzipped<T>(
+    output: impl Write,
+    write: impl FnOnce(&mut dyn Write) -> Result<T>,
+) -> Result<T> {
+    let mut encoder = flate2::write::GzEncoder::new(output, flate2::Compression::default());
+    let written = write(&mut encoder)?;
+    Ok(encoder.finish()?.flush().map(|()| written)?)
+}
+
 /// The first names in a folder.
 pub(crate) fn names_in(folder: &Path) -> impl Iterator<Item = OsString> {
     fs::read_dir(folder).into_iter().flatten().flatten().take(10_000).map(|entry| entry.file_name())
@@ -82,14 +93,16 @@ pub(crate) fn load<T>(
         .map_err(|error| name_stop(error, brake).in_file(path))
 }
 
-/// Has `write` give the contents of `path`, which is named in any error.
+/// Has `write` give the contents of `path`, which is named in any error. If it fails, a regular
+/// file stays as it was.
 pub(crate) fn save<T>(
     path: &Path,
     brake: Brake<'_>,
     write: impl FnOnce(&mut dyn Write) -> Result<T>,
 ) -> Result<T> {
-    let destination = Destination::of(path).map_err(Error::from);
-    destination
-        .and_then(|destination| destination.write(brake, write))
-        .map_err(|error| name_stop(error, brake).in_file(path))
+    let written = Destination::of(path).map_err(Error::from).and_then(|place| match place {
+        Destination::Outlet(outlet) => write(&mut outlet.open(brake)?),
+        Destination::File(target) => atomic::replace(&target, write),
+    });
+    written.map_err(|error| name_stop(error, brake).in_file(path))
 }

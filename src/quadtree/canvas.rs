@@ -42,8 +42,17 @@ impl Patch<'_> {
         })
     }
 
-    pub(crate) fn for_each_cell(self, mut visit: impl FnMut(i128, i128)) {
-        self.cells().for_each(|(x, y)| visit(x, y));
+    /// Those within the range of `i64`.
+    pub(crate) fn narrowed_cells(self) -> impl Iterator<Item = Cell> {
+        self.cells().filter_map(|(x, y)| Cell::narrowed(x, y))
+    }
+}
+
+/// A visitor of patches that keeps a box round their live cells.
+pub(crate) fn widening(bounds: &mut Option<Zone>) -> impl FnMut(Patch<'_>) -> Result<()> {
+    |patch| {
+        *bounds = bounds.take().into_iter().chain(patch.zone()).reduce(Zone::union);
+        Ok(())
     }
 }
 

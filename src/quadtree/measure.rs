@@ -2,12 +2,11 @@
 
 use std::ops::Add;
 
-use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
-use rustc_hash::FxBuildHasher;
 
 use super::{FIRST_ROW, Leaf, Level, Node, Reachable, Store, Tree};
 use crate::geometry::BigRect;
+use crate::hash::HashMap;
 
 impl Tree {
     /// Works out a value for each distinct node, children first, and returns that of the root.
@@ -163,7 +162,7 @@ impl Tree {
 
 /// The populations of some nodes, roughly, each worked out once.
 #[derive(Default)]
-pub(crate) struct Populations(HashMap<Node, f64, FxBuildHasher>);
+pub(crate) struct Populations(HashMap<Node, f64>);
 
 impl Populations {
     pub(crate) fn population(&mut self, store: &Store, node: Node) -> f64 {

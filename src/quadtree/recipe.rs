@@ -6,12 +6,10 @@
 
 use std::hash::Hash;
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
 use super::node::{Leaf, Level, Node, Quad};
 use super::store::Store;
 use crate::error::Result;
+use crate::hash::HashMap;
 use crate::platform::Brake;
 
 /// About a millisecond of work.
@@ -41,7 +39,7 @@ pub(super) trait Recipe {
         if let Some(node) = self.shortcut(key) {
             return Ok(node);
         }
-        let mut known = HashMap::<Self::Key, Node, FxBuildHasher>::default();
+        let mut known = HashMap::<Self::Key, Node>::default();
         let mut meter = brake.every(NODES_PER_POLL);
         let start = |store: &Store, key, level| Unfinished {
             key,

@@ -113,12 +113,8 @@ impl<'a, E: TableEntry> EntryView<'a, E> {
     #[inline(always)]
     pub(super) fn split(entries: &'a mut [E], views: usize) -> impl Iterator<Item = Self> {
         let (first, capacity) = (entries.as_mut_ptr(), entries.len());
-        (0..views).map(move |_| Self {
-            first,
-            capacity,
-            is_alone: views == 1,
-            entries: PhantomData,
-        })
+        let is_alone = views == 1;
+        (0..views).map(move |_| Self { first, capacity, is_alone, entries: PhantomData })
     }
 
     #[inline(always)]

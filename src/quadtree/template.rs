@@ -173,33 +173,4 @@ impl Tree {
         });
         leaves.flat_map(|(leaf, x, y)| cells_of(*leaf).map(move |(dx, dy)| (&x + dx, &y + dy)))
     }
-
-    /// Whether another tree has the same live cells.
-    pub(crate) fn has_the_cells_of(&self, other: &Self) -> bool {
-        let level = self.occupied_level();
-        if level != other.occupied_level() {
-            return false;
-        }
-        let mut pairs =
-            Vec::from_iter(self.quadrants_at(level).into_iter().zip(other.quadrants_at(level)));
-        // Equal squares are one node, so each node can have only one twin.
-        let mut twins = hashbrown::HashMap::<Node, Node, rustc_hash::FxBuildHasher>::default();
-        while let Some((own, theirs)) = pairs.pop() {
-            let is_same = match twins.insert(own, theirs) {
-                Some(twin) => twin == theirs,
-                None if own.is_empty() || theirs.is_empty() => own == theirs,
-                None if own.is_leaf() => self.store.cells(own) == other.store.cells(theirs),
-                None => {
-                    pairs.extend(
-                        self.store.children(own).into_iter().zip(other.store.children(theirs)),
-                    );
-                    true
-                }
-            };
-            if !is_same {
-                return false;
-            }
-        }
-        true
-    }
 }

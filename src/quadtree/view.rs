@@ -111,10 +111,7 @@ impl Tree {
         let (mut census, mut total) = (Populations::default(), 0.0);
         let counted = width > 0 && height > 0 && {
             let mut add = |_, strip: &Strip| {
-                total += strip
-                    .iter()
-                    .map(|&(_, node)| census.population(&self.store, node))
-                    .sum::<f64>();
+                strip.iter().for_each(|&(_, node)| total += census.population(&self.store, node));
                 Ok(())
             };
             self.for_each_strip(level, &inner, &mut add).is_ok()
@@ -129,10 +126,7 @@ impl Tree {
         mut visit: impl FnMut(Patch<'_>) -> Result<()>,
     ) -> Result<()> {
         self.for_each_band(window, &mut |y, leaves| {
-            for &(x, leaf) in leaves {
-                visit(Patch { x, y, rows: &leaf.0.map(u32::from) })?;
-            }
-            Ok(())
+            leaves.iter().try_for_each(|&(x, it)| visit(Patch { x, y, rows: &it.0.map(u32::from) }))
         })
     }
 }

@@ -4,9 +4,9 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::camera::Camera;
-use super::marks::{Bar, GLYPH_HEIGHT, GLYPH_WIDTH, Lettering, SUPERSCRIPTS, columns};
+use super::marks::{Bar, GLYPH_HEIGHT, GLYPH_WIDTH, Lettering, columns};
 use super::palette::{FAINT_INK, INK, STRIP};
-use crate::text::printable;
+use crate::text::{grouped, power_of_ten, printable};
 use crate::universe::Universe;
 
 const MARGIN: u32 = 12;
@@ -66,20 +66,16 @@ fn scale_bar(camera: &Camera, usual: u32, most: u32) -> Option<(BigUint, u32)> {
 
 /// In full if it has at most so many digits, and otherwise like `10¹⁸` or `1.67×10¹⁷`.
 fn number(count: &BigUint, most_digits: usize) -> String {
-    let mut digits = count.to_string();
+    let digits = count.to_string();
     if digits.len() <= most_digits {
-        for at in (1..digits.len().saturating_sub(2)).rev().step_by(3) {
-            digits.insert(at, ',');
-        }
-        return digits;
+        return grouped(digits);
     }
     let rounded = (count + BigUint::from(10u8).pow(digits.len() as u32 - 4) * 5u8).to_string();
-    let exponent = (rounded.len() - 1).to_string();
-    let exponent: String = exponent.bytes().map(|d| SUPERSCRIPTS[usize::from(d - b'0')]).collect();
+    let power = power_of_ten(rounded.len() - 1);
     match digits.trim_end_matches('0') {
-        "1" => format!("10{exponent}"),
-        digit if digit.len() == 1 => format!("{digit}×10{exponent}"),
-        _ => format!("{}.{}×10{exponent}", &rounded[..1], &rounded[1..3]),
+        "1" => power,
+        digit if digit.len() == 1 => format!("{digit}×{power}"),
+        _ => format!("{}.{}×{power}", &rounded[..1], &rounded[1..3]),
     }
 }
 

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use font8x8::legacy::{BASIC_LEGACY, LATIN_LEGACY};
 
+use crate::text::SUPERSCRIPTS;
+
 pub(super) const GLYPH_WIDTH: u32 = 8;
 
 /// Each row of the font is drawn twice, which gives letters their usual proportions.
 pub(super) const GLYPH_HEIGHT: u32 = 16;
-
-pub(super) const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
 /// A filled rectangle of pixels.
 #[derive(Clone, PartialEq, Eq)]

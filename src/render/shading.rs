@@ -69,12 +69,8 @@ impl<'a> Shading<'a> {
 
     fn cells_in(&self, band: &Range<u32>) -> BigRect {
         let Camera { x, columns, scale, .. } = self.camera;
-        BigRect::new(
-            x.clone(),
-            self.top(band),
-            u128::from(*columns) << scale,
-            (band.len() as u128) << scale,
-        )
+        let [width, height] = [*columns as u128, band.len() as u128].map(|dots| dots << scale);
+        BigRect::new(x.clone(), self.top(band), width, height)
     }
 
     /// Where a dot is among those of a band, if it is in it.
@@ -90,7 +86,7 @@ impl<'a> Shading<'a> {
     fn light_cells(&self, band: &Range<u32>, shades: &mut [u8]) -> Result<()> {
         let place = self.placer(band);
         self.board.for_each_patch_in(&self.cells_in(band), |patch| {
-            patch.for_each_cell(|x, y| place(x, y).into_iter().for_each(|dot| shades[dot] = 255));
+            patch.cells().filter_map(|(x, y)| place(x, y)).for_each(|dot| shades[dot] = 255);
             Ok(())
         })
     }

@@ -5,11 +5,11 @@
 //! at each level.
 
 use num_bigint::{BigInt, BigUint};
-use rustc_hash::FxHashSet;
 
 use crate::error::Result;
 use crate::flight::{self, Shapes};
 use crate::geometry::{BigRect, Cell};
+use crate::hash::HashSet;
 use crate::platform::{Brake, Budget, Effort, ones};
 use crate::quadtree::{FIRST_ROW, Leaf, Level, Node, Tree};
 use crate::rule::Rule;
@@ -67,7 +67,7 @@ impl<'a> ShipFinder<'a> {
         let mut root = [Node::EMPTY; 9];
         root[4] = self.tree.root;
         let mut strips = vec![(self.tree.level, BigInt::ZERO, vec![root])];
-        let mut seen = FxHashSet::default();
+        let mut seen = HashSet::default();
         self.failures = 0;
         while let Some((level, depth, mut blocks)) = strips.pop() {
             self.brake.check()?;

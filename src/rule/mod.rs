@@ -174,21 +174,18 @@ impl Rule {
             None => (notation::parse(body).map_err(refuse)?, 1),
         };
         let topology = grid.map_or(Ok(Topology::INFINITE), Topology::parse).map_err(refuse)?;
-        Ok((
-            Self { written: table, table, is_odd: false, notation, topology }.at(false),
-            last_state,
-        ))
+        let rule = Self { written: table, table, is_odd: false, notation, topology };
+        Ok((rule.at(false), last_state))
     }
 
     /// The rotations and reflections that both the rule and the shape of its grid have.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
         let square = self.topology.x == self.topology.y;
         let is_isotropic = matches!(self.notation, Notation::Moore | Notation::VonNeumann);
+        let keeps = |symmetry, n| self.table.lives(n) == self.table.lives(n.transformed(symmetry));
         let respected = |&symmetry: &Symmetry| {
             (square || !symmetry.swaps_axes())
-                && (is_isotropic
-                    || Neighbourhood::all()
-                        .all(|n| self.table.lives(n) == self.table.lives(n.transformed(symmetry))))
+                && (is_isotropic || Neighbourhood::all().all(|n| keeps(symmetry, n)))
         };
         Symmetry::ALL.into_iter().filter(respected).collect()
     }

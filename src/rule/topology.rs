@@ -61,16 +61,13 @@ impl Topology {
 
     /// Reads what follows the colon of a rule, or says what is wrong with it.
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        const FORMS: &str = "a grid is written like :P30,20, :T30,20, :K30*,20, :C30,20 or :S30";
         let text: String = text.to_ascii_uppercase().split_whitespace().collect();
         let (letter, sides) = text.split_at_checked(1).unwrap_or_default();
         let finite = match letter {
             "P" => Extent::Walled,
             "T" | "K" | "C" | "S" => Extent::Wrapped,
-            _ => {
-                return Err(
-                    "a grid is written like :P30,20, :T30,20, :K30*,20, :C30,20 or :S30".into()
-                );
-            }
+            _ => return Err(FORMS.into()),
         };
         let split = |side: &str| {
             let (size, marks) = side.split_at(side.find(['*', '+', '-']).unwrap_or(side.len()));
@@ -172,10 +169,8 @@ impl Topology {
         }
         for from in self.copies(cell).into_iter().chain([cell]) {
             let is_inside = |&(dx, dy): &_| from.offset(dx, dy).is_some_and(|it| self.contains(it));
-            Neighbourhood::OFFSETS
-                .into_iter()
-                .filter(is_inside)
-                .for_each(|way| visit(moved(from, way), way));
+            let ways = Neighbourhood::OFFSETS.into_iter().filter(is_inside);
+            ways.for_each(|way| visit(moved(from, way), way));
         }
     }
 

@@ -109,13 +109,7 @@ impl<'a> Run<'a> {
                 Some(sample) if sample.generation >= universe.generation() => {
                     watcher(sample, universe)
                 }
-                _ => watcher(
-                    &Sample {
-                        generation: universe.generation(),
-                        population: universe.population(),
-                    },
-                    universe,
-                ),
+                _ => watcher(&Sample::of(universe), universe),
             }),
             None => Control::new(),
         };
@@ -147,10 +141,8 @@ impl<'a> Run<'a> {
 
     /// Whether the checkpoint holds the universe as it now is.
     pub fn is_saved(&self) -> bool {
-        self.records
-            .checkpoint
-            .as_ref()
-            .is_some_and(|it| it.saved == Some(self.universe.generation()))
+        let saved = self.records.checkpoint.as_ref().and_then(|it| it.saved.as_ref());
+        saved == Some(&self.universe.generation())
     }
 
     /// What its files will lack.

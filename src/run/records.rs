@@ -79,13 +79,8 @@ impl<'a> Records<'a> {
         {
             plot.keep_beside(beside, &universe)?;
             if is_resumed {
-                warnings.extend(plot.restore(
-                    &first,
-                    ancestor.as_ref(),
-                    &universe,
-                    is_sampling_open,
-                    brake,
-                ));
+                let ancestor = ancestor.as_ref();
+                warnings.extend(plot.restore(&first, ancestor, &universe, is_sampling_open, brake));
                 sampling = plot.points.sampling.clone();
             }
         }

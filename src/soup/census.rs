@@ -91,10 +91,8 @@ impl Findings {
     /// Changes nothing if it fails.
     pub(super) fn merge(&mut self, other: &Self) -> Result<()> {
         let overlap = |new: &Range<u64>| {
-            self.covered
-                .overlapping(new)
-                .next()
-                .map(|old| old.start.max(new.start)..old.end.min(new.end))
+            let old = self.covered.overlapping(new).next()?;
+            Some(old.start.max(new.start)..old.end.min(new.end))
         };
         if let Some(soups) = other.covered.iter().find_map(overlap) {
             return Err(Error::CensusOverlap { soups });

@@ -59,13 +59,9 @@ impl CensusSearch {
         let mut census = Census::new(seed.unwrap_or(saved.seed()), symmetry, rule);
         let refusal = |reason| Error::WrongCheckpoint { path: file.target.name.clone(), reason };
         census.merge(&saved).map_err(|error| refusal(format!("is of another search: {error}")))?;
-        if let Some(Range { start, end }) =
-            saved.ranges().find(|it| it.start < soups.start || it.end > soups.end)
-        {
-            return Err(refusal(format!(
-                "has soups {start} to {}, beyond those asked for",
-                end - 1
-            )));
+        if let Some(it) = saved.ranges().find(|it| it.start < soups.start || it.end > soups.end) {
+            let (first, last) = (it.start, it.end - 1);
+            return Err(refusal(format!("has soups {first} to {last}, beyond those asked for")));
         }
         file.saved = Some(census.soups().into());
         Ok(Self { census, soups, checkpoint })

@@ -11,8 +11,7 @@ use std::time::Duration;
 use super::census::{Census, Findings};
 use super::workers::{self, Queue};
 use crate::error::{Error, Result, Stop};
-use crate::platform;
-use crate::platform::{AddressSpace, Brake};
+use crate::platform::{self, AddressSpace, Brake};
 use crate::universe::Control;
 
 const MOST_THREADS: usize = 1024;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::census::{Census, size};
-use crate::text::printable;
+use crate::text::{counted, grouped, printable};
 
 /// How many ranges and undecided soups are spelt out.
 const LISTED: usize = 10;
@@ -80,15 +80,4 @@ fn percent(share: f64) -> String {
     let percent = 100.0 * share;
     let decimals = (1.0 - percent.log10().floor()).clamp(2.0, 20.0) as usize;
     format!("{percent:.decimals$}%")
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
-}
-
-fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
 }

@@ -11,8 +11,7 @@ use super::census::{Census, Findings};
 use super::searcher::{Searcher, SoupFate};
 use super::tally::SoupTally;
 use crate::error::Result;
-use crate::platform;
-use crate::platform::Brake;
+use crate::platform::{self, Brake};
 
 /// A few milliseconds of work, so that threads finish together and seldom meet at the counter.
 const LARGEST_CHUNK: u64 = 64;

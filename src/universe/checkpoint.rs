@@ -109,10 +109,8 @@ impl Universe {
         // The two need not fit in memory together.
         drop(self);
         let saved = Self::open_controlled(path, options, &brake.into())?;
-        earlier
-            .filter(|it| saved.origin().as_ref() == Some(it))
-            .unwrap_or(origin)
-            .check(&saved, path)?;
+        let origin = earlier.filter(|it| saved.origin().as_ref() == Some(it)).unwrap_or(origin);
+        origin.check(&saved, path)?;
         Ok(saved)
     }
 

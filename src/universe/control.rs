@@ -9,8 +9,7 @@ use num_traits::Zero;
 
 use super::Universe;
 use crate::error::{Error, Result, Stop, check_generation};
-use crate::platform;
-use crate::platform::Brake;
+use crate::platform::{self, Brake};
 
 /// How long an engine works before progress can be reported.
 const SLICE: Duration = Duration::from_millis(20);
@@ -195,10 +194,8 @@ impl Universe {
     pub(crate) fn distance_to(&self, target: &BigUint) -> Result<BigUint> {
         check_generation(target)?;
         if *target < self.generation {
-            return Err(Error::PastGeneration {
-                target: target.clone(),
-                current: self.generation.clone(),
-            });
+            let (target, current) = (target.clone(), self.generation.clone());
+            return Err(Error::PastGeneration { target, current });
         }
         Ok(target - &self.generation)
     }

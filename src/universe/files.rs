@@ -4,15 +4,12 @@ use std::io::{BufWriter, Read, Write};
 use std::path::Path;
 use std::str::FromStr;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
-
 use super::{Control, Edit, Options, Universe};
 use crate::error::{Error, Limit, Result};
 use crate::format::{self, Document, Format, Header, Settings, Warning};
 use crate::geometry::{BigRect, Rect};
 use crate::pattern::Pattern;
-use crate::platform::transfer::{Braked, name_stop};
+use crate::platform::transfer::{Braked, gzipped, name_stop};
 use crate::platform::{Brake, Budget, transfer};
 use crate::quadtree::{Canvas, Tree};
 
@@ -107,12 +104,8 @@ impl Universe {
         let Document { tree, header, warnings } = document;
         let Header { rule, generation, metadata } = header;
         let simulation = Self::new_with(Pattern::new(), rule, options)?.simulation;
-        let mut universe = Self {
-            simulation: simulation.with_tree(tree).starting_at(&generation),
-            generation,
-            metadata,
-            warnings,
-        };
+        let simulation = simulation.with_other_cells(tree).starting_at(&generation);
+        let mut universe = Self { simulation, generation, metadata, warnings };
         universe.set_engine(options.engine)?;
         Ok(universe)
     }
@@ -221,12 +214,8 @@ impl Universe {
         window: &BigRect,
         control: &Control<'_>,
     ) -> Result<Vec<Warning>> {
-        self.edited(Edit::Crop(window.clone()), control)?.write_framed(
-            output,
-            format,
-            Some(window),
-            control,
-        )
+        let cropped = self.edited(Edit::Crop(window.clone()), control)?;
+        cropped.write_framed(output, format, Some(window), control)
     }
 
     fn write_framed(
@@ -240,11 +229,8 @@ impl Universe {
         if format != Format::Macrocell {
             check_room_for_rows(&tree, self.working_room())?;
         }
-        let header = Header {
-            rule: self.rule(),
-            generation: self.generation.clone(),
-            metadata: self.metadata.clone(),
-        };
+        let (generation, metadata) = (self.generation.clone(), self.metadata.clone());
+        let header = Header { rule: self.rule(), generation, metadata };
         let mut output = BufWriter::with_capacity(64 << 10, Braked::new(output, brake));
         format::write(&mut output, format, &tree, &header, frame)
             .and_then(|warnings| Ok(output.flush().map(|()| warnings)?))
@@ -289,13 +275,6 @@ pub fn save_file<T>(
     write: impl FnOnce(&mut dyn Write) -> Result<T>,
 ) -> Result<T> {
     transfer::save(path.as_ref(), control.brake(), write)
-}
-
-fn gzipped<T>(output: impl Write, write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-    let mut encoder = GzEncoder::new(output, Compression::default());
-    let written = write(&mut encoder)?;
-    encoder.finish()?.flush()?;
-    Ok(written)
 }
 
 /// Cells are listed from one row of the tree's nodes at a time, with every repeat written out.

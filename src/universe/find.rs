@@ -3,15 +3,14 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use hashbrown::HashSet;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
-use rustc_hash::FxBuildHasher;
 
 use super::{Control, Universe};
 use crate::engine::Simulation;
 use crate::error::Result;
 use crate::geometry::{Symmetry, Vector, Zone};
+use crate::hash::HashSet;
 use crate::pattern::Pattern;
 use crate::platform::Budget;
 use crate::quadtree::{Canvas, Figure, SetOperation, Template, Tree, Workbench};
@@ -84,7 +83,7 @@ impl Variant {
         budget: Budget,
         control: &Control<'_>,
     ) -> Result<Vec<Self>> {
-        let (mut all, mut seen) = (Vec::new(), HashSet::with_hasher(FxBuildHasher));
+        let (mut all, mut seen) = (Vec::new(), HashSet::default());
         let mut room = budget;
         let mut add = |cells: &Pattern, phase: u64| -> Result<()> {
             for symmetry in rule.symmetries() {

@@ -1,6 +1,5 @@
 //! [`Matrix`]: a board that keeps its shape, and the way it was written.
 
-use std::fmt;
 use std::io::{BufWriter, Read, Write};
 
 use num_bigint::{BigInt, BigUint};
@@ -30,7 +29,7 @@ const OUTPUT_BUFFER: usize = 64 << 10;
 /// assert_eq!(text, b"0;1;0\n0;1;0\n0;1;0\n");
 /// # Ok::<(), lifeplane::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Matrix {
     universe: Universe,
     /// The cells of the universe that the array had when it was read.
@@ -38,7 +37,7 @@ pub struct Matrix {
     edge: Edge,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 enum Edge {
     /// The rule's grid is the frame.
     Border(Dialect),
@@ -127,7 +126,7 @@ impl Matrix {
         let rule = document.header.rule;
         rule.check_for_a_board()?;
         let mut universe = Universe::new_with(Pattern::new(), rule, options.rule(rule))?;
-        universe.simulation = universe.simulation.with_tree(document.tree);
+        universe.simulation = universe.simulation.with_other_cells(document.tree);
         universe.warnings = document.warnings;
         Ok(Self { universe, frame, edge })
     }
@@ -179,11 +178,5 @@ impl Matrix {
             }
         }
         Ok(output.flush()?)
-    }
-}
-
-impl fmt::Debug for Matrix {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Matrix").field("universe", &self.universe).finish_non_exhaustive()
     }
 }

@@ -183,7 +183,7 @@ impl Universe {
 
     /// The engines that have run, each once, with the latest last. `Auto` is never among them.
     pub fn engines_used(&self) -> &[Engine] {
-        self.simulation.used()
+        &self.simulation.used
     }
 
     /// About how many bytes the engine's tables take at present.

@@ -1,8 +1,6 @@
 //! Objects, and counting them by kind.
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
+use crate::hash::HashMap;
 use crate::pattern::Pattern;
 
 /// One still life, oscillator or spaceship among others.
@@ -38,12 +36,10 @@ impl CensusEntry {
     pub(crate) fn count(
         objects: impl Iterator<Item = (String, Option<&'static str>)>,
     ) -> Vec<Self> {
-        let mut counts = HashMap::<_, u64, FxBuildHasher>::default();
+        let mut counts = HashMap::<_, u64>::default();
         objects.for_each(|object| *counts.entry(object).or_default() += 1);
-        let mut census: Vec<_> = counts
-            .into_iter()
-            .map(|((apgcode, name), count)| Self { apgcode, name, count })
-            .collect();
+        let entry = |((apgcode, name), count)| Self { apgcode, name, count };
+        let mut census: Vec<_> = counts.into_iter().map(entry).collect();
         census.sort_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)));
         census
     }

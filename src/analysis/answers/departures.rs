@@ -54,7 +54,7 @@ impl Departure {
 }
 
 /// All the ships that an engine sends in a period of its law.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Departures {
     /// In the order in which they leave.
     ships: Vec<Departure>,

@@ -1,13 +1,11 @@
 //! The answers that identifying a pattern can give.
 
-use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use super::census::{CensusEntry, Object};
+use super::census::{CensusEntry, Object, census};
 use super::law::Law;
 use super::linear::{Growth, Gun, Puffer};
 use super::speed::Speed;
-use super::start::Start;
 use super::undecided::{Observed, Reason};
 
 /// What a pattern has been proved to be. Generations count from the state that was identified.
@@ -26,7 +24,7 @@ pub enum Identity {
         /// The first generation with no live cells.
         lifespan: u64,
         #[doc(hidden)]
-        start: Start,
+        law: Law,
     },
     /// It becomes still lifes, oscillators and ships that never meet again.
     Settles(Settled),
@@ -52,40 +50,24 @@ pub enum Identity {
 
 impl Identity {
     /// The closed form of the population, if one was proved.
-    pub(crate) fn law(&self) -> Option<Cow<'_, Law>> {
-        Some(Cow::Borrowed(match self {
-            Self::StillLife(cycle) | Self::Oscillator(cycle) | Self::Spaceship(cycle) => &cycle.law,
-            Self::Dies { lifespan, .. } => return Some(Cow::Owned(Law::periodic(*lifespan, &[0]))),
-            Self::Settles(settled) => &settled.law,
-            Self::Gun(gun) => &gun.law,
-            Self::Puffer(puffer) | Self::Rake(puffer) => &puffer.law,
-            Self::Grows(growth) => &growth.law,
-            Self::Undecided { .. } => return None,
-        }))
-    }
-
-    /// The state that was identified, if anything was proved.
-    pub(crate) fn start(&self) -> Option<&Start> {
-        match (self, self.law()) {
-            (Self::Dies { start, .. }, _) => Some(start),
-            (_, Some(Cow::Borrowed(law))) => Some(&law.start),
-            _ => None,
+    pub(crate) fn law(&self) -> Option<&Law> {
+        match self {
+            Self::StillLife(it) | Self::Oscillator(it) | Self::Spaceship(it) => Some(&it.law),
+            Self::Dies { law, .. } | Self::Settles(Settled { law, .. }) => Some(law),
+            Self::Gun(Gun { law, .. }) | Self::Grows(Growth { law, .. }) => Some(law),
+            Self::Puffer(it) | Self::Rake(it) => Some(&it.law),
+            Self::Undecided { .. } => None,
         }
     }
 
-    pub(crate) fn starting_from(mut self, state: impl FnOnce() -> Start) -> Self {
-        match &mut self {
-            Self::StillLife(it) | Self::Oscillator(it) | Self::Spaceship(it) => {
-                it.law.start = state()
-            }
-            Self::Dies { start, .. } => *start = state(),
-            Self::Settles(it) => it.law.start = state(),
-            Self::Gun(it) => it.law.start = state(),
-            Self::Puffer(it) | Self::Rake(it) => it.law.start = state(),
-            Self::Grows(it) => it.law.start = state(),
-            Self::Undecided { .. } => {}
+    pub(crate) fn law_mut(&mut self) -> Option<&mut Law> {
+        match self {
+            Self::StillLife(it) | Self::Oscillator(it) | Self::Spaceship(it) => Some(&mut it.law),
+            Self::Dies { law, .. } | Self::Settles(Settled { law, .. }) => Some(law),
+            Self::Gun(Gun { law, .. }) | Self::Grows(Growth { law, .. }) => Some(law),
+            Self::Puffer(it) | Self::Rake(it) => Some(&mut it.law),
+            Self::Undecided { .. } => None,
         }
-        self
     }
 }
 
@@ -135,4 +117,12 @@ pub struct Settled {
     /// How many there are of each, commonest first.
     pub census: Vec<CensusEntry>,
     pub(crate) law: Law,
+}
+
+impl Settled {
+    /// The populations are those of one period, from the lifespan on.
+    pub(crate) fn new(lifespan: u64, objects: Vec<Object>, populations: &[u64]) -> Self {
+        let (census, law) = (census(&objects), Law::periodic(lifespan, populations));
+        Self { lifespan, population: populations[0], objects, framed_objects: None, census, law }
+    }
 }

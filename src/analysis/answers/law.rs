@@ -6,11 +6,12 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{CheckedSub, ToPrimitive};
 
+use super::departures::Departures;
 use super::start::Start;
 use crate::geometry::{Cell, Zone};
 
 /// Where the outermost cells of a growing pattern are.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Extremes {
     /// Boxes that hold them throughout the law's first period, and how far the cells in each move
     /// in a period.
@@ -27,11 +28,14 @@ pub(crate) struct Grower {
     pub(crate) travel: (i64, i64),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Law {
+/// All that it takes to predict a proved pattern.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Law {
     pub(crate) start: Start,
     /// There are none unless all the growth is theirs.
     pub(crate) growers: Vec<Grower>,
+    pub(crate) extremes: Extremes,
+    pub(crate) departures: Departures,
     since: u64,
     /// For each generation of the first period, its population and the gain a period later.
     phases: Vec<(u64, u64)>,
@@ -40,23 +44,14 @@ pub(crate) struct Law {
 impl Law {
     /// The law of a population that repeats, from one period of it.
     pub(crate) fn periodic(since: u64, populations: &[u64]) -> Self {
-        Self {
-            start: Start::default(),
-            growers: Vec::new(),
-            since,
-            phases: populations.iter().map(|&population| (population, 0)).collect(),
-        }
+        Self { since, phases: populations.iter().map(|&it| (it, 0)).collect(), ..Self::default() }
     }
 
     /// The law of a population that grows, from two periods of it.
     pub(crate) fn growing(since: u64, populations: &[u64], growers: Vec<Grower>) -> Self {
         let (first, second) = populations.split_at(populations.len() / 2);
-        Self {
-            start: Start::default(),
-            growers,
-            since,
-            phases: first.iter().zip(second).map(|(&now, &later)| (now, later - now)).collect(),
-        }
+        let phases = first.iter().zip(second).map(|(&now, &later)| (now, later - now)).collect();
+        Self { since, phases, growers, ..Self::default() }
     }
 
     pub(crate) fn since(&self) -> u64 {

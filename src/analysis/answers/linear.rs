@@ -6,8 +6,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::census::CensusEntry;
-use super::departures::Departures;
-use super::law::{Extremes, Law};
+use super::law::Law;
 use super::speed::Speed;
 use crate::geometry::Vector;
 use crate::pattern::Pattern;
@@ -29,8 +28,6 @@ pub struct Gun {
     /// The generation from which the closed forms hold.
     pub since: u64,
     pub(crate) law: Law,
-    pub(crate) extremes: Extremes,
-    pub(crate) departures: Departures,
 }
 
 impl Gun {
@@ -41,7 +38,7 @@ impl Gun {
     /// fails, or if it could not be exact: a stream has a gap where no ship was seen to leave, or
     /// the generation is before `since`, and some ship left out of turn.
     pub fn ships_emitted(&self, generation: &BigUint) -> Option<BigUint> {
-        self.departures.count(&self.law, generation, &mut Control::new()).ok()?
+        self.law.departures.count(&self.law, generation, &mut Control::new()).ok()?
     }
 }
 
@@ -64,8 +61,6 @@ pub struct Puffer {
     /// The generation from which the closed forms hold.
     pub since: u64,
     pub(crate) law: Law,
-    pub(crate) extremes: Extremes,
-    pub(crate) departures: Departures,
 }
 
 impl Puffer {
@@ -76,7 +71,7 @@ impl Puffer {
 
     /// As [`Gun::ships_emitted`], or `None` if it has no streams.
     pub fn ships_emitted(&self, generation: &BigUint) -> Option<BigUint> {
-        self.departures.count(&self.law, generation, &mut Control::new()).ok()?
+        self.law.departures.count(&self.law, generation, &mut Control::new()).ok()?
     }
 }
 
@@ -95,7 +90,6 @@ pub struct Growth {
     /// The generation from which the closed forms hold.
     pub since: u64,
     pub(crate) law: Law,
-    pub(crate) extremes: Extremes,
 }
 
 /// One engine of a growing pattern.

@@ -125,11 +125,8 @@ mod tests {
         let objects = catalog::objects().iter().map(|object| (object.apgcode(), object.name()));
         for (code, name) in objects.filter(|(code, _)| !code.starts_with("yl")) {
             let cells = code.parse::<Universe>().unwrap().to_pattern().unwrap();
-            assert_eq!(
-                crate::analysis::apgcode(&cells, Rule::LIFE).unwrap().as_deref(),
-                Some(code),
-                "{name}"
-            );
+            let found = crate::analysis::apgcode(&cells, Rule::LIFE).unwrap();
+            assert_eq!(found.as_deref(), Some(code), "{name}");
         }
     }
 

@@ -5,8 +5,7 @@ use num_integer::Integer;
 use num_traits::{CheckedSub, ToPrimitive};
 
 use super::identity::{Identity, Settled};
-use super::law::{Extremes, Law};
-use super::linear::{Growth, Gun, Puffer};
+use super::law::Law;
 use super::start::{Start, run_to};
 use crate::error::Result;
 use crate::geometry::{BigRect, Zone};
@@ -24,7 +23,7 @@ pub struct Prediction {
     /// The smallest rectangle that holds them, if there are any.
     pub bounds: Option<BigRect>,
     /// How many ships have left, if the pattern has streams and the count is exact: see
-    /// [`Gun::ships_emitted`].
+    /// [`Gun::ships_emitted`](crate::analysis::Gun::ships_emitted).
     pub ships: Option<BigUint>,
 }
 
@@ -32,7 +31,7 @@ impl Identity {
     /// The population at a generation, or `None` if the pattern is undecided.
     ///
     /// It takes only arithmetic once the closed form holds: from the lifespan on, or from
-    /// [`Gun::since`] and the like. For an earlier generation the pattern is run,
+    /// [`Gun::since`](crate::analysis::Gun::since) and the like. For an earlier generation the pattern is run,
     /// and there is no answer if that fails.
     ///
     /// ```
@@ -44,8 +43,9 @@ impl Identity {
     /// # Ok::<(), lifeplane::Error>(())
     /// ```
     pub fn population_at(&self, generation: &BigUint) -> Option<BigUint> {
-        let (law, start) = self.law().zip(self.start())?;
-        let by_running = || Some(start.after(generation, &mut Control::new()).ok()?.population());
+        let law = self.law()?;
+        let by_running =
+            || Some(law.start.after(generation, &mut Control::new()).ok()?.population());
         law.population_at(generation).or_else(by_running)
     }
 
@@ -72,37 +72,22 @@ impl Identity {
         generation: &BigUint,
         control: &mut Control<'_>,
     ) -> Result<Option<Prediction>> {
-        let Some((law, start)) = self.law().zip(self.start()) else { return Ok(None) };
-        let ships = match self {
-            Self::Gun(it) => it.departures.count(&law, generation, control)?,
-            Self::Puffer(it) | Self::Rake(it) => it.departures.count(&law, generation, control)?,
-            _ => None,
-        };
+        let Some(law @ Law { start, .. }) = self.law() else { return Ok(None) };
+        let ships = law.departures.count(law, generation, control)?;
         let Some(population) = law.population_at(generation) else {
-            let early = start.after(generation, control)?;
-            return Ok(Some(Prediction {
-                population: early.population(),
-                bounds: early.bounds(),
-                ships,
-            }));
+            let then = start.after(generation, control)?;
+            let (population, bounds) = (then.population(), then.bounds());
+            return Ok(Some(Prediction { population, bounds, ships }));
         };
         let parts = match self {
             Self::StillLife(cycle) | Self::Oscillator(cycle) | Self::Spaceship(cycle) => {
                 let (periods, phase) = generation.div_rem(&cycle.period.into());
-                vec![after_moves(
-                    start.after(&phase, control)?.bounds(),
-                    cycle.displacement,
-                    &periods,
-                )]
+                let bounds = start.after(&phase, control)?.bounds();
+                vec![after_moves(bounds, cycle.displacement, &periods)]
             }
             Self::Settles(ash) => object_bounds(ash, generation, start, control)?,
-            Self::Gun(Gun { extremes, .. })
-            | Self::Grows(Growth { extremes, .. })
-            | Self::Puffer(Puffer { extremes, .. })
-            | Self::Rake(Puffer { extremes, .. }) => {
-                core_bounds(extremes, &law, generation, start, control)?
-            }
-            Self::Dies { .. } | Self::Undecided { .. } => Vec::new(),
+            Self::Dies { .. } => Vec::new(),
+            _ => core_bounds(law, generation, control)?,
         };
         let bounds = parts.into_iter().flatten().reduce(BigRect::union);
         Ok(Some(Prediction { population, bounds, ships }))
@@ -133,16 +118,14 @@ fn object_bounds(
 }
 
 fn core_bounds(
-    extremes: &Extremes,
     law: &Law,
     generation: &BigUint,
-    start: &Start,
     control: &mut Control<'_>,
 ) -> Result<Vec<Option<BigRect>>> {
     let Some((periods, phase)) = law.locate(generation) else { return Ok(Vec::new()) };
-    let (frame, mut universe) = start.framed()?;
+    let (frame, mut universe) = law.start.framed()?;
     run_to(&mut universe, &(BigUint::from(law.since()) + phase), control)?;
-    let bounds = extremes.cores.iter().map(|&(zone, travel)| {
+    let bounds = law.extremes.cores.iter().map(|&(zone, travel)| {
         let inside = universe.window(zone.into())?.bounds().map(BigRect::from);
         Ok(after_moves(inside.map(|it| it.moved(frame.shift(zone.min))), travel, &periods))
     });

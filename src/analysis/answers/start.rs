@@ -1,6 +1,5 @@
 //! The state that was identified, kept for the questions that a closed form cannot answer.
 
-use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use num_bigint::BigUint;
@@ -21,8 +20,8 @@ pub(crate) fn run_to(
 }
 
 /// It takes no part in comparing answers. The lock is only there so that they are `Sync`.
-#[derive(Clone, Default)]
-pub struct Start(Option<Arc<Mutex<Universe>>>);
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Start(Option<Arc<Mutex<Universe>>>);
 
 impl Start {
     pub(crate) fn of(universe: Universe) -> Self {
@@ -57,13 +56,5 @@ impl Start {
 impl PartialEq for Start {
     fn eq(&self, _: &Self) -> bool {
         true
-    }
-}
-
-impl Eq for Start {}
-
-impl fmt::Debug for Start {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Start").finish_non_exhaustive()
     }
 }

@@ -1,12 +1,11 @@
 //! A lasting memory of what small groups of cells are, for those who meet the same ones often.
 
-use hashbrown::HashMap;
 use num_integer::Integer;
-use rustc_hash::FxBuildHasher;
 
 use super::settled;
 use crate::flight::{Body, Course, Shape, Shapes};
 use crate::geometry::Cell;
+use crate::hash::HashMap;
 use crate::platform::{Brake, Budget, Effort};
 use crate::rule::Rule;
 
@@ -36,10 +35,10 @@ pub(crate) struct ObjectCache {
     shapes: Shapes,
     budget: Budget,
     /// By their cells, sorted and moved so that the first is at the origin.
-    groups: HashMap<Vec<Cell>, Box<[ObjectId]>, FxBuildHasher>,
+    groups: HashMap<Vec<Cell>, Box<[ObjectId]>>,
     stored_cells: usize,
     apgcodes: Vec<String>,
-    ids: HashMap<String, ObjectId, FxBuildHasher>,
+    ids: HashMap<String, ObjectId>,
 }
 
 impl ObjectCache {

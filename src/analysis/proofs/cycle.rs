@@ -7,8 +7,7 @@ use crate::analysis::answers::identity::{Cycle, Identity};
 use crate::analysis::answers::law::Law;
 use crate::analysis::answers::names;
 use crate::error::Result;
-use crate::flight;
-use crate::flight::Shape;
+use crate::flight::{self, Shape};
 use crate::geometry::Cell;
 use crate::platform::{Budget, Effort};
 use crate::universe::{Control, Universe};
@@ -27,12 +26,11 @@ pub(crate) fn populations(
     count: u64,
     effort: &Effort<'_>,
 ) -> Result<Vec<u64>> {
-    (0..count)
-        .map(|_| {
-            Ok(population(&universe))
-                .and_then(|now| universe.advance_under(1, effort.brake).map(|()| now))
-        })
-        .collect()
+    let next = |_| {
+        let now = population(&universe);
+        universe.advance_under(1, effort.brake).map(|()| now)
+    };
+    (0..count).map(next).collect()
 }
 
 /// A pattern on its way round, one generation at a time, until it first repeats.
@@ -101,11 +99,7 @@ impl Lap {
     }
 
     /// What the pattern is, if it has come round.
-    pub(crate) fn identity(
-        &self,
-        control: &Control<'_>,
-        effort: &mut Effort<'_>,
-    ) -> Result<Option<Identity>> {
+    pub(crate) fn identity(&self, effort: &mut Effort<'_>) -> Result<Option<Identity>> {
         let Some(displacement) = self.displacement else { return Ok(None) };
         let (rule, period, populations) =
             (self.start.present_rule(), self.length(), self.populations());
@@ -114,7 +108,7 @@ impl Lap {
         let shape =
             if is_small { Shape::of(cells(&self.start)?, &rule, period, effort) } else { None };
         // A shape that was cut short must not pass for one that is too large to name.
-        control.check()?;
+        effort.check()?;
         let apgcode = shape.and_then(|shape| names::apgcode(&shape, &rule));
         let cycle = Cycle {
             period,
@@ -143,5 +137,5 @@ pub(crate) fn identify(
 ) -> Result<Option<Identity>> {
     let mut lap = Lap::new(start);
     lap.run(longest, control, effort.budget)?;
-    lap.identity(control, effort)
+    lap.identity(effort)
 }

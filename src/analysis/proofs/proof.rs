@@ -64,6 +64,7 @@ pub(crate) fn prove(
 }
 
 /// The groups of a trace, sorted by what they did in one period.
+#[derive(Default)]
 struct Parts {
     period: u64,
     shapes: Shapes,
@@ -85,15 +86,7 @@ impl Parts {
         effort: &mut Effort<'_>,
     ) -> Option<Self> {
         let mut later = trace.grouped(&trace.cells().clone());
-        let mut parts = Self {
-            period,
-            shapes: Shapes::new(rule),
-            ships: vec![],
-            still: vec![],
-            active: vec![],
-            active_later: vec![],
-            zone: None,
-        };
+        let mut parts = Self { period, shapes: Shapes::new(rule), ..Self::default() };
         let mut stationary = HashSet::default();
         for (label, cells) in trace.grouped(before) {
             let later = later.remove(&label).unwrap_or_default();
@@ -132,9 +125,8 @@ impl Parts {
         let (inner, outer): (Vec<Body>, Vec<Body>) =
             self.ships.iter().cloned().partition(may_reach);
         let with_ships = |cells: &[Cell], time| {
-            flight::sorted(
-                cells.iter().copied().chain(inner.iter().flat_map(|it| it.cells_at(time))),
-            )
+            let ships = inner.iter().flat_map(|it| it.cells_at(time));
+            flight::sorted(cells.iter().copied().chain(ships))
         };
         let cells = with_ships(&self.active, 0);
         let repeats = cells == with_ships(&self.active_later, self.period as i64);

@@ -7,9 +7,8 @@
 
 use super::cycle::{self, Lap, population};
 use super::settled;
-use crate::analysis::answers::census::{Object, census};
+use crate::analysis::answers::census::Object;
 use crate::analysis::answers::identity::{Cycle, Identity, Settled};
-use crate::analysis::answers::law::Law;
 use crate::engine::{Engine, cycles};
 use crate::error::Result;
 use crate::flight::Shapes;
@@ -58,14 +57,7 @@ pub(crate) fn identify(
         objects.extend(traced.flatten().unwrap_or_else(|| vec![whole_object(part, cycle)]));
     }
     settled::sort(&mut objects);
-    Ok(Some(Identity::Settles(Settled {
-        lifespan,
-        population: populations[0],
-        census: census(&objects),
-        objects,
-        framed_objects: None,
-        law: Law::periodic(lifespan, &populations),
-    })))
+    Ok(Some(Identity::Settles(Settled::new(lifespan, objects, &populations))))
 }
 
 /// The first generation that equals the one a period later, as `latest` does, and its state.
@@ -102,7 +94,7 @@ fn envelope(mut universe: Universe, period: u64, effort: &Effort<'_>) -> Result<
     }
     let mut cells = Pattern::new();
     canvas.for_each_patch(|patch| {
-        patch.for_each_cell(|x, y| cells.extend(Cell::narrowed(x, y)));
+        cells.extend(patch.narrowed_cells());
         effort.budget.check(Pattern::bytes_for(cells.population() as u64))
     })?;
     Ok(cells)

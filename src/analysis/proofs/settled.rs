@@ -2,20 +2,17 @@
 
 use std::sync::Arc;
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
-use super::cycle::{population, populations};
+use super::cycle::populations;
 use super::lifespan::{Ash, Snapshot};
 use super::trace::Trace;
-use crate::analysis::answers::census::{Object, census};
+use crate::analysis::answers::census::Object;
 use crate::analysis::answers::frame::FARTHEST;
 use crate::analysis::answers::identity::{Identity, Settled};
 use crate::analysis::answers::law::Law;
 use crate::analysis::answers::names;
-use crate::analysis::answers::start::Start;
 use crate::error::Result;
 use crate::flight::{self, Body, Shape, Shapes};
+use crate::hash::HashMap;
 use crate::pattern::Pattern;
 use crate::platform::{Brake, Budget, Effort};
 use crate::rule::Rule;
@@ -30,18 +27,12 @@ impl Ash {
     ) -> Result<Option<Identity>> {
         let Some((lifespan, universe)) = self.lifespan(snapshots, effort)? else { return Ok(None) };
         if self.bodies.is_empty() {
-            return Ok(Some(Identity::Dies { lifespan, start: Start::default() }));
+            return Ok(Some(Identity::Dies { lifespan, law: Law::periodic(lifespan, &[0]) }));
         }
         let earlier = lifespan as i64 - self.time as i64;
         let Some(objects) = objects(&self.bodies, shapes, earlier, effort) else { return Ok(None) };
-        Ok(Some(Identity::Settles(Settled {
-            lifespan,
-            population: population(&universe),
-            census: census(&objects),
-            objects,
-            framed_objects: None,
-            law: Law::periodic(lifespan, &populations(universe, self.period, effort)?),
-        })))
+        let populations = populations(universe, self.period, effort)?;
+        Ok(Some(Identity::Settles(Settled::new(lifespan, objects, &populations))))
     }
 }
 
@@ -76,7 +67,7 @@ fn objects(
     time: i64,
     effort: &mut Effort<'_>,
 ) -> Option<Vec<Object>> {
-    let mut splits = HashMap::<*const Shape, Vec<(Body, Object)>, FxBuildHasher>::default();
+    let mut splits = HashMap::<*const Shape, Vec<(Body, Object)>>::default();
     let mut objects = Vec::new();
     for body in bodies {
         if !splits.contains_key(&Arc::as_ptr(&body.shape)) {

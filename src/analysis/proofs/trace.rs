@@ -95,12 +95,10 @@ impl Trace {
     pub(crate) fn new(cells: impl IntoIterator<Item = Cell>, rule: Rule) -> Self {
         let cells: Labelled = cells.into_iter().zip((0..).map(Label)).collect();
         let inputs = Neighbourhood(rule.table().inputs().0 | Neighbourhood::CENTRE.0);
+        let matters = |&(dx, dy): &(i64, i64)| inputs.has(Neighbourhood::only(-dx, -dy));
         Self {
             rule,
-            influence: Neighbourhood::OFFSETS
-                .into_iter()
-                .filter(|&(dx, dy)| inputs.has(Neighbourhood::only(-dx, -dy)))
-                .collect(),
+            influence: Neighbourhood::OFFSETS.into_iter().filter(matters).collect(),
             groups: Groups(cells.iter().map(|&(_, label)| label).collect()),
             zones: cells.iter().map(|&(cell, _)| Zone::of(cell)).collect(),
             squares: HashMap::with_capacity_and_hasher(5 * cells.len(), FxBuildHasher),
@@ -163,11 +161,8 @@ impl Trace {
     pub(crate) fn resolve(&mut self) {
         let tables = [false, true].map(|is_odd| *self.rule.at(is_odd).table());
         loop {
-            let regrouped: Vec<_> = self
-                .shared
-                .drain()
-                .map(|(labels, is_odd)| (self.groups.roots(labels), is_odd))
-                .collect();
+            let regroup = |(labels, is_odd)| (self.groups.roots(labels), is_odd);
+            let regrouped: Vec<_> = self.shared.drain().map(regroup).collect();
             let mut merged = false;
             for (labels, is_odd) in regrouped {
                 let table = &tables[usize::from(is_odd)];
@@ -198,9 +193,7 @@ impl Trace {
     /// A box round everywhere that some groups have been.
     pub(crate) fn zone_of(&mut self, groups: &HashSet<Label, FxBuildHasher>) -> Option<Zone> {
         let labelled = (0..).map(Label).zip(&self.zones);
-        labelled
-            .filter(|&(label, _)| groups.contains(&self.groups.root(label)))
-            .map(|(_, &zone)| zone)
-            .reduce(Zone::union)
+        let chosen = labelled.filter(|&(label, _)| groups.contains(&self.groups.root(label)));
+        chosen.map(|(_, &zone)| zone).reduce(Zone::union)
     }
 }

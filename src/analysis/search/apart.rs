@@ -18,11 +18,8 @@ pub(crate) fn holds(identity: &Identity, frame: &Frame, effort: &mut Effort<'_>)
     let bands = match (frame, identity) {
         (Frame::Own | Frame::Corner(_), _) => return true,
         (_, Identity::Settles(ash)) => bands_of_ash(ash),
-        (_, Identity::Gun(it)) => bands_of_growth(&it.extremes),
-        (_, Identity::Puffer(it) | Identity::Rake(it)) => bands_of_growth(&it.extremes),
-        (_, Identity::Grows(it)) => bands_of_growth(&it.extremes),
-        // Parts that all move alike keep their distances.
-        _ => return true,
+        // A cycle has no extremes: its parts all move alike, and keep their distances.
+        _ => identity.law().map_or(Vec::new(), |law| bands_of_growth(&law.extremes)),
     };
     let placed: Option<Vec<_>> = bands.into_iter().map(|band| placed(band, frame)).collect();
     let Some(placed) = placed else { return false };

@@ -24,8 +24,7 @@ use crate::analysis::proofs::recurrence;
 use crate::engine::Engine;
 use crate::error::{Error, Limit, Result, Stop};
 use crate::flight::Shapes;
-use crate::platform;
-use crate::platform::{Budget, Effort};
+use crate::platform::{self, Budget, Effort};
 use crate::universe::{Control, Universe};
 
 /// How many of the latest snapshots are kept, besides the start.
@@ -146,7 +145,7 @@ impl Search {
     fn advance(&mut self, control: &mut Control<'_>) -> Result<Option<Identity>> {
         if let Some(lap) = &mut self.first_lap {
             lap.run(FIRST_LAP.min(self.limit), control, self.budget)?;
-            let identity = lap.identity(control, &mut Effort::new(control.brake(), self.budget))?;
+            let identity = lap.identity(&mut Effort::new(control.brake(), self.budget))?;
             self.first_lap = None;
             return Ok(identity);
         }

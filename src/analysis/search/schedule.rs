@@ -23,6 +23,7 @@ const RECORD_STRIDE: u64 = 4;
 const AGREEMENTS: usize = 3;
 const LAGS: usize = 15;
 
+#[derive(Default)]
 pub(crate) struct Schedule {
     limit: u64,
     /// The latest samples.
@@ -45,19 +46,7 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub(crate) fn new(limit: u64) -> Self {
-        Self {
-            limit,
-            samples: Vec::new(),
-            watched: Vec::new(),
-            record: Vec::new(),
-            next_reading: 2 * FIRST_RECORD,
-            short_watch: None,
-            long_watch: None,
-            next_short_watch: 0,
-            sums: (0, 0),
-            at_half_time: 0,
-            given: Vec::new(),
-        }
+        Self { limit, next_reading: 2 * FIRST_RECORD, ..Self::default() }
     }
 
     /// How many generations may pass before the next [`note`](Self::note).

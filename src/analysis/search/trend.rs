@@ -36,12 +36,8 @@ pub(crate) struct Impression {
 
 impl Impression {
     pub(crate) fn note(&mut self, time: u64, population: u64) {
-        let Octave { sum, samples, most } = self.present;
-        self.present = Octave {
-            sum: sum + population as f64,
-            samples: samples + 1,
-            most: most.max(population),
-        };
+        let Octave { sum, samples, most } = &mut self.present;
+        (*sum, *samples, *most) = (*sum + population as f64, *samples + 1, population.max(*most));
         if time.is_power_of_two() {
             self.octaves.push(std::mem::take(&mut self.present));
         }

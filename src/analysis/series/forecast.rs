@@ -2,7 +2,6 @@
 //!
 //! The clock decides only when a closed form takes over, and never what a row says.
 
-use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
@@ -12,8 +11,7 @@ use crate::analysis::answers::law::Law;
 use crate::analysis::search::Search;
 use crate::engine::Engine;
 use crate::error::Stop;
-use crate::platform;
-use crate::platform::Brake;
+use crate::platform::{self, Brake};
 use crate::universe::{Control, Universe};
 
 /// After its first turn, the search gets one part in so many of the time.
@@ -58,12 +56,8 @@ impl ClosedForm {
 
 enum Stage {
     NotStarted,
-    /// A search from the generation `origin`, and the one to follow if it proves nothing.
-    Searching {
-        origin: BigUint,
-        search: Box<Search>,
-        longer: Option<Box<Search>>,
-    },
+    /// A search from this generation, and the one to follow if it proves nothing.
+    Searching(BigUint, Box<Search>, Option<Box<Search>>),
     /// Proved of an ancestor, which is being run to see that it has the universe's cells.
     Inherited(ClosedForm, Box<Universe>),
     Proved(ClosedForm),
@@ -134,12 +128,12 @@ impl Forecast {
         loop {
             let next = match &mut self.state {
                 Stage::NotStarted => begin(self.ancestor.as_deref().unwrap_or(universe)),
-                Stage::Searching { origin, search, longer } => {
+                Stage::Searching(origin, search, longer) => {
                     // A proof that outlasts the short search's turn is not the quick one it is for.
                     let brake = if longer.is_some() { brake.until(pause + GRACE) } else { brake };
                     let law = match search.run(Some(pause), &mut brake.into()) {
                         Ok(None) => return,
-                        Ok(Some(identity)) => identity.law().map(Cow::into_owned),
+                        Ok(Some(identity)) => identity.law().cloned(),
                         // The search is only a short cut, so its failure is not the series'.
                         Err(_) => None,
                     };
@@ -149,11 +143,9 @@ impl Forecast {
                             inherit(ClosedForm { origin, law }, ancestor)
                         }
                         (Some(law), None) => Some(Stage::Proved(ClosedForm { origin, law })),
-                        (None, _) => (longer.take()).map(|search| Stage::Searching {
-                            origin,
-                            search,
-                            longer: None,
-                        }),
+                        (None, _) => {
+                            longer.take().map(|search| Stage::Searching(origin, search, None))
+                        }
                     }
                 }
                 Stage::Inherited(form, descendant) => {
@@ -196,5 +188,5 @@ fn begin(start: &Universe) -> Option<Stage> {
     } else {
         (endless, None)
     };
-    Some(Stage::Searching { origin: start.generation(), search, longer })
+    Some(Stage::Searching(start.generation(), search, longer))
 }

@@ -39,6 +39,12 @@ pub struct Sample {
     pub population: BigUint,
 }
 
+impl Sample {
+    pub(crate) fn of(universe: &Universe) -> Self {
+        Self { generation: universe.generation(), population: universe.population() }
+    }
+}
+
 /// The populations of a universe as it advances: see [`Universe::series`].
 #[must_use = "iterators are lazy"]
 pub struct Series<'a> {

@@ -67,21 +67,16 @@ pub fn run(args: &Args) -> Result<()> {
     let digests: Vec<u64> = trials.iter().filter_map(Trial::digest).collect();
     let agree = digests.windows(2).all(|pair| pair[0] == pair[1])
         && trials.iter().all(|trial| trial.is_repeatable);
-    let best = trials
-        .iter()
-        .filter(|trial| trial.digest().is_some())
-        .map(Trial::median)
-        .fold(f64::MAX, f64::min);
+    let finished = trials.iter().filter(|trial| trial.digest().is_some());
+    let best = finished.map(Trial::median).fold(f64::MAX, f64::min);
 
     let mut out = io::stdout().lock();
     if args.json {
         let engines = Value::from_iter(trials.iter().map(|trial| trial.to_json(best)));
         let (rule, generations) = (start.rule().to_string(), args.generations.to_string());
-        writeln!(
-            out,
-            "{}",
-            json!({"rule": rule, "generations": generations, "agree": agree, "engines": engines})
-        )?;
+        let report =
+            json!({"rule": rule, "generations": generations, "agree": agree, "engines": engines});
+        writeln!(out, "{report}")?;
     } else {
         let titles = ["engine", "seconds", "spread", "runs", "generations/s", "memory", "vs best"];
         writeln!(out, "{}", row(titles.map(String::from)))?;

@@ -38,12 +38,8 @@ pub fn parse_window(text: &str) -> Result<BigRect, &'static str> {
     let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else {
         return Err("expected four numbers: left, top, width and height");
     };
-    Ok(BigRect::new(
-        parse_signed(x)?,
-        parse_signed(y)?,
-        parse_positive(width)?,
-        parse_positive(height)?,
-    ))
+    let (x, y) = (parse_signed(x)?, parse_signed(y)?);
+    Ok(BigRect::new(x, y, parse_positive(width)?, parse_positive(height)?))
 }
 
 pub fn parse_u64(text: &str) -> Result<u64, &'static str> {

@@ -91,34 +91,23 @@ impl clap::Args for Args {
 
 impl FromArgMatches for Args {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let flags = Flags::from_arg_matches(matches)?;
-        let plain =
-            |edits: Vec<Edit<'static>>| edits.into_iter().map(EditStep::Plain).collect::<Vec<_>>();
-        let turns = |all: &[Symmetry]| plain(all.iter().copied().map(Edit::Transform).collect());
-        let with = |all: &[PathBuf], edit| {
-            all.iter().map(|it| EditStep::Combine(edit, it.clone())).collect()
-        };
-        let replacements =
-            flags.replace.chunks(2).map(|it| EditStep::Replace(it[0].clone(), it[1].clone()));
-        let by_flag = [
-            (
-                "shift",
-                plain(flags.shift.iter().cloned().map(|(x, y)| Edit::Translate(x, y)).collect()),
-            ),
-            ("rotate", turns(&flags.rotate)),
-            ("flip", turns(&flags.flip)),
-            ("window", plain(flags.window.iter().cloned().map(Edit::Crop).collect())),
-            ("or", with(&flags.or, |it| Edit::Union(it))),
-            ("and", with(&flags.and, |it| Edit::Intersection(it))),
-            ("xor", with(&flags.xor, |it| Edit::SymmetricDifference(it))),
-            ("minus", with(&flags.minus, |it| Edit::Difference(it))),
-            ("replace", replacements.collect()),
-        ];
-        let mut placed = Vec::new();
-        for (flag, steps) in by_flag {
+        let (flags, mut placed) = (Flags::from_arg_matches(matches)?, Vec::new());
+        let mut place = |flag: &str, steps: &mut dyn Iterator<Item = EditStep>| {
             let places = matches.indices_of(flag).into_iter().flatten();
             placed.extend(places.step_by(if flag == "replace" { 2 } else { 1 }).zip(steps));
-        }
+        };
+        let (turn, plain) = (|&it| EditStep::Plain(Edit::Transform(it)), EditStep::Plain);
+        let with = |edit| move |other: &PathBuf| EditStep::Combine(edit, other.clone());
+        let replace = |pair: &[PathBuf]| EditStep::Replace(pair[0].clone(), pair[1].clone());
+        place("shift", &mut flags.shift.iter().cloned().map(|(x, y)| plain(Edit::Translate(x, y))));
+        place("rotate", &mut flags.rotate.iter().map(turn));
+        place("flip", &mut flags.flip.iter().map(turn));
+        place("window", &mut flags.window.iter().cloned().map(Edit::Crop).map(plain));
+        place("or", &mut flags.or.iter().map(with(|it| Edit::Union(it))));
+        place("and", &mut flags.and.iter().map(with(|it| Edit::Intersection(it))));
+        place("xor", &mut flags.xor.iter().map(with(|it| Edit::SymmetricDifference(it))));
+        place("minus", &mut flags.minus.iter().map(with(|it| Edit::Difference(it))));
+        place("replace", &mut flags.replace.chunks(2).map(replace));
         placed.sort_by_key(|&(place, _)| place);
         Ok(Self { flags, steps: placed.into_iter().map(|(_, step)| step).collect() })
     }

@@ -4,6 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
+use lifeplane::internal::AddressSpace;
 use lifeplane::{Error, Stop};
 
 use crate::text::printable;
@@ -39,7 +40,7 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
 /// An error of the library, with the command's advice on it.
 pub fn describe(error: &Error) -> String {
     match error {
-        Error::OutOfMemory { .. } if is_address_space_limited() => {
+        Error::OutOfMemory { .. } if AddressSpace::limited().is_some() => {
             format!("{error}; raise it with --memory, within what ulimit allows")
         }
         Error::OutOfMemory { .. } => format!("{error}; raise it with --memory"),
@@ -70,17 +71,6 @@ fn describe_chain(error: &anyhow::Error) -> String {
         parts.push(link.to_string());
     }
     parts.join(": ")
-}
-
-#[cfg(target_os = "linux")]
-fn is_address_space_limited() -> bool {
-    use rustix::process::{Resource, getrlimit};
-    [Resource::As, Resource::Data].into_iter().any(|limit| getrlimit(limit).current.is_some())
-}
-
-#[cfg(not(target_os = "linux"))]
-fn is_address_space_limited() -> bool {
-    false
 }
 
 fn report_usage(usage: &clap::Error) -> ExitCode {

@@ -39,11 +39,8 @@ impl LongWork {
     }
 
     pub fn checkpoint(&self) -> Option<Checkpoint> {
-        Some(
-            Checkpoint::new(self.checkpoint.as_ref()?)
-                .every(self.checkpoint_every)
-                .resume(self.resume),
-        )
+        let checkpoint = Checkpoint::new(self.checkpoint.as_ref()?);
+        Some(checkpoint.every(self.checkpoint_every).resume(self.resume))
     }
 
     /// Says where the work stopped, and gives this very command with `--resume`.

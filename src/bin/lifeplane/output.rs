@@ -4,9 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use lifeplane::internal::Target;
+use lifeplane::internal::{Target, gzipped};
 use lifeplane::{BigRect, Control, Format, Universe};
 
 use crate::text;
@@ -20,10 +18,8 @@ pub struct Encoding {
 
 pub fn encoding(name: &str) -> Result<Encoding, lifeplane::Error> {
     let plain = name.strip_suffix(".gz");
-    Ok(Encoding {
-        format: plain.unwrap_or(name).trim_start_matches('.').parse()?,
-        gzip: plain.is_some(),
-    })
+    let format = plain.unwrap_or(name).trim_start_matches('.').parse()?;
+    Ok(Encoding { format, gzip: plain.is_some() })
 }
 
 pub struct PatternOutput {
@@ -44,11 +40,8 @@ impl PatternOutput {
         if gzip && is_file && !has_gzip_name {
             bail!("{}: the name of a gzipped file must end in .gz", path.display());
         }
-        Ok(Self {
-            target,
-            encoding: Encoding { format, gzip: gzip || has_gzip_name },
-            window: None,
-        })
+        let encoding = Encoding { format, gzip: gzip || has_gzip_name };
+        Ok(Self { target, encoding, window: None })
     }
 
     /// The same output, of only the cells in a window if there is one.
@@ -63,15 +56,8 @@ impl PatternOutput {
             Some(window) => universe.write_window(out, format, window, control),
             None => universe.write_controlled(out, format, control),
         };
-        text::warn(&self.target.write(control.into(), |out| {
-            if !gzip {
-                return write(out);
-            }
-            let mut encoder = GzEncoder::new(out, Compression::default());
-            let warnings = write(&mut encoder)?;
-            encoder.finish()?.flush()?;
-            Ok(warnings)
-        })?);
+        let fill = |out: &mut dyn Write| if gzip { gzipped(out, write) } else { write(out) };
+        text::warn(&self.target.write(control.into(), fill)?);
         Ok(())
     }
 }

@@ -120,11 +120,9 @@ pub fn run(args: &Args) -> Result<()> {
     let size = u32::try_from(args.size).unwrap_or(u32::MAX);
     let frames = u16::try_from(args.frames.unwrap_or(DEFAULT_FRAMES))
         .map_err(|_| Error::from(Limit::AnimationSize))?;
-    let camera = |bounds| {
-        args.window
-            .as_ref()
-            .map_or_else(|| Camera::fitting(bounds, size), |window| Camera::showing(window, size))
-            .map(|camera| camera.styled(style))
+    let camera = |bounds| match &args.window {
+        Some(window) => Camera::showing(window, size).map(|it| it.styled(style)),
+        None => Camera::fitting(bounds, size).map(|it| it.styled(style)),
     };
     camera(None)?;
     args.input.check_spared_by(&output::target(path)?, "-o")?;

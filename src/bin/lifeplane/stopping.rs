@@ -85,12 +85,8 @@ pub fn limit_time(limit: Duration) {
 }
 
 pub fn control() -> Control<'static> {
-    STATE
-        .deadline
-        .get()
-        .copied()
-        .into_iter()
-        .fold(Control::new().cancel_flag(&STATE.raised), Control::deadline)
+    let control = Control::new().cancel_flag(&STATE.raised);
+    STATE.deadline.get().copied().into_iter().fold(control, Control::deadline)
 }
 
 pub fn is_requested() -> bool {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-pub use lifeplane::internal::{approximate, brief, grouped, printable};
+pub use lifeplane::internal::{approximate, brief, counted, grouped, printable};
 use lifeplane::{BigRect, Warning};
 use serde_json::{Value, json};
 
@@ -18,11 +18,6 @@ pub fn warn(warnings: &[Warning]) {
         let flag = if *warning == Warning::MostlyAlive { " with --invert" } else { "" };
         tell(format_args!("warning: {warning}{flag}"));
     }
-}
-
-/// A count and its noun, in the plural if need be.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 /// A rectangle's size and corner.

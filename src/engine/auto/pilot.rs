@@ -242,7 +242,7 @@ impl Pilot {
             return (State::OnHashLife(turn), Decision::Stay);
         }
         // The loss was reckoned against the pattern as it was, and tiles may be slower by now.
-        if let Some(leaves) = cells.occupied_leaves() {
+        if let Some(leaves) = cells.survey().map(|it| it.occupied_leaves) {
             self.tile_cost.scale(self.size.grow_to(leaves));
         }
         if self.is_wasting_memory(turn, horizon, cells) {

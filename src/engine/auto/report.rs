@@ -57,7 +57,7 @@ pub(super) enum Character {
 
 impl Character {
     pub(super) fn of_tree(cells: &impl Gauges) -> Self {
-        let is_large = cells.occupied_leaves().is_some_and(|leaves| leaves >= STREAMS_LEAST_LEAVES);
+        let is_large = cells.survey().is_some_and(|it| it.occupied_leaves >= STREAMS_LEAST_LEAVES);
         let is_streams = is_large && cells.share_of_ships() >= STREAMS_LEAST_SAMPLED_SHIPS;
         if is_streams { Self::StreamMachine } else { Self::Ordinary }
     }
@@ -81,9 +81,6 @@ impl TreeSurvey {
 pub(crate) trait Gauges {
     /// `None` unless the cells are in a tree.
     fn survey(&self) -> Option<TreeSurvey>;
-
-    /// Counting repeats. `None` unless the cells are in a tree.
-    fn occupied_leaves(&self) -> Option<f64>;
 
     fn live_cells(&self) -> u64;
 

@@ -70,10 +70,6 @@ impl Gauges for Run {
         self.tree
     }
 
-    fn occupied_leaves(&self) -> Option<f64> {
-        self.tree.map(|tree| tree.occupied_leaves)
-    }
-
     fn live_cells(&self) -> u64 {
         (self.model.population)(self.seconds)
     }
@@ -153,13 +149,8 @@ impl Run {
             self.peak_bytes = self.peak_bytes.max(self.bytes);
             self.pilot.ran_on_hashlife(slice);
         } else {
-            let report = TilesReport {
-                slice,
-                visits: generations * visits_per_generation,
-                investment: 0.0,
-                tiles,
-                ships,
-            };
+            let visits = generations * visits_per_generation;
+            let report = TilesReport { slice, visits, investment: 0.0, tiles, ships };
             let sample = (0..200).map(|i| if is_familiar { i % 8 } else { self.rng.u64(..) });
             self.pilot.ran_on_tiles(report, sample);
         }

@@ -18,8 +18,7 @@ use self::jump::Jump;
 use self::stride::Stride;
 use super::kernel::Kernel;
 use crate::error::{Limit, Result};
-use crate::platform;
-use crate::platform::Brake;
+use crate::platform::{self, Brake};
 use crate::quadtree::{Level, Node, Tree};
 
 /// A jump that needs more collections than this is forgetting what it will need again.

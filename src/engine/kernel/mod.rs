@@ -177,11 +177,8 @@ mod tests {
                         .filter(|(dx, dy)| before.row((y + dy) as usize) >> (x + dx) & 1 == 1);
                     let cells =
                         Neighbourhood(live.map(|(dx, dy)| Neighbourhood::only(dx, dy).0).sum());
-                    assert_eq!(
-                        after.row(y as usize) >> x & 1 == 1,
-                        table.lives(cells),
-                        "{level:?}"
-                    );
+                    let lives = after.row(y as usize) >> x & 1 == 1;
+                    assert_eq!(lives, table.lives(cells), "{level:?}");
                 }
             }
         }

@@ -10,7 +10,7 @@ use super::layout::{Position, SPAN, TileId};
 use crate::engine::kernel::{Block, SIDE};
 use crate::error::Result;
 use crate::geometry::{Cell, Rect, Zone};
-use crate::quadtree::Patch;
+use crate::quadtree::{Patch, widening};
 
 impl Field {
     pub(super) fn plane(&self) -> &[Block] {
@@ -43,12 +43,8 @@ impl Field {
     }
 
     pub(super) fn bounds(&self) -> Option<Zone> {
-        let mut bounds: Option<Zone> = None;
-        let widen = |patch: Patch<'_>| {
-            bounds = bounds.into_iter().chain(patch.zone()).reduce(Zone::union);
-            Ok(())
-        };
-        self.for_each_patch(None, widen).ok().and(bounds)
+        let mut bounds = None;
+        self.for_each_patch(None, widening(&mut bounds)).ok().and(bounds)
     }
 
     pub(super) fn is_within_i64(&self) -> bool {
@@ -66,11 +62,8 @@ impl Field {
             let block = &self.plane()[tile.slot()];
             let cells: [u32; SIDE] =
                 std::array::from_fn(|y| (block.row(y) & columns.mask()) >> columns.offset);
-            visit(Patch {
-                x: columns.at,
-                y: rows.at,
-                rows: &cells[rows.offset as usize..][..rows.len as usize],
-            })
+            let cells = &cells[rows.offset as usize..][..rows.len as usize];
+            visit(Patch { x: columns.at, y: rows.at, rows: cells })
         };
         let tiles_across = |cells: u128| cells / u128::from(SPAN) + 2;
         let is_small = |window: &Rect| {

@@ -66,10 +66,8 @@ impl District {
             if x < last[0] { Some([x + 1, y]) } else { (y < last[1]).then_some([first[0], y + 1]) }
         };
         std::iter::successors(Some(first), next).map(move |[x, y]| {
-            (
-                Self(self.0 + i64::from(x), self.1 + i64::from(y)),
-                [-x * CELLS_ACROSS, -y * CELLS_ACROSS],
-            )
+            let district = Self(self.0 + i64::from(x), self.1 + i64::from(y));
+            (district, [-x * CELLS_ACROSS, -y * CELLS_ACROSS])
         })
     }
 

@@ -42,8 +42,7 @@ fn edge(field: &Field, area: Rect) -> Result<Vec<Cell>> {
         field.for_each_patch(Some(Rect::spanning((left, row), (right, row))), |patch| {
             let at = usize::try_from(i128::from(row) - patch.y).ok();
             let rows = at.and_then(|at| patch.rows.get(at..=at)).unwrap_or_default();
-            Patch { y: row.into(), rows, ..patch }
-                .for_each_cell(|x, y| cells.extend(Cell::narrowed(x, y)));
+            cells.extend(Patch { y: row.into(), rows, ..patch }.narrowed_cells());
             Ok(())
         })?;
     }

@@ -25,7 +25,7 @@ use crate::quadtree::Patch;
 
 /// Adds the cells of a patch, which must all be new.
 fn collect(patch: Patch<'_>, cells: &mut Pattern) -> crate::error::Result<()> {
-    patch.for_each_cell(|x, y| assert!(cells.insert(Cell::narrowed(x, y).unwrap())));
+    patch.cells().for_each(|(x, y)| assert!(cells.insert(Cell::narrowed(x, y).unwrap())));
     Ok(())
 }
 
@@ -83,7 +83,7 @@ impl Tiles {
         let mut ships_beside = HashMap::<_, u32>::new();
         let count = |ship: Patch<'_>| {
             let mut aura = HashSet::new();
-            ship.for_each_cell(|x, y| aura.extend((0..9).map(|it| (x + it % 3, y + it / 3))));
+            ship.cells().for_each(|(x, y)| aura.extend((0..9).map(|it| (x + it % 3, y + it / 3))));
             aura.into_iter().for_each(|cell| *ships_beside.entry(cell).or_default() += 1);
             Ok(())
         };

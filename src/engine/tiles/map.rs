@@ -1,14 +1,12 @@
 //! The hash map of tiles, their bitmaps, and the links that spare a step from looking them up.
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
 use super::axis::Axis;
 use super::district::{District, Residents};
 use super::layout::{Phase, Position, Sides, TileId};
 use super::tally::Tally;
 use crate::engine::kernel::Block;
 use crate::error::Result;
+use crate::hash::HashMap;
 use crate::platform::{Budget, Buffer};
 use crate::rule::Topology;
 
@@ -40,7 +38,7 @@ pub(super) struct TileMap {
     /// Where the tile in each slot is. A free slot has none.
     pub(super) positions: Vec<Option<Position>>,
     /// The districts that have any tiles.
-    districts: HashMap<District, Residents, FxBuildHasher>,
+    districts: HashMap<District, Residents>,
     /// Those that have gained their first tile or lost their last, for the owner to take.
     pub(super) changed_districts: Vec<District>,
     free: Vec<TileId>,
@@ -104,10 +102,8 @@ impl TileMap {
         phase: Phase,
     ) -> impl Iterator<Item = Position> {
         let all = self.positions[tile.slot()].map(|position| self.neighbours(position, phase));
-        (0..)
-            .zip(all.into_iter().flatten())
-            .filter(move |(side, _)| sides >> side & 1 == 1)
-            .map(|(_, at)| at)
+        let all = (0..).zip(all.into_iter().flatten());
+        all.filter(move |(side, _)| sides >> side & 1 == 1).map(|(_, at)| at)
     }
 
     /// Adds an empty tile where there is none.

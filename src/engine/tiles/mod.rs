@@ -48,7 +48,7 @@ use crate::error::Result;
 use crate::flight::Time;
 use crate::geometry::{Cell, Rect, Zone};
 use crate::platform::{Brake, Budget, ThreadPool, Threads};
-use crate::quadtree::Patch;
+use crate::quadtree::{Patch, widening};
 use crate::rule::Rule;
 
 /// How many tiles are visited between looks at the clock: some 50 µs of work.
@@ -86,14 +86,10 @@ impl Tiles {
         simd: Level,
     ) -> Self {
         let halo = Halo::of(rule.topology());
+        let plane = halo.map_or(rule.topology(), |halo| halo.plane);
         Self {
             halo,
-            field: Field::new(
-                halo.map_or(rule.topology(), |halo| halo.plane),
-                budget,
-                kernel,
-                simd,
-            ),
+            field: Field::new(plane, budget, kernel, simd),
             fleet: Fleet::default(),
             spotter: rule.is_uniform().then(|| Spotter::new(*rule)),
             threads,
@@ -317,11 +313,8 @@ impl Tiles {
 
     pub(crate) fn bounds(&self) -> Option<Rect> {
         let mut bounds = self.field.bounds();
-        let widen = |patch: Patch<'_>| {
-            bounds = bounds.into_iter().chain(patch.zone()).reduce(Zone::union);
-            Ok(())
-        };
-        self.fleet.roster.for_each_patch(None, widen).ok().and(bounds).map(Rect::from)
+        self.fleet.roster.for_each_patch(None, widening(&mut bounds)).ok()?;
+        bounds.map(Rect::from)
     }
 
     /// Visits at least the live cells in `window`, or all of them.

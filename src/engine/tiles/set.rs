@@ -46,11 +46,8 @@ impl TileSet {
         for (first, words) in (0..).step_by(8 * 64).zip(self.0.chunks_mut(8)) {
             if words.iter().fold(0, |any, word| any | word) != 0 {
                 let taken = (first..).step_by(64).zip(words.iter_mut().map(std::mem::take));
-                groups.extend(
-                    taken
-                        .filter(|&(_, members)| members != 0)
-                        .map(|(first, members)| Group { first, members }),
-                );
+                let occupied = taken.filter(|&(_, members)| members != 0);
+                groups.extend(occupied.map(|(first, members)| Group { first, members }));
             }
         }
         groups.iter().map(Group::len).sum()

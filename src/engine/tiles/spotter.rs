@@ -38,7 +38,7 @@ const CUT_DEPTH: usize = 7;
 /// The most looks between two trials of unknown cells. Each trial in vain makes them rarer.
 const MOST_LOOKS_PER_TRIAL: u32 = 128;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Spotter {
     rule: Rule,
     /// The tiles that the present round has still to look at.
@@ -59,17 +59,7 @@ pub(super) struct Spotter {
 
 impl Spotter {
     pub(super) fn new(rule: Rule) -> Self {
-        Self {
-            rule,
-            pending: Vec::new(),
-            launched: 0,
-            probes: (0, FIRST_PROBE),
-            pause: *PAUSES.start(),
-            waste: 0,
-            looks: (0, 0),
-            sightings: Vec::new(),
-            work: 0,
-        }
+        Self { rule, probes: (0, FIRST_PROBE), pause: *PAUSES.start(), ..Self::default() }
     }
 
     pub(super) fn is_probe_due(&self, field: &Field) -> bool {

@@ -122,11 +122,8 @@ impl Field {
     fn envelope(&self, tile: TileId, address: Address) -> Option<Zone<i32>> {
         let even = self.outline(tile, address, Phase::Even);
         let odd = self.outline(tile, address, Phase::Odd);
-        even.zip(odd)
-            .map(|(even, odd)| even.union(odd))
-            .or(even)
-            .or(odd)
-            .map(|it| it.inflated(SPREAD))
+        let both = even.zip(odd).map(|(even, odd)| even.union(odd));
+        both.or(even).or(odd).map(|it| it.inflated(SPREAD))
     }
 
     /// The box round a tile's cells in one phase.

@@ -12,6 +12,8 @@ use crate::quadtree::{Canvas, FIRST_ROW, Level, Node, Patch, Tree};
 /// The level of the file's own leaves.
 const SMALL: Level = Level(3);
 
+const NO_NODE: &str = "expected a leaf of ., * and $, or a node's level and four children";
+
 /// A node of the file. Below [`Level::LEAF`] it is just its cells.
 #[derive(Clone, Copy)]
 enum FileNode {
@@ -159,12 +161,7 @@ fn leaf(line: &[u8]) -> Result<FileNode, Fault> {
                 x += 1;
             }
             b'.' | b'*' => return Err((at, "a leaf node has only 8 rows and 8 columns".into())),
-            _ => {
-                return Err((
-                    at,
-                    "expected a leaf of ., * and $, or a node's level and four children".into(),
-                ));
-            }
+            _ => return Err((at, NO_NODE.into())),
         }
     }
     Ok(FileNode::Small(SMALL.0 as u8, cells))
@@ -197,9 +194,10 @@ fn branch(
     reader: &mut Reader<'_>,
     traits: &Traits,
 ) -> Result<Result<FileNode, Fault>> {
+    let fault = |at: usize, reason: String| Ok(Err((at, reason)));
     let level = match level {
-        0 => return Ok(Err((0, "a node's level is at least 1".into()))),
-        _ if level > Level::MAX.0.into() => return Ok(Err((0, Limit::Depth.to_string()))),
+        0 => return fault(0, "a node's level is at least 1".into()),
+        _ if level > Level::MAX.0.into() => return fault(0, Limit::Depth.to_string()),
         _ => Level(level as u32),
     };
     let (mut small, mut large) = ([Small::default(); 4], [Node::EMPTY; 4]);
@@ -212,23 +210,20 @@ fn branch(
             }
             match reader.is_alive(if traits.has_layers { number % 2 } else { number }) {
                 Ok(alive) => small[quadrant][0] = alive.into(),
-                Err(fault) => return Ok(Err((at, fault))),
+                Err(reason) => return fault(at, reason),
             }
             continue;
         }
         match usize::try_from(number - 1).ok().and_then(|index| squares.get(index)) {
             None => {
-                return Ok(Err((
-                    at,
-                    format!("node {number} is not defined yet: children must come first"),
-                )));
+                let reason = format!("node {number} is not defined yet: children must come first");
+                return fault(at, reason);
             }
             Some(child) if child.level() != level.down() => {
                 let (found, expected) = (child.level().0, level.down().0);
-                return Ok(Err((
-                    at,
-                    format!("node {number} has level {found}, but expected level {expected}"),
-                )));
+                let reason =
+                    format!("node {number} has level {found}, but expected level {expected}");
+                return fault(at, reason);
             }
             Some(&FileNode::Small(_, cells)) => small[quadrant] = cells,
             Some(&FileNode::Large(_, node)) => large[quadrant] = node,

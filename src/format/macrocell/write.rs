@@ -2,15 +2,14 @@
 
 use std::io::Write;
 
-use hashbrown::HashMap;
 use num_traits::Zero;
-use rustc_hash::FxBuildHasher;
 
 use super::seal::{FIRST_LINE, LAST_LINE};
 use super::small::{Small, quarters};
 use crate::error::Result;
 use crate::format::document::Header;
 use crate::format::metadata::HASH_MARKERS;
+use crate::hash::HashMap;
 use crate::quadtree::{Level, Node, Quad, Reachable, Tree};
 
 /// Beyond this many, 8×8 leaves are written again rather than remembered.
@@ -22,7 +21,7 @@ type Number = u32;
 struct Writer<'a> {
     out: &'a mut dyn Write,
     written: Number,
-    small_numbers: HashMap<Small, Number, FxBuildHasher>,
+    small_numbers: HashMap<Small, Number>,
     line: Vec<u8>,
 }
 

@@ -96,7 +96,7 @@ impl Heading {
     }
 
     fn refuse(&self, fault: String) -> Result<()> {
-        self.line.as_ref().map_or(Ok(()), |line| Err(line.error(&line.text, fault)))
+        self.line.as_ref().map_or(Ok(()), |line| Err(line.refusal(fault)))
     }
 }
 

@@ -66,7 +66,7 @@ pub(super) fn read(
     if let Some(line) = wrapper.and_then(|wrapper| wrapper.rule) {
         reader.set_rule_from(&line, &line.text)?;
         if array.is_diverted && reader.header.rule != rule {
-            return Err(line.error(&line.text, "the rule of so large a board must come before it"));
+            return Err(line.refusal("the rule of so large a board must come before it"));
         }
     }
     if is_list {

@@ -68,7 +68,7 @@ fn next_key(scanner: &mut Scanner<'_, '_>) -> Result<Option<Line>> {
 }
 
 fn set_once<T>(slot: &mut Option<T>, value: T, key: &Line) -> Result<()> {
-    slot.replace(value).map_or(Ok(()), |_| Err(key.error(&key.text, "expected this key only once")))
+    slot.replace(value).map_or(Ok(()), |_| Err(key.refusal("expected this key only once")))
 }
 
 /// Reads a cell such as `{"x": 3, "y": 4}`.
@@ -88,11 +88,11 @@ pub(super) fn read_cell(scanner: &mut Scanner<'_, '_>) -> Result<(i64, i64)> {
             _ => {
                 let fault = "this key could say that the cell is dead: list only the live cells, \
                              each with x and y alone";
-                return Err(key.error(&key.text, fault));
+                return Err(key.refusal(fault));
             }
         };
         let number = words::whole_number(value.text.as_bytes())
-            .ok_or_else(|| value.error(&value.text, format!("expected {}", words::COORDINATE)))?;
+            .ok_or_else(|| value.refusal(format!("expected {}", words::COORDINATE)))?;
         set_once(slot, number, &key)?;
     }
     let cell = x.zip(y).ok_or_else(|| scanner.expected(r#"both "x" and "y" in each cell"#))?;
@@ -168,7 +168,7 @@ fn big_number(value: &Line) -> Result<BigInt> {
     word.and_then(|word| {
         BigInt::parse_bytes(word, 10).or(words::whole_number(word).map(From::from))
     })
-    .ok_or_else(|| value.error(&value.text, "expected a whole number"))
+    .ok_or_else(|| value.refusal("expected a whole number"))
 }
 
 fn two_arrays(place: Place, first: &str, second: &str) -> Error {

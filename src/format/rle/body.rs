@@ -9,6 +9,8 @@ use crate::format::reader::Reader;
 use crate::format::warning::Warning;
 use crate::quadtree::Canvas;
 
+const CUT_SHORT: &str = "the pattern is cut short: expected b, o or $ after a count";
+const UNEXPECTED: &str = "unexpected character: expected a count, b, o, $ or !";
 const TOO_LARGE: &str = "this count is too large: a row or column is limited to 2^64 cells";
 
 pub(super) struct RunReader {
@@ -53,11 +55,7 @@ impl RunReader {
             let length = self.read_ordinary(reader.source.peek(1)?)?;
             reader.source.consume(length);
             let (length, state) = match *reader.source.peek(2)? {
-                [] if self.count > 0 => {
-                    return Err(reader
-                        .source
-                        .error("the pattern is cut short: expected b, o or $ after a count"));
-                }
+                [] if self.count > 0 => return Err(reader.source.error(CUT_SHORT)),
                 [] => {
                     let rows = self.row.saturating_add((self.column > 0 || self.used > 0).into());
                     if let Some(declared) = declared_rows.filter(|&declared| rows < declared) {
@@ -84,21 +82,26 @@ impl RunReader {
                 [b'0', ..] if self.count == 0 => {
                     return Err(reader.source.error("a count cannot start with 0"));
                 }
-                [byte, ..]
-                    if byte.is_ascii_digit()
-                        || byte.is_ascii_whitespace()
-                        || b"bo$.A".contains(&byte) =>
-                {
+                [
+                    b'0'..=b'9'
+                    | b'b'
+                    | b'o'
+                    | b'$'
+                    | b'.'
+                    | b'A'
+                    | b' '
+                    | b'\t'
+                    | b'\n'
+                    | b'\x0C'
+                    | b'\r',
+                    ..,
+                ] => {
                     if length == 0 {
                         return Err(reader.source.error(TOO_LARGE));
                     }
                     continue;
                 }
-                _ => {
-                    return Err(reader
-                        .source
-                        .error("unexpected character: expected a count, b, o, $ or !"));
-                }
+                _ => return Err(reader.source.error(UNEXPECTED)),
             };
             let alive = reader.is_alive(state).map_err(|fault| reader.source.error(fault))?;
             if !self.run(alive)? {
@@ -157,11 +160,8 @@ impl RunReader {
             let is_tag = (byte == b'b') | (byte == b'o');
             let longer = count * 10 + digit;
             let run = select_unpredictable(is_tag, count.max(1), 0);
-            let excess = select_unpredictable(
-                is_tag,
-                used + run,
-                longer.wrapping_sub(1) | u64::from(digit > 9) << 6,
-            );
+            let bad_count = longer.wrapping_sub(1) | u64::from(digit > 9) << 6;
+            let excess = select_unpredictable(is_tag, used + run, bad_count);
             if excess >= 63 {
                 break;
             }

@@ -98,10 +98,9 @@ fn field<'a>(line: &Line, fields: &'a str, key: &str) -> Result<Option<&'a str>>
 /// What is meant as a rule on an `#r` or `#R` line, supported or not. Those can hold prose too.
 fn rule_in(line: &Line) -> Option<&str> {
     let text = line.text.strip_prefix("#r").or(line.text.strip_prefix("#R"))?.trim();
+    let counts = text.trim_start_matches(['B', 'b', 'S', 's']);
     let has_form = text.contains('/')
-        && text
-            .trim_start_matches(['B', 'b', 'S', 's'])
-            .starts_with(|c: char| c.is_ascii_digit() || c == '/')
+        && counts.starts_with(|c: char| c.is_ascii_digit() || c == '/')
         && !has_prose(text);
     let is_name = line.after("#r").is_some() && !text.is_empty() && !text.contains(' ');
     (has_form || is_name || text.parse::<Rule>().is_ok()).then_some(text)

@@ -67,9 +67,6 @@ pub(in crate::format) fn write(
         |extent: Extent, cells: i128| extent.size().is_some_and(|size| cells > size.into());
     let is_cropped =
         exceeds(grid.x, listing.window.columns()) || exceeds(grid.y, listing.window.rows());
-    Ok(is_cropped
-        .then_some(Warning::CellsOutsideGrid)
-        .into_iter()
-        .chain(listing.beyond_golly())
-        .collect())
+    let cropping = is_cropped.then_some(Warning::CellsOutsideGrid);
+    Ok(cropping.into_iter().chain(listing.beyond_golly()).collect())
 }

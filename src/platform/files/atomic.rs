@@ -11,7 +11,7 @@ use tempfile::NamedTempFile;
 use crate::error::Result;
 
 /// Has `fill` give the new contents, syncs them, and renames them over the target.
-pub(super) fn replace<T>(
+pub(crate) fn replace<T>(
     target: &Path,
     fill: impl FnOnce(&mut dyn Write) -> Result<T>,
 ) -> Result<T> {

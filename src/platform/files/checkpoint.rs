@@ -62,14 +62,8 @@ impl CheckpointFile {
             return Err(Error::CheckpointExists(path));
         }
         target.remove_drafts();
-        Ok(Self {
-            target,
-            _lock,
-            interval,
-            due: now().checked_add(interval),
-            is_resumed,
-            saved: None,
-        })
+        let due = now().checked_add(interval);
+        Ok(Self { target, _lock, interval, due, is_resumed, saved: None })
     }
 
     /// Has `fill` write work that has got so far, unless the file has it already.

@@ -1,14 +1,11 @@
 //! Where the bytes that are written to a path end up.
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use super::atomic;
 #[cfg(unix)]
 use super::descriptor;
 use super::stream::Conduit;
-use crate::error::Result;
 use crate::platform::stop::Brake;
 
 /// As many as Linux follows.
@@ -45,10 +42,8 @@ impl Destination {
             #[cfg(unix)]
             if descriptor::are_listed_in(&folder) {
                 existing.ok_or_else(|| io::Error::other("no such descriptor is open"))?;
-                return Ok(Self::Outlet(Outlet {
-                    descriptor: descriptor::own_number(&path),
-                    path,
-                }));
+                let descriptor = descriptor::own_number(&path);
+                return Ok(Self::Outlet(Outlet { path, descriptor }));
             }
             match fs::read_link(&path) {
                 Ok(next) => path = folder.join(next),
@@ -59,18 +54,6 @@ impl Destination {
             }
         }
         Err(io::Error::other("too many levels of symbolic links"))
-    }
-
-    /// Has `fill` give the contents. If it fails, a regular file stays as it was.
-    pub(crate) fn write<T>(
-        &self,
-        brake: Brake<'_>,
-        fill: impl FnOnce(&mut dyn Write) -> Result<T>,
-    ) -> Result<T> {
-        match self {
-            Self::Outlet(outlet) => fill(&mut outlet.open(brake)?),
-            Self::File(target) => atomic::replace(target, fill),
-        }
     }
 }
 

@@ -26,9 +26,7 @@ impl FileId {
     }
 
     pub(super) fn behind(handle: io::Result<Handle>) -> Option<Self> {
-        handle
-            .ok()
-            .filter(|it| it.as_file().metadata().is_ok_and(|it| it.is_file()))
-            .map(Self::Open)
+        let is_file = |it: &Handle| it.as_file().metadata().is_ok_and(|it| it.is_file());
+        handle.ok().filter(is_file).map(Self::Open)
     }
 }

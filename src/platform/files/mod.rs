@@ -2,7 +2,7 @@
 //!
 //! A regular file is replaced whole. A pipe, a device or an open descriptor is written through.
 
-mod atomic;
+pub(super) mod atomic;
 mod checkpoint;
 #[cfg(unix)]
 mod descriptor;

@@ -98,12 +98,8 @@ impl Target {
 
     /// Opens a [`file`](Self::file) to be read and written in place, and locks it.
     pub(crate) fn claim(&self, may_create: bool) -> Result<File> {
-        let file = File::options()
-            .read(true)
-            .write(true)
-            .create(may_create)
-            .truncate(false)
-            .open(&self.name)?;
+        let mut options = File::options();
+        let file = options.read(true).write(true).create(may_create).open(&self.name)?;
         lock::claim(&file, &self.name).map(|()| file)
     }
 
@@ -134,11 +130,8 @@ impl Target {
     }
 
     pub(crate) fn blame(&self, error: impl Into<Error>) -> Error {
-        error.into().in_file(if self.destination.is_some() {
-            &self.name
-        } else {
-            "standard output".as_ref()
-        })
+        let name = self.destination.as_ref().map_or("standard output".as_ref(), |_| &*self.name);
+        error.into().in_file(name)
     }
 }
 

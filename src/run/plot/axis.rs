@@ -7,7 +7,7 @@ use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 use plotters::coord::types::RangedCoordf64;
 
 use super::points::log10;
-use crate::text::{approximate, brief, grouped};
+use crate::text::{approximate, brief, grouped, power_of_ten};
 
 #[derive(Debug)]
 pub(super) struct Ruler {
@@ -81,16 +81,11 @@ impl Ruler {
     }
 
     pub(super) fn label(&self, at: f64) -> String {
-        const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
         match self.scale {
             Scale::Linear { .. } => grouped(at.round() as u64),
             Scale::Logarithmic { least } if at < least => "0".into(),
             _ if self.has_short_labels() || at == 0.0 => grouped(10f64.powf(at).round() as u64),
-            _ => {
-                let exponent = (at as u32).to_string();
-                let raised = exponent.bytes().map(|digit| RAISED[usize::from(digit - b'0')]);
-                "10".chars().chain(raised).collect()
-            }
+            _ => power_of_ten(at as usize),
         }
     }
 

@@ -51,10 +51,8 @@ pub(super) fn to_svg(
         .x_desc(&x.title)
         .y_desc(&y.title)
         .draw()?;
-    chart.draw_series(LineSeries::new(
-        points.iter().map(|point| (x.place(&point.0), y.place(&point.1))),
-        INK,
-    ))?;
+    let places = points.iter().map(|point| (x.place(&point.0), y.place(&point.1)));
+    chart.draw_series(LineSeries::new(places, INK))?;
     area.present()?;
     drop((chart, area));
     Ok(svg)

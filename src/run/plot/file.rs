@@ -29,11 +29,8 @@ pub(super) struct PointsFile {
 
 impl PointsFile {
     pub(super) fn beside(checkpoint: &Path, universe: &Universe) -> Result<Self> {
-        let run = format!(
-            "{} in {}",
-            universe.metadata().origin().map_or("", String::as_str),
-            universe.rule()
-        );
+        let origin = universe.metadata().origin().map_or("", String::as_str);
+        let run = format!("{origin} in {}", universe.rule());
         let mut name = checkpoint.as_os_str().to_owned();
         name.push(".lifeplane-plot");
         let target = Target::replaced(name.as_ref())?;

@@ -83,11 +83,8 @@ impl Points {
             match self.buckets.last_mut() {
                 Some(bucket) if bucket.slot >= slot => break bucket.include(&point),
                 _ if has_room => {
-                    break self.buckets.push(Bucket {
-                        slot,
-                        low: point.clone(),
-                        high: point.clone(),
-                    });
+                    let (low, high) = (point.clone(), point.clone());
+                    break self.buckets.push(Bucket { slot, low, high });
                 }
                 _ => self.halve(),
             }

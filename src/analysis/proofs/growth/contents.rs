@@ -1,13 +1,12 @@
 //! The objects that a strand is made of.
 
-use hashbrown::HashSet;
 use num_integer::Integer;
-use rustc_hash::FxBuildHasher;
 
 use super::formula::{Formula, Strand, Travel, difference, dot, moved};
 use crate::analysis::proofs::trace::Trace;
 use crate::flight::{self, Body, Shapes, across_seams, floor_div};
 use crate::geometry::{Cell, Zone};
+use crate::hash::HashSet;
 use crate::platform::Effort;
 
 /// Long enough for sparks to join their ships, and for the periods of common ash.
@@ -87,7 +86,7 @@ fn traced(
 }
 
 /// One cell of each row, all about as far from both ends.
-fn middle_repeat(formula: &Formula, strand: &Strand) -> HashSet<Cell, FxBuildHasher> {
+fn middle_repeat(formula: &Formula, strand: &Strand) -> HashSet<Cell> {
     let spacing = formula.spacing(strand);
     let (unit, along) = (dot(spacing, spacing), |cell: Cell| dot(cell.into(), spacing));
     let rows = || strand.rows.iter();
@@ -102,7 +101,7 @@ fn middle_repeat(formula: &Formula, strand: &Strand) -> HashSet<Cell, FxBuildHas
 
 /// The cells of a strand, each with a core, as cut between `repeat` and the objects after those.
 pub(super) fn halves(formula: &Formula, strand: &Strand, repeat: &[Body]) -> Vec<(usize, Cell)> {
-    let last: HashSet<Cell, FxBuildHasher> = repeat.iter().flat_map(|it| it.cells_at(0)).collect();
+    let last: HashSet<Cell> = repeat.iter().flat_map(|it| it.cells_at(0)).collect();
     let (spacing, mut halves) = (formula.spacing(strand), Vec::new());
     for row in &strand.rows {
         let mut end = 0;

@@ -58,10 +58,10 @@ pub(super) fn identity(
         universe.advance_under(1, effort.brake)?;
     }
 
-    let law = Law::growing(since, &populations, carried.growers(formula));
+    let mut law = Law::growing(since, &populations, carried.growers(formula));
     let window =
         |core: &RigidCore| across_seams(core.zone.inflated(formula.horizon()), &formula.rule);
-    let extremes = Extremes {
+    law.extremes = Extremes {
         cores: formula.cores.iter().map(|core| (window(core), core.travel)).collect(),
         strands: formula.strands.iter().map(|strand| strand.cores).collect(),
     };
@@ -75,48 +75,24 @@ pub(super) fn identity(
             period: it.period,
             displacement: in_period(formula.cores[it.core].travel, it.period),
         };
-        return Ok(Some(Identity::Grows(Growth {
-            period: own,
-            engines: rhythms.iter().map(engine).collect(),
-            population_period,
-            growth,
-            since,
-            law,
-            extremes,
-        })));
+        let engines = rhythms.iter().map(engine).collect();
+        let growth = Growth { period: own, engines, population_period, growth, since, law };
+        return Ok(Some(Identity::Grows(growth)));
     };
 
     let displacement = in_period(source, own);
     let streams = streams::streams(&outflows, since, own, displacement, formula);
-    let departures =
+    law.departures =
         Departures::new(outflows.iter().map(|it| it.departure(since)).collect(), source);
     if source == (0, 0) {
-        let gun = Gun {
-            period: own,
-            streams,
-            population_period,
-            growth,
-            since,
-            law,
-            extremes,
-            departures,
-        };
+        let gun = Gun { period: own, streams, population_period, growth, since, law };
         return Ok(Some(Identity::Gun(gun)));
     }
-    let debris = carried.debris(formula, period / own);
+    let (debris, period) = (carried.debris(formula, period / own), own);
     let kind = if debris.is_empty() { Identity::Rake } else { Identity::Puffer };
-    Ok(Some(kind(Puffer {
-        period: own,
-        displacement,
-        streams,
-        debris,
-        population_period,
-        growth,
-        since,
-        law,
-        extremes,
-        departures,
-    })))
+    let it =
+        Puffer { period, displacement, streams, debris, population_period, growth, since, law };
+    Ok(Some(kind(it)))
 }
 
 /// What the strands carry from core to core in a period.
@@ -181,10 +157,8 @@ impl Contents {
         // A wick that is cut where it passes a velocity goes on beyond, so that is no engine.
         let ways = formula.strands.iter().filter_map(|strand| {
             let [a, b] = formula.ends(strand);
-            [(a, b), (b, a)]
-                .into_iter()
-                .find(|way| way.0 == core.travel)
-                .map(|(from, to)| difference(to, from))
+            let way = [(a, b), (b, a)].into_iter().find(|way| way.0 == core.travel);
+            way.map(|(from, to)| difference(to, from))
         });
         let is_cut =
             core.cells.is_empty() && ways.clone().any(|a| ways.clone().any(|b| dot(a, b) < 0));

@@ -1,7 +1,7 @@
 //! The claim: which cells are alive after any number of periods.
 
-use crate::flight::{Band, floor_div};
-use crate::geometry::{Cell, Vector, Zone};
+use crate::flight::{Band, REACH};
+use crate::geometry::{Cell, Rect, Vector, Zone};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
@@ -95,16 +95,12 @@ impl Formula {
 
     /// Whether a pattern is picture `n`.
     pub(super) fn is(&self, n: i64, pattern: &Pattern) -> bool {
-        let everywhere = Zone {
-            min: (i64::MIN.into(), i64::MIN.into()),
-            max: (i64::MAX.into(), i64::MAX.into()),
-        };
         let mut claimed = Pattern::new();
         let is_alive = |cell| {
             claimed.insert(cell);
             pattern.contains(cell)
         };
-        self.cells(n, everywhere, |_| true).all(is_alive)
+        self.cells(n, Rect::EVERYTHING.into(), |_| true).all(is_alive)
             && claimed.population() == pattern.population()
     }
 
@@ -140,18 +136,7 @@ pub(super) fn horizon(period: u64, travels: impl Iterator<Item = Travel>) -> i12
 
 /// Those of so many evenly spaced cells that lie in a box.
 fn part_in(zone: Zone, first: Cell, spacing: Travel, count: i64) -> impl Iterator<Item = Cell> {
-    let (mut least, mut most) = (0, i128::from(count) - 1);
-    for (at, step, min, max) in
-        [(first.x, spacing.0, zone.min.0, zone.max.0), (first.y, spacing.1, zone.min.1, zone.max.1)]
-    {
-        let (near, far) = (min - i128::from(at), max - i128::from(at));
-        let (near, far) = if step < 0 { (-far, -near) } else { (near, far) };
-        if step != 0 {
-            least = least.max(-floor_div(-near, step.abs().into()));
-            most = most.min(floor_div(far, step.abs().into()));
-        } else if near > 0 || far < 0 {
-            most = -1;
-        }
-    }
-    (least..=most).map(move |index| moved(first, spacing, index as i64))
+    let (cell, all) = (Zone::of(first), 0..=i128::from(count) - 1);
+    let inside = cell.times_near(zone.inflated(-REACH), wide(spacing, 1), 1, all);
+    inside.into_iter().flatten().map(move |index| moved(first, spacing, index as i64))
 }

@@ -6,12 +6,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use hashbrown::{HashMap, HashSet};
-use rustc_hash::FxBuildHasher;
-
 use super::formula::{self, Formula, RigidCore, Row, Strand, Travel, difference, dot, moved, wide};
 use crate::flight::{self, Band, across_seams, floor_div};
 use crate::geometry::{Cell, Zone};
+use crate::hash::{HashMap, HashSet};
 use crate::pattern::Pattern;
 use crate::platform::Effort;
 use crate::rule::Rule;
@@ -100,7 +98,7 @@ impl Partition {
         let indices = || 0..travels.len();
         let kept_by =
             |cell| indices().map(|it| Travels::from(history.keeps(cell, travels[it])) << it).sum();
-        let kept: HashMap<Cell, Travels, FxBuildHasher> =
+        let kept: HashMap<Cell, Travels> =
             history.cells.iter().map(|&cell| (cell, kept_by(cell))).collect();
         let ambiguous: Vec<_> =
             history.cells.iter().filter(|cell| kept[*cell].count_ones() > 1).collect();
@@ -110,8 +108,8 @@ impl Partition {
         let spacing = |[a, b]: [usize; 2]| difference(travels[b], travels[a]);
         pairs.sort_by_key(|&pair| dot(spacing(pair), spacing(pair)));
 
-        let (mut rows, mut in_rows) = (Vec::new(), HashSet::<Cell, FxBuildHasher>::default());
-        let mut refuted = HashMap::<Cell, Travels, FxBuildHasher>::default();
+        let (mut rows, mut in_rows) = (Vec::new(), HashSet::<Cell>::default());
+        let mut refuted = HashMap::<Cell, Travels>::default();
         for pair in pairs {
             effort.spend(ambiguous.len())?;
             let (step, [a, b]) = (spacing(pair), pair.map(|index| 1 << index));
@@ -159,9 +157,8 @@ impl Partition {
             let (whole, part) = (cross(own, theirs), cross(offset, theirs));
             let is_inside = |part: i128| whole > 0 && 0 < part && part < whole;
             let along = |step: i64| {
-                Some(i128::from(step) * part)
-                    .filter(|it| it % whole == 0)
-                    .map(|it| (it / whole) as i64)
+                let way = i128::from(step) * part;
+                (way % whole == 0).then(|| (way / whole) as i64)
             };
             (is_inside(part) && is_inside(cross(offset, own)))
                 .then(|| Some((a.0 + along(own.0)?, a.1 + along(own.1)?)))?
@@ -211,7 +208,7 @@ impl Partition {
 struct Clusters {
     side: i128,
     rule: Rule,
-    numbers: HashMap<Precinct, usize, FxBuildHasher>,
+    numbers: HashMap<Precinct, usize>,
 }
 
 /// A vector's index, and a column and row of squares.
@@ -221,7 +218,7 @@ impl Clusters {
     fn of(members: impl Iterator<Item = (usize, Cell)>, side: i128, rule: &Rule) -> Self {
         let mut clusters = Self { side, rule: *rule, numbers: HashMap::default() };
         let squares: Vec<_> = members.map(|member| clusters.square(member)).collect();
-        let mut unnumbered: HashSet<_, FxBuildHasher> = squares.iter().copied().collect();
+        let mut unnumbered: HashSet<_> = squares.iter().copied().collect();
         let mut count = 0;
         for first in squares {
             let mut found = Vec::from_iter(unnumbered.take(&first));
@@ -229,11 +226,8 @@ impl Clusters {
             count += found.len();
             while let Some(square @ (travel, x, y)) = found.pop() {
                 clusters.numbers.insert(square, number);
-                found.extend(
-                    (0..9).filter_map(|it| {
-                        unnumbered.take(&(travel, x + it % 3 - 1, y + it / 3 - 1))
-                    }),
-                );
+                let around = (0..9).map(|it| (travel, x + it % 3 - 1, y + it / 3 - 1));
+                found.extend(around.filter_map(|square| unnumbered.take(&square)));
             }
         }
         clusters

@@ -102,13 +102,8 @@ pub(crate) fn prove(
         if let Some(formula) = guess::formula(seen, period, now.present_rule(), effort) {
             match verify(&formula, run.clone(), effort)? {
                 Verdict::Proved(proved, picture) => {
-                    let formula = formula.after(picture);
-                    return describe::identity(
-                        proved.universe,
-                        time + proved.time,
-                        &formula,
-                        effort,
-                    );
+                    let (formula, since) = (formula.after(picture), time + proved.time);
+                    return describe::identity(proved.universe, since, &formula, effort);
                 }
                 Verdict::HoldsUntil(picture) => {
                     effort.check()?;

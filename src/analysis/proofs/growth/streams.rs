@@ -87,10 +87,8 @@ pub(super) fn streams(
     let mut lanes = BTreeMap::<_, Vec<&Outflow>>::new();
     for outflow in outflows {
         let (shape, lane) = (&outflow.next.shape, outflow.lane(formula));
-        lanes
-            .entry((shape.displacement, names::describe(shape, &formula.rule), lane))
-            .or_default()
-            .push(outflow);
+        let key = (shape.displacement, names::describe(shape, &formula.rule), lane);
+        lanes.entry(key).or_default().push(outflow);
     }
     let stream = |((travel, (apgcode, name), _), ships): ((Travel, _, _), Vec<&Outflow>)| {
         let departure = |ship: &&&Outflow| (since + ship.delay) % period;
@@ -124,9 +122,8 @@ fn even_spacing(ships: &[&Outflow], count: u64, period: u64, (dx, dy): Travel) -
     let places: Vec<_> =
         ships.iter().map(|ship| ship.place_in_stream(ship.next.cells_at(0))).collect();
     let takes_a_place = |ship: &&Outflow| {
-        places.contains(
-            &ship.place_in_stream(ship.next.cells_at(spacing).map(|cell| moved(cell, back, -1))),
-        )
+        let cells = ship.next.cells_at(spacing).map(|cell| moved(cell, back, -1));
+        places.contains(&ship.place_in_stream(cells))
     };
     ships.iter().all(takes_a_place).then_some(spacing as u64)
 }

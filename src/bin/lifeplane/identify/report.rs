@@ -20,15 +20,9 @@ pub fn describe(identity: &Identity) -> Vec<String> {
         Identity::Oscillator(cycle) => {
             describe_cycle(format!("Oscillator of period {}", grouped(cycle.period)), cycle)
         }
-        Identity::Spaceship(cycle) => {
-            let (period, (dx, dy)) = (grouped(cycle.period), cycle.displacement);
-            describe_cycle(
-                format!(
-                    "Spaceship of period {period}, moving ({dx}, {dy}): {}",
-                    course(cycle.speed())
-                ),
-                cycle,
-            )
+        Identity::Spaceship(it) => {
+            let motion = motion(it.period, it.displacement, it.speed());
+            describe_cycle(format!("Spaceship of {motion}"), it)
         }
         Identity::Dies { lifespan, .. } => {
             vec![format!("Dies at generation {}.", grouped(lifespan))]
@@ -84,16 +78,11 @@ fn table(census: &[CensusEntry]) -> Vec<String> {
 
 fn describe_puffer(puffer: &Puffer) -> Vec<String> {
     let kind = if puffer.debris.is_empty() { "Rake" } else { "Puffer" };
-    let (period, (dx, dy)) = (grouped(puffer.period), puffer.displacement);
-    let mut lines = vec![format!(
-        "{kind} of period {period}, moving ({dx}, {dy}): {}.",
-        course(puffer.speed())
-    )];
+    let (period, travel) = (puffer.period, puffer.displacement);
+    let mut lines = vec![format!("{kind} of {}.", motion(period, travel, puffer.speed()))];
     if !puffer.streams.is_empty() {
         lines.push(format!("It has {}:", counted(puffer.streams.len() as u64, "stream")));
-        lines.extend(
-            puffer.streams.iter().flat_map(|it| describe_stream(it, puffer.period, (dx, dy))),
-        );
+        lines.extend(puffer.streams.iter().flat_map(|it| describe_stream(it, period, travel)));
     }
     if !puffer.debris.is_empty() {
         lines.push("In each period it leaves:".into());
@@ -108,11 +97,7 @@ fn describe_growth(growth: &Growth) -> Vec<String> {
         vec![format!("Grows linearly with period {}, by {engines}:", grouped(growth.period))];
     lines.extend(growth.engines.iter().map(|engine| match engine.displacement {
         (0, 0) => format!("  period {}, at rest", grouped(engine.period)),
-        (dx, dy) => format!(
-            "  period {}, moving ({dx}, {dy}): {}",
-            grouped(engine.period),
-            course(engine.speed())
-        ),
+        displacement => format!("  {}", motion(engine.period, displacement, engine.speed())),
     }));
     lines
 }
@@ -120,18 +105,12 @@ fn describe_growth(growth: &Growth) -> Vec<String> {
 /// A stream from an engine that moves by `(dx, dy)` in its `period`.
 fn describe_stream(stream: &Stream, period: u64, (dx, dy): (i64, i64)) -> Vec<String> {
     let ship = stream.name.map_or_else(|| shortened(&stream.apgcode), String::from);
-    let mut lines = vec![format!(
-        "  {ship}, {}, {} every {} generations",
-        course(stream.speed()),
-        stream.count,
-        grouped(period)
-    )];
+    let (course, count, every) = (course(stream.speed()), stream.count, grouped(period));
+    let mut lines = vec![format!("  {ship}, {course}, {count} every {every} generations")];
     match stream.spacing {
         Some(spacing) if spacing < period => {
-            lines.push(format!(
-                "    pseudo-period: the stream repeats every {}",
-                counted(spacing, "generation")
-            ));
+            let every = counted(spacing, "generation");
+            lines.push(format!("    pseudo-period: the stream repeats every {every}"));
         }
         Some(_) => {}
         None => lines.push("    unevenly spaced".into()),
@@ -143,19 +122,10 @@ fn describe_stream(stream: &Stream, period: u64, (dx, dy): (i64, i64)) -> Vec<St
         };
         let (x, y) = (coordinate(bounds.x(), dx), coordinate(bounds.y(), dy));
         let place = format!("at generation {} + {period}n one is at ({x}, {y})", stream.phase);
-        let lane = if (dx, dy) == (0, 0) {
-            format!("on the lane {}; ", lane(stream))
-        } else {
-            String::new()
-        };
-        let picture = stream.ship.to_string();
-        let is_small = bounds.width() * bounds.height() <= 64;
-        let rows = if is_small {
-            format!(", as {}", picture.trim_end().replace('\n', "/"))
-        } else {
-            String::new()
-        };
-        lines.push(format!("    {lane}{place}{rows}"));
+        let lane = ((dx, dy) == (0, 0)).then(|| format!("on the lane {}; ", lane(stream)));
+        let rows = (bounds.width() * bounds.height() <= 64)
+            .then(|| format!(", as {}", stream.ship.to_string().trim_end().replace('\n', "/")));
+        lines.push(format!("    {}{place}{}", lane.unwrap_or_default(), rows.unwrap_or_default()));
     }
     lines
 }
@@ -196,11 +166,8 @@ fn law(identity: &Identity, period: u64, growth: &RangeInclusive<u64>, since: u6
 }
 
 pub fn prediction(generation: &BigUint, prediction: &Prediction) -> Vec<String> {
-    let mut lines = vec![
-        String::new(),
-        format!("generation  {}", grouped(generation)),
-        format!("population  {}", grouped(&prediction.population)),
-    ];
+    let mut lines = vec![format!("\ngeneration  {}", grouped(generation))];
+    lines.push(format!("population  {}", grouped(&prediction.population)));
     lines.extend(prediction.bounds.iter().map(|it| format!("bounds      {}", text::bounds(it))));
     lines.extend(prediction.ships.iter().map(|ships| format!("ships       {}", grouped(ships))));
     lines
@@ -211,6 +178,10 @@ fn shortened(apgcode: &str) -> String {
         Some(start) => format!("{start}… ({} characters)", apgcode.len()),
         None => apgcode.into(),
     }
+}
+
+fn motion(period: u64, (dx, dy): (i64, i64), speed: Speed) -> String {
+    format!("period {}, moving ({dx}, {dy}): {}", grouped(period), course(speed))
 }
 
 fn course(speed: Speed) -> String {

@@ -57,10 +57,8 @@ pub fn run(args: &Args) -> Result<Stop> {
     let outcome = outcome.map_err(Into::into).and_then(|stop| written.map(|()| stop));
     let explain = |cause| {
         let (generation, end) = (grouped(universe.generation()), grouped(&end));
-        args.long.explain_stop(
-            &format!("Stopped by {cause} at generation {generation} of {end}"),
-            is_saved,
-        );
+        let place = format!("Stopped by {cause} at generation {generation} of {end}");
+        args.long.explain_stop(&place, is_saved);
     };
     let stop =
         outcome.or_else(|error| stopping::behind(&error).ok_or(error)).inspect_err(|error| {
@@ -93,10 +91,8 @@ fn checkpoint(args: &Args, targets: &Targets, start: &Universe) -> Result<Option
     if !targets.is_pattern_the_checkpoint {
         Ok(args.long.checkpoint())
     } else if !start.has_origin() {
-        bail!(
-            "{} is the pattern and not a checkpoint, so it will not be overwritten",
-            args.input.pattern.display()
-        )
+        let name = args.input.pattern.display();
+        bail!("{name} is the pattern and not a checkpoint, so it will not be overwritten")
     } else if args.to.is_none() {
         Err(wrong_usage("the pattern is its own checkpoint, so give the last generation with --to"))
     } else {
@@ -134,11 +130,8 @@ fn write_pattern(output: &PatternOutput, universe: &Universe) -> Result<()> {
             let (path, cause) = (&output.target.name, failure::describe(cause));
             let rescue = unused_macrocell_name(path);
             universe.save_as(&rescue, Format::Macrocell)?;
-            bail!(
-                "{}: {cause}. The result is saved in {} instead",
-                path.display(),
-                rescue.display()
-            )
+            let (path, rescue) = (path.display(), rescue.display());
+            bail!("{path}: {cause}. The result is saved in {rescue} instead")
         }
         _ => Err(error),
     }

@@ -32,11 +32,10 @@ impl Targets {
         for (flag, target) in [("--series", &series), ("--plot", &plot)] {
             target.iter().try_for_each(|target| args.input.check_spared_by(target, flag))?;
         }
+        let is_the_pattern = |it: &Target| it.overwrites(&args.input.pattern);
         Ok(Self {
             take_standard_output: all.clone().any(Target::is_standard_output),
-            is_pattern_the_checkpoint: checkpoint
-                .iter()
-                .any(|it| it.overwrites(&args.input.pattern)),
+            is_pattern_the_checkpoint: checkpoint.iter().any(is_the_pattern),
             result: result.map(|it| it.framed(args.window.clone())),
         })
     }

@@ -13,7 +13,7 @@ const FARTHEST: i32 = 4096;
 /// The widest view in which the mouse can reach every cell, since a cell is a whole row high.
 const FOR_DRAWING: i32 = -1;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Lens {
     /// The cell in the middle of the screen, which is also the cursor.
     pub x: BigInt,

@@ -11,10 +11,8 @@ impl Viewer {
         let Size { width, height } = self.lens.size;
         let is_on_board = event.column < width && event.row < height;
         // A drag that leaves the board runs along its edge.
-        let place = Position::new(
-            event.column.min(width.checked_sub(1)?),
-            event.row.min(height.checked_sub(1)?),
-        );
+        let (right, bottom) = width.checked_sub(1).zip(height.checked_sub(1))?;
+        let place = Position::new(event.column.min(right), event.row.min(bottom));
         if self.mode == Mode::Help && matches!(event.kind, MouseEventKind::Down(_)) {
             self.mode = Mode::Watching;
             return None;

@@ -25,10 +25,8 @@ pub fn draw(frame: &mut Frame<'_>, viewer: &Viewer, in_colour: bool) {
             .areas(frame.area());
     if let Some(scene) = &viewer.scene {
         draw_board(frame.buffer_mut(), board, scene, !viewer.is_playing, in_colour);
-        frame.render_widget(
-            Paragraph::new(status_line(viewer, scene)).style(Style::new().reversed()),
-            status,
-        );
+        let line = Paragraph::new(status_line(viewer, scene));
+        frame.render_widget(line.style(Style::new().reversed()), status);
     }
     frame.render_widget(Line::from(printable(&prompt_line(viewer))), prompt);
     if viewer.mode == Mode::Help {
@@ -36,11 +34,8 @@ pub fn draw(frame: &mut Frame<'_>, viewer: &Viewer, in_colour: bool) {
         let area =
             board.centered(Constraint::Length(57), Constraint::Length(KEYS.len() as u16 + 2));
         frame.render_widget(Clear, area);
-        frame.render_widget(
-            Paragraph::new(lines.to_vec())
-                .block(Block::bordered().title(" Keys and mouse ").padding(Padding::horizontal(1))),
-            area,
-        );
+        let block = Block::bordered().title(" Keys and mouse ").padding(Padding::horizontal(1));
+        frame.render_widget(Paragraph::new(lines.to_vec()).block(block), area);
     }
 }
 
@@ -64,11 +59,8 @@ fn draw_board(buffer: &mut Buffer, area: Rect, scene: &Scene, with_cursor: bool,
             let dots = [2 * y, 2 * y + 1].map(|half| (x / magnification, half / magnification));
             let [upper, lower] =
                 dots.map(|(column, row)| usize::from(picture.shade(column, row) > 0));
-            (
-                [[' ', '▄'], ['▀', '█']][upper][lower],
-                u8::MAX,
-                dots.contains(&(columns / 2, rows / 2)),
-            )
+            let symbol = [[' ', '▄'], ['▀', '█']][upper][lower];
+            (symbol, u8::MAX, dots.contains(&(columns / 2, rows / 2)))
         };
         let cell = buffer[place].set_char(symbol);
         if in_colour {

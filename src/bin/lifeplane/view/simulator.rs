@@ -53,6 +53,7 @@ pub struct Scene {
     pub withheld: Option<Request>,
 }
 
+#[derive(Default)]
 pub struct Simulator {
     now: Moment,
     timeline: Timeline,
@@ -73,19 +74,7 @@ pub struct Simulator {
 impl Simulator {
     pub fn new(universe: Universe, lens: Lens) -> Self {
         let now = Moment { universe, edit: 0 };
-        Self {
-            timeline: Timeline::new(now.clone()),
-            now,
-            lens,
-            playing: None,
-            target: None,
-            message: None,
-            has_failed: false,
-            edits_seen: 0,
-            saved: Vec::new(),
-            is_erasing: false,
-            withheld: None,
-        }
+        Self { timeline: Timeline::new(now.clone()), now, lens, ..Self::default() }
     }
 
     /// Answers requests until the viewer hangs up.
@@ -177,11 +166,8 @@ impl Simulator {
             Request::Confirmed(request) => self.try_handle(*request)?,
             Request::Save(path) => {
                 (self.playing, self.target) = (was_playing, pending);
-                let warnings = self.now.universe.save_controlled(
-                    &path,
-                    Format::from_path(&path)?,
-                    &stopping::control(),
-                )?;
+                let (format, control) = (Format::from_path(&path)?, stopping::control());
+                let warnings = self.now.universe.save_controlled(&path, format, &control)?;
                 self.saved.push(self.now.edit);
                 let caveat =
                     warnings.first().map(|warning| format!(", but {warning}")).unwrap_or_default();

@@ -54,6 +54,7 @@ pub enum Loss {
     Request(Request),
 }
 
+#[derive(Default)]
 pub struct Viewer {
     pub lens: Lens,
     pub mode: Mode,
@@ -71,18 +72,7 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(bounds: Option<BigRect>, size: Size) -> Self {
-        Self {
-            lens: Lens::fitting(bounds, size),
-            mode: Mode::Watching,
-            is_playing: false,
-            speed: 0,
-            scene: None,
-            message: None,
-            has_saved: false,
-            has_quit: false,
-            held: None,
-            edits_sent: 0,
-        }
+        Self { lens: Lens::fitting(bounds, size), ..Self::default() }
     }
 
     pub fn show(&mut self, mut scene: Scene) {

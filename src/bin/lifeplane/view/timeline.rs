@@ -9,13 +9,14 @@ const REMEMBERED_STATES: usize = 256;
 /// The past may take one part in so many of the memory limit.
 const PARTS: u64 = 16;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Moment {
     pub universe: Universe,
     /// The number of the last edit that led here, or 0. Stepping keeps it.
     pub edit: u64,
 }
 
+#[derive(Default)]
 pub struct Timeline {
     start: Moment,
     recent: VecDeque<Moment>,

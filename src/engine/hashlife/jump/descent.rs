@@ -1,13 +1,12 @@
 //! One thread's way down through the levels of a jump.
 
 use fearless_simd::Simd;
-use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
-use rustc_hash::FxBuildHasher;
 
 use super::plan::{Claims, Pace, Plan, StackFrame, Stage, Work};
 use crate::engine::hashlife::base::BaseCase;
 use crate::engine::kernel::Kernel;
+use crate::hash::HashMap;
 use crate::quadtree::{Access, Level, Node, Quad, Shortage, Store};
 
 /// How many nodes are worked out between looks at the clock: some 50 µs of work.
@@ -20,7 +19,7 @@ pub(super) struct Descent {
     pub(super) frames: Vec<StackFrame>,
     pub(super) depth: usize,
     /// Full results are memos in the store. These hold for one length of jump only.
-    pub(super) partial_results: HashMap<Node, Node, FxBuildHasher>,
+    pub(super) partial_results: HashMap<Node, Node>,
     pub(super) work: Work,
     /// How many errands it has begun, or as a helper, the number of its present one.
     pub(super) errand: u64,

@@ -44,13 +44,8 @@ impl Sprite {
 
     /// Every opening that it can have, whatever lies outside its box.
     fn openings(&self) -> impl Iterator<Item = usize> {
-        let of = |rows: &[u32]| {
-            opening(
-                &Frame::of(Patch { x: 0, y: 0, rows }, (0, 0)),
-                self.rows[0].trailing_zeros(),
-                0,
-            )
-        };
+        let first = self.rows[0].trailing_zeros();
+        let of = |rows: &[u32]| opening(&Frame::of(Patch { x: 0, y: 0, rows }, (0, 0)), first, 0);
         let (own, inside) = (of(&self.rows), of(&vec![(1 << self.width) - 1; self.rows.len()]));
         let outside = !inside & (OPENINGS - 1);
         let subsets =
@@ -170,17 +165,13 @@ impl Catalogue {
 
     /// Adds the cells of a frame, if they are a new ship that is small and quick enough.
     pub(crate) fn learn(&mut self, frame: &Frame, rule: &Rule) -> Option<()> {
-        let mut cells = Vec::new();
-        frame.patch((0, 0)).for_each_cell(|x, y| cells.extend(Cell::narrowed(x, y)));
+        let cells = frame.patch((0, 0)).narrowed_cells();
         let effort = &mut Effort::new(Brake::NONE, Budget::UNLIMITED);
         let shape = Shapes::new(*rule).ship(&flight::sorted(cells), LONGEST_PERIOD, effort)?.shape;
         let courses = shape.courses().to_vec();
         let is_small = courses.iter().all(|it| it.hull.side() <= LONGEST_SIDE);
-        let sprites: Vec<_> = shape
-            .phases
-            .iter()
-            .map(|it| is_small.then(|| Sprite::of(it))?)
-            .collect::<Option<_>>()?;
+        let sprites = shape.phases.iter().map(|it| is_small.then(|| Sprite::of(it))?);
+        let sprites: Vec<_> = sprites.collect::<Option<_>>()?;
         let mut known = self.kinds.iter().flat_map(|kind| &kind.sprites);
         let is_new = known.all(|sprite| sprite.rows != sprites[0].rows);
         let displacement = (shape.displacement.0.into(), shape.displacement.1.into());
@@ -189,12 +180,8 @@ impl Catalogue {
             for opening in sprites.iter().flat_map(Sprite::openings) {
                 self.openings[opening / 64] |= 1 << (opening % 64);
             }
-            self.kinds.push(Arc::new(Kind {
-                sprites,
-                courses,
-                displacement,
-                survivors: survivors(&shape),
-            }));
+            let survivors = survivors(&shape);
+            self.kinds.push(Arc::new(Kind { sprites, courses, displacement, survivors }));
         })
     }
 }

@@ -1,11 +1,9 @@
 //! The close ships, by district, so that a change there finds those that it concerns.
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
 use super::ship::ShipId;
 use crate::engine::tiles::district::District;
 use crate::flight::{Leg, Time};
+use crate::hash::HashMap;
 
 /// A ship's wish to hear of changes. It may outlast the ship, whose number then goes to another,
 /// and its clock wraps round. Either way some ship only looks at the tiles sooner than it need.
@@ -32,7 +30,7 @@ impl Observer {
 
 #[derive(Clone, Default)]
 pub(super) struct Observers {
-    by_district: HashMap<District, Vec<Observer>, FxBuildHasher>,
+    by_district: HashMap<District, Vec<Observer>>,
     /// The number of districts at which those with no observer left are next dropped.
     next_pruning: usize,
 }

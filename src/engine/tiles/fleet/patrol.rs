@@ -108,11 +108,8 @@ impl Fleet {
             let (district, address) = District::of(position);
             for (observer, age) in self.observers.at(district, now) {
                 if let Some(arrival) = observer.leg.arrival(district::sphere_of(address), age) {
-                    self.roster.hasten(
-                        observer.ship,
-                        now + Time::from(arrival - age),
-                        &mut self.agenda,
-                    );
+                    let time = now + Time::from(arrival - age);
+                    self.roster.hasten(observer.ship, time, &mut self.agenda);
                 }
             }
         });
