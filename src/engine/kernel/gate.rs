@@ -7,6 +7,25 @@ use fearless_simd::Simd;
 
 use super::Bits;
 
+/// Has a copy of `$body` for each arm, in which `$table` is its truth table.
+macro_rules! arms {
+    ($arm:expr, $table:ident => $body:expr) => {
+        arms! { $arm, $table, $body,
+            0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32
+            33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61
+            62 63 64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89 90
+            91 92 93 94 95 96 97 98 99 100 101 102 103 104 105 106 107 108 109 110 111 112 113 114
+            115 116 117 118 119 120 121 122 123 124 125 126 127
+        }
+    };
+    ($arm:expr, $table:ident, $body:expr, $($each:literal)*) => {
+        match $arm % 128 {
+            $($each => { const $table: i32 = 2 * $each; $body })*
+            _ => unreachable!(),
+        }
+    };
+}
+
 /// A function that is off when all its inputs are. The others are the complements of these.
 #[derive(Clone, Copy)]
 pub(super) struct Gate {
@@ -17,42 +36,43 @@ pub(super) struct Gate {
 impl Gate {
     /// Bit `4a + 2b + c` of `table` is the output for inputs `a`, `b` and `c`.
     pub(super) fn new(table: u8) -> Self {
-        debug_assert_eq!(table & 1, 0);
+        assert_eq!(table & 1, 0);
         Self { arm: table >> 1 }
     }
 
     /// Every use is a copy of all the arms.
     #[inline(always)]
     pub(super) fn apply<S: Simd>(self, simd: S, inputs: &[Bits<S>; 3]) -> Bits<S> {
-        macro_rules! arms {
-            ($($arm:literal)*) => {
-                match self.arm % 128 {
-                    $($arm => fixed::<S, { 2 * $arm }>(simd, inputs),)*
-                    _ => unreachable!(),
-                }
-            };
+        // Deciding on a constant spares the compiler both forms of every arm.
+        if const { cfg!(target_arch = "x86_64") && size_of::<S::u32s>() == 64 } {
+            #[cfg(target_arch = "x86_64")]
+            return self.fused(simd, inputs);
         }
-        arms! {
-            0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32
-            33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61
-            62 63 64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89 90
-            91 92 93 94 95 96 97 98 99 100 101 102 103 104 105 106 107 108 109 110 111 112 113 114
-            115 116 117 118 119 120 121 122 123 124 125 126 127
-        }
+        arms!(self.arm, TABLE => plain::<S, TABLE>(simd, inputs))
+    }
+
+    /// One instruction, on AVX-512.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn fused<S: Simd>(self, simd: S, inputs: &[Bits<S>; 3]) -> Bits<S> {
+        use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi32 as logic};
+
+        use bytemuck::cast;
+
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn fused(_proof: Avx512, arm: u8, inputs: [[__m512i; 2]; 3]) -> [__m512i; 2] {
+                let [[a0, a1], [b0, b1], [c0, c1]] = inputs;
+                arms!(arm, TABLE => [logic::<TABLE>(a0, b0, c0), logic::<TABLE>(a1, b1, c1)])
+            }
+        );
+        let avx512 = simd.level().as_avx512().expect("only AVX-512 is so wide");
+        let blocks = [inputs[0].store(), inputs[1].store(), inputs[2].store()];
+        Bits::load(simd, &cast(fused(avx512, self.arm, cast(blocks))))
     }
 }
 
-/// One instruction where the processor has it, and otherwise a few.
-#[inline(always)]
-fn fixed<S: Simd, const TABLE: i32>(simd: S, inputs: &[Bits<S>; 3]) -> Bits<S> {
-    // Deciding on a constant spares the compiler both forms of every arm.
-    if const { cfg!(target_arch = "x86_64") && size_of::<S::u32s>() == 64 } {
-        Bits::fused::<TABLE>(inputs[0], inputs[1], inputs[2]).expect("AVX-512 fuses any function")
-    } else {
-        plain::<S, TABLE>(simd, inputs)
-    }
-}
-
+/// A few instructions, where the processor has none for any function of three inputs.
 #[inline(always)]
 fn plain<S: Simd, const TABLE: i32>(simd: S, inputs: &[Bits<S>; 3]) -> Bits<S> {
     let [pivot, x, y] = match const { Split::cheapest(TABLE as u8).pivot } {

@@ -160,7 +160,8 @@ impl TileMap {
             if slot == plane.len() {
                 plane.resize((2 * slot).max(32).min(most)).map_err(|_| self.budget.exceeded())?;
             }
-            debug_assert!(plane[slot].is_empty());
+            #[cfg(test)]
+            assert!(plane[slot].is_empty());
         }
         self.links.iter_mut().for_each(|links| links.push(Links::default()));
         self.tallies.iter_mut().for_each(|tally| tally.fit(slot + 1));
