@@ -44,7 +44,6 @@
 //! | learn what a pattern is, or its population over time | [`analysis`] |
 //! | make random soups, or count what they leave | [`soup`] |
 //! | start from a classic | [`catalog`] |
-//! | start from random cells | [`soup::Soup`] |
 //! | take whatever a user names: a file, an object or a soup | [`Universe::load`] |
 //!
 //! `x` grows rightwards and `y` downwards. Nothing wraps round and no input causes a panic: a call
@@ -53,8 +52,8 @@
 //! # Features
 //!
 //! `cli`, which is on by default, builds the `lifeplane` command. It turns on `render`: the module
-//! for pictures, and reading boards from images. With `default-features = false` the library has
-//! neither.
+//! for pictures, plots, and reading boards from images. With `default-features = false` the library
+//! has neither.
 //!
 //! `serde`, which is off by default, serializes [`Cell`], [`Rect`], [`BigRect`], [`Pattern`],
 //! [`Rule`], [`Symmetry`], [`Engine`] and [`Universe`], and validates them on the way in.

@@ -1,4 +1,30 @@
 //! [`Pattern`]: the live cells, in a hash set.
+//!
+//! The whole idea is a set, a map of counts and a filter:
+//!
+//! ```
+//! use std::collections::{HashMap, HashSet};
+//!
+//! fn step(live: &HashSet<(i64, i64)>) -> HashSet<(i64, i64)> {
+//!     let mut counts = HashMap::new();
+//!     for (x, y) in live {
+//!         for (dx, dy) in [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)] {
+//!             *counts.entry((x + dx, y + dy)).or_insert(0) += 1;
+//!         }
+//!     }
+//!     counts.retain(|cell, count| *count == 3 || (*count == 2 && live.contains(cell)));
+//!     counts.into_keys().collect()
+//! }
+//!
+//! let glider = HashSet::from([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+//! let mut pattern = lifeplane::Pattern::from_iter(glider.clone());
+//! pattern.step()?;
+//! assert_eq!(pattern, step(&glider).into_iter().collect());
+//! # Ok::<(), lifeplane::Error>(())
+//! ```
+//!
+//! [`Pattern::step`] does just that, under any rule. It keeps its map between generations, and four
+//! cells share each entry.
 
 mod counts;
 mod iter;

@@ -1,5 +1,5 @@
 //! The sparse engine: one generation of a hash set of cells. This is the definition of truth
-//! that the faster engines are tested against.
+//! that the faster engines are tested against. [`pattern`](super) opens with its plainest form.
 
 use hashbrown::HashMap;
 use rustc_hash::FxBuildHasher;

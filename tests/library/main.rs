@@ -16,6 +16,7 @@ mod identify;
 #[cfg(feature = "render")]
 mod images;
 mod limits;
+mod long_runs;
 mod lookup;
 mod matrix;
 mod near_misses;
