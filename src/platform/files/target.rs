@@ -63,6 +63,7 @@ impl Target {
     }
 
     /// Whether it is that, by any name.
+    #[cfg(feature = "cli")]
     pub fn is_standard_output(&self) -> bool {
         matches!(
             self.destination,
@@ -71,6 +72,7 @@ impl Target {
     }
 
     /// Whether writing this would take the place of an existing input, which may be `-`.
+    #[cfg(feature = "cli")]
     pub fn overwrites(&self, input: &Path) -> bool {
         if is_standard_stream(input) {
             self.replaces(FileId::behind(Handle::stdin()))
