@@ -103,7 +103,7 @@ def test_a_series_is_a_data_frame_and_an_identity_predicts():
 
 def values():
     far = lp.Universe("glider", rule="B36/S23").after(FAR)
-    torus = lp.Universe("acorn", rule="B3/S23:T20,20").after(9)
+    torus = lp.Universe("acorn").translated(-10, -10).with_rule("B3/S23:T20,20").after(9)
     return far, torus, lp.census(20, seed="k_shown"), lp.Universe("glider").identify()
 
 

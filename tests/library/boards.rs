@@ -127,6 +127,7 @@ fn an_index_of_two_rows_is_no_cells() {
         ",a,b,c\n0,0,1,1\n1,1,1,0",
         "\ta\tb\tc\n0\t0\t1\t1\n1\t1\t1\t0",
         " a b c\n0 0 1 1\n1 1 1 0",
+        ",a,b,c,\n0,0,1,1,\n1,1,1,0,",
         "index,a,b,c\n0,0,1,1\n1,1,1,0",
         "Unnamed: 0,0,1,2\n0,0,1,1\n1,1,1,0",
         "t,c0,c1,c2\n0,0,1,1\n1,1,1,0",

@@ -154,10 +154,13 @@ fn index(header: &[u8], indent: u64, rows: &[u8]) -> Option<u8> {
         _ if has_row_numbers(rows) => (if row.contains(&b'\t') { b'\t' } else { b' ' }, header),
         _ => return None,
     };
-    let names = fields(names, separator);
+    let (mut names, mut columns) = (fields(names, separator), fields(row, separator));
+    if names.pop_if(|name| name.is_empty()).is_some() {
+        columns.pop_if(|column| column.is_empty());
+    }
     // In a spreadsheet, a row of cells may start with an empty field as well.
     let is_cells = names.iter().all(|name| words::is_row(name)) && !counts_up(words(header));
-    let fits = names.len() + 1 == fields(row, separator).len();
+    let fits = names.len() + 1 == columns.len();
     (fits && !is_cells && !names.contains(&&b""[..])).then_some(separator)
 }
 
