@@ -25,11 +25,12 @@ pub(super) enum Axis {
 
 /// The coordinate that a name such as `x`, `row` or `cell_y` stands for.
 pub(super) fn axis(name: &[u8]) -> Option<Axis> {
-    name.to_ascii_lowercase().split(|&byte| byte == b'_').find_map(|part| match part {
-        b"x" | b"c" | b"col" | b"cols" | b"column" | b"columns" => Some(Axis::X),
-        b"y" | b"r" | b"row" | b"rows" => Some(Axis::Y),
+    let name = name.to_ascii_lowercase();
+    match name.strip_prefix(b"cell_").or(name.strip_prefix(b"pos_")).unwrap_or(&name) {
+        b"x" | b"c" | b"col" | b"column" => Some(Axis::X),
+        b"y" | b"r" | b"row" => Some(Axis::Y),
         _ => None,
-    })
+    }
 }
 
 /// The order that a line such as `x,y` or `row,col` gives. numpy puts a `#` before it.

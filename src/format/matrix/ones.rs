@@ -20,11 +20,11 @@ pub(super) fn is_picture(text: &[u8], preamble: &Preamble) -> bool {
         ones.iter().all(|word| word.len() == 1)
             && ones.join(&*vec![b' '; gap]) == first.trim_ascii_end()
     };
-    let is_numbers = ones.len() == 1 || is_spaced_by(1) || is_spaced_by(indent);
+    let is_numbers = ones.len() == 1 || [1, indent, indent + 1].into_iter().any(is_spaced_by);
     let text = [&vec![b' '; indent], text].concat();
     let is_dead_row = |line: &[u8]| line.len() == indent + first.len() && !line.contains(&b'1');
-    let has_dead_border = ((1..4).contains(&indent) && first.ends_with(b" "))
-        || (ones.len() == 1 && preamble.rows_of_blanks > 0)
+    let is_padded = (1..4).contains(&indent) && first.ends_with(b" ");
+    let has_dead_border = (ones.len() == 1 && (is_padded || preamble.rows_of_blanks > 0))
         || text.split(|&byte| byte == b'\n').any(is_dead_row);
     let lines = text.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
     let period = 1 + lines.clone().skip(1).take_while(|line| line.is_empty()).count();
