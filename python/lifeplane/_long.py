@@ -13,6 +13,8 @@ from ._values import Path
 def checkpoint_of(path: Path | None, every: float, resume: bool) -> tuple[Path, float, bool] | None:
     if path is None and resume:
         raise InputError("there is no checkpoint to resume from")
+    if str(path) == "-":
+        raise InputError("a checkpoint needs a file")
     return None if path is None else (path, every, bool(resume))
 
 

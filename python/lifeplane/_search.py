@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import os
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
@@ -13,6 +14,11 @@ from ._values import Path, count
 
 # Some seconds of one core's work, beside which a scheduler's costs are small.
 _LARGEST_CHUNK = 100_000
+
+# An executor's forked workers may outlive this process, and must not keep its locks.
+_spread: set[_native.Search] = set()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: [search.close(saves=False) for search in _spread])
 
 
 def census(
@@ -63,17 +69,21 @@ def census(
             draw(f"{so_far.soups:,} of {soups:,} soups")
         return so_far
 
-    with contextlib.closing(search), status_line(progress) as draw:
+    with contextlib.ExitStack() as stack:
+        stack.callback(search.close, saves=True)
+        draw = stack.enter_context(status_line(progress))
         if executor is None:
             search.finish(threads, report)
             return report(search.census())
-        kind, gaps = search.census().kind(), search.census().missing(*wanted)
+        _spread.add(search)
+        stack.callback(_spread.remove, search)
+        before = search.census()
+        gaps = before.missing(*wanted)
         chunks = ((at, min(at + chunk, end)) for low, end in gaps for at in range(low, end, chunk))
-        tasks = (executor.submit(_search_chunk, part, kind, threads) for part in chunks)
-        with contextlib.closing(_results(tasks, in_flight)) as results:
-            for part in results:
-                search.add(part._inner)
-                report(search.census())
+        tasks = (executor.submit(_search_chunk, part, before.kind(), threads) for part in chunks)
+        for part in stack.enter_context(contextlib.closing(_results(tasks, in_flight))):
+            search.add(part._inner)
+            report(search.census())
         return Census._of(search.census())
 
 

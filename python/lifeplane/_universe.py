@@ -215,6 +215,7 @@ class Universe:
 
         It is saved to `checkpoint` every `checkpoint_every` seconds, and however the run ends. With
         `resume`, the same call goes on from there, and ends with the files of an unbroken run.
+        If this universe was loaded from that checkpoint, only `to` makes it the same call.
 
         The population at each multiple of `every` goes to the CSV file `series`, and to the SVG
         file `plot`, whose axes `log` makes logarithmic: x, y or xy.
@@ -226,6 +227,8 @@ class Universe:
             raise TypeError("give either generations or to")
         if log is not None and log not in _LOG_AXES:
             raise InputError(f"there are no axes {log!r}: use {', '.join(_LOG_AXES)}")
+        if plot is not None and not str(plot).lower().endswith(".svg"):
+            raise InputError("the name of a plot must end in .svg")
         end = self.generation + count("generations", generations or 0) if to is None else to
         every = None if every is None else count("every", every, 1)
         with status_line(progress) as draw:

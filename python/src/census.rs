@@ -118,8 +118,9 @@ impl Search {
         self.open()?.add(&part.0).or_raise()
     }
 
-    /// Saves the checkpoint, and lets go of it.
-    fn close(&mut self) -> PyResult<()> {
-        self.0.take().map_or(Ok(()), |mut search| search.save().or_raise())
+    /// Lets go of the checkpoint. A search that could not begin leaves none in the way of another.
+    fn close(&mut self, saves: bool) -> PyResult<()> {
+        let search = self.0.take().filter(|search| saves && search.census().soups() > 0);
+        search.map_or(Ok(()), |mut search| search.save().or_raise())
     }
 }

@@ -1,5 +1,6 @@
 """Runs and searches that are stopped and resumed."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -59,6 +60,23 @@ def test_a_search_locks_its_checkpoint():
     def search(**more):
         return lp.census(100, seed="k_shown", checkpoint="saved.json", resume=True, **more)
 
+    with pytest.raises(lp.InputError, match="too small"):
+        search(rule="B3/S23:T10,10")
     with pytest.raises(lp.FileError, match="another run"):
         search(progress=lambda _: search())
     assert search() == lp.census(100, seed="k_shown")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it takes fork")
+def test_a_forked_worker_does_not_keep_the_lock_of_a_killed_search():
+    job = """if True:
+        import concurrent.futures, multiprocessing, os, lifeplane as lp
+        pool = concurrent.futures.ProcessPoolExecutor(1, multiprocessing.get_context("fork"))
+        kill = lambda _: os.kill(os.getpid(), 9)
+        lp.census(9, executor=pool, chunk=1, checkpoint="saved.json", progress=kill)"""
+    with subprocess.Popen([sys.executable, "-c", job], start_new_session=True) as child:
+        try:
+            assert child.wait() == -9
+            assert lp.census(9, checkpoint="saved.json", resume=True).soups == 9
+        finally:
+            os.killpg(child.pid, 9)

@@ -4,6 +4,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::process;
 
 use same_file::Handle;
 
@@ -23,6 +24,8 @@ pub(super) fn claim(file: &File, name: &Path) -> Result<()> {
 pub(super) struct Lock {
     path: PathBuf,
     _held: Handle,
+    /// The child of a `fork` only closes its copy.
+    owner: u32,
 }
 
 impl Lock {
@@ -42,7 +45,7 @@ impl Lock {
             // Otherwise its last holder has just removed it, and the lock is on nothing.
             let held = Handle::from_file(held)?;
             if Handle::from_path(&path).is_ok_and(|there| there == held) {
-                return Ok(Self { path, _held: held });
+                return Ok(Self { path, _held: held, owner: process::id() });
             }
         }
     }
@@ -51,6 +54,6 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         // One that stays does no harm.
-        let _ = fs::remove_file(&self.path);
+        let _ = (self.owner == process::id()).then(|| fs::remove_file(&self.path));
     }
 }
