@@ -104,6 +104,7 @@ impl<'a> Run<'a> {
         if let Some(ancestor) = records.ancestor.take() {
             samples = samples.with_ancestor(ancestor);
         }
+        let is_watched = watcher.is_some();
         let mut control = match watcher {
             Some(watcher) => Control::new().progress(|universe| match &*latest.borrow() {
                 Some(sample) if sample.generation >= universe.generation() => {
@@ -119,7 +120,10 @@ impl<'a> Run<'a> {
             let outcome = (|| loop {
                 match samples.next_with(&mut control)? {
                     ControlFlow::Continue(sample) => {
-                        records.add(latest.borrow_mut().insert(sample))?
+                        records.add(&sample)?;
+                        if is_watched {
+                            latest.replace(Some(sample));
+                        }
                     }
                     ControlFlow::Break(Stop::Finished) => return samples.catch_up(&mut control),
                     ControlFlow::Break(stop) => return Ok(stop),

@@ -59,16 +59,17 @@ impl Gate {
 
         use bytemuck::cast;
 
+        // The arms stay outside, since only a small kernel is inlined.
         fearless_simd::kernel!(
             #[inline(always)]
-            fn fused(_proof: Avx512, arm: u8, inputs: [[__m512i; 2]; 3]) -> [__m512i; 2] {
-                let [[a0, a1], [b0, b1], [c0, c1]] = inputs;
-                arms!(arm, TABLE => [logic::<TABLE>(a0, b0, c0), logic::<TABLE>(a1, b1, c1)])
+            fn both<const TABLE: i32>(_proof: Avx512, inputs: &[[__m512i; 2]; 3]) -> [__m512i; 2] {
+                let [[a0, a1], [b0, b1], [c0, c1]] = *inputs;
+                [logic::<TABLE>(a0, b0, c0), logic::<TABLE>(a1, b1, c1)]
             }
         );
         let avx512 = simd.level().as_avx512().expect("only AVX-512 is so wide");
-        let blocks = [inputs[0].store(), inputs[1].store(), inputs[2].store()];
-        Bits::load(simd, &cast(fused(avx512, self.arm, cast(blocks))))
+        let inputs = cast([inputs[0].store(), inputs[1].store(), inputs[2].store()]);
+        Bits::load(simd, &cast(arms!(self.arm, TABLE => both::<TABLE>(avx512, &inputs))))
     }
 }
 
