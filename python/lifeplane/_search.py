@@ -15,10 +15,17 @@ from ._values import Path, count
 # Some seconds of one core's work, beside which a scheduler's costs are small.
 _LARGEST_CHUNK = 100_000
 
-# An executor's forked workers may outlive this process, and must not keep its locks.
 _spread: set[_native.Search] = set()
+
+
+def _drop_locks() -> None:
+    """An executor's forked workers may outlive this process, and must not keep its locks."""
+    for search in _spread:
+        search.close(saves=False)
+
+
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=lambda: [search.close(saves=False) for search in _spread])
+    os.register_at_fork(after_in_child=_drop_locks)
 
 
 def census(
