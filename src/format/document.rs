@@ -20,4 +20,6 @@ pub(crate) struct Document {
     pub(crate) tree: Tree,
     pub(crate) header: Header,
     pub(crate) warnings: Vec<Warning>,
+    /// Whether it had states beyond live and dead.
+    pub(crate) is_flattened: bool,
 }

@@ -137,6 +137,7 @@ pub(super) struct Reader<'a> {
     own_rule: Option<Rule>,
     /// 1, or more under a History or Super rule.
     pub(super) last_state: u64,
+    pub(super) is_flattened: bool,
     warnings: Vec<Warning>,
 }
 
@@ -151,6 +152,7 @@ impl<'a> Reader<'a> {
             rule_is_forced: rule.is_some(),
             own_rule: None,
             last_state: 1,
+            is_flattened: false,
             warnings: Vec::new(),
         }
     }
@@ -206,8 +208,9 @@ impl<'a> Reader<'a> {
             let last = self.last_state;
             return Err(format!("unexpected state {state}: the rule has states 0 to {last}"));
         }
-        if state > 1 {
-            self.warn(if state == WALL { Warning::WallsLost } else { Warning::StatesLost });
+        self.is_flattened |= state > 1;
+        if state == WALL {
+            self.warn(Warning::WallsLost);
         }
         Ok(state % 2 == 1)
     }
@@ -275,6 +278,7 @@ impl<'a> Reader<'a> {
         if self.own_rule != Some(self.header.rule) {
             self.header.metadata.forget_origin();
         }
-        Document { tree, header: self.header, warnings: self.warnings }
+        let Self { header, warnings, is_flattened, .. } = self;
+        Document { tree, header, warnings, is_flattened }
     }
 }

@@ -25,7 +25,7 @@ pub enum Warning {
     /// Over two thirds of an image's pixels were read as alive, so it may be meant
     /// [the other way round](crate::Options::invert).
     MostlyAlive,
-    /// The envelope, marks or other states of a History or Super rule were read as live and dead.
+    /// What is written lacks the envelope, marks or other states of the file that was loaded.
     StatesLost,
     /// The file is right, but Golly refuses macrocell under a rule with B0 and without S8.
     StrobesForGolly,
@@ -42,7 +42,7 @@ impl fmt::Display for Warning {
                 "cells in state 6 (walls) were read as dead, which can change the evolution"
             }
             Self::StatesLost => {
-                "only live and dead cells were read; the file's envelope and marks are dropped"
+                "only live and dead cells are saved, without the input's envelope and marks"
             }
             Self::CellsOutsideGrid => "cells outside the rule's bounded grid are dropped",
             Self::MostlyAlive => {

@@ -58,6 +58,7 @@ impl<'a> Records<'a> {
         let (mut ancestor, mut warnings) = (None, Vec::new());
         if let Some(checkpoint) = &mut checkpoint {
             warnings.extend(universe.rule().strobes().then_some(Warning::StrobesForGolly));
+            warnings.extend(universe.is_flattened.then_some(Warning::StatesLost));
             if checkpoint.is_resumed {
                 let is_small = universe.memory_used() <= universe.memory_limit() / ANCESTOR_SHARE;
                 ancestor =

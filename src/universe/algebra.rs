@@ -60,7 +60,9 @@ impl Universe {
     /// [`Error::OutsideGrid`] if a cell would leave a bounded grid.
     pub fn edited(&self, edit: Edit<'_>, control: &Control<'_>) -> Result<Self> {
         let (mut bench, own) = self.workbench(control)?;
+        let mut is_flattened = self.is_flattened;
         let mut with = |operation, other: &Self| {
+            is_flattened |= other.is_flattened;
             let other = bench.import(&*other.board().as_tree()?)?;
             bench.combined(own, operation, other)
         };
@@ -81,7 +83,7 @@ impl Universe {
         }
         let simulation = self.simulation.with_other_cells(bench.export(figure)?);
         let (generation, metadata) = (self.generation.clone(), self.metadata.clone());
-        let mut edited = Self { generation, metadata, ..Self::of(simulation) };
+        let mut edited = Self { generation, metadata, is_flattened, ..Self::of(simulation) };
         edited.forget_past();
         Ok(edited)
     }

@@ -101,11 +101,11 @@ impl Universe {
     }
 
     fn of_document(document: Document, options: Options) -> Result<Self> {
-        let Document { tree, header, warnings } = document;
+        let Document { tree, header, warnings, is_flattened } = document;
         let Header { rule, generation, metadata } = header;
         let simulation = Self::new_with(Pattern::new(), rule, options)?.simulation;
         let simulation = simulation.with_other_cells(tree).starting_at(&generation);
-        let mut universe = Self { simulation, generation, metadata, warnings };
+        let mut universe = Self { simulation, generation, metadata, warnings, is_flattened };
         universe.set_engine(options.engine)?;
         Ok(universe)
     }
@@ -232,9 +232,11 @@ impl Universe {
         let (generation, metadata) = (self.generation.clone(), self.metadata.clone());
         let header = Header { rule: self.rule(), generation, metadata };
         let mut output = BufWriter::with_capacity(64 << 10, Braked::new(output, brake));
-        format::write(&mut output, format, &tree, &header, frame)
+        let mut warnings = format::write(&mut output, format, &tree, &header, frame)
             .and_then(|warnings| Ok(output.flush().map(|()| warnings)?))
-            .map_err(|error| name_stop(error, brake))
+            .map_err(|error| name_stop(error, brake))?;
+        warnings.extend(self.is_flattened.then_some(Warning::StatesLost));
+        Ok(warnings)
     }
 
     /// Like [`write`](Self::write), gzipped.

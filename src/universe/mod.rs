@@ -50,6 +50,8 @@ pub struct Universe {
     generation: BigUint,
     metadata: Metadata,
     warnings: Vec<Warning>,
+    /// Whether it came from a file with states beyond live and dead, which a save loses.
+    pub(crate) is_flattened: bool,
 }
 
 impl Universe {
@@ -78,6 +80,7 @@ impl Universe {
             generation: BigUint::ZERO,
             metadata: Metadata::default(),
             warnings: Vec::new(),
+            is_flattened: false,
         }
     }
 

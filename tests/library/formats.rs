@@ -99,7 +99,7 @@ fn positions_generations_and_rules_are_read() {
     assert_eq!(history.to_pattern().unwrap(), Pattern::from([(0, 1), (1, 2)]));
     assert_eq!(
         (history.generation(), history.warnings()),
-        (12u8.into(), &[Warning::StatesLost, Warning::WallsLost][..])
+        (12u8.into(), &[Warning::WallsLost][..])
     );
 }
 
@@ -253,7 +253,7 @@ fn rarer_directives_give_the_right_rule_and_cells() {
             (rule(expected_rule), cells(rle)),
             "{text:?}"
         );
-        assert!(read.warnings().iter().all(|&it| it == Warning::StatesLost), "{text:?}");
+        assert_eq!(read.warnings(), [], "{text:?}");
     }
     for text in ["#MCell 4.20\n#GOLLY WireWorld\n#L A", "#r WireWorld\no!", "[M2]\n#RWireWorld\n"] {
         assert!(text.parse::<Universe>().unwrap_err().to_string().contains("WireWorld"));
@@ -352,15 +352,17 @@ fn a_list_is_sized_by_its_cells_and_not_by_its_bounds() {
 }
 
 #[test]
-fn flattening_an_envelope_or_marks_warns() {
-    let warnings =
-        |body: &str| load(&format!("x = 3, y = 1, rule = LifeHistory\n{body}")).warnings().to_vec();
-    assert_eq!(warnings("A.A!"), []);
+fn saving_without_the_envelope_or_marks_warns() {
+    let history = |body: &str| load(&format!("x = 3, y = 1, rule = LifeHistory\n{body}"));
+    let lost = |universe: Universe| universe.write(Vec::new(), Format::Rle).unwrap();
+    assert_eq!(lost(history("A.A!")), []);
     for body in ["ABA!", "C!", "D!", "2E!"] {
-        assert_eq!(warnings(body), [Warning::StatesLost], "{body}");
+        let (marked, control) = (history(body), lifeplane::Control::new());
+        let union = load("o!").edited(lifeplane::Edit::Union(&marked), &control).unwrap();
+        assert_eq!(marked.warnings(), [], "{body}");
+        for universe in [marked.translated(1, 1).unwrap(), union, marked] {
+            assert_eq!(lost(universe), [Warning::StatesLost], "{body}");
+        }
     }
-    assert_eq!(
-        load("[M2]\n#R LifeHistory\n1 1 2 0 0\n2 0 0 0 1").warnings(),
-        [Warning::StatesLost]
-    );
+    assert_eq!(lost(load("[M2]\n#R LifeHistory\n1 1 2 0 0\n2 0 0 0 1")), [Warning::StatesLost]);
 }

@@ -6,7 +6,6 @@ use crate::error::{Limit, Result};
 use crate::format::metadata::HASH_MARKERS;
 use crate::format::reader::{Preamble, Reader};
 use crate::format::source::LONGEST_LINE;
-use crate::format::warning::Warning;
 use crate::quadtree::{Canvas, FIRST_ROW, Level, Node, Patch, Tree};
 
 /// The level of the file's own leaves.
@@ -205,9 +204,7 @@ fn branch(
         children.into_iter().enumerate().filter(|(_, child)| child.1 != 0)
     {
         if level.0 == 1 {
-            if traits.has_layers && number > 1 {
-                reader.warn(Warning::StatesLost);
-            }
+            reader.is_flattened |= number > 1;
             match reader.is_alive(if traits.has_layers { number % 2 } else { number }) {
                 Ok(alive) => small[quadrant][0] = alive.into(),
                 Err(reason) => return fault(at, reason),
