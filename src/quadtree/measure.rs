@@ -129,6 +129,35 @@ impl Tree {
         margin + nearest.iter().map(|&leaf| within_leaf(self.store.cells(leaf))).min().unwrap_or(0)
     }
 
+    /// Whether another tree has the same live cells.
+    pub(crate) fn has_the_cells_of(&self, other: &Self) -> bool {
+        let level = self.occupied_level();
+        if level != other.occupied_level() {
+            return false;
+        }
+        let mut pairs =
+            Vec::from_iter(self.quadrants_at(level).into_iter().zip(other.quadrants_at(level)));
+        // Equal squares are one node, so each node can have only one twin.
+        let mut twins = HashMap::<Node, Node>::default();
+        while let Some((own, theirs)) = pairs.pop() {
+            let is_same = match twins.insert(own, theirs) {
+                Some(twin) => twin == theirs,
+                None if own.is_empty() || theirs.is_empty() => own == theirs,
+                None if own.is_leaf() => self.store.cells(own) == other.store.cells(theirs),
+                None => {
+                    pairs.extend(
+                        self.store.children(own).into_iter().zip(other.store.children(theirs)),
+                    );
+                    true
+                }
+            };
+            if !is_same {
+                return false;
+            }
+        }
+        true
+    }
+
     /// The sum of `X^x * Y^y` over the live cells, modulo a prime. It depends on where each cell
     /// is and not on how it is stored. Checkpoints record it, so it must never change.
     pub(crate) fn digest(&self) -> u64 {

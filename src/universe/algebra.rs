@@ -8,7 +8,6 @@ use super::{Control, Universe};
 use crate::error::{Error, Result};
 use crate::geometry::{BigRect, Cell, Symmetry};
 use crate::pattern::Pattern;
-use crate::platform::{Brake, Budget};
 use crate::quadtree::{Figure, SetOperation, Workbench};
 
 /// A change to the cells of a universe: see [`Universe::edited`].
@@ -144,15 +143,9 @@ impl Universe {
 /// Universes are equal if they have the same live cells, whatever their rules and generations.
 impl PartialEq for Universe {
     fn eq(&self, other: &Self) -> bool {
-        let compare = || -> Result<bool> {
-            let own = self.board().as_tree()?.into_owned();
-            let (mut bench, own) = Workbench::new(own, Budget::UNLIMITED, Brake::NONE);
-            let other = bench.import(&*other.board().as_tree()?)?;
-            let difference = bench.combined(own, SetOperation::SymmetricDifference, other)?;
-            Ok(bench.view(difference).root.is_empty())
-        };
-        // It has no budget, so it fails only where any allocation would.
-        compare().unwrap_or(false)
+        // They have no budget, so they fail only where any allocation would.
+        let (own, other) = (self.board().as_tree(), other.board().as_tree());
+        own.is_ok_and(|own| other.is_ok_and(|other| own.has_the_cells_of(&other)))
     }
 }
 
