@@ -1,13 +1,11 @@
 //! The sparse engine: one generation of a hash set of cells. This is the definition of truth
 //! that the faster engines are tested against. [`pattern`](super) opens with its plainest form.
 
-use hashbrown::HashMap;
-use rustc_hash::FxBuildHasher;
-
 use super::Pattern;
 use super::counts::NeighbourCounts;
 use crate::error::{Error, Result};
 use crate::geometry::Cell;
+use crate::hash::HashMap;
 use crate::platform::Budget;
 use crate::rule::{Neighbourhood, Rule, Topology};
 
@@ -98,7 +96,7 @@ fn count_at_an_edge(
     cell: Cell,
     grid: Topology,
     counts: &mut NeighbourCounts,
-    beyond_i64: &mut HashMap<(i128, i128), Neighbourhood, FxBuildHasher>,
+    beyond_i64: &mut HashMap<(i128, i128), Neighbourhood>,
 ) {
     if grid.contains(cell) {
         grid.for_each_reader(cell, |(x, y), (dx, dy)| {

@@ -1,6 +1,5 @@
 //! Cells on their way into a tree, as loose leaves that can be drawn on in any order.
 
-use hashbrown::HashMap;
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 use rustc_hash::FxBuildHasher;
@@ -8,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 use super::{FIRST_ROW, Leaf, Level, Node, Quad, Tree};
 use crate::error::{Limit, Result};
 use crate::geometry::{Cell, Vector, Zone};
+use crate::hash::HashMap;
 use crate::platform::Budget;
 
 /// A small bitmap and the place of its top left corner: the form in which cells travel in bulk.
@@ -66,7 +66,7 @@ impl From<Cell> for Patch<'static> {
 pub(super) type NodePlace = (i64, i64);
 
 pub(crate) struct Canvas {
-    pub(super) leaves: HashMap<NodePlace, Leaf, FxBuildHasher>,
+    pub(super) leaves: HashMap<NodePlace, Leaf>,
     budget: Budget,
 }
 
@@ -228,7 +228,7 @@ impl Tree {
         }
         self.level = self.level.up();
         let mut parents =
-            HashMap::<NodePlace, Quad, _>::with_capacity_and_hasher(nodes.len() / 2, FxBuildHasher);
+            HashMap::<NodePlace, Quad>::with_capacity_and_hasher(nodes.len() / 2, FxBuildHasher);
         for ((x, y), node) in nodes {
             let (x, y) = (x + dx, y + dy);
             parents.entry((x >> 1, y >> 1)).or_default()[((y & 1) * 2 + (x & 1)) as usize] = node;
