@@ -54,6 +54,11 @@ impl Law {
         Self { since, phases, growers, ..Self::default() }
     }
 
+    /// A copy that gives the same populations, and nothing else.
+    pub(crate) fn of_population(&self) -> Self {
+        Self { since: self.since, phases: self.phases.clone(), ..Self::default() }
+    }
+
     pub(crate) fn since(&self) -> u64 {
         self.since
     }
@@ -64,7 +69,7 @@ impl Law {
 
     /// The least multiple of `period` at which the population is regular, and what it gains then.
     pub(crate) fn rate(&self, period: u64) -> (u64, RangeInclusive<u64>) {
-        let whole = self.phases.len() as u64;
+        let whole = self.period();
         let at = |time: u64| self.population_at_small(self.since + time).unwrap_or(0) as u64;
         let gain = |time: u64, lag: u64| at(time + lag).wrapping_sub(at(time));
         let is_steady = |&lag: &u64| {
@@ -93,8 +98,7 @@ impl Law {
     }
 
     pub(crate) fn population_at_small(&self, generation: u64) -> Option<u128> {
-        let (periods, phase) =
-            generation.checked_sub(self.since)?.div_rem(&(self.phases.len() as u64));
+        let (periods, phase) = generation.checked_sub(self.since)?.div_rem(&self.period());
         let (population, gain) = self.phases[phase as usize];
         Some(u128::from(periods) * u128::from(gain) + u128::from(population))
     }

@@ -133,19 +133,17 @@ impl Forecast {
                     let brake = if longer.is_some() { brake.until(pause + GRACE) } else { brake };
                     let law = match search.run(Some(pause), &mut brake.into()) {
                         Ok(None) => return,
-                        Ok(Some(identity)) => identity.law().cloned(),
+                        Ok(Some(identity)) => identity.law().map(Law::of_population),
                         // The search is only a short cut, so its failure is not the series'.
                         Err(_) => None,
                     };
-                    let origin = origin.clone();
-                    match (law, &self.ancestor) {
-                        (Some(law), Some(ancestor)) => {
-                            inherit(ClosedForm { origin, law }, ancestor)
-                        }
-                        (Some(law), None) => Some(Stage::Proved(ClosedForm { origin, law })),
-                        (None, _) => {
-                            longer.take().map(|search| Stage::Searching(origin, search, None))
-                        }
+                    let form = law.map(|law| ClosedForm { origin: origin.clone(), law });
+                    match (form, &self.ancestor) {
+                        (Some(form), Some(ancestor)) => inherit(form, ancestor),
+                        (Some(form), None) => Some(Stage::Proved(form)),
+                        (None, _) => longer
+                            .take()
+                            .map(|search| Stage::Searching(origin.clone(), search, None)),
                     }
                 }
                 Stage::Inherited(form, descendant) => {
