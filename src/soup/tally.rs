@@ -1,6 +1,7 @@
 //! One thread's count of its latest soups, kept without strings or hashing.
 
 use std::mem;
+use std::ops::Range;
 
 use super::census::{Findings, Occurrences, SAMPLES};
 use super::searcher::{ObjectId, Searcher, SoupFate};
@@ -11,14 +12,19 @@ pub(super) struct SoupTally {
     entries: Vec<Occurrences>,
     /// The kinds whose entries are in use.
     seen: Vec<ObjectId>,
-    /// All but the counts.
+    /// The soups, in runs of consecutive indices.
+    covered: Vec<Range<u64>>,
+    /// All but those and the counts.
     rest: Findings,
 }
 
 impl SoupTally {
     /// Soups must come in rising order, so that the first samples are the lowest.
     pub(super) fn record(&mut self, index: u64, fate: &SoupFate<'_>) {
-        self.rest.covered.insert(index..index + 1);
+        match self.covered.last_mut() {
+            Some(run) if run.end == index => run.end += 1,
+            _ => self.covered.push(index..index + 1),
+        }
         self.rest.unsettled += u64::from(!matches!(fate, SoupFate::Settles(_)));
         self.rest.exploded += u64::from(matches!(fate, SoupFate::Explodes));
         match fate {
@@ -49,6 +55,7 @@ impl SoupTally {
     /// Hands over all that was recorded, and starts again.
     pub(super) fn take(&mut self, searcher: &Searcher) -> Findings {
         let mut findings = mem::take(&mut self.rest);
+        findings.covered.extend(self.covered.drain(..));
         for id in self.seen.drain(..) {
             let entry = mem::take(&mut self.entries[id.0 as usize]);
             findings.objects += entry.count;
