@@ -12,12 +12,11 @@
 //! that period, they never will. Groups of different velocities lie in boxes that move steadily, and
 //! those are shown never to come within reach.
 
-use hashbrown::HashSet;
-
 use super::crowd::never_meet;
 use super::trace::{Labelled, Trace};
 use crate::flight::{self, Body, Course, FOREVER, Shapes};
 use crate::geometry::{Cell, Zone};
+use crate::hash::HashSet;
 use crate::pattern::Pattern;
 use crate::platform::Effort;
 use crate::rule::Rule;

@@ -4,10 +4,8 @@
 //! touch, give birth together, or stop one another from giving birth. Whatever groups remain have
 //! provably evolved just as each would have alone.
 
-use hashbrown::{HashMap, HashSet};
-use rustc_hash::FxBuildHasher;
-
 use crate::geometry::{Cell, Zone};
+use crate::hash::{HashMap, HashSet};
 use crate::platform::Effort;
 use crate::rule::{Neighbourhood, Rule};
 
@@ -86,8 +84,8 @@ pub(crate) struct Trace {
     /// Where the cells with each label have been.
     zones: Vec<Zone>,
     /// Dead cells that stayed dead between different groups, and whether the rule was odd then.
-    shared: HashSet<(Surroundings, bool), FxBuildHasher>,
-    squares: HashMap<Cell, Vicinity, FxBuildHasher>,
+    shared: HashSet<(Surroundings, bool)>,
+    squares: HashMap<Cell, Vicinity>,
 }
 
 impl Trace {
@@ -101,7 +99,7 @@ impl Trace {
             influence: Neighbourhood::OFFSETS.into_iter().filter(matters).collect(),
             groups: Groups(cells.iter().map(|&(_, label)| label).collect()),
             zones: cells.iter().map(|&(cell, _)| Zone::of(cell)).collect(),
-            squares: HashMap::with_capacity_and_hasher(5 * cells.len(), FxBuildHasher),
+            squares: HashMap::with_capacity_and_hasher(5 * cells.len(), Default::default()),
             cells,
             shared: HashSet::default(),
         }
@@ -181,8 +179,8 @@ impl Trace {
     }
 
     /// The cells of one generation by group, each group sorted.
-    pub(crate) fn grouped(&mut self, cells: &Labelled) -> HashMap<Label, Vec<Cell>, FxBuildHasher> {
-        let mut groups = HashMap::<Label, Vec<Cell>, _>::default();
+    pub(crate) fn grouped(&mut self, cells: &Labelled) -> HashMap<Label, Vec<Cell>> {
+        let mut groups = HashMap::<Label, Vec<Cell>>::default();
         for &(cell, label) in cells {
             groups.entry(self.groups.root(label)).or_default().push(cell);
         }
@@ -191,7 +189,7 @@ impl Trace {
     }
 
     /// A box round everywhere that some groups have been.
-    pub(crate) fn zone_of(&mut self, groups: &HashSet<Label, FxBuildHasher>) -> Option<Zone> {
+    pub(crate) fn zone_of(&mut self, groups: &HashSet<Label>) -> Option<Zone> {
         let labelled = (0..).map(Label).zip(&self.zones);
         let chosen = labelled.filter(|&(label, _)| groups.contains(&self.groups.root(label)));
         chosen.map(|(_, &zone)| zone).reduce(Zone::union)
