@@ -111,8 +111,8 @@ impl Core {
 
 /// The ships that leave a gun, or a moving engine, on one lane.
 ///
-/// Far from the origin, its cells are placed as [`Settled::objects`](super::identity::Settled::objects)
-/// are.
+/// Far from the origin, its cells are placed as
+/// [`Settled::objects`](super::identity::Settled::objects) are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stream {

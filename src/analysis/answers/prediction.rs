@@ -31,8 +31,8 @@ impl Identity {
     /// The population at a generation, or `None` if the pattern is undecided.
     ///
     /// It takes only arithmetic once the closed form holds: from the lifespan on, or from
-    /// [`Gun::since`](crate::analysis::Gun::since) and the like. For an earlier generation the pattern is run,
-    /// and there is no answer if that fails.
+    /// [`Gun::since`](crate::analysis::Gun::since) and the like. For an earlier generation the
+    /// pattern is run, and there is no answer if that fails.
     ///
     /// ```
     /// use lifeplane::{BigUint, Universe, catalog};
