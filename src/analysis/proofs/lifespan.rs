@@ -12,7 +12,7 @@
 use super::crowd::Crowd;
 use super::cycle::population;
 use crate::error::Result;
-use crate::flight::{Body, Time};
+use crate::flight::{Body, Shapes, Time};
 use crate::pattern::Pattern;
 use crate::platform::{Budget, Effort};
 use crate::rule::Rule;
@@ -24,6 +24,7 @@ pub(crate) type Snapshot = (u64, Universe);
 /// The bodies that a pattern consists of at `time`, and ever after.
 pub(crate) struct Ash {
     pub(crate) bodies: Vec<Body>,
+    pub(crate) shapes: Shapes,
     pub(crate) time: u64,
     pub(crate) period: u64,
 }
@@ -78,7 +79,7 @@ impl Ash {
     fn calm_since(&self, earliest: u64, rule: Rule, effort: &mut Effort<'_>) -> Option<u64> {
         let mut calm = Time::from(earliest) - Time::from(self.time);
         let mut crowd = Crowd::new(&self.bodies);
-        for ship in self.bodies.iter().filter(|body| body.shape.displacement != (0, 0)) {
+        for ship in self.bodies.iter().filter(|body| body.shape.is_ship()) {
             let meetings = crowd.meetings(ship.course(), calm..=0);
             let companions = crowd.companions(ship.course());
             effort.spend(16 + meetings.len())?;

@@ -13,6 +13,7 @@
 //! those are shown never to come within reach.
 
 use super::crowd::never_meet;
+use super::lifespan::Ash;
 use super::trace::{Labelled, Trace};
 use crate::flight::{self, Body, Course, FOREVER, Shapes};
 use crate::geometry::{Cell, Zone};
@@ -24,22 +25,17 @@ use crate::rule::Rule;
 /// A population can repeat sooner than the cells, as a blinker's or a glider's does.
 pub(crate) const MOST_MULTIPLES: usize = 12;
 
-/// What holds from one `period` after the traced state onwards.
-pub(crate) struct Proof {
-    pub(crate) period: u64,
-    pub(crate) shapes: Shapes,
-    pub(crate) bodies: Vec<Body>,
-}
-
-/// Seeks a proof with a period that is a multiple of `hint`. It traces no more cell-generations
-/// than `allowance`, and counts them off.
+/// Seeks a proof for a pattern at `time`, with a period that is a multiple of `hint`. The ash holds
+/// from one period later onwards. It traces no more cell-generations than `allowance`, and counts
+/// them off.
 pub(crate) fn prove(
     pattern: Pattern,
     rule: Rule,
+    time: u64,
     hint: u64,
     allowance: &mut u64,
     effort: &mut Effort<'_>,
-) -> Option<Proof> {
+) -> Option<Ash> {
     let mut trace = Trace::new(pattern, rule);
     let mut history: Vec<Labelled> = Vec::new();
     for multiple in 1..=MOST_MULTIPLES {
@@ -56,7 +52,7 @@ pub(crate) fn prove(
         let before = std::mem::take(&mut history[multiple - 1]);
         let mut parts = Parts::new(&mut trace, &before, rule, multiple as u64 * hint, effort)?;
         if parts.gather_active() {
-            return parts.settled(effort);
+            return parts.settled(time, effort);
         }
     }
     None
@@ -106,12 +102,12 @@ impl Parts {
         Some(parts)
     }
 
-    fn settled(self, effort: &mut Effort<'_>) -> Option<Proof> {
+    fn settled(self, time: u64, effort: &mut Effort<'_>) -> Option<Ash> {
         let Self { period, mut shapes, ships: mut bodies, still, .. } = self;
         for cells in still {
             bodies.push(shapes.body(&cells, period, effort)?);
         }
-        never_meet(&bodies, effort).then_some(Proof { period, shapes, bodies })
+        never_meet(&bodies, effort).then_some(Ash { bodies, shapes, time: time + period, period })
     }
 
     /// Makes one still group of the active ones and the ships among them, if together they repeat.

@@ -20,8 +20,7 @@ use crate::rule::Rule;
 impl Ash {
     /// Finds the lifespan, and the objects as they are then.
     pub(crate) fn identify(
-        &self,
-        shapes: &mut Shapes,
+        mut self,
         snapshots: &[Snapshot],
         effort: &mut Effort<'_>,
     ) -> Result<Option<Identity>> {
@@ -30,7 +29,9 @@ impl Ash {
             return Ok(Some(Identity::Dies { lifespan, law: Law::periodic(lifespan, &[0]) }));
         }
         let earlier = lifespan as i64 - self.time as i64;
-        let Some(objects) = objects(&self.bodies, shapes, earlier, effort) else { return Ok(None) };
+        let Some(objects) = objects(&self.bodies, &mut self.shapes, earlier, effort) else {
+            return Ok(None);
+        };
         let populations = populations(universe, self.period, effort)?;
         Ok(Some(Identity::Settles(Settled::new(lifespan, objects, &populations))))
     }

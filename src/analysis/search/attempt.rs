@@ -1,11 +1,11 @@
 //! From a hint at a period to a proved answer.
 
+use super::Search;
 use crate::analysis::answers::frame::FARTHEST;
 use crate::analysis::answers::identity::Identity;
 use crate::analysis::proofs::cycle::{self, population};
 use crate::analysis::proofs::growth::{self, Reach};
-use crate::analysis::proofs::lifespan::{Ash, Snapshot};
-use crate::analysis::proofs::proof::{self, MOST_MULTIPLES, Proof};
+use crate::analysis::proofs::proof::{self, MOST_MULTIPLES};
 use crate::error::Result;
 use crate::platform::Effort;
 use crate::universe::{Control, Universe};
@@ -15,57 +15,47 @@ use crate::universe::{Control, Universe};
 const FORESIGHT: u64 = 64;
 const HEAD_START: u64 = 256;
 
-/// What one attempt leaves to the next.
-pub(crate) struct Rations {
-    /// The cell-generations that proofs may still trace.
-    pub(crate) allowance: u64,
-    /// Before this time, growth is heading for a crash.
-    pub(crate) growth_from: u64,
-}
-
-/// Seeks a proof about the pattern that is `now` at `time`, with a period that is a multiple of
-/// `hint`. The snapshots are in order, from generation 0.
-pub(crate) fn attempt(
-    now: &Universe,
-    time: u64,
-    hint: u64,
-    snapshots: &[Snapshot],
-    rations: &mut Rations,
-    control: &mut Control<'_>,
-    effort: &mut Effort<'_>,
-) -> Result<Option<Identity>> {
-    let hint = num_integer::lcm(hint, now.rule().beat());
-    let mut later = now.clone();
-    later.advance_under(hint, effort.brake)?;
-    let (population, is_growing) = (population(now), population(&later) > population(now));
-    drop(later);
-    if is_growing && time < rations.growth_from {
-        return Ok(None);
-    } else if is_growing {
-        let generations = FORESIGHT.saturating_mul(time + HEAD_START).min(FARTHEST / 4);
-        let reach = Reach { generations, population: 2 * FORESIGHT * population.max(HEAD_START) };
-        return growth::prove(now, time, hint, reach, &mut rations.growth_from, effort);
-    }
-    if population.saturating_mul(2 * hint) > rations.allowance
-        || effort.trace(population as usize).is_none()
-        || !may_have_settled(now, hint, effort)?
-    {
-        return Ok(None);
-    }
-    let Some(proof) =
-        proof::prove(now.to_pattern()?, now.present_rule(), hint, &mut rations.allowance, effort)
-    else {
-        return Ok(None);
-    };
-    let Proof { period, mut shapes, bodies } = proof;
-    let since = time + period;
-    let moves_as_one =
-        bodies.windows(2).all(|pair| pair[0].travel(period) == pair[1].travel(period));
-    match (Ash { bodies, time: since, period }).identify(&mut shapes, snapshots, effort)? {
-        Some(Identity::Settles(ash)) if ash.lifespan == 0 && moves_as_one => {
-            cycle::identify(&snapshots[0].1, period, control, effort)
+impl Search {
+    /// Seeks a proof about the pattern as it is now, with a period that is a multiple of `hint`.
+    pub(super) fn prove(
+        &mut self,
+        hint: u64,
+        control: &mut Control<'_>,
+        effort: &mut Effort<'_>,
+    ) -> Result<Option<Identity>> {
+        let (now, time) = (&self.now, self.time);
+        let hint = num_integer::lcm(hint, now.rule().beat());
+        let mut later = now.clone();
+        later.advance_under(hint, effort.brake)?;
+        let (population, is_growing) = (population(now), population(&later) > population(now));
+        drop(later);
+        if is_growing && time < self.growth_from {
+            return Ok(None);
+        } else if is_growing {
+            let generations = FORESIGHT.saturating_mul(time + HEAD_START).min(FARTHEST / 4);
+            let reach =
+                Reach { generations, population: 2 * FORESIGHT * population.max(HEAD_START) };
+            return growth::prove(now, time, hint, reach, &mut self.growth_from, effort);
         }
-        identity => Ok(identity),
+        if population.saturating_mul(2 * hint) > self.allowance
+            || effort.trace(population as usize).is_none()
+            || !may_have_settled(now, hint, effort)?
+        {
+            return Ok(None);
+        }
+        let (cells, rule) = (now.to_pattern()?, now.present_rule());
+        let Some(ash) = proof::prove(cells, rule, time, hint, &mut self.allowance, effort) else {
+            return Ok(None);
+        };
+        let period = ash.period;
+        let moves_as_one =
+            ash.bodies.windows(2).all(|pair| pair[0].travel(period) == pair[1].travel(period));
+        match ash.identify(&self.snapshots, effort)? {
+            Some(Identity::Settles(ash)) if ash.lifespan == 0 && moves_as_one => {
+                cycle::identify(&self.snapshots[0].1, period, control, effort)
+            }
+            identity => Ok(identity),
+        }
     }
 }
 

@@ -11,7 +11,6 @@ mod trend;
 
 use std::time::Instant;
 
-use self::attempt::{Rations, attempt};
 use self::repetition::Repetition;
 use self::schedule::{SHORT_WATCH, STRIDE, Schedule, period_of};
 use self::trend::Impression;
@@ -48,12 +47,15 @@ pub(crate) struct Search {
     /// So is one that outgrows this, and seems to grow quadratically.
     largest_breeder: u64,
     first_lap: Option<Lap>,
-    /// The start, and some recent states from which to seek a lifespan.
+    /// The start, and some recent states from which to seek a lifespan. They are in order.
     snapshots: Vec<Snapshot>,
     repetition: Repetition,
     schedule: Schedule,
     trend: Impression,
-    rations: Rations,
+    /// The cell-generations that proofs may still trace.
+    allowance: u64,
+    /// Before this time, growth is heading for a crash.
+    growth_from: u64,
     /// The memory for a proof. The snapshots get as much, and the running pattern twice that.
     budget: Budget,
 }
@@ -103,7 +105,8 @@ impl Search {
             repetition: Repetition::default(),
             schedule: Schedule::new(limit),
             trend: Impression::default(),
-            rations: Rations { allowance: 3_000_000 + 200 * initial, growth_from: 0 },
+            allowance: 3_000_000 + 200 * initial,
+            growth_from: 0,
             budget,
             now,
         }))
@@ -156,13 +159,13 @@ impl Search {
         let generations = self.schedule.next_step(self.time);
         self.now.reach(&(self.time + generations).into(), &mut control.brake().into())?;
         self.time += generations;
-        self.rations.allowance += 300 * generations;
+        self.allowance += 300 * generations;
 
         let population = population(&self.now);
         if population == 0 {
-            let ash = Ash { bodies: Vec::new(), time: self.time, period: 1 };
-            let (shapes, effort) = (&mut Shapes::new(self.now.rule()), &mut self.effort(control));
-            return ash.identify(shapes, &self.snapshots, effort);
+            let shapes = Shapes::new(self.now.rule());
+            let ash = Ash { bodies: Vec::new(), shapes, time: self.time, period: 1 };
+            return ash.identify(&self.snapshots, &mut self.effort(control));
         }
         if self.time.is_multiple_of(STRIDE) {
             self.trend.note(self.time, population);
@@ -229,12 +232,11 @@ impl Search {
     fn attempt(&mut self, hint: u64, control: &mut Control<'_>) -> Result<Option<Identity>> {
         const LAST_ALLOWANCE: u64 = 30_000_000;
         if self.time + STRIDE >= self.limit {
-            self.rations.allowance = self.rations.allowance.max(LAST_ALLOWANCE);
+            self.allowance = self.allowance.max(LAST_ALLOWANCE);
         }
         let effort = &mut self.effort(control);
-        let Self { now, time, snapshots, rations, frame, .. } = self;
-        let identity = attempt(now, *time, hint, snapshots, rations, control, effort)?;
-        Ok(identity.filter(|identity| apart::holds(identity, frame, effort)))
+        let identity = self.prove(hint, control, effort)?;
+        Ok(identity.filter(|identity| apart::holds(identity, &self.frame, effort)))
     }
 }
 
