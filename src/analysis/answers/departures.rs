@@ -9,7 +9,6 @@
 //! If the numbers that are found run from 1 to some last, that is how many ships had left.
 //! Otherwise the stream has a gap that nothing explains, and there is no count.
 
-use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use num_bigint::{BigInt, BigUint};
@@ -20,6 +19,7 @@ use super::start::run_to;
 use crate::error::Result;
 use crate::flight::shifted;
 use crate::geometry::{Cell, Zone};
+use crate::hash::HashMap;
 use crate::pattern::Pattern;
 use crate::rule::Neighbourhood;
 use crate::universe::{Control, Universe};
@@ -104,17 +104,14 @@ impl Departures {
         let time_of = |ship: &Departure, number: u64| {
             ship.time.checked_sub(number.checked_mul(period)?).filter(|&time| time > 0)
         };
-        // A ship whose cells are alive but touch others counts only if it is also seen free.
-        let mut free = vec![BTreeSet::new(); self.ships.len()];
-        let mut whole = free.clone();
+        // The numbers found in each stream, and whether they were seen free. A ship whose cells are
+        // alive but touch others counts only if it is also seen free.
+        let mut found = Vec::<HashMap<u64, bool>>::new();
 
         let cells = universe.to_pattern()?;
-        for (index, ship) in self.ships.iter().enumerate() {
+        for ship in &self.ships {
             let older = ship.older(&ship.at_start, &cells, &universe).into_iter();
-            for (number, is_free) in older.filter(|it| time_of(ship, it.0).is_none()) {
-                let found = if is_free { &mut free } else { &mut whole };
-                found[index].insert(number);
-            }
+            found.push(older.filter(|it| time_of(ship, it.0).is_none()).collect());
         }
 
         for number in (1..=since / period + 1).rev() {
@@ -123,7 +120,7 @@ impl Departures {
                 let Some(time) = time_of(ship, number) else { continue };
                 run_to(&mut universe, &time.into(), control)?;
                 if is_free(&universe, shifted(&ship.leaving, back)) {
-                    free[index].insert(number);
+                    found[index].insert(number, true);
                 }
             }
         }
@@ -133,18 +130,18 @@ impl Departures {
         for (index, ship) in self.ships.iter().enumerate() {
             for (number, is_free) in ship.older(&ship.at_since, &cells, &universe) {
                 if !is_free {
-                    whole[index].insert(number);
-                } else if free[index].insert(number) {
+                    found[index].entry(number).or_insert(false);
+                } else if found[index].insert(number, true) != Some(true) {
                     regular_from = since;
                 }
             }
         }
 
-        let count = |(free, whole): (&BTreeSet<u64>, &BTreeSet<u64>)| {
-            let count = free.len() as u64;
-            (free.iter().copied().eq(1..=count) && whole.is_subset(free)).then_some(count)
+        let count = |found: &HashMap<u64, bool>| {
+            let count = found.len() as u64;
+            (1..=count).all(|number| found.get(&number) == Some(&true)).then_some(count)
         };
-        let counts: Option<_> = free.iter().zip(&whole).map(count).collect();
+        let counts: Option<_> = found.iter().map(count).collect();
         Ok(counts.map(|counts| Past { counts, regular_from }))
     }
 }
