@@ -33,11 +33,9 @@ pub struct CensusEntry {
 
 impl CensusEntry {
     /// Counts apgcodes, each with its name, commonest first.
-    pub(crate) fn count(
-        objects: impl Iterator<Item = (String, Option<&'static str>)>,
-    ) -> Vec<Self> {
+    pub(crate) fn count(objects: Vec<(String, Option<&'static str>)>) -> Vec<Self> {
         let mut counts = HashMap::<_, u64>::default();
-        objects.for_each(|object| *counts.entry(object).or_default() += 1);
+        objects.into_iter().for_each(|object| *counts.entry(object).or_default() += 1);
         let entry = |((apgcode, name), count)| Self { apgcode, name, count };
         let mut census: Vec<_> = counts.into_iter().map(entry).collect();
         census.sort_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)));
@@ -47,5 +45,5 @@ impl CensusEntry {
 
 /// Counts objects by their apgcodes, commonest first.
 pub fn census(objects: &[Object]) -> Vec<CensusEntry> {
-    CensusEntry::count(objects.iter().map(|object| (object.apgcode.clone(), object.name)))
+    CensusEntry::count(objects.iter().map(|object| (object.apgcode.clone(), object.name)).collect())
 }

@@ -46,7 +46,7 @@ impl<'a> Crowd<'a> {
 
 /// Whether bodies that move differently can never meet.
 pub(crate) fn never_meet(bodies: &[Body], effort: &mut Effort<'_>) -> bool {
-    let mut ships = bodies.iter().filter(|body| body.shape.displacement != (0, 0)).peekable();
+    let mut ships = bodies.iter().filter(|body| body.shape.is_ship()).peekable();
     ships.peek().is_none() || {
         let mut crowd = Crowd::new(bodies);
         ships.all(|ship| {

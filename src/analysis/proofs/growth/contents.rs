@@ -57,7 +57,7 @@ fn traced(
     let next = repeat.iter().map(|&cell| moved(cell, spacing, 1));
     let zone = Zone::around(repeat.iter().copied().chain(next))?;
     let window = across_seams(zone.inflated(2 * i128::from(length) + OVERHANG), &formula.rule);
-    let mut cells = flight::sorted(formula.cells(0, window, |_| true));
+    let mut cells = flight::sorted(formula.cells(0, window, &|_| true));
     cells.dedup();
 
     let mut trace = Trace::new(cells, formula.rule);

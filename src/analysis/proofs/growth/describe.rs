@@ -1,7 +1,5 @@
 //! From a proved formula to its kind, its periods and its closed forms.
 
-use std::collections::BTreeMap;
-
 use super::contents::{self, travel_of};
 use super::formula::{Formula, RigidCore, Travel, difference, dot, wide};
 use super::streams::{self, Outflow};
@@ -15,7 +13,8 @@ use crate::analysis::proofs::cycle::population;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::flight::{Body, Shapes, across_seams};
-use crate::geometry::Cell;
+use crate::geometry::{Cell, Zone};
+use crate::hash::{HashMap, HashSet};
 use crate::pattern::Pattern;
 use crate::platform::Effort;
 use crate::universe::Universe;
@@ -34,9 +33,7 @@ pub(super) fn identity(
     effort.check()?;
     let source = carried.only_source();
     let mut outflows: Vec<Outflow> = (carried.leaving.iter())
-        .filter(|(core, body)| {
-            Some(formula.cores[*core].travel) == source && body.shape.displacement != (0, 0)
-        })
+        .filter(|(core, body)| Some(formula.cores[*core].travel) == source && body.shape.is_ship())
         .map(|(core, ship)| Outflow::new(ship, &formula.cores[*core], period, &universe))
         .collect();
 
@@ -44,8 +41,9 @@ pub(super) fn identity(
         source.map_or(carried.is_engine(formula, core), |it| formula.cores[core].travel == it)
     };
     let watched = (0..formula.cores.len()).filter(|&core| is_watched(core));
-    let mut rhythms: Vec<_> =
-        watched.map(|core| Rhythm::new(formula, core, &universe)).collect::<Result<_>>()?;
+    let mut rhythms: Vec<_> = watched
+        .map(|core| Rhythm::new(&formula.cores[core], period, &universe))
+        .collect::<Result<_>>()?;
     // Single generations are for tiles, whichever engine made the long run.
     universe.set_engine(Engine::Tiles)?;
     let mut populations = Vec::new();
@@ -71,10 +69,8 @@ pub(super) fn identity(
     let own = rhythms.iter().fold(1, |common, it| num_integer::lcm(common, it.period));
     let (population_period, growth) = law.rate(own);
     let Some(source) = source else {
-        let engine = |it: &Rhythm| Core {
-            period: it.period,
-            displacement: in_period(formula.cores[it.core].travel, it.period),
-        };
+        let engine =
+            |it: &Rhythm| Core { period: it.period, displacement: in_period(it.travel, it.period) };
         let engines = rhythms.iter().map(engine).collect();
         let growth = Growth { period: own, engines, population_period, growth, since, law };
         return Ok(Some(Identity::Grows(growth)));
@@ -104,7 +100,7 @@ struct Contents {
     /// The cores at the ends of wicks.
     stretching: Vec<usize>,
     /// The vectors of the cores that make or absorb objects, and do not only let them pass.
-    sources: Vec<Travel>,
+    sources: HashSet<Travel>,
     /// Whether anything arrives at those.
     has_sink: bool,
 }
@@ -128,7 +124,7 @@ impl Contents {
                 }
             }
         }
-        let mut balance = BTreeMap::<_, i64>::new();
+        let mut balance = HashMap::<_, i64>::default();
         for (bodies, sign) in [(&leaving, 1), (&arriving, -1)] {
             for (core, body) in bodies {
                 let kind =
@@ -136,9 +132,8 @@ impl Contents {
                 *balance.entry((formula.cores[*core].travel, kind)).or_default() += sign;
             }
         }
-        let mut sources: Vec<_> =
+        let sources: HashSet<_> =
             balance.iter().filter(|(_, net)| **net != 0).map(|((it, _), _)| *it).collect();
-        sources.dedup();
         let has_sink =
             arriving.iter().any(|(core, _)| sources.contains(&formula.cores[*core].travel));
         Self { leaving, arriving, trails, stretching, sources, has_sink }
@@ -147,7 +142,7 @@ impl Contents {
     /// The vector of the cores that everything comes from, if there is just one, and no wick.
     fn only_source(&self) -> Option<Travel> {
         let is_simple = self.sources.len() == 1 && self.stretching.is_empty() && !self.has_sink;
-        is_simple.then(|| self.sources[0])
+        self.sources.iter().next().copied().filter(|_| is_simple)
     }
 
     fn is_engine(&self, formula: &Formula, index: usize) -> bool {
@@ -180,10 +175,10 @@ impl Contents {
     /// What the only source leaves lying in one of so many equal parts of the period.
     fn debris(&self, formula: &Formula, parts: u64) -> Vec<CensusEntry> {
         let left = self.leaving.iter().filter(|(core, body)| {
-            self.sources.contains(&formula.cores[*core].travel) && body.shape.displacement == (0, 0)
+            self.sources.contains(&formula.cores[*core].travel) && !body.shape.is_ship()
         });
-        let mut census =
-            CensusEntry::count(left.map(|(_, body)| names::describe(&body.shape, &formula.rule)));
+        let kinds = left.map(|(_, body)| names::describe(&body.shape, &formula.rule));
+        let mut census = CensusEntry::count(kinds.collect());
         census.iter_mut().for_each(|entry| entry.count /= parts);
         census
     }
@@ -192,25 +187,16 @@ impl Contents {
 /// The least period of a core. If its surroundings come back as far out as light goes in the
 /// formula's period, then it repeats all through that period, and so for ever.
 struct Rhythm {
-    core: usize,
+    travel: Travel,
+    zone: Zone,
     surroundings: Pattern,
     period: u64,
 }
 
 impl Rhythm {
-    fn new(formula: &Formula, core: usize, universe: &Universe) -> Result<Self> {
-        let surroundings = Self::surroundings(formula, core, (0, 0), universe)?;
-        Ok(Self { core, surroundings, period: formula.period })
-    }
-
-    fn surroundings(
-        formula: &Formula,
-        core: usize,
-        by: Travel,
-        universe: &Universe,
-    ) -> Result<Pattern> {
-        let zone = formula.cores[core].zone.inflated(formula.period.into()).moved(wide(by, 1));
-        universe.window(zone.into())?.translated(-by.0, -by.1)
+    fn new(core: &RigidCore, period: u64, universe: &Universe) -> Result<Self> {
+        let zone = core.zone.inflated(period.into());
+        Ok(Self { travel: core.travel, zone, surroundings: universe.window(zone.into())?, period })
     }
 
     fn observe(&mut self, formula: &Formula, universe: &Universe, now: u64) -> Result<()> {
@@ -218,11 +204,11 @@ impl Rhythm {
             && formula.period.is_multiple_of(now)
             && now.is_multiple_of(formula.rule.beat())
         {
-            let ((dx, dy), parts) =
-                (formula.cores[self.core].travel, (formula.period / now) as i64);
+            let ((dx, dy), parts) = (self.travel, (formula.period / now) as i64);
             let by = (dx / parts, dy / parts);
+            let zone = self.zone.moved(wide(by, 1));
             if (dx % parts, dy % parts) == (0, 0)
-                && Self::surroundings(formula, self.core, by, universe)? == self.surroundings
+                && universe.window(zone.into())?.translated(-by.0, -by.1)? == self.surroundings
             {
                 self.period = now;
             }

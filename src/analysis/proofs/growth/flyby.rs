@@ -5,11 +5,10 @@
 //! for the first picture and for those of its meetings. In any other, its surroundings are those of
 //! the picture before.
 
-use std::collections::BTreeSet;
-
 use super::formula::{Formula, moved, wide};
 use super::timetable::Timetable;
 use crate::flight::across_seams;
+use crate::hash::HashSet;
 use crate::pattern::Pattern;
 use crate::platform::Effort;
 
@@ -22,9 +21,9 @@ pub(super) fn first_doubt(
     timetable: &Timetable,
     effort: &mut Effort<'_>,
 ) -> Option<i64> {
-    let visitors: BTreeSet<_> = timetable.visits.iter().map(|&(visitor, _)| visitor).collect();
+    let visitors = timetable.visits.iter().map(|&(visitor, _)| visitor).collect();
     let mut check = Check { formula, visitors, work: 0, effort };
-    let mut done = BTreeSet::new();
+    let mut done = HashSet::default();
     let doubt = timetable.visits.iter().find(|(visitor, times)| {
         let mut pictures = [timetable.calm].into_iter().chain(times.start() - 1..=times.end() + 1);
         !pictures.all(|n| !done.insert((*visitor, n)) || check.passes(*visitor, n) == Some(true))
@@ -34,7 +33,7 @@ pub(super) fn first_doubt(
 
 struct Check<'a, 'b> {
     formula: &'a Formula,
-    visitors: BTreeSet<usize>,
+    visitors: HashSet<usize>,
     work: usize,
     effort: &'a mut Effort<'b>,
 }
@@ -54,7 +53,7 @@ impl Check<'_, '_> {
 
         let mut parts: Vec<Pattern> =
             guests.iter().map(|&guest| cells_of(guest).collect()).collect();
-        parts.push(self.formula.cells(n, window, |core| !self.visitors.contains(&core)).collect());
+        parts.push(self.formula.cells(n, window, &|core| !self.visitors.contains(&core)).collect());
         let mut whole: Pattern = parts.iter().flatten().collect();
         for generation in 0..=*period {
             if generation > 0 {

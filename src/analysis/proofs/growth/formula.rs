@@ -100,7 +100,7 @@ impl Formula {
             claimed.insert(cell);
             pattern.contains(cell)
         };
-        self.cells(n, Rect::EVERYTHING.into(), |_| true).all(is_alive)
+        self.cells(n, Rect::EVERYTHING.into(), &|_| true).all(is_alive)
             && claimed.population() == pattern.population()
     }
 
@@ -109,7 +109,7 @@ impl Formula {
         &self,
         n: i64,
         zone: Zone,
-        is_chosen: impl Fn(usize) -> bool,
+        is_chosen: &dyn Fn(usize) -> bool,
     ) -> impl Iterator<Item = Cell> {
         let cores = self.cores.iter().enumerate().filter(move |&(index, core)| {
             is_chosen(index) && core.zone.moved(wide(core.travel, n)).distance(zone) <= 0

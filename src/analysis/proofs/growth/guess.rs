@@ -180,14 +180,14 @@ impl Partition {
         let clusters =
             Clusters::of(members(), 2 * formula::horizon(period, travels.iter().copied()), &rule);
 
-        let mut cores = BTreeMap::new();
+        let mut cores = Vec::<RigidCore>::new();
         for member @ (travel, cell) in members() {
             let zone = across_seams(Zone::of(cell), &rule);
-            let new = RigidCore { travel: travels[travel], cells: Vec::new(), zone };
-            let core = cores.entry(clusters.number(member)).or_insert(new);
-            core.zone = core.zone.union(zone);
+            match cores.get_mut(clusters.number(member)) {
+                Some(core) => core.zone = core.zone.union(zone),
+                None => cores.push(RigidCore { travel: travels[travel], cells: Vec::new(), zone }),
+            }
         }
-        let mut cores: Vec<RigidCore> = cores.into_values().collect();
         self.rigid.iter().for_each(|&member| cores[clusters.number(member)].cells.push(member.1));
 
         let mut strands = BTreeMap::new();
@@ -238,7 +238,7 @@ impl Clusters {
         (travel, floor_div(x.into(), self.side), floor_div(y.into(), self.side))
     }
 
-    /// They count from 0, with none left out.
+    /// They count from 0, in the order of their first members, with none left out.
     fn number(&self, member: (usize, Cell)) -> usize {
         self.numbers[&self.square(member)]
     }

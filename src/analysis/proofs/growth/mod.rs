@@ -39,15 +39,13 @@ mod timetable;
 use self::formula::Formula;
 use self::timetable::Timetable;
 use super::cycle::population;
+use super::proof::MOST_MULTIPLES;
 use crate::analysis::answers::identity::Identity;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::platform::Effort;
 use crate::universe::Universe;
-
-/// A population can repeat sooner than the cells, as a blinker's or a glider's does.
-const MOST_MULTIPLES: usize = 12;
 
 /// The pictures from which a formula is guessed, in periods from now. Strands need a few repeats.
 const PICTURES: [usize; 4] = [4, 5, 6, 7];
