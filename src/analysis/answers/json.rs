@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::census::CensusEntry;
 use super::identity::{Cycle, Identity};
-use super::linear::Stream;
+use super::linear::{Core, Stream};
 use super::undecided::{Observed, Reason};
 
 impl Identity {
@@ -58,11 +58,8 @@ fn to_value(identity: &Identity) -> Value {
             with_law(answer, it.population_period, &it.growth, it.since)
         }
         Identity::Grows(it) => {
-            let engines = it.engines.iter().map(|engine| {
-                json!({"period": engine.period, "displacement": engine.displacement, "speed": engine.speed().to_string()})
-            });
             let answer =
-                json!({"kind": "grows", "period": it.period, "engines": Value::from_iter(engines)});
+                json!({"kind": "grows", "period": it.period, "engines": engines(&it.engines)});
             with_law(answer, it.population_period, &it.growth, it.since)
         }
         Identity::Undecided { searched, reason, observed, .. } => {
@@ -84,11 +81,18 @@ fn census(entries: &[CensusEntry]) -> Value {
     entries.iter().map(row).collect()
 }
 
+fn engines(engines: &[Core]) -> Value {
+    let row = |it: &Core| {
+        let speed = it.speed().to_string();
+        json!({"period": it.period, "displacement": it.displacement, "speed": speed})
+    };
+    engines.iter().map(row).collect()
+}
+
 fn streams(streams: &[Stream]) -> Value {
     let row = |it: &Stream| {
-        let mut cells: Vec<_> = it.ship.iter().map(|cell| (cell.y, cell.x)).collect();
-        cells.sort_unstable();
-        let ship = cells.iter().map(|(y, x)| json!([x.to_string(), y.to_string()]));
+        let cells = it.ship.in_reading_order();
+        let ship = cells.iter().map(|cell| json!([cell.x.to_string(), cell.y.to_string()]));
         json!({
             "apgcode": it.apgcode, "name": it.name, "period": it.period,
             "displacement": it.displacement, "count": it.count,

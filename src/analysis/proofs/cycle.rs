@@ -8,16 +8,11 @@ use crate::analysis::answers::law::Law;
 use crate::analysis::answers::names;
 use crate::error::Result;
 use crate::flight::{self, Shape};
-use crate::geometry::Cell;
 use crate::platform::{Budget, Effort};
 use crate::universe::{Control, Universe};
 
 pub(crate) fn population(universe: &Universe) -> u64 {
     universe.population().to_u64().unwrap_or(u64::MAX)
-}
-
-pub(crate) fn cells(universe: &Universe) -> Result<Vec<Cell>> {
-    Ok(flight::sorted(universe.to_pattern()?))
 }
 
 /// The population of each of the next generations, the present one first.
@@ -105,8 +100,8 @@ impl Lap {
             (self.start.present_rule(), self.length(), self.populations());
         let area = self.earlier.outline.width() * self.earlier.outline.height();
         let is_small = area.saturating_mul(period.into()) <= (4 * names::LARGEST_AREA).into();
-        let shape =
-            if is_small { Shape::of(cells(&self.start)?, &rule, period, effort) } else { None };
+        let cells = is_small.then(|| self.start.to_pattern()).transpose()?;
+        let shape = cells.and_then(|cells| Shape::of(flight::sorted(cells), &rule, period, effort));
         // A shape that was cut short must not pass for one that is too large to name.
         effort.check()?;
         let apgcode = shape.and_then(|shape| names::apgcode(&shape, &rule));
