@@ -202,10 +202,6 @@ impl Census {
         same("rule", &self.rule, &other.rule)?;
         self.findings.merge(&other.findings)
     }
-
-    pub(super) fn name_of(&self, index: u64) -> String {
-        format!("{}{index}", self.seed)
-    }
 }
 
 pub(super) fn size(soups: &RangeSet<u64>) -> u64 {

@@ -83,7 +83,7 @@ impl CensusSearch {
         control: &Control<'_>,
     ) -> Result<Stop> {
         let (mut watcher, mut saving) = (options.watcher.take(), Ok(()));
-        let options = SearchOptions { threads: options.threads, watcher: None }.watch(|so_far| {
+        let options = options.watch(|so_far| {
             saving = save(&mut self.checkpoint, so_far, false);
             let flow =
                 watcher.as_mut().map_or(ControlFlow::Continue(()), |watcher| watcher(so_far));

@@ -110,7 +110,7 @@ pub(super) fn placed(cells: &[Cell], options: Options) -> Result<Universe> {
     Universe::drawn(frame, options, |budget| Canvas::of_cells(framed, budget))
 }
 
-fn cells_of(symmetry: SoupSymmetry, name: &str) -> Vec<Cell> {
+pub(super) fn cells_of(symmetry: SoupSymmetry, name: &str) -> Vec<Cell> {
     let mut cells = Vec::new();
     symmetry.fill(name, &mut cells);
     cells

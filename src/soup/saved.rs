@@ -40,7 +40,7 @@ impl Census {
     /// [`Error::Io`].
     pub fn write(&self, output: impl Write) -> Result<()> {
         let mut output = BufWriter::new(output);
-        let name = |index| quoted(&self.name_of(index));
+        let name = |index: u64| quoted(&format!("{}{index}", self.seed()));
         let pair = |range: Range<u64>| format!("[{}, {}]", range.start, range.end);
         let entries = [
             ("format", quoted(FORMAT)),
@@ -94,16 +94,14 @@ impl Census {
     /// [`Limit::InputSize`] or [`Error::Io`].
     pub fn read(input: impl Read) -> Result<Self> {
         let mut input = input.take(MOST_BYTES);
-        let json: Value = match serde_json::from_reader(BufReader::new(&mut input)) {
-            Ok(json) => json,
+        let census = match serde_json::from_reader(BufReader::<&mut dyn Read>::new(&mut input)) {
+            Ok(json) => census_from(&json),
             Err(cause) if cause.is_io() => return Err(io::Error::from(cause).into()),
             Err(_) if input.limit() == 0 => return Err(Limit::InputSize.into()),
-            Err(cause) if cause.is_eof() => {
-                return Err(invalid(format!("it is cut short: {cause}")));
-            }
-            Err(cause) => return Err(invalid(format!("it is not JSON: {cause}"))),
+            Err(cause) if cause.is_eof() => Err(format!("it is cut short: {cause}")),
+            Err(cause) => Err(format!("it is not JSON: {cause}")),
         };
-        census_from(&json).map_err(invalid)
+        census.map_err(|reason| Error::InvalidCensus { path: None, reason })
     }
 
     /// [Reads](Self::read) it from a file.
@@ -135,10 +133,6 @@ fn quoted(text: &str) -> String {
         }
     }
     json + "\""
-}
-
-fn invalid(reason: String) -> Error {
-    Error::InvalidCensus { path: None, reason }
 }
 
 /// A value, or what is wrong with the file.

@@ -28,7 +28,7 @@ type Watcher<'a> = Box<dyn FnMut(&Census) -> ControlFlow<()> + 'a>;
 #[derive(Default)]
 #[must_use]
 pub struct SearchOptions<'a> {
-    pub(super) threads: Option<NonZeroUsize>,
+    threads: Option<NonZeroUsize>,
     pub(super) watcher: Option<Watcher<'a>>,
 }
 
@@ -107,7 +107,7 @@ impl Census {
     ) -> Result<Stop> {
         let threads = options.thread_count();
         let queue = Queue::new(self.missing(soups.clone()), threads);
-        if queue.chunks() == 0 {
+        if queue.chunks == 0 {
             return Ok(Stop::Finished);
         }
         if let Err(stop) = control.check() {
@@ -118,7 +118,7 @@ impl Census {
         let is_halted = AtomicBool::new(false);
         let brake = Brake { deadline: control.brake().deadline, cancel_flag: Some(&is_halted) };
         let (sender, reports) = mpsc::sync_channel(BACKLOG * threads);
-        let senders = std::iter::repeat_n(sender, queue.chunks().min(threads as u64) as usize);
+        let senders = std::iter::repeat_n(sender, queue.chunks.min(threads as u64) as usize);
         let (blank, queue) = (&blank, &queue);
         let tasks = senders.map(|sender| move || workers::work(blank, queue, brake, &sender));
         let gather = || self.gather(reports, options.watcher, control, Halt(&is_halted));

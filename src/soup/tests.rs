@@ -1,13 +1,11 @@
+use super::recipe::cells_of;
 use super::searcher::{Searcher, SoupFate};
-use super::symmetry::SoupSymmetry;
 use crate::analysis::Identity;
 use crate::platform::Brake;
 use crate::{Cell, Pattern, Rule, Symmetry, Universe};
 
 fn soup(symmetry: &str, name: &str) -> Vec<Cell> {
-    let mut cells = Vec::new();
-    symmetry.parse::<SoupSymmetry>().unwrap().fill(name, &mut cells);
-    cells
+    cells_of(symmetry.parse().unwrap(), name)
 }
 
 /// The sorted apgcodes, and whether they are of growth.

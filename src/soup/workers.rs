@@ -26,7 +26,7 @@ pub(super) struct Queue {
     /// Each gap, after the number of its first chunk.
     gaps: Vec<(u64, Range<u64>)>,
     chunk_size: u64,
-    chunks: u64,
+    pub(super) chunks: u64,
     next: AtomicU64,
 }
 
@@ -41,10 +41,6 @@ impl Queue {
             queue.chunks += chunks;
         }
         queue
-    }
-
-    pub(super) fn chunks(&self) -> u64 {
-        self.chunks
     }
 
     fn take(&self) -> Option<Range<u64>> {
