@@ -25,13 +25,9 @@ enum Scale {
 }
 
 impl Ruler {
-    pub(super) fn linear<'a>(
-        name: &str,
-        values: impl Iterator<Item = &'a BigUint> + Clone,
-        from_least: bool,
-    ) -> Self {
-        let origin = values.clone().min().filter(|_| from_least).cloned().unwrap_or_default();
-        let span = values.max().cloned().unwrap_or_default() - &origin;
+    pub(super) fn linear(name: &str, values: &[BigUint], from_least: bool) -> Self {
+        let origin = values.iter().min().filter(|_| from_least).cloned().unwrap_or_default();
+        let span = values.iter().max().cloned().unwrap_or_default() - &origin;
         let digits = span.to_string().len() as u32;
         let exponent = if digits > 8 { (digits - 2) / 3 * 3 } else { 0 };
         let mut title = name.to_owned();
@@ -46,14 +42,11 @@ impl Ruler {
         Self { title, range: 0.0..span, scale: Scale::Linear { origin, unit, span } }
     }
 
-    pub(super) fn logarithmic<'a>(
-        name: &str,
-        values: impl Iterator<Item = &'a BigUint> + Clone,
-    ) -> Self {
-        let positive = values.clone().filter(|&value| *value != BigUint::ZERO);
+    pub(super) fn logarithmic(name: &str, values: &[BigUint]) -> Self {
+        let positive = values.iter().filter(|&value| *value != BigUint::ZERO);
         let least = positive.clone().min().map_or(0, |value| value.to_string().len() - 1) as f64;
         let end = positive.max().map_or(0.0, log10).max(least + 1.0);
-        let has_zero = values.min() == Some(&BigUint::ZERO);
+        let has_zero = values.contains(&BigUint::ZERO);
         let start = if has_zero { least - (end - least) / 14.0 } else { least };
         let title = format!("{name} (log scale)");
         Self { title, range: start..end, scale: Scale::Logarithmic { least } }

@@ -14,15 +14,14 @@ pub(super) fn to_svg(
     log: Option<LogAxes>,
     name: Option<&str>,
 ) -> Result<String, DrawingAreaErrorKind<std::io::Error>> {
-    let generations = points.iter().map(|point| &point.0);
+    let (generations, populations): (Vec<_>, Vec<_>) = points.iter().cloned().unzip();
     let x = match log {
-        Some(LogAxes::X | LogAxes::Both) => Ruler::logarithmic("Generation", generations),
-        _ => Ruler::linear("Generation", generations, true),
+        Some(LogAxes::X | LogAxes::Both) => Ruler::logarithmic("Generation", &generations),
+        _ => Ruler::linear("Generation", &generations, true),
     };
-    let populations = points.iter().map(|point| &point.1);
     let y = match log {
-        Some(LogAxes::Y | LogAxes::Both) => Ruler::logarithmic("Population", populations),
-        _ => Ruler::linear("Population", populations, false),
+        Some(LogAxes::Y | LogAxes::Both) => Ruler::logarithmic("Population", &populations),
+        _ => Ruler::linear("Population", &populations, false),
     }
     .with_headroom();
     let title =
