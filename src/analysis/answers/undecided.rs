@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::error::Stop;
-
 /// What ended a search that proved nothing. It displays with what would help.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -18,16 +16,6 @@ pub enum Reason {
     Memory,
     /// The cancel flag was set, as by a signal.
     Cancelled,
-}
-
-impl Reason {
-    pub(crate) fn of_stop(stop: Stop) -> Self {
-        match stop {
-            Stop::Finished => Self::Limit,
-            Stop::Deadline => Self::Time,
-            Stop::Cancelled => Self::Cancelled,
-        }
-    }
 }
 
 impl fmt::Display for Reason {

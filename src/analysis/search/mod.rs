@@ -119,7 +119,11 @@ impl Search {
 
     /// The answer of a search that was stopped, or has reached its limit.
     fn ended(&self, control: &Control<'_>) -> Identity {
-        self.undecided(Reason::of_stop(control.check().err().unwrap_or(Stop::Finished)))
+        self.undecided(match control.check() {
+            Ok(()) | Err(Stop::Finished) => Reason::Limit,
+            Err(Stop::Deadline) => Reason::Time,
+            Err(Stop::Cancelled) => Reason::Cancelled,
+        })
     }
 
     /// Searches to the end, or returns `None` if paused or stopped. It can then be run again.
