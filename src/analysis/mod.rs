@@ -107,3 +107,10 @@ pub fn apgcode(pattern: &Pattern, rule: Rule) -> Result<Option<String>> {
         _ => None,
     })
 }
+
+/// The cells of a built-in pattern, moved by `(dx, dy)`.
+#[cfg(test)]
+pub(crate) fn built_in(name: &str, dx: i64, dy: i64) -> Pattern {
+    let universe: Universe = crate::catalog::find(name).unwrap().rle().parse().unwrap();
+    universe.to_pattern().unwrap().translated(dx, dy).unwrap()
+}

@@ -238,14 +238,8 @@ impl fmt::Debug for Series<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::analysis::built_in;
     use crate::geometry::Symmetry;
-    use crate::pattern::Pattern;
-    use crate::universe::Options;
-
-    fn built_in(name: &str, dx: i64, dy: i64) -> Pattern {
-        let universe = Universe::load(name, Options::new(), &Control::new()).unwrap();
-        universe.to_pattern().unwrap().translated(dx, dy).unwrap()
-    }
 
     /// Holds the next rows to the sparse engine's, once the search has proved a closed form.
     /// Returns how many of them came from that.

@@ -1,12 +1,7 @@
 use super::*;
-use crate::analysis::Identity;
+use crate::analysis::{Identity, built_in};
 use crate::platform::Budget;
-use crate::{Pattern, Symmetry, Universe, catalog};
-
-fn placed(name: &str, x: i64, y: i64) -> Pattern {
-    let universe: Universe = catalog::find(name).unwrap().rle().parse().unwrap();
-    universe.to_pattern().unwrap().translated(x, y).unwrap()
-}
+use crate::{Pattern, Symmetry, Universe};
 
 fn cache() -> ObjectCache {
     ObjectCache::new(Rule::LIFE, Budget::UNLIMITED)
@@ -35,29 +30,29 @@ fn assert_all_agree(soups: impl IntoIterator<Item = Pattern>) {
 
 #[test]
 fn a_lifted_ship_still_hits_or_grazes_what_lies_far_ahead() {
-    let ahead = |name| (-8..=8).map(move |lane| placed(name, 200 + lane, 200));
+    let ahead = |name| (-8..=8).map(move |lane| built_in(name, 200 + lane, 200));
     let targets = ahead("block").chain(ahead("blinker"));
-    assert_all_agree(targets.map(|target| &target | &placed("glider", 0, 0)));
+    assert_all_agree(targets.map(|target| &target | &built_in("glider", 0, 0)));
 }
 
 #[test]
 fn ships_that_will_meet_far_away_are_not_both_lifted() {
-    let crossing = |y| placed("glider", -300, y).transformed(Symmetry::FlipHorizontal).unwrap();
-    assert_all_agree((-6..=6).map(|y| &crossing(y) | &placed("glider", 0, 0)));
+    let crossing = |y| built_in("glider", -300, y).transformed(Symmetry::FlipHorizontal).unwrap();
+    assert_all_agree((-6..=6).map(|y| &crossing(y) | &built_in("glider", 0, 0)));
 }
 
 #[test]
 fn a_lifted_ship_flies_into_the_wreck_of_the_one_ahead() {
     let soups = (-4..=4).flat_map(|lane| (0..3).map(move |delay| (lane, 12 + 3 * delay)));
     assert_all_agree(soups.map(|(lane, behind)| {
-        let gliders = &placed("glider", 0, 0) | &placed("glider", -behind - 4, -behind);
-        &gliders | &placed("block", 150 + lane, 150)
+        let gliders = &built_in("glider", 0, 0) | &built_in("glider", -behind - 4, -behind);
+        &gliders | &built_in("block", 150 + lane, 150)
     }));
 }
 
 #[test]
 fn an_oscillator_is_one_object_in_the_phases_where_it_falls_apart() {
-    let phases = |name| placed(name, 0, 0).generations(Rule::LIFE).take(15).map(Result::unwrap);
+    let phases = |name| built_in(name, 0, 0).generations(Rule::LIFE).take(15).map(Result::unwrap);
     assert_all_agree(phases("pentadecathlon").chain(phases("pulsar").take(3)));
 }
 
@@ -73,17 +68,17 @@ fn surveyed(soup: &Pattern, cache: &mut ObjectCache) -> SoupRun {
 #[test]
 fn a_period_that_is_only_suggested_proves_nothing() {
     let (cache, found) = (&mut cache(), &mut Vec::new());
-    let mut run = surveyed(&placed("glider", 0, 0), cache);
-    run.arena.set(placed("lwss", Arena::MIDDLE - 200, Arena::MIDDLE), true);
+    let mut run = surveyed(&built_in("glider", 0, 0), cache);
+    run.arena.set(built_in("lwss", Arena::MIDDLE - 200, Arena::MIDDLE), true);
     assert!(matches!(run.prove(ROUND, cache, found, Brake::NONE), Err(Some(_))));
 }
 
 #[test]
 fn a_period_in_which_a_ship_was_eaten_proves_nothing() {
     let (cache, found) = (&mut cache(), &mut Vec::new());
-    let mut run = surveyed(&(&placed("glider", 0, 0) | &placed("eater", 50, 50)), cache);
+    let mut run = surveyed(&(&built_in("glider", 0, 0) | &built_in("eater", 50, 50)), cache);
     // A pulsar keeps the arena awake for the whole period.
-    run.arena.set(placed("pulsar", Arena::MIDDLE - 200, Arena::MIDDLE), true);
+    run.arena.set(built_in("pulsar", Arena::MIDDLE - 200, Arena::MIDDLE), true);
     assert_eq!(run.flights.len(), 1);
     assert!(matches!(run.prove(240, cache, found, Brake::NONE), Err(Some(_))));
     assert!(run.arena.has_recurred() && run.flights.is_empty());
@@ -93,11 +88,11 @@ fn a_period_in_which_a_ship_was_eaten_proves_nothing() {
 fn a_ship_that_is_put_back_takes_the_safety_of_those_beside_it() {
     let (cache, mut run) = (&mut cache(), SoupRun::new(&Rule::LIFE));
     for x in [Arena::MIDDLE, Arena::MIDDLE + 9] {
-        run.arena.set(placed("glider", x, Arena::MIDDLE), true);
+        run.arena.set(built_in("glider", x, Arena::MIDDLE), true);
         let zone = Zone::new([0; 2], [2; 2]).moved([x as i32, Arena::MIDDLE as i32]);
         run.lift(zone, cache).unwrap();
     }
-    run.arena.set(placed("block", Arena::MIDDLE + 19, Arena::MIDDLE), true);
+    run.arena.set(built_in("block", Arena::MIDDLE + 19, Arena::MIDDLE), true);
     assert!(run.flights[0].safe_rounds(&run.arena, 0) > 0);
     run.check_flights();
     assert!(run.flights.is_empty());

@@ -2,7 +2,7 @@
 
 use super::formula::{RigidCore, Row, Strand, Travel, wide};
 use super::*;
-use crate::catalog;
+use crate::analysis::built_in;
 use crate::flight::Band;
 use crate::geometry::{Cell, Zone};
 use crate::platform::{Brake, Budget};
@@ -20,7 +20,7 @@ fn cells(rle: &str, x: i64, y: i64) -> Pattern {
 
 /// Its gliders have their top left corners on the line `x - y = 14`.
 fn gun() -> Pattern {
-    cells(catalog::find("gosper-gun").unwrap().rle(), 0, 0)
+    built_in("gosper-gun", 0, 0)
 }
 
 fn is_proved(pattern: Pattern) -> bool {
