@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use clap::{ArgMatches, FromArgMatches};
+use clap::ArgMatches;
 use lifeplane::{BigInt, BigRect, Edit, Engine, Symmetry, Universe};
 
 use crate::input::Input;
@@ -17,8 +17,10 @@ Examples:
   lifeplane edit gun.mc --rotate 90 --shift 1e30,0 --or gun.mc -o pair.mc
   lifeplane edit ash.rle --replace block beehive -o swapped.rle";
 
+/// Shift, turn, cut and combine patterns of any size
 #[derive(clap::Args)]
-struct Flags {
+#[command(after_help = EXAMPLES)]
+pub struct Args {
     #[command(flatten)]
     input: Input,
 
@@ -73,48 +75,27 @@ enum EditStep {
     Replace(PathBuf, PathBuf),
 }
 
-/// The flags, and their steps in order, which a derived parser would not keep.
-pub struct Args {
-    flags: Flags,
-    steps: Vec<EditStep>,
-}
-
-impl clap::Args for Args {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        Flags::augment_args(command).after_help(EXAMPLES)
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        Self::augment_args(command)
-    }
-}
-
-impl FromArgMatches for Args {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let (flags, mut placed) = (Flags::from_arg_matches(matches)?, Vec::new());
-        let mut place = |flag: &str, steps: &mut dyn Iterator<Item = EditStep>| {
-            let places = matches.indices_of(flag).into_iter().flatten();
-            placed.extend(places.step_by(if flag == "replace" { 2 } else { 1 }).zip(steps));
-        };
-        let (turn, plain) = (|&it| EditStep::Plain(Edit::Transform(it)), EditStep::Plain);
-        let with = |edit| move |other: &PathBuf| EditStep::Combine(edit, other.clone());
-        let replace = |pair: &[PathBuf]| EditStep::Replace(pair[0].clone(), pair[1].clone());
-        place("shift", &mut flags.shift.iter().cloned().map(|(x, y)| plain(Edit::Translate(x, y))));
-        place("rotate", &mut flags.rotate.iter().map(turn));
-        place("flip", &mut flags.flip.iter().map(turn));
-        place("window", &mut flags.window.iter().cloned().map(Edit::Crop).map(plain));
-        place("or", &mut flags.or.iter().map(with(|it| Edit::Union(it))));
-        place("and", &mut flags.and.iter().map(with(|it| Edit::Intersection(it))));
-        place("xor", &mut flags.xor.iter().map(with(|it| Edit::SymmetricDifference(it))));
-        place("minus", &mut flags.minus.iter().map(with(|it| Edit::Difference(it))));
-        place("replace", &mut flags.replace.chunks(2).map(replace));
-        placed.sort_by_key(|&(place, _)| place);
-        Ok(Self { flags, steps: placed.into_iter().map(|(_, step)| step).collect() })
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|args| *self = args)
-    }
+/// The steps in the order given, which the derived parser does not keep.
+fn steps(args: &Args, matches: &ArgMatches) -> Vec<EditStep> {
+    let mut placed = Vec::new();
+    let mut place = |flag: &str, steps: &mut dyn Iterator<Item = EditStep>| {
+        let places = matches.indices_of(flag).into_iter().flatten();
+        placed.extend(places.step_by(if flag == "replace" { 2 } else { 1 }).zip(steps));
+    };
+    let (turn, plain) = (|&it| EditStep::Plain(Edit::Transform(it)), EditStep::Plain);
+    let with = |edit| move |other: &PathBuf| EditStep::Combine(edit, other.clone());
+    let replace = |pair: &[PathBuf]| EditStep::Replace(pair[0].clone(), pair[1].clone());
+    place("shift", &mut args.shift.iter().cloned().map(|(x, y)| plain(Edit::Translate(x, y))));
+    place("rotate", &mut args.rotate.iter().map(turn));
+    place("flip", &mut args.flip.iter().map(turn));
+    place("window", &mut args.window.iter().cloned().map(Edit::Crop).map(plain));
+    place("or", &mut args.or.iter().map(with(|it| Edit::Union(it))));
+    place("and", &mut args.and.iter().map(with(|it| Edit::Intersection(it))));
+    place("xor", &mut args.xor.iter().map(with(|it| Edit::SymmetricDifference(it))));
+    place("minus", &mut args.minus.iter().map(with(|it| Edit::Difference(it))));
+    place("replace", &mut args.replace.chunks(2).map(replace));
+    placed.sort_by_key(|&(place, _)| place);
+    placed.into_iter().map(|(_, step)| step).collect()
 }
 
 fn shift(text: &str) -> Result<(BigInt, BigInt), &'static str> {
@@ -141,16 +122,17 @@ fn flip(text: &str) -> Result<Symmetry, &'static str> {
     }
 }
 
-pub fn run(Args { flags, steps }: &Args) -> Result<()> {
-    let output = PatternOutput::new(&flags.output, flags.format)?;
-    let mut universe = flags.input.load(Engine::Auto)?;
-    let (control, load) = (stopping::control(), |name: &Path| flags.input.load_another(name));
-    for step in steps {
+pub fn run(args: &Args, matches: &ArgMatches) -> Result<()> {
+    let steps = steps(args, matches);
+    let output = PatternOutput::new(&args.output, args.format)?;
+    let mut universe = args.input.load(Engine::Auto)?;
+    let (control, load) = (stopping::control(), |name: &Path| args.input.load_another(name));
+    for step in &steps {
         universe = match step {
             EditStep::Plain(edit) => universe.edited(edit.clone(), &control),
             EditStep::Combine(edit, other) => universe.edited(edit(&load(other)?), &control),
             EditStep::Replace(old, new) => {
-                let [old, new] = [old, new].map(|name| flags.input.load_object(name, &universe));
+                let [old, new] = [old, new].map(|name| args.input.load_object(name, &universe));
                 universe.edited(Edit::Replace(&old?, &new?), &control)
             }
         }?;

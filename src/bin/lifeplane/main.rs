@@ -25,7 +25,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use lifeplane::Stop;
 
 /// Conway's Game of Life on an infinite board.
@@ -41,7 +41,6 @@ enum Command {
     Run(Box<run::Args>),
     Grid(grid::Args),
     Convert(convert::Args),
-    /// Shift, turn, cut and combine patterns of any size
     Edit(Box<edit::Args>),
     Find(find::Args),
     Identify(identify::Args),
@@ -61,30 +60,30 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    match parse_arguments().map_err(Into::into).and_then(|cli| execute(cli.command)) {
+    match parse_arguments().map_err(Into::into).and_then(|matches| execute(&matches)) {
         Ok(stop) => stopping::status(stop),
         Err(error) => failure::report(&error),
     }
 }
 
-fn parse_arguments() -> Result<Cli, clap::Error> {
+fn parse_arguments() -> Result<ArgMatches, clap::Error> {
     // A complaint quotes the arguments as they are, so it is taken from a printable copy.
-    Cli::try_parse().map_err(|complaint| {
+    Cli::command().try_get_matches().map_err(|complaint| {
         let words = std::env::args_os().map(|word| text::printable(&word.to_string_lossy()));
-        Cli::try_parse_from(words).err().unwrap_or(complaint)
+        Cli::command().try_get_matches_from(words).err().unwrap_or(complaint)
     })
 }
 
-fn execute(command: Command) -> Result<Stop> {
+fn execute(matches: &ArgMatches) -> Result<Stop> {
     stopping::install()?;
-    match command {
+    match Cli::from_arg_matches(matches)?.command {
         Command::Run(args) => return run::run(&args),
         Command::Identify(args) => return identify::run(&args),
         Command::Census(args) => return census::run(&args),
         Command::View(args) => view::run(&args)?,
         Command::Grid(args) => grid::run(&args)?,
         Command::Convert(args) => convert::run(&args)?,
-        Command::Edit(args) => edit::run(&args)?,
+        Command::Edit(args) => edit::run(&args, matches.subcommand().expect("it is edit").1)?,
         Command::Find(args) => find::run(&args)?,
         Command::Render(args) => render::run(&args)?,
         Command::Bench(args) => bench::run(&args)?,
