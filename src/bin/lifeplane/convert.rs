@@ -31,8 +31,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let output = PatternOutput::new(&args.output, args.format)?.framed(args.window.clone());
+    let output = PatternOutput::new(&args.output, args.format)?;
     let universe = args.input.load(Engine::Auto)?;
     stopping::defer_signals();
-    output.write(&universe, &stopping::control())
+    output.write(&universe, args.window.as_ref())
 }

@@ -1,6 +1,6 @@
 //! `lifeplane edit`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ArgMatches;
@@ -126,7 +126,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<()> {
     let steps = steps(args, matches);
     let output = PatternOutput::new(&args.output, args.format)?;
     let mut universe = args.input.load(Engine::Auto)?;
-    let (control, load) = (stopping::control(), |name: &Path| args.input.load_another(name));
+    let (control, load) = (stopping::control(), |name| args.input.load_another(name));
     for step in &steps {
         universe = match step {
             EditStep::Plain(edit) => universe.edited(edit.clone(), &control),
@@ -139,8 +139,8 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<()> {
     }
     stopping::defer_signals();
     let window = match steps.last() {
-        Some(EditStep::Plain(Edit::Crop(window))) => Some(window.clone()),
+        Some(EditStep::Plain(Edit::Crop(window))) => Some(window),
         _ => None,
     };
-    output.framed(window).write(&universe, &control)
+    output.write(&universe, window)
 }

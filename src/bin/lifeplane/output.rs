@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 use lifeplane::internal::{Target, gzipped};
-use lifeplane::{BigRect, Control, Format, Universe};
+use lifeplane::{BigRect, Format, Universe};
 
-use crate::text;
+use crate::{stopping, text};
 
 /// The value of `--format`.
 #[derive(Clone, Copy)]
@@ -25,7 +25,6 @@ pub fn encoding(name: &str) -> Result<Encoding, lifeplane::Error> {
 pub struct PatternOutput {
     pub target: Target,
     encoding: Encoding,
-    window: Option<BigRect>,
 }
 
 impl PatternOutput {
@@ -41,18 +40,14 @@ impl PatternOutput {
             bail!("{}: the name of a gzipped file must end in .gz", path.display());
         }
         let encoding = Encoding { format, gzip: gzip || has_gzip_name };
-        Ok(Self { target, encoding, window: None })
+        Ok(Self { target, encoding })
     }
 
-    /// The same output, of only the cells in a window if there is one.
-    pub fn framed(self, window: Option<BigRect>) -> Self {
-        Self { window, ..self }
-    }
-
-    /// Writes the pattern, and prints any warnings.
-    pub fn write(&self, universe: &Universe, control: &Control<'_>) -> Result<()> {
+    /// Writes the pattern, or only the cells in a window if there is one, and prints any warnings.
+    pub fn write(&self, universe: &Universe, window: Option<&BigRect>) -> Result<()> {
+        let control = &stopping::control();
         let Encoding { format, gzip } = self.encoding;
-        let write = |out: &mut dyn Write| match &self.window {
+        let write = |out: &mut dyn Write| match window {
             Some(window) => universe.write_window(out, format, window, control),
             None => universe.write_controlled(out, format, control),
         };

@@ -52,8 +52,8 @@ pub fn run(args: &Args) -> Result<Stop> {
     // The failure of another file does not cost the result.
     let is_result =
         outcome.as_ref().map_or(universe.generation() == end, |it| *it == Stop::Finished);
-    let written =
-        targets.result.iter().filter(|_| is_result).try_for_each(|it| write_pattern(it, &universe));
+    let result = targets.result.as_ref().filter(|_| is_result);
+    let written = result.map_or(Ok(()), |it| write_pattern(args, it, &universe));
     let outcome = outcome.map_err(Into::into).and_then(|stop| written.map(|()| stop));
     let explain = |cause| {
         let (generation, end) = (grouped(universe.generation()), grouped(&end));
@@ -123,8 +123,8 @@ fn report_stopped_search(
 }
 
 /// If the format cannot hold the pattern, the work is still kept.
-fn write_pattern(output: &PatternOutput, universe: &Universe) -> Result<()> {
-    let Err(error) = output.write(universe, &stopping::control()) else { return Ok(()) };
+fn write_pattern(args: &Args, output: &PatternOutput, universe: &Universe) -> Result<()> {
+    let Err(error) = output.write(universe, args.window.as_ref()) else { return Ok(()) };
     match (error.downcast_ref(), output.target.file()) {
         (Some(cause @ (Error::Limit(Limit::OutputSize) | Error::OutOfMemory { .. })), Some(_)) => {
             let (path, cause) = (&output.target.name, failure::describe(cause));

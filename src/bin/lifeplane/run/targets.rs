@@ -36,7 +36,7 @@ impl Targets {
         Ok(Self {
             take_standard_output: all.clone().any(Target::is_standard_output),
             is_pattern_the_checkpoint: checkpoint.iter().any(is_the_pattern),
-            result: result.map(|it| it.framed(args.window.clone())),
+            result,
         })
     }
 }
