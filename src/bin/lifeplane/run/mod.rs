@@ -75,15 +75,13 @@ pub fn run(args: &Args) -> Result<Stop> {
     let window = args.window.clone().filter(|_| stopped.is_none());
     let shown = window.map(|window| universe.cropped(window)).transpose()?;
     let shown = (&universe, shown.as_ref().unwrap_or(&universe));
-    match (args.json, stopped) {
-        (true, _) => {
-            report(summary::to_json(shown, stopped.map(|(key, _)| key), fate), &targets, stop)
-        }
-        (false, None) if !targets.take_standard_output => {
-            report(summary::describe(shown, started.elapsed(), fate), &targets, stop)
-        }
-        (false, _) => Ok(stop),
+    if args.json {
+        return report(&summary::to_json(shown, stopped.map(|(key, _)| key), fate), &targets, stop);
     }
+    if stopped.is_none() && !targets.take_standard_output {
+        standard::print_line(&summary::describe(shown, started.elapsed(), fate))?;
+    }
+    Ok(stop)
 }
 
 /// A checkpoint that is also the pattern is resumed with no `--resume`.
@@ -100,10 +98,10 @@ fn checkpoint(args: &Args, targets: &Targets, start: &Universe) -> Result<Option
     }
 }
 
-fn report(text: impl ToString, targets: &Targets, stop: Stop) -> Result<Stop> {
+fn report(json: &str, targets: &Targets, stop: Stop) -> Result<Stop> {
     if targets.take_standard_output {
-        text::tell(text.to_string());
-    } else if let (Err(error), Stop::Finished) = (standard::print_line(&text.to_string()), stop) {
+        text::tell(json);
+    } else if let (Err(error), Stop::Finished) = (standard::print_line(json), stop) {
         // After a stop the terminal may be gone, and the stop is still what to exit with.
         return Err(error.into());
     }
@@ -119,7 +117,7 @@ fn report_stopped_search(
     let Some((key, cause)) = stopping::cause_of(stop) else { return Ok(stop) };
     text::tell(format_args!("Stopped by {cause} while seeking the lifespan. No file was written."));
     let json = summary::to_json((start, start), Some(key), Some(&Fate::Undecided(0)));
-    if args.json { report(json, targets, stop) } else { Ok(stop) }
+    if args.json { report(&json, targets, stop) } else { Ok(stop) }
 }
 
 /// If the format cannot hold the pattern, the work is still kept.

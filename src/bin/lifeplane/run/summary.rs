@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use lifeplane::{Engine, Universe};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::settling::Fate;
-use crate::text;
-use crate::text::{grouped, printable};
+use crate::text::{self, grouped, printable};
 
 /// The largest pattern that is drawn, in columns and rows.
 const PICTURE: (u32, u32) = (78, 32);
@@ -27,7 +26,7 @@ pub fn to_json(
     (universe, shown): Outcome<'_>,
     stopped: Option<&str>,
     fate: Option<&Fate>,
-) -> Value {
+) -> String {
     let mut report = json!({
         "rule": universe.rule().to_string(),
         "generation": universe.generation().to_string(),
@@ -40,7 +39,7 @@ pub fn to_json(
         report["settled"] = fate.is_settled(universe).into();
         report["fate"] = fate.key().into();
     }
-    report
+    report.to_string()
 }
 
 pub fn describe((universe, shown): Outcome<'_>, took: Duration, fate: Option<&Fate>) -> String {
