@@ -129,11 +129,8 @@ impl Trial {
     fn run(start: &Universe, engine: Engine, args: &Args) -> Self {
         let mut universe = start.clone();
         let (first, mut memory, started) = (universe.generation(), 0, Instant::now());
-        let mut control =
-            Control::new().progress(|universe| memory = memory.max(universe.memory_used()));
-        if let Some(deadline) = started.checked_add(args.time_limit) {
-            control = control.deadline(deadline);
-        }
+        let measure = |universe: &Universe| memory = memory.max(universe.memory_used());
+        let mut control = Control::new().progress(measure).time_limit(args.time_limit);
         let stop = universe
             .set_engine(engine)
             .and_then(|()| universe.run_to(&(&first + &args.generations), &mut control));

@@ -8,8 +8,8 @@ use bytesize::ByteSize;
 use lifeplane::{BigUint, Control, Universe};
 use terminal_size::{Width, terminal_size_of};
 
-use crate::standard;
 use crate::text::{approximate, brief};
+use crate::{standard, stopping};
 
 const PATIENCE: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
@@ -83,10 +83,10 @@ impl Progress {
         self.line.is_wanted
     }
 
-    /// Has a control keep the bar up to date.
-    pub fn watch<'a>(&'a self, control: Control<'a>) -> Control<'a> {
+    /// The control that all work obeys, which also keeps the bar up to date.
+    pub fn control(&self) -> Control<'_> {
         let show = |it: &Universe| self.show(&it.generation(), &it.population(), it);
-        if self.is_wanted() { control.progress(show) } else { control }
+        if self.is_wanted() { stopping::control().progress(show) } else { stopping::control() }
     }
 
     /// Shows a generation that the universe itself may not have reached.

@@ -131,7 +131,7 @@ pub fn run(args: &Args) -> Result<()> {
     stopping::defer_signals();
     let target = universe.generation() + &args.generations;
     let progress = Progress::new(universe.generation(), target.clone());
-    let stop = universe.run_to(&target, &mut progress.watch(stopping::control()))?;
+    let stop = universe.run_to(&target, &mut progress.control())?;
     drop(progress);
     if stop != Stop::Finished {
         return Err(Error::Stopped(stop).into());

@@ -77,9 +77,9 @@ pub fn defer_signals() {
     STATE.are_others_fatal.store(false, SeqCst);
 }
 
-/// Starts the clock.
-pub fn limit_time(limit: Duration) {
-    if let Some(deadline) = Instant::now().checked_add(limit) {
+/// Starts the clock, if there is a limit.
+pub fn limit_time(limit: Option<Duration>) {
+    if let Some(deadline) = limit.and_then(|limit| Instant::now().checked_add(limit)) {
         STATE.deadline.get_or_init(|| deadline);
     }
 }

@@ -17,7 +17,7 @@ use crate::text::{self, grouped};
 use crate::{output, standard, stopping};
 
 pub fn run(args: &Args) -> Result<Stop> {
-    args.long.time_limit.into_iter().for_each(stopping::limit_time);
+    stopping::limit_time(args.long.time_limit);
     let output = args.output.as_deref().map(output::target).transpose()?;
     let (census, stop) = match args.merge.split_first() {
         Some((first, rest)) => (merge(first, rest)?, Stop::Finished),

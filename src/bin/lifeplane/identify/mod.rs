@@ -41,13 +41,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Stop> {
-    args.time_limit.into_iter().for_each(stopping::limit_time);
+    stopping::limit_time(args.time_limit);
     let universe = args.input.load(Engine::Auto)?;
     stopping::defer_signals();
-    let identity = {
-        let progress = Progress::new(0u8.into(), args.limit.into());
-        universe.identify_with(args.limit, &mut progress.watch(stopping::control()))?
-    };
+    let progress = Progress::new(0u8.into(), args.limit.into());
+    let identity = universe.identify_with(args.limit, &mut progress.control())?;
+    drop(progress);
     let at = match &args.at {
         Some(at) => identity.at(at, &mut stopping::control())?.map(|it| (at, it)),
         None => None,

@@ -24,7 +24,7 @@ use crate::{failure, standard, stopping};
 
 pub fn run(args: &Args) -> Result<Stop> {
     let started = Instant::now();
-    args.long.time_limit.into_iter().for_each(stopping::limit_time);
+    stopping::limit_time(args.long.time_limit);
     let targets = Targets::check(args)?;
     let start = args.input.load(args.engine)?;
     stopping::defer_signals();

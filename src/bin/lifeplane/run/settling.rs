@@ -26,7 +26,7 @@ impl Fate {
         let limit =
             end.map_or(DEFAULT_LIMIT, |end| (end - end.min(&first)).try_into().unwrap_or(u64::MAX));
         let progress = Progress::new(BigUint::ZERO, limit.into());
-        let fate = match start.identify_with(limit, &mut progress.watch(stopping::control()))? {
+        let fate = match start.identify_with(limit, &mut progress.control())? {
             Identity::StillLife(_) | Identity::Oscillator(_) | Identity::Spaceship(_) => {
                 Self::Settles(first)
             }
