@@ -1,14 +1,14 @@
 //! `lifeplane identify`.
 
-mod json;
 mod report;
 mod undecided;
 
 use std::time::Duration;
 
 use anyhow::Result;
-use lifeplane::analysis::{DEFAULT_LIMIT, Identity, Prediction};
+use lifeplane::analysis::{DEFAULT_LIMIT, Identity, Prediction, Reason};
 use lifeplane::{BigUint, Engine, Stop};
+use serde_json::{Value, json};
 
 use crate::input::Input;
 use crate::progress::Progress;
@@ -47,24 +47,40 @@ pub fn run(args: &Args) -> Result<Stop> {
     let progress = Progress::new(0u8.into(), args.limit.into());
     let identity = universe.identify_with(args.limit, &mut progress.control())?;
     drop(progress);
-    let at = match &args.at {
-        Some(at) => identity.at(at, &mut stopping::control())?.map(|it| (at, it)),
+    let prediction = match &args.at {
+        Some(generation) => identity.at(generation, &mut stopping::control())?,
         None => None,
     };
-    let lines = if args.json {
-        let mut answer: serde_json::Value = identity.to_json().parse()?;
-        at.iter().for_each(|(generation, it)| answer["at"] = json::prediction(generation, it));
-        vec![answer.to_string()]
+    let at = args.at.as_ref().zip(prediction.as_ref());
+    let answer = if args.json {
+        let mut answer: Value = identity.to_json().parse()?;
+        at.iter().for_each(|(generation, it)| answer["at"] = to_json(generation, it));
+        answer.to_string()
     } else {
         let mut lines = report::describe(&identity);
         at.iter().for_each(|(generation, it)| lines.extend(report::prediction(generation, it)));
-        lines
+        lines.join("\n")
     };
-    standard::print_line(&lines.join("\n"))?;
+    standard::print_line(&answer)?;
     if let Some(generation) = &args.at {
-        explain_omissions(&identity, generation, at.as_ref().map(|(_, it)| it));
+        explain_omissions(&identity, generation, prediction.as_ref());
     }
-    Ok(undecided::stop(&identity))
+    // How the search ended, for the exit status.
+    Ok(match identity {
+        Identity::Undecided { reason: Reason::Time, .. } => Stop::Deadline,
+        Identity::Undecided { reason: Reason::Cancelled, .. } => Stop::Cancelled,
+        _ => Stop::Finished,
+    })
+}
+
+/// A prediction as JSON.
+fn to_json(generation: &BigUint, prediction: &Prediction) -> Value {
+    let mut at = json!({
+        "generation": generation.to_string(), "population": prediction.population.to_string(),
+        "bounds": text::bounds_as_json(prediction.bounds.as_ref()),
+    });
+    prediction.ships.iter().for_each(|ships| at["ships"] = json!(ships.to_string()));
+    at
 }
 
 /// Says why `--at` gave less than it promises, if it did.

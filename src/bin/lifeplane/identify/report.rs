@@ -35,14 +35,8 @@ pub fn describe(identity: &Identity) -> Vec<String> {
             lines.extend(law(identity, gun.population_period, &gun.growth, gun.since));
             lines
         }
-        Identity::Puffer(it) | Identity::Rake(it) => {
-            [describe_puffer(it), law(identity, it.population_period, &it.growth, it.since)]
-                .concat()
-        }
-        Identity::Grows(it) => {
-            [describe_growth(it), law(identity, it.population_period, &it.growth, it.since)]
-                .concat()
-        }
+        Identity::Puffer(it) | Identity::Rake(it) => describe_puffer(identity, it),
+        Identity::Grows(it) => describe_growth(identity, it),
         Identity::Undecided { searched, reason, observed, .. } => {
             undecided::describe(*searched, *reason, *observed)
         }
@@ -76,7 +70,7 @@ fn table(census: &[CensusEntry]) -> Vec<String> {
     [row("count", "name", "apgcode")].into_iter().chain(entries).collect()
 }
 
-fn describe_puffer(puffer: &Puffer) -> Vec<String> {
+fn describe_puffer(identity: &Identity, puffer: &Puffer) -> Vec<String> {
     let kind = if puffer.debris.is_empty() { "Rake" } else { "Puffer" };
     let (period, travel) = (puffer.period, puffer.displacement);
     let mut lines = vec![format!("{kind} of {}.", motion(period, travel, puffer.speed()))];
@@ -88,10 +82,11 @@ fn describe_puffer(puffer: &Puffer) -> Vec<String> {
         lines.push("In each period it leaves:".into());
         lines.extend(table(&puffer.debris));
     }
+    lines.extend(law(identity, puffer.population_period, &puffer.growth, puffer.since));
     lines
 }
 
-fn describe_growth(growth: &Growth) -> Vec<String> {
+fn describe_growth(identity: &Identity, growth: &Growth) -> Vec<String> {
     let engines = counted(growth.engines.len() as u64, "engine");
     let mut lines =
         vec![format!("Grows linearly with period {}, by {engines}:", grouped(growth.period))];
@@ -99,6 +94,7 @@ fn describe_growth(growth: &Growth) -> Vec<String> {
         (0, 0) => format!("  period {}, at rest", grouped(engine.period)),
         displacement => format!("  {}", motion(engine.period, displacement, engine.speed())),
     }));
+    lines.extend(law(identity, growth.population_period, &growth.growth, growth.since));
     lines
 }
 

@@ -1,18 +1,8 @@
 //! What `identify` says when nothing was proved.
 
-use lifeplane::Stop;
-use lifeplane::analysis::{Identity, Observed, Reason};
+use lifeplane::analysis::{Observed, Reason};
 
 use crate::text::counted;
-
-/// How the search ended, for the exit status.
-pub fn stop(identity: &Identity) -> Stop {
-    match identity {
-        Identity::Undecided { reason: Reason::Time, .. } => Stop::Deadline,
-        Identity::Undecided { reason: Reason::Cancelled, .. } => Stop::Cancelled,
-        _ => Stop::Finished,
-    }
-}
 
 pub fn describe(searched: u64, reason: Reason, observed: Observed) -> Vec<String> {
     let mut lines = vec![
