@@ -1,7 +1,7 @@
 //! `lifeplane grid`.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read, StdoutLock, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -71,12 +71,12 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// Remembers a failure to write, so that the input file is not blamed for it.
-struct Watched<W> {
-    inner: W,
+struct Watched {
+    inner: StdoutLock<'static>,
     has_failed: bool,
 }
 
-impl<W: Write> Write for Watched<W> {
+impl Write for Watched {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.inner.write(bytes).inspect_err(|_| self.has_failed = true)
     }

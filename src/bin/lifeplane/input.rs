@@ -66,8 +66,8 @@ impl Loading {
     }
 
     /// Loads the pattern, or with none makes an empty board.
-    pub fn load_or_empty(&self, pattern: Option<&Path>, engine: Engine) -> Result<Universe> {
-        let options = self.options(engine)?;
+    pub fn load_or_empty(&self, pattern: Option<&Path>) -> Result<Universe> {
+        let options = self.options(Engine::Auto)?;
         match pattern {
             Some(pattern) => load(pattern, options),
             None => Ok(Universe::new_with(Pattern::new(), Rule::default(), options)?),

@@ -27,10 +27,9 @@ pub fn bounds(bounds: &BigRect) -> String {
 }
 
 pub fn bounds_as_json(bounds: Option<&BigRect>) -> Value {
-    bounds.map_or(Value::Null, |bounds| {
-        json!({
-            "x": bounds.x.to_string(), "y": bounds.y.to_string(),
-            "width": bounds.width.to_string(), "height": bounds.height.to_string(),
-        })
+    let Some(bounds) = bounds else { return Value::Null };
+    json!({
+        "x": bounds.x.to_string(), "y": bounds.y.to_string(),
+        "width": bounds.width.to_string(), "height": bounds.height.to_string(),
     })
 }

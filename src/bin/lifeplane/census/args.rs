@@ -1,12 +1,8 @@
-//! The arguments of `lifeplane census`, and what can be checked from them alone.
+//! The arguments of `lifeplane census`.
 
-use std::ops::Range;
 use std::path::PathBuf;
 
-use anyhow::Result;
-
 use crate::count;
-use crate::failure::wrong_usage;
 use crate::long::LongWork;
 
 const EXAMPLES: &str = "Examples:
@@ -20,7 +16,7 @@ const EXAMPLES: &str = "Examples:
 pub struct Args {
     /// Search N soups, such as 1000 or 1e6
     #[arg(long, value_name = "N", value_parser = count::parse_u64, required_unless_present = "merge", allow_hyphen_values = true)]
-    soups: Option<u64>,
+    pub soups: Option<u64>,
 
     /// Name each soup by this text and its index [default: the checkpoint's, or a random one]
     #[arg(long, value_name = "S")]
@@ -28,7 +24,7 @@ pub struct Args {
 
     /// Start at the soup with index N
     #[arg(long, value_name = "N", default_value = "0", value_parser = count::parse_u64, allow_hyphen_values = true)]
-    first: u64,
+    pub first: u64,
 
     /// The soups' symmetry as Catagolue names it, such as C1, D2_+1 or 8x32
     #[arg(long, value_name = "NAME", default_value = "C1")]
@@ -59,12 +55,4 @@ pub struct Args {
 
     #[command(flatten)]
     pub long: LongWork,
-}
-
-impl Args {
-    pub fn indices(&self) -> Result<Range<u64>> {
-        let end = self.first.checked_add(self.soups.unwrap_or(0));
-        end.map(|end| self.first..end)
-            .ok_or_else(|| wrong_usage("--first plus --soups is past the limit of 2^64 - 1"))
-    }
 }

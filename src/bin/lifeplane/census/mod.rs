@@ -4,7 +4,7 @@ mod args;
 mod news;
 
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use lifeplane::Stop;
@@ -13,6 +13,7 @@ use lifeplane::soup::{Census, CensusSearch, SearchOptions};
 
 pub use self::args::Args;
 use self::news::News;
+use crate::failure::wrong_usage;
 use crate::text::{self, grouped};
 use crate::{output, standard, stopping};
 
@@ -51,12 +52,12 @@ fn to_json(census: &Census, stopped: Option<&str>) -> Result<String> {
     Ok(json.trim_end().replacen('{', &opening, 1))
 }
 
-fn merge(first: &Path, rest: &[impl AsRef<Path>]) -> Result<Census> {
+fn merge(first: &Path, rest: &[PathBuf]) -> Result<Census> {
     let open = |path: &Path| {
         if is_standard_stream(path) { Census::read(standard::input()?) } else { Census::open(path) }
     };
     let mut sum = open(first)?;
-    for path in rest.iter().map(AsRef::as_ref) {
+    for path in rest {
         sum.merge(&open(path)?).with_context(|| format!("cannot merge {}", path.display()))?;
     }
     if let [before, after, ..] = &sum.ranges().collect::<Vec<_>>()[..] {
@@ -67,9 +68,12 @@ fn merge(first: &Path, rest: &[impl AsRef<Path>]) -> Result<Census> {
 }
 
 fn search(args: &Args, output: Option<&Target>) -> Result<(Census, Stop)> {
-    let (wanted, symmetry, rule) = (args.indices()?, args.symmetry.parse()?, args.rule.parse()?);
+    let (seed, all) = (args.seed.as_deref(), args.soups.unwrap_or(0));
+    let Some(end) = args.first.checked_add(all) else {
+        return Err(wrong_usage("--first plus --soups is past the limit of 2^64 - 1"));
+    };
+    let (wanted, symmetry, rule) = (args.first..end, args.symmetry.parse()?, args.rule.parse()?);
     Target::check_apart(output.into_iter().chain(&args.long.target()?))?;
-    let (seed, all) = (args.seed.as_deref(), wanted.end - wanted.start);
     let mut search = CensusSearch::new(wanted, seed, symmetry, rule, args.long.checkpoint())?;
     if seed.is_none() {
         text::tell(format_args!("The seed is {}", search.census().seed()));

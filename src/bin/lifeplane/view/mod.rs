@@ -23,7 +23,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use lifeplane::{Engine, Universe};
+use lifeplane::Universe;
 use ratatui::crossterm::event::{Event, KeyEventKind, MouseEventKind};
 
 use self::simulator::Simulator;
@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> Result<()> {
         io::stdout().is_terminal(),
         "view needs a terminal, and standard output is not one; `lifeplane render` draws to a file"
     );
-    let universe = args.loading.load_or_empty(args.pattern.as_deref(), Engine::Auto)?;
+    let universe = args.loading.load_or_empty(args.pattern.as_deref())?;
     stopping::defer_signals();
     let mut saver = None;
     let outcome = Terminal::take_over()

@@ -17,7 +17,7 @@ impl Viewer {
             self.mode = Mode::Watching;
             return None;
         }
-        let held = self.held.take().filter(|_| self.mode == Mode::Watching);
+        let held = self.held.take();
         match event.kind {
             _ if self.mode != Mode::Watching => None,
             MouseEventKind::Down(button) if is_on_board => self.grab(button, place),

@@ -114,7 +114,7 @@ impl Simulator {
 
     fn would_discard_edits(&self, request: &Request) -> bool {
         let destination = match request {
-            Request::Reset => Some(self.timeline.start()),
+            Request::Reset => Some(&self.timeline.start),
             Request::Back => self.timeline.last(),
             Request::GoTo(generation) => self.rewound(generation),
             _ => None,
@@ -155,7 +155,7 @@ impl Simulator {
             },
             Request::Reset => {
                 self.timeline.remember(&self.now);
-                self.now = self.timeline.start().clone();
+                self.now = self.timeline.start.clone();
             }
             Request::Toggle(brush) => {
                 self.timeline.remember(&self.now);

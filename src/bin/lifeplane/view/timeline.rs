@@ -18,7 +18,7 @@ pub struct Moment {
 
 #[derive(Default)]
 pub struct Timeline {
-    start: Moment,
+    pub start: Moment,
     recent: VecDeque<Moment>,
     /// The state that the latest edit left. It outlasts `recent`, so that a drawing can be
     /// returned to however long it has played.
@@ -28,10 +28,6 @@ pub struct Timeline {
 impl Timeline {
     pub fn new(start: Moment) -> Self {
         Self { start, recent: VecDeque::new(), drawing: None }
-    }
-
-    pub fn start(&self) -> &Moment {
-        &self.start
     }
 
     pub fn last(&self) -> Option<&Moment> {
