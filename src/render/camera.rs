@@ -72,15 +72,11 @@ impl Camera {
                 let last: BigInt = start - corner + BigInt::from(length.clone()) - 1;
                 ((last >> scale) + 1u8).to_u32().filter(|&dots| dots <= size)
             };
-            if let Some((columns, rows)) =
-                dots(&x, &window.x, &window.width).zip(dots(&y, &window.y, &window.height))
-            {
-                let camera = Self::new(x, y, columns, rows, scale)?;
-                return Ok(Self {
-                    magnification: if scale == 0 { size / columns.max(rows) } else { 1 },
-                    ..camera
-                });
-            }
+            let Some(columns) = dots(&x, &window.x, &window.width) else { continue };
+            let Some(rows) = dots(&y, &window.y, &window.height) else { continue };
+            let camera = Self::new(x, y, columns, rows, scale)?;
+            let magnification = if scale == 0 { size / columns.max(rows) } else { 1 };
+            return Ok(Self { magnification, ..camera });
         }
         Err(Limit::PictureSize.into())
     }

@@ -1,6 +1,6 @@
 //! The cells that a picture should take in.
 
-use super::ships::ShipFinder;
+use super::ships::bounds_without_ships;
 use super::style::{Framing, Style};
 use crate::error::Result;
 use crate::geometry::BigRect;
@@ -17,35 +17,29 @@ impl Style {
     /// [`Error::Stopped`](crate::Error::Stopped) or
     /// [`Error::OutOfMemory`](crate::Error::OutOfMemory).
     pub fn bounds(&self, universe: &Universe, control: &Control<'_>) -> Result<Option<BigRect>> {
+        let is_bounded = universe.rule().is_bounded();
         match self.frame {
-            Framing::All if self.edge => Ok(with_grid(universe)),
-            Framing::Core if !universe.rule().is_bounded() => core(universe, control),
+            Framing::All if self.edge && is_bounded => Ok(Some(with_grid(universe))),
+            Framing::Core if !is_bounded => core(universe, control),
             _ => Ok(universe.bounds()),
         }
     }
 }
 
-fn with_grid(universe: &Universe) -> Option<BigRect> {
-    let (grid, bounds) = (universe.rule().topology(), universe.bounds());
-    if !universe.rule().is_bounded() {
-        return bounds;
-    }
-    let mut all = bounds.unwrap_or_else(|| BigRect::new(-8, -8, 16u8, 16u8));
+fn with_grid(universe: &Universe) -> BigRect {
+    let grid = universe.rule().topology();
+    let mut all = universe.bounds().unwrap_or_else(|| BigRect::new(-8, -8, 16u8, 16u8));
     if let Some(range) = grid.x.range() {
         (all.x, all.width) = (range.start.into(), range.end.abs_diff(range.start).into());
     }
     if let Some(range) = grid.y.range() {
         (all.y, all.height) = (range.start.into(), range.end.abs_diff(range.start).into());
     }
-    Some(all)
+    all
 }
 
 fn core(universe: &Universe, control: &Control<'_>) -> Result<Option<BigRect>> {
-    let found = {
-        let tree = universe.board().as_tree()?;
-        ShipFinder::new(&tree, universe.rule(), universe.working_room(), control.brake())
-            .bounds_without_ships()?
-    };
+    let found = bounds_without_ships(universe, control.brake())?;
     let Some(BigRect { x, y, width, height }) = found else { return Ok(universe.bounds()) };
     let (width, height) = (width + 2 * REACH, height + 2 * REACH);
     let near = BigRect { x: x - REACH, y: y - REACH, width, height };

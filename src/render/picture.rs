@@ -86,12 +86,11 @@ impl Picture {
     /// How full a dot is: 0 if it has no live cell or is outside the picture, and otherwise up to
     /// 255, for the fullest dots in the picture.
     pub fn shade(&self, column: u32, row: u32) -> u8 {
-        let inside = column < self.camera.columns && row < self.camera.rows;
-        if inside {
-            self.shades[row as usize * self.camera.columns as usize + column as usize]
-        } else {
-            0
+        let Camera { columns, rows, .. } = self.camera;
+        if column >= columns || row >= rows {
+            return 0;
         }
+        self.shades[row as usize * columns as usize + column as usize]
     }
 
     /// Writes a PNG image.

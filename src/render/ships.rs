@@ -12,7 +12,7 @@ use crate::geometry::{BigRect, Cell};
 use crate::hash::HashSet;
 use crate::platform::{Brake, Budget, Effort, ones};
 use crate::quadtree::{FIRST_ROW, Leaf, Level, Node, Tree};
-use crate::rule::Rule;
+use crate::universe::Universe;
 
 /// A sweep that has seen this many blocks stops where it is, which can only widen the bounds.
 const MOST_BLOCKS: usize = 400_000;
@@ -36,7 +36,26 @@ type NodeBlock = [Node; 9];
 /// The cells of a block of leaves.
 type BlockCells = [u64; 3 * SIDE];
 
-pub(super) struct ShipFinder<'a> {
+/// `None` if there is nothing but ships.
+pub(super) fn bounds_without_ships(
+    universe: &Universe,
+    brake: Brake<'_>,
+) -> Result<Option<BigRect>> {
+    let tree = &universe.board().as_tree()?;
+    let (room, shapes) = (universe.working_room(), Shapes::new(universe.rule()));
+    let mut finder = ShipFinder { tree, room, brake, shapes, failures: 0 };
+    let side = BigInt::from(1) << tree.level.0;
+    let mut spans = [const { (BigInt::ZERO, BigUint::ZERO) }; 2];
+    for (axis, span) in spans.iter_mut().enumerate() {
+        let Some(before) = finder.sweep(axis, false)? else { return Ok(None) };
+        let Some(after) = finder.sweep(axis, true)? else { return Ok(None) };
+        *span = (&before - (&side >> 1), (&side - before - after).into_parts().1);
+    }
+    let [(x, width), (y, height)] = spans;
+    Ok(Some(BigRect { x, y: y + FIRST_ROW, width, height }))
+}
+
+struct ShipFinder<'a> {
     tree: &'a Tree,
     room: Budget,
     brake: Brake<'a>,
@@ -44,24 +63,7 @@ pub(super) struct ShipFinder<'a> {
     failures: usize,
 }
 
-impl<'a> ShipFinder<'a> {
-    pub(super) fn new(tree: &'a Tree, rule: Rule, room: Budget, brake: Brake<'a>) -> Self {
-        Self { tree, room, brake, shapes: Shapes::new(rule), failures: 0 }
-    }
-
-    /// `None` if there is nothing but ships.
-    pub(super) fn bounds_without_ships(&mut self) -> Result<Option<BigRect>> {
-        let side = BigInt::from(1) << self.tree.level.0;
-        let mut spans = [const { (BigInt::ZERO, BigUint::ZERO) }; 2];
-        for (axis, span) in spans.iter_mut().enumerate() {
-            let Some(before) = self.sweep(axis, false)? else { return Ok(None) };
-            let Some(after) = self.sweep(axis, true)? else { return Ok(None) };
-            *span = (&before - (&side >> 1), (&side - before - after).into_parts().1);
-        }
-        let [(x, width), (y, height)] = spans;
-        Ok(Some(BigRect { x, y: y + FIRST_ROW, width, height }))
-    }
-
+impl ShipFinder<'_> {
     /// How far from one side of the tree the first cell lies that is in no ship.
     fn sweep(&mut self, axis: usize, is_backwards: bool) -> Result<Option<BigInt>> {
         let mut root = [Node::EMPTY; 9];
