@@ -89,7 +89,11 @@ impl<'a> Animation<'a> {
     ///
     /// [`Limit::AnimationSize`], [`Error::Io`](crate::Error::Io), or as for
     /// [`Universe::advance`]. A frame counts towards the memory budget, at three bytes a pixel.
-    pub fn write_gif(&self, camera: &Camera, output: impl Write) -> Result<()> {
+    pub fn write_gif(&self, camera: &Camera, mut output: impl Write) -> Result<()> {
+        self.encode(camera, &mut output)
+    }
+
+    fn encode(&self, camera: &Camera, output: &mut dyn Write) -> Result<()> {
         let (width, height) = camera.size();
         let pixels = u64::from(width) * u64::from(height);
         if !(1..=MOST_PIXELS).contains(&(pixels * u64::from(self.frames))) {
@@ -108,13 +112,11 @@ impl<'a> Animation<'a> {
         self.for_each_frame(pixels * BYTES_PER_PIXEL, |universe| {
             let mut buffer = Vec::with_capacity(pixels as usize);
             let mut dots = Shading::new(camera, universe.board(), self.brake);
-            Overlay::new(camera, universe, Some(self.start)).for_each_row(
-                &mut dots,
-                &mut |row| {
-                    buffer.extend_from_slice(row);
-                    Ok(())
-                },
-            )?;
+            let overlay = Overlay::new(camera, universe, Some(self.start));
+            overlay.for_each_row(&mut dots, &mut |row| {
+                buffer.extend_from_slice(row);
+                Ok(())
+            })?;
             let buffer = buffer.into();
             let frame = gif::Frame { width, height, delay, buffer, ..gif::Frame::default() };
             Ok(encoder.write_frame(&frame).map_err(failed)?)
@@ -128,6 +130,6 @@ impl<'a> Animation<'a> {
     ///
     /// As for [`write_gif`](Self::write_gif).
     pub fn save_gif(&self, camera: &Camera, path: impl AsRef<Path>) -> Result<()> {
-        save(path.as_ref(), self.brake, |file| self.write_gif(camera, file))
+        save(path.as_ref(), self.brake, |file| self.encode(camera, file))
     }
 }
