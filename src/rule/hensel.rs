@@ -44,18 +44,16 @@ const RING: u16 = 0b111_101_111;
 /// The letters of a neighbour count in alphabetical order, each with the neighbourhoods that it
 /// stands for, whatever the centre.
 pub(super) fn classes(count: u32) -> impl Iterator<Item = (char, Table)> {
-    let examples = EXAMPLES.into_iter();
-    examples.filter(move |(_, cells)| cells.count_ones() == count.min(8 - count)).map(
-        move |(letter, cells)| {
-            let example = Neighbourhood(if count > 4 { cells ^ RING } else { cells });
-            let mut class = Table::NONE;
-            for image in Symmetry::ALL.map(|symmetry| example.transformed(symmetry)) {
-                class.insert(image);
-                class.insert(Neighbourhood(image.0 | Neighbourhood::CENTRE.0));
-            }
-            (letter, class)
-        },
-    )
+    let has_count = move |(_, cells): &(char, u16)| cells.count_ones() == count.min(8 - count);
+    EXAMPLES.into_iter().filter(has_count).map(move |(letter, cells)| {
+        let example = Neighbourhood(if count > 4 { cells ^ RING } else { cells });
+        let mut class = Table::NONE;
+        for image in Symmetry::ALL.map(|symmetry| example.transformed(symmetry)) {
+            class.insert(image);
+            class.insert(Neighbourhood(image.0 | Neighbourhood::CENTRE.0));
+        }
+        (letter, class)
+    })
 }
 
 #[cfg(test)]
