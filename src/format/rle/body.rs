@@ -13,6 +13,11 @@ const CUT_SHORT: &str = "the pattern is cut short: expected b, o or $ after a co
 const UNEXPECTED: &str = "unexpected character: expected a count, b, o, $ or !";
 const TOO_LARGE: &str = "this count is too large: a row or column is limited to 2^64 cells";
 
+/// Whether a byte is a blank or part of a two-state run.
+fn is_ordinary(byte: u8) -> bool {
+    byte.is_ascii_digit() || byte.is_ascii_whitespace() || b"bo$.A".contains(&byte)
+}
+
 pub(super) struct RunReader {
     canvas: Canvas,
     origin: (i128, i128),
@@ -31,9 +36,8 @@ pub(super) struct RunReader {
 impl RunReader {
     pub(super) fn new(reader: &Reader<'_>, origin: (i128, i128)) -> Self {
         let grid = reader.header.rule.topology();
-        let canvas = Canvas::new(reader.budget);
         Self {
-            canvas,
+            canvas: Canvas::new(reader.budget),
             origin,
             room: [grid.x, grid.y].map(|extent| extent.size().map(u64::from)),
             overflowed_grid: false,
@@ -82,25 +86,8 @@ impl RunReader {
                 [b'0', ..] if self.count == 0 => {
                     return Err(reader.source.error("a count cannot start with 0"));
                 }
-                [
-                    b'0'..=b'9'
-                    | b'b'
-                    | b'o'
-                    | b'$'
-                    | b'.'
-                    | b'A'
-                    | b' '
-                    | b'\t'
-                    | b'\n'
-                    | b'\x0C'
-                    | b'\r',
-                    ..,
-                ] => {
-                    if length == 0 {
-                        return Err(reader.source.error(TOO_LARGE));
-                    }
-                    continue;
-                }
+                [byte, ..] if is_ordinary(byte) && length > 0 => continue,
+                [byte, ..] if is_ordinary(byte) => return Err(reader.source.error(TOO_LARGE)),
                 _ => return Err(reader.source.error(UNEXPECTED)),
             };
             let alive = reader.is_alive(state).map_err(|fault| reader.source.error(fault))?;
