@@ -171,10 +171,8 @@ fn check_no_row_is_a_title(array: &Array, preamble: &Preamble) -> Result<()> {
         !text.starts_with('!') && marks == array.width && picture::variety(text.as_bytes()) <= 2
     };
     let is_dead = array.canvas.leaf_count() == 0 && !array.gave_live_cells;
-    match preamble.lines.iter().find(|line| is_dead && is_row(&line.text)) {
-        Some(line) => Err(line.refusal("this line could be a title or a row of cells: draw cells as . and O or as 0 and 1, and \
-             start a title with !",
-        )),
-        None => Ok(()),
-    }
+    let fault = "this line could be a title or a row of cells: draw cells as . and O or as 0 and \
+                 1, and start a title with !";
+    let row = preamble.lines.iter().find(|line| is_dead && is_row(&line.text));
+    row.map_or(Ok(()), |line| Err(line.refusal(fault)))
 }

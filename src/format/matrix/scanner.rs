@@ -106,14 +106,12 @@ impl<'s, 'a> Scanner<'s, 'a> {
 
     /// An error for finding something other than what was expected, or nothing.
     pub(super) fn expected(&mut self, what: impl std::fmt::Display) -> Error {
+        const ABBREVIATED: &str = "the array was abbreviated with ... when it was printed; save it \
+                                   whole, as numpy.save and numpy.savetxt do";
         let message = match self.source.peek(3) {
             Err(error) => return error,
             Ok([]) => format!("the board is cut short: expected {what}"),
-            Ok([b'.', b'.', b'.', ..]) => {
-                "the array was abbreviated with ... when it was printed; \
-                                           save it whole, as numpy.save and numpy.savetxt do"
-                    .into()
-            }
+            Ok([b'.', b'.', b'.', ..]) => ABBREVIATED.into(),
             Ok(_) => format!("expected {what}"),
         };
         self.source.error(message)
