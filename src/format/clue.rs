@@ -71,9 +71,9 @@ fn clue_after_hash(line: &[u8]) -> Clue {
 /// Headers, matrices and lists. `x = [[0, 1]]` is no RLE, and `x = 3, at = (0, 1)` no list.
 fn clue_in_numbers(ahead: &[u8], line: &[u8]) -> Option<Clue> {
     let is_header = rle::is_header(line);
-    let value = line.splitn(2, |&byte| byte == b'=').last().unwrap_or_default();
-    let has_size = || value.trim_ascii_start().first().is_some_and(u8::is_ascii_digit);
-    Some(match wrapping::find_brackets(ahead).filter(|_| !(is_header && has_size())) {
+    let value = || line.split(|&byte| byte == b'=').nth(1).unwrap_or_default();
+    let has_size = is_header && value().trim_ascii_start().first().is_some_and(u8::is_ascii_digit);
+    Some(match wrapping::find_brackets(ahead).filter(|_| !has_size) {
         _ if object::is_object(ahead) => Clue::Cells(Syntax::Matrix),
         Some(brackets) if brackets.is_nested || words::is_row(line) => Clue::Cells(Syntax::Matrix),
         Some(_) => Clue::Doubtful(Syntax::Matrix),
