@@ -13,6 +13,8 @@ pub(crate) struct Header {
     pub(crate) rule: Rule,
     pub(crate) generation: BigUint,
     pub(crate) metadata: Metadata,
+    /// Whether it had states beyond live and dead.
+    pub(crate) is_flattened: bool,
 }
 
 /// A file that has been read.
@@ -20,6 +22,4 @@ pub(crate) struct Document {
     pub(crate) tree: Tree,
     pub(crate) header: Header,
     pub(crate) warnings: Vec<Warning>,
-    /// Whether it had states beyond live and dead.
-    pub(crate) is_flattened: bool,
 }

@@ -82,6 +82,10 @@ impl Format {
         let format = plain.extension().and_then(|extension| extension.to_str()?.parse().ok());
         format.ok_or_else(|| Error::UnknownFormat(path.display().to_string()))
     }
+
+    fn is_matrix(self) -> bool {
+        matches!(self, Self::Json | Self::Csv | Self::Npy)
+    }
 }
 
 pub(crate) fn is_gzip_name(path: &Path) -> bool {
@@ -128,39 +132,45 @@ pub(crate) fn write(
     header: &Header,
     frame: Option<&BigRect>,
 ) -> Result<Vec<Warning>> {
-    let mut misread = None;
+    let frame = frame.filter(|_| format.is_matrix());
+    let shown = || frame.cloned().or_else(|| tree.bounds()).unwrap_or_default();
+    let mut misread = Vec::new();
     match format {
-        Format::Rle => return rle::write(out, tree, header),
-        Format::Macrocell => {
-            macrocell::write(out, tree, header)?;
-            return Ok(Vec::from_iter(header.rule.strobes().then_some(Warning::StrobesForGolly)));
-        }
-        Format::Plaintext => misread = plaintext::write(out, tree, header)?,
-        Format::Life106 => misread = lif::write(out, tree, header)?,
-        Format::Json | Format::Npy | Format::Csv => write_matrix(out, format, tree, frame)?,
+        Format::Rle => misread = rle::write(out, tree, header)?,
+        Format::Macrocell => macrocell::write(out, tree, header)?,
+        Format::Plaintext => misread.extend(plaintext::write(out, tree, header)?),
+        Format::Life106 => misread.extend(lif::write(out, tree, header)?),
+        Format::Json | Format::Npy | Format::Csv => write_matrix(out, format, tree, shown())?,
     }
-    let is_matrix = matches!(format, Format::Json | Format::Csv | Format::Npy);
-    let shown = || frame.filter(|_| is_matrix).cloned().or_else(|| tree.bounds());
-    let displaced = || shown().is_some_and(|bounds| !bounds.x.is_zero() || !bounds.y.is_zero());
-    let losses = [
-        (header.rule != Rule::LIFE, Warning::RuleNotSaved),
-        (format != Format::Life106 && displaced(), Warning::PositionNotSaved),
-        (!header.generation.is_zero(), Warning::GenerationNotSaved),
-        (is_matrix && header.metadata != Metadata::default(), Warning::MetadataNotSaved),
-    ];
-    let losses = losses.into_iter().filter_map(|(lost, warning)| lost.then_some(warning));
-    Ok(losses.chain(misread).collect())
+    let is_displaced = |BigRect { x, y, .. }| !x.is_zero() || !y.is_zero();
+    let is_moved = (format.is_matrix() || format == Format::Plaintext) && is_displaced(shown());
+    Ok(losses(format, header, is_moved, &misread))
 }
 
-/// Writes a frame, or else the bounds, as a matrix of 0 and 1.
-fn write_matrix(
-    out: &mut dyn Write,
+/// All that a save loses. Only the cells can show whether it moves them, and how they could be
+/// `misread`.
+pub(crate) fn losses(
     format: Format,
-    tree: &Tree,
-    frame: Option<&BigRect>,
-) -> Result<()> {
-    let window = frame
-        .map_or_else(|| listing::bounds_of(tree), |frame| listing::window_of(frame.clone()))?;
+    header: &Header,
+    is_moved: bool,
+    misread: &[Warning],
+) -> Vec<Warning> {
+    let has_header = matches!(format, Format::Rle | Format::Macrocell);
+    let losses = [
+        (!has_header && header.rule != Rule::LIFE, Warning::RuleNotSaved),
+        (is_moved, Warning::PositionNotSaved),
+        (!has_header && !header.generation.is_zero(), Warning::GenerationNotSaved),
+        (format.is_matrix() && header.metadata != Metadata::default(), Warning::MetadataNotSaved),
+        (format == Format::Macrocell && header.rule.strobes(), Warning::StrobesForGolly),
+    ];
+    let losses = losses.into_iter().filter_map(|(lost, warning)| lost.then_some(warning));
+    let states = header.is_flattened.then_some(Warning::StatesLost);
+    losses.chain(misread.iter().copied()).chain(states).collect()
+}
+
+/// Writes a frame as a matrix of 0 and 1.
+fn write_matrix(out: &mut dyn Write, format: Format, tree: &Tree, frame: BigRect) -> Result<()> {
+    let window = listing::window_of(frame)?;
     match format {
         // An empty file would be no board.
         Format::Csv if window.columns() == 0 => Ok(writeln!(out, "0")?),

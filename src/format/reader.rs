@@ -137,7 +137,6 @@ pub(super) struct Reader<'a> {
     own_rule: Option<Rule>,
     /// 1, or more under a History or Super rule.
     pub(super) last_state: u64,
-    pub(super) is_flattened: bool,
     warnings: Vec<Warning>,
 }
 
@@ -152,7 +151,6 @@ impl<'a> Reader<'a> {
             rule_is_forced: rule.is_some(),
             own_rule: None,
             last_state: 1,
-            is_flattened: false,
             warnings: Vec::new(),
         }
     }
@@ -208,7 +206,7 @@ impl<'a> Reader<'a> {
             let last = self.last_state;
             return Err(format!("unexpected state {state}: the rule has states 0 to {last}"));
         }
-        self.is_flattened |= state > 1;
+        self.header.is_flattened |= state > 1;
         if state == WALL {
             self.warn(Warning::WallsLost);
         }
@@ -278,7 +276,6 @@ impl<'a> Reader<'a> {
         if self.own_rule != Some(self.header.rule) {
             self.header.metadata.forget_origin();
         }
-        let Self { header, warnings, is_flattened, .. } = self;
-        Document { tree, header, warnings, is_flattened }
+        Document { tree, header: self.header, warnings: self.warnings }
     }
 }

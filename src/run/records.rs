@@ -7,7 +7,7 @@ use super::plot::Plot;
 use super::series::SeriesFile;
 use crate::analysis::{Sample, Sampling};
 use crate::error::{Error, Result};
-use crate::format::{Format, Warning};
+use crate::format::{self, Format, Warning};
 use crate::platform::Brake;
 use crate::platform::files::{CheckpointFile, Target};
 use crate::universe::{Control, Universe};
@@ -57,8 +57,7 @@ impl<'a> Records<'a> {
 
         let (mut ancestor, mut warnings) = (None, Vec::new());
         if let Some(checkpoint) = &mut checkpoint {
-            warnings.extend(universe.rule().strobes().then_some(Warning::StrobesForGolly));
-            warnings.extend(universe.is_flattened.then_some(Warning::StatesLost));
+            warnings = format::losses(Format::Macrocell, &universe.header(), false, &[]);
             if checkpoint.is_resumed {
                 let is_small = universe.memory_used() <= universe.memory_limit() / ANCESTOR_SHARE;
                 ancestor =

@@ -101,8 +101,8 @@ impl Universe {
     }
 
     fn of_document(document: Document, options: Options) -> Result<Self> {
-        let Document { tree, header, warnings, is_flattened } = document;
-        let Header { rule, generation, metadata } = header;
+        let Document { tree, header, warnings } = document;
+        let Header { rule, generation, metadata, is_flattened } = header;
         let simulation = Self::new_with(Pattern::new(), rule, options)?.simulation;
         let simulation = simulation.with_other_cells(tree).starting_at(&generation);
         let mut universe = Self { simulation, generation, metadata, warnings, is_flattened };
@@ -229,14 +229,15 @@ impl Universe {
         if format != Format::Macrocell {
             check_room_for_rows(&tree, self.working_room())?;
         }
-        let (generation, metadata) = (self.generation.clone(), self.metadata.clone());
-        let header = Header { rule: self.rule(), generation, metadata };
         let mut output = BufWriter::with_capacity(64 << 10, Braked::new(output, brake));
-        let mut warnings = format::write(&mut output, format, &tree, &header, frame)
+        format::write(&mut output, format, &tree, &self.header(), frame)
             .and_then(|warnings| Ok(output.flush().map(|()| warnings)?))
-            .map_err(|error| name_stop(error, brake))?;
-        warnings.extend(self.is_flattened.then_some(Warning::StatesLost));
-        Ok(warnings)
+            .map_err(|error| name_stop(error, brake))
+    }
+
+    pub(crate) fn header(&self) -> Header {
+        let (generation, metadata) = (self.generation.clone(), self.metadata.clone());
+        Header { rule: self.rule(), generation, metadata, is_flattened: self.is_flattened }
     }
 
     /// Like [`write`](Self::write), gzipped.

@@ -51,7 +51,7 @@ pub struct Universe {
     metadata: Metadata,
     warnings: Vec<Warning>,
     /// Whether it came from a file with states beyond live and dead, which a save loses.
-    pub(crate) is_flattened: bool,
+    is_flattened: bool,
 }
 
 impl Universe {

@@ -204,7 +204,7 @@ fn branch(
         children.into_iter().enumerate().filter(|(_, child)| child.1 != 0)
     {
         if level.0 == 1 {
-            reader.is_flattened |= number > 1;
+            reader.header.is_flattened |= number > 1;
             match reader.is_alive(if traits.has_layers { number % 2 } else { number }) {
                 Ok(alive) => small[quadrant][0] = alive.into(),
                 Err(reason) => return fault(at, reason),
