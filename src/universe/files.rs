@@ -194,11 +194,11 @@ impl Universe {
     /// As for [`save_controlled`](Self::save_controlled).
     pub fn write_controlled(
         &self,
-        output: impl Write,
+        mut output: impl Write,
         format: Format,
         control: &Control<'_>,
     ) -> Result<Vec<Warning>> {
-        self.write_framed(output, format, None, control)
+        self.write_framed(&mut output, format, None, control)
     }
 
     /// Like [`write_controlled`](Self::write_controlled), with only the cells in a window. They keep
@@ -209,18 +209,18 @@ impl Universe {
     /// As for [`save_controlled`](Self::save_controlled).
     pub fn write_window(
         &self,
-        output: impl Write,
+        mut output: impl Write,
         format: Format,
         window: &BigRect,
         control: &Control<'_>,
     ) -> Result<Vec<Warning>> {
         let cropped = self.edited(Edit::Crop(window.clone()), control)?;
-        cropped.write_framed(output, format, Some(window), control)
+        cropped.write_framed(&mut output, format, Some(window), control)
     }
 
     fn write_framed(
         &self,
-        output: impl Write,
+        output: &mut dyn Write,
         format: Format,
         frame: Option<&BigRect>,
         control: &Control<'_>,
