@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
-use super::listing::{Listing, picture_size};
+use super::listing::{Listing, WIDEST_ROW};
 use super::reader::Corner;
-use crate::error::Result;
+use crate::error::{Limit, Result};
 use crate::geometry::BigRect;
 use crate::quadtree::Tree;
 
@@ -12,7 +12,7 @@ use crate::quadtree::Tree;
 /// what it meets, so an answer can be given in kind without a list of dialects.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Dialect {
-    /// The line above a table.
+    /// The line above a table, or the comments above a picture.
     pub(super) heading: Vec<u8>,
     /// If a table has an index, all that comes between the last cell of a row and the first of the
     /// next, for each row.
@@ -24,7 +24,7 @@ pub(crate) struct Dialect {
     pub(super) between_cells: Vec<u8>,
     pub(super) between_rows: Vec<u8>,
     /// What comes after the last cell.
-    pub(super) closing: Vec<u8>,
+    pub(crate) closing: Vec<u8>,
 }
 
 impl Dialect {
@@ -54,24 +54,19 @@ impl Dialect {
         }
     }
 
-    /// The cells of a window, which must hold them all, unless they are too many to write so.
-    pub(super) fn listing<'a>(&self, tree: &'a Tree, window: BigRect) -> Result<Listing<'a>> {
-        Listing::of_window(tree, window, |window, _| {
-            picture_size(window, self.cell_bytes(), self.between_rows.len())
-        })
-    }
-
-    /// Writes the cells of a window, which must hold them all.
+    /// Writes the cells of a window, which must hold them all, unless they are too many.
     pub(crate) fn write(&self, out: &mut dyn Write, tree: &Tree, window: BigRect) -> Result<()> {
-        self.write_listing(out, &self.listing(tree, window)?)
-    }
-
-    pub(super) fn write_listing(&self, out: &mut dyn Write, listing: &Listing<'_>) -> Result<()> {
+        // A row must fit in memory with ease.
+        if window.columns() > WIDEST_ROW.into() {
+            return Err(Limit::OutputSize.into());
+        }
+        let size = self.row_bytes(window.columns() as usize) as f64 * window.rows() as f64;
+        let listing = Listing::new(tree, window, size)?;
         let mut writer = self.open(out)?;
         if listing.window.columns() > 0 || !self.between_rows.is_empty() {
             listing.for_each_row(|row| writer.write(out, self, row))?;
         }
-        self.write_closing(out)
+        Ok(out.write_all(&self.closing)?)
     }
 
     /// Writes what comes before the rows, and returns a writer for them.
@@ -79,7 +74,6 @@ impl Dialect {
         out.write_all(&self.heading)?;
         out.write_all(&self.opening)?;
         Ok(RowWriter {
-            first_cells: self.cells.clone(),
             later_cells: self.cells.each_ref().map(|cell| [&self.between_cells[..], cell].concat()),
             between_rows: self.between_rows.clone(),
             rows_written: 0,
@@ -87,23 +81,15 @@ impl Dialect {
         })
     }
 
-    pub(crate) fn write_closing(&self, out: &mut dyn Write) -> Result<()> {
-        Ok(out.write_all(&self.closing)?)
-    }
-
     /// About the most that a row of so many cells takes.
     pub(crate) fn row_bytes(&self, width: usize) -> usize {
-        width.saturating_mul(self.cell_bytes()).saturating_add(self.between_rows.len())
-    }
-
-    fn cell_bytes(&self) -> usize {
-        self.cells[0].len().max(self.cells[1].len()) + self.between_cells.len()
+        let cell_bytes = self.cells[0].len().max(self.cells[1].len()) + self.between_cells.len();
+        width.saturating_mul(cell_bytes).saturating_add(self.between_rows.len())
     }
 }
 
 /// Writes one row after another in a dialect.
 pub(crate) struct RowWriter {
-    first_cells: [Vec<u8>; 2],
     /// A dead cell and a live one, each after its separator.
     later_cells: [Vec<u8>; 2],
     between_rows: Vec<u8>,
@@ -125,7 +111,7 @@ impl RowWriter {
         }
         self.rows_written += 1;
         let Some((&first, rest)) = row.split_first() else { return Ok(()) };
-        out.write_all(&self.first_cells[usize::from(first)])?;
+        out.write_all(&dialect.cells[usize::from(first)])?;
         rest.chunks(256).try_for_each(|part| {
             spell(part, &self.later_cells, &mut self.text);
             Ok(out.write_all(&self.text)?)

@@ -5,7 +5,7 @@ use std::io::Write;
 use num_traits::ToPrimitive;
 
 use super::document::Header;
-use super::listing::Listing;
+use super::listing::{Listing, bounds_of, rough_population};
 use super::matrix::words;
 use super::metadata::Markers;
 use super::picture::{self, Pen};
@@ -83,15 +83,12 @@ fn coordinate(reader: &mut Reader<'_>) -> Result<i64> {
 }
 
 pub(super) fn write(out: &mut dyn Write, tree: &Tree, header: &Header) -> Result<Option<Warning>> {
-    let corner = match tree.bounds() {
-        Some(bounds) => bounds.to_rect().ok_or(Limit::OutputSize)?.top_left(),
-        None => Default::default(),
-    };
-    let listing = Listing::new(tree, |bounds, population| {
-        let length =
-            |start: i64, cells: i128| ((start as f64).abs() + cells as f64 + 1.0).log10() + 3.0;
-        population * (length(corner.x, bounds.columns()) + length(corner.y, bounds.rows()))
-    })?;
+    let bounds = bounds_of(tree)?;
+    let corner = bounds.to_rect().ok_or(Limit::OutputSize)?.top_left();
+    let length =
+        |start: i64, cells: i128| ((start as f64).abs() + cells as f64 + 1.0).log10() + 3.0;
+    let line_length = length(corner.x, bounds.columns()) + length(corner.y, bounds.rows());
+    let listing = Listing::new(tree, bounds, rough_population(tree) * line_length)?;
     writeln!(out, "#Life 1.06")?;
     header.metadata.write(out, MARKERS)?;
     listing.for_each_run(|run| {

@@ -32,20 +32,10 @@ pub(super) struct LiveRun {
 }
 
 impl<'a> Listing<'a> {
-    /// `size` estimates the bytes of the file from the bounds and the population. It is refused
+    /// The window must hold the bounds. `size` estimates the bytes of the file, which is refused
     /// if it could not be read back.
-    pub(super) fn new(tree: &'a Tree, size: impl Fn(&BigRect, f64) -> f64) -> Result<Self> {
-        Self::of_window(tree, bounds_of(tree)?, size)
-    }
-
-    /// Like [`new`](Self::new), for a window that holds the bounds.
-    pub(super) fn of_window(
-        tree: &'a Tree,
-        window: BigRect,
-        size: impl Fn(&BigRect, f64) -> f64,
-    ) -> Result<Self> {
-        let population = tree.population().to_f64().unwrap_or(f64::MAX);
-        if size(&window, population) > MAX_FILE_BYTES as f64 {
+    pub(super) fn new(tree: &'a Tree, window: BigRect, size: f64) -> Result<Self> {
+        if size > MAX_FILE_BYTES as f64 {
             return Err(Limit::OutputSize.into());
         }
         Ok(Self { tree, window })
@@ -131,12 +121,7 @@ pub(super) fn window_of(bounds: BigRect) -> Result<BigRect> {
     if fits { Ok(bounds) } else { Err(Limit::OutputSize.into()) }
 }
 
-/// The size of a picture with so many bytes to a cell and between rows. A row must fit in memory
-/// with ease.
-pub(super) fn picture_size(window: &BigRect, per_cell: usize, per_row: usize) -> f64 {
-    if window.columns() > WIDEST_ROW.into() {
-        f64::MAX
-    } else {
-        (window.columns() as f64 * per_cell as f64 + per_row as f64) * window.rows() as f64
-    }
+/// The population, as nearly as an estimate of size needs it.
+pub(super) fn rough_population(tree: &Tree) -> f64 {
+    tree.population().to_f64().unwrap_or(f64::MAX)
 }

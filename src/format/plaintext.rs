@@ -107,9 +107,9 @@ fn is_comment(line: &[u8]) -> bool {
 pub(super) fn write(out: &mut dyn Write, tree: &Tree, header: &Header) -> Result<Option<Warning>> {
     let mut window = bounds_of(tree)?;
     (window.width, window.height) = (window.width.max(1u8.into()), window.height.max(1u8.into()));
-    let dialect = Dialect::lines(*b".O", "");
-    let listing = dialect.listing(tree, window)?;
-    header.metadata.write(out, MARKERS)?;
-    dialect.write_listing(out, &listing)?;
-    Ok((listing.window.columns() > GOLLYS_LONGEST_ROW).then_some(Warning::TooWideForGolly))
+    let is_too_wide = window.columns() > GOLLYS_LONGEST_ROW;
+    let mut dialect = Dialect::lines(*b".O", "");
+    header.metadata.write(&mut dialect.heading, MARKERS)?;
+    dialect.write(out, tree, window)?;
+    Ok(is_too_wide.then_some(Warning::TooWideForGolly))
 }

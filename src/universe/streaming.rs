@@ -63,7 +63,7 @@ impl<'a> Streaming<'a> {
             self.output.release(dialect)?;
         }
         self.output.release(dialect)?;
-        dialect.write_closing(self.output.out)?;
+        self.output.out.write_all(&dialect.closing)?;
         self.output.out.flush()?;
         Ok(true)
     }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::error::Result;
 use crate::format::document::Header;
-use crate::format::listing::Listing;
+use crate::format::listing::{Listing, bounds_of, rough_population};
 use crate::format::metadata::HASH_MARKERS;
 use crate::format::warning::Warning;
 use crate::geometry::BigRect;
@@ -18,14 +18,13 @@ pub(in crate::format) fn write(
     tree: &Tree,
     header: &Header,
 ) -> Result<Vec<Warning>> {
+    let (bounds, population) = (bounds_of(tree)?, rough_population(tree));
     // At worst each cell is a run of its own, after a gap with a count.
-    let listing = Listing::new(tree, |bounds, population| {
-        let (width, height) = (bounds.columns() as f64, bounds.rows() as f64);
-        let count_length = |cells: f64, gaps: f64| (cells / gaps.max(1.0)).max(1.0).log10() + 2.1;
-        let rows = height.min(population);
-        population * (1.0 + count_length(width * rows, population))
-            + rows * count_length(height, rows)
-    })?;
+    let (width, height) = (bounds.columns() as f64, bounds.rows() as f64);
+    let count_length = |cells: f64, gaps: f64| (cells / gaps.max(1.0)).max(1.0).log10() + 2.1;
+    let rows = height.min(population);
+    let runs_size = population * (1.0 + count_length(width * rows, population));
+    let listing = Listing::new(tree, bounds, runs_size + rows * count_length(height, rows))?;
     let BigRect { x, y, width, height } = &listing.window;
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", header.generation)?;
     header.metadata.write(out, HASH_MARKERS)?;
