@@ -3,7 +3,7 @@
 //! Each is known by how it agrees with the rows below it.
 
 use super::LOOKAHEAD;
-use super::list::{self, Order};
+use super::list::{self, Axis};
 use super::words::{self, is_separator, whole_number, words};
 use crate::error::Result;
 use crate::format::reader::{Line, Preamble, Reader};
@@ -15,7 +15,7 @@ pub(super) struct Heading {
     /// The separator after the first column, if that is an index.
     pub(super) index: Option<u8>,
     /// There is one if the columns are named as coordinates.
-    pub(super) order: Option<Order>,
+    pub(super) first_axis: Option<Axis>,
     pub(super) pair_count: Option<u64>,
     /// The rows and the columns, in either order.
     size: Option<[u64; 2]>,
@@ -30,14 +30,14 @@ impl Heading {
             && let names = without_index_name(title.text.as_bytes(), ahead)
             && let index @ Some(_) = index(names, title.place.margin(), ahead)
         {
-            let order = list::header(names);
-            return Ok(Self { line: preamble.lines.pop(), index, order, ..Self::default() });
+            let first_axis = list::header(names);
+            return Ok(Self { line: preamble.lines.pop(), index, first_axis, ..Self::default() });
         }
 
         let (line, rows) = (first_line(ahead), lines(ahead).nth(1).unwrap_or_default());
         let index = index(without_index_name(line, rows), preamble.margin, rows);
-        let mut heading = Self { index, order: list::header(line), ..Self::default() };
-        if index.is_none() && heading.order.is_none() {
+        let mut heading = Self { index, first_axis: list::header(line), ..Self::default() };
+        if index.is_none() && heading.first_axis.is_none() {
             let row = first_line(rows);
             match (&counts(line)[..], width(row)) {
                 (&[count], _) if words(row).count() == 2 => heading.pair_count = Some(count),

@@ -11,14 +11,8 @@ use crate::format::source::Source;
 use crate::platform::Budget;
 use crate::quadtree::Canvas;
 
-/// Which coordinate comes first.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::format) enum Order {
-    XFirst,
-    YFirst,
-}
-
-pub(super) enum Axis {
+pub(in crate::format) enum Axis {
     X,
     Y,
 }
@@ -33,23 +27,18 @@ pub(super) fn axis(name: &[u8]) -> Option<Axis> {
     }
 }
 
-/// The order that a line such as `x,y` or `row,col` gives. numpy puts a `#` before it.
-pub(in crate::format) fn header(line: &[u8]) -> Option<Order> {
-    let names = line.strip_prefix(b"#").unwrap_or(line);
-    let mut names = words::words(names);
-    let order = match (axis(names.next()?)?, axis(names.next()?)?) {
-        (Axis::X, Axis::Y) => Order::XFirst,
-        (Axis::Y, Axis::X) => Order::YFirst,
-        _ => return None,
-    };
+/// Which coordinate comes first, by a line such as `x,y` or `row,col`. numpy puts a `#` before it.
+pub(in crate::format) fn header(line: &[u8]) -> Option<Axis> {
+    let mut names = words::words(line.strip_prefix(b"#").unwrap_or(line));
+    let (first, second) = (axis(names.next()?)?, axis(names.next()?)?);
     // A table with more columns is a list too, and its rows are refused. A sentence is not.
     let is_table = !line.starts_with(b"#") && !line.contains(&b' ');
-    (names.next().is_none() || is_table).then_some(order)
+    (first != second && (names.next().is_none() || is_table)).then_some(first)
 }
 
 /// Whether the text below a heading is a list.
 pub(super) fn is_ahead(text: &[u8], heading: &Heading) -> bool {
-    heading.order.is_some()
+    heading.first_axis.is_some()
         || heading.pair_count.is_some()
         || starts_with_a_cell(text)
         || wrapping::find_brackets(text).is_some_and(|brackets| brackets.hold_pairs)
@@ -80,8 +69,8 @@ pub(super) fn read(
 ) -> Result<Canvas> {
     let (start, mut canvas) = (scanner.source.place(), Canvas::new(budget));
     // Pairs of 0 and 1 are also the rows of a narrow matrix. One that comes twice suggests that.
-    let (mut are_cells, mut seen, mut repeats) = (heading.order.is_none(), [[false; 2]; 2], false);
-    let mut count = 0;
+    let (mut seen, mut repeats) = ([[false; 2]; 2], false);
+    let (mut are_cells, mut count) = (heading.first_axis.is_none(), 0);
     let is_tuple = for_each_pair(scanner, heading.index, |Pair { first, second, has_keys }| {
         match (first, second) {
             (0 | 1, 0 | 1) if !has_keys => {
@@ -90,7 +79,7 @@ pub(super) fn read(
             _ => are_cells = false,
         }
         count += 1;
-        let is_swapped = heading.order == Some(Order::YFirst) && !has_keys;
+        let is_swapped = heading.first_axis == Some(Axis::Y) && !has_keys;
         let (x, y) = if is_swapped { (second, first) } else { (first, second) };
         canvas.draw_bits(x.into(), y.into(), 1)
     })?;
