@@ -22,7 +22,7 @@ pub(super) fn has_prefix(line: &[u8]) -> bool {
 }
 
 pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree> {
-    preamble.lines.iter().for_each(|line| reader.header.metadata.read(&line.text, HASH_MARKERS));
+    reader.take_comments(preamble, HASH_MARKERS);
     let line = reader.line()?;
     let Some((prefix, rest)) = line.text.split_once('_').filter(|_| line.text.starts_with('x'))
     else {

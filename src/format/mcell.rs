@@ -17,7 +17,7 @@ struct Cursor {
 }
 
 pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree> {
-    preamble.lines.iter().for_each(|line| reader.header.metadata.read(&line.text, MARKERS));
+    reader.take_comments(preamble, MARKERS);
     let (mut canvas, mut cursor) = (Canvas::new(reader.budget), Cursor::default());
     let (mut board, mut wraps, mut has_gollys_rule) = (None::<Line>, false, false);
     while let Some(first) = reader.source.skip_space()? {

@@ -30,9 +30,7 @@ struct Hashes {
 }
 
 pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Array> {
-    for line in &preamble.lines {
-        reader.header.metadata.read(&line.text, MARKERS);
-    }
+    reader.take_comments(preamble, MARKERS);
     let ahead = reader.source.peek_ahead()?;
     let lines = ahead.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
     let rows = lines.filter(|line| !line.is_empty() && !is_comment(line));

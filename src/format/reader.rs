@@ -8,7 +8,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::document::{Document, Header};
-use super::metadata::is_unruly;
+use super::metadata::{Markers, is_unruly};
 use super::source::{Place, Source, first_line, to_text};
 use super::warning::Warning;
 use crate::error::{Error, Limit, MOST_DIGITS, Result, check_generation};
@@ -177,6 +177,11 @@ impl<'a> Reader<'a> {
                 return Ok(Line { place, text });
             }
         }
+    }
+
+    /// Takes every line of the preamble as a name, an author or a comment.
+    pub(super) fn take_comments(&mut self, preamble: &Preamble, markers: Markers) {
+        preamble.lines.iter().for_each(|line| self.header.metadata.read(&line.text, markers));
     }
 
     /// Takes the file's rule, flattening a History or Super one.

@@ -70,7 +70,7 @@ impl Traits {
 }
 
 pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree> {
-    preamble.lines.iter().for_each(|line| reader.header.metadata.read(&line.text, HASH_MARKERS));
+    reader.take_comments(preamble, HASH_MARKERS);
     let mut traits = Traits::from_first_line(reader)?;
     let mut tree = Tree::new(reader.budget);
     let mut squares: Vec<FileNode> = Vec::new();

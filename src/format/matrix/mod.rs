@@ -36,7 +36,7 @@ pub(super) fn read(
     let ahead = reader.source.peek(LOOKAHEAD)?;
     let (is_long, is_picture) = (ahead.len() >= LOOKAHEAD, ones::is_picture(ahead, preamble));
     let heading = if is_picture { Heading::default() } else { Heading::read(reader, preamble)? };
-    preamble.lines.iter().for_each(|line| reader.header.metadata.read(&line.text, HASH_MARKERS));
+    reader.take_comments(preamble, HASH_MARKERS);
     if is_picture {
         return ones::read(reader, preamble).map(Contents::Framed);
     }
