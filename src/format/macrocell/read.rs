@@ -1,7 +1,7 @@
 //! Reading macrocell straight into a tree.
 
-use super::seal::{FIRST_LINE, LAST_LINE, UNSEALED_FIRST_LINE};
 use super::small::{Small, join, quarters};
+use super::{FIRST_LINE, LAST_LINE, UNSEALED_FIRST_LINE};
 use crate::error::{Limit, Result};
 use crate::format::metadata::HASH_MARKERS;
 use crate::format::reader::{Preamble, Reader};

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use num_traits::Zero;
 
-use super::seal::{FIRST_LINE, LAST_LINE};
 use super::small::{Small, quarters};
+use super::{FIRST_LINE, LAST_LINE};
 use crate::error::Result;
 use crate::format::document::Header;
 use crate::format::metadata::HASH_MARKERS;
