@@ -330,7 +330,7 @@ pub(crate) fn check_generation(generation: &BigUint) -> Result<(), Limit> {
 }
 
 /// A fault in a pattern file, and its place.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub struct ParseError {
     /// The file, if it is known.
@@ -352,8 +352,6 @@ impl fmt::Display for ParseError {
         if found.is_empty() { Ok(()) } else { write!(f, " (at \"{found}\")") }
     }
 }
-
-impl std::error::Error for ParseError {}
 
 /// The start of someone else's text, made safe to show on a terminal.
 pub(crate) fn excerpt(text: &str, length: usize) -> String {

@@ -33,7 +33,7 @@ impl RowSink for NoSink {
 pub(super) struct Array {
     /// The live cells, with column 0 of row 0 at the origin, unless a [`RowSink`] took them.
     pub(super) canvas: Canvas,
-    /// Whether the sink took the rows, and whether any of their cells was alive.
+    /// Whether the sink took the rows of a text, and whether any of their cells was alive.
     pub(super) is_diverted: bool,
     pub(super) gave_live_cells: bool,
     pub(super) width: u64,

@@ -185,7 +185,7 @@ pub(super) fn read(
     }
 
     let (mut canvas, mut cells) = (Canvas::new(budget), Vec::new());
-    let (dialect, mut row, mut gave_live_cells) = (item.dialect(width, height), Vec::new(), false);
+    let (dialect, mut row) = (item.dialect(width, height), Vec::new());
     let is_diverted = !by_columns && height > 0 && sink.accepts(width, rule, budget);
     let (lines, length) = if by_columns { (width, height) } else { (height, width) };
     for line in 0..if length == 0 { 0 } else { lines } {
@@ -209,7 +209,6 @@ pub(super) fn read(
             }
         }
         if is_diverted {
-            gave_live_cells = gave_live_cells || row.contains(&1);
             sink.take(&row, &dialect)?;
             row.clear();
         }
@@ -217,5 +216,5 @@ pub(super) fn read(
     if !bytes.take_up_to(1)?.is_empty() {
         return Err(bytes.error(0, "expected nothing after the .npy array"));
     }
-    Ok(Array { is_diverted, gave_live_cells, ..Array::new(canvas, width, height, dialect) })
+    Ok(Array::new(canvas, width, height, dialect))
 }

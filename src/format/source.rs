@@ -159,9 +159,8 @@ impl<'a> Source<'a> {
     pub(super) fn rest(&mut self, budget: Budget) -> Result<Vec<u8>> {
         let most = usize::try_from(budget.bytes() / 2).unwrap_or(usize::MAX - 1);
         budget.check(2 * self.peek(most + 1)?.len() as u64)?;
-        self.place();
+        self.known = (0, self.place());
         self.text.drain(..std::mem::take(&mut self.start));
-        self.known.0 = 0;
         Ok(std::mem::take(&mut self.text))
     }
 
@@ -178,12 +177,6 @@ impl<'a> Source<'a> {
 
     /// An error about the text ahead.
     pub(super) fn error(&mut self, message: impl ToString) -> Error {
-        self.error_at(0, message)
-    }
-
-    /// An error about the text that lies `offset` bytes ahead.
-    pub(super) fn error_at(&mut self, offset: usize, message: impl ToString) -> Error {
-        self.consume(offset);
         self.place().error(&self.text[self.start..], message)
     }
 }

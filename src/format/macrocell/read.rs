@@ -104,7 +104,10 @@ pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> R
             Ok(square) => squares.push(square),
             // The cut is reported, and not the half line that it left.
             Err(_) if traits.is_sealed && reader.source.peek(length + 1)?.len() == length => {}
-            Err((at, fault)) => return Err(reader.source.error_at(at, fault)),
+            Err((at, fault)) => {
+                reader.source.consume(at);
+                return Err(reader.source.error(fault));
+            }
         }
         reader.source.consume(length);
     }
