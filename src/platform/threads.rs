@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use std::thread::yield_now;
 use std::{io, thread};
 
-use rayon::ThreadPoolBuilder;
-pub(crate) use rayon::{ThreadPool, current_num_threads, join};
+use rayon_core::ThreadPoolBuilder;
+pub(crate) use rayon_core::{ThreadPool, current_num_threads, join};
 
 /// More threads than this for each core would spend their time waiting for one another.
 const MOST_PER_CORE: usize = 4;
