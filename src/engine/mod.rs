@@ -9,7 +9,6 @@ mod kernel;
 mod periods;
 mod simulation;
 mod steering;
-mod stepping;
 #[cfg(test)]
 mod tests;
 mod tiles;

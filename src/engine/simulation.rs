@@ -1,6 +1,7 @@
 //! A board with its settings: the rule, the budget and the choice of engine.
 
 use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -11,12 +12,15 @@ use super::board::Board;
 use super::conversion::{Converter, Memos};
 use super::kernel::Kernel;
 use super::periods::{self, Periods};
-use super::stepping::PATIENCE;
+use super::tiles::Tiles;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::platform::{Brake, Budget, Threads};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
+
+/// How long a jump of HashLife should take at most, and so about how much work a stop can cost.
+pub(super) const PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
 pub(crate) struct Simulation {
@@ -215,6 +219,29 @@ impl Simulation {
         self.run_board(remaining, brake, PATIENCE)
     }
 
+    /// Steps whichever engine has the cells. It counts `remaining` down to 0, or until soon after
+    /// the brake comes on.
+    pub(super) fn run_board(
+        &mut self,
+        remaining: &mut BigUint,
+        brake: Brake<'_>,
+        patience: Duration,
+    ) -> Result<()> {
+        let (rule, budget) = (self.present_rule(), self.budget());
+        let (engine, outcome) = match &mut self.board {
+            Board::Sparse(pattern) => {
+                (Engine::Sparse, step_sparse(pattern, rule, budget, remaining, brake))
+            }
+            Board::Tiles(tiles) => (Engine::Tiles, step_tiles(tiles, remaining, brake)),
+            Board::Tree(life) => (Engine::HashLife, life.advance(remaining, brake, patience)),
+        };
+        if self.used.last() != Some(&engine) {
+            self.used.retain(|&earlier| earlier != engine);
+            self.used.push(engine);
+        }
+        outcome
+    }
+
     /// Makes one generation on tiles, and returns how many cells lived through it.
     pub(crate) fn step_counting_survivors(&mut self, brake: Brake<'_>) -> Result<u64> {
         self.forget_cycles();
@@ -228,6 +255,36 @@ impl Simulation {
         self.pilot = Pilot::default();
         self.converter.discard_parked();
     }
+}
+
+fn step_sparse(
+    pattern: &mut Pattern,
+    mut rule: Rule,
+    budget: Budget,
+    remaining: &mut BigUint,
+    brake: Brake<'_>,
+) -> Result<()> {
+    while !remaining.is_zero() && !pattern.is_empty() {
+        pattern.step_within(&rule, budget)?;
+        rule = rule.after(1);
+        *remaining -= 1u8;
+        if brake.is_on() {
+            return Ok(());
+        }
+    }
+    remaining.set_zero();
+    Ok(())
+}
+
+fn step_tiles(tiles: &mut Tiles, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
+    let asked = remaining.to_u64().unwrap_or(1 << 63);
+    let mut left = asked;
+    let outcome = tiles.advance(&mut left, brake);
+    *remaining -= asked - left;
+    if tiles.is_asleep() {
+        *remaining %= 8u8;
+    }
+    outcome
 }
 
 fn check_for_hashlife(rule: &Rule) -> Result<()> {

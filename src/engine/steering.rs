@@ -6,7 +6,7 @@ use num_traits::{ToPrimitive, Zero};
 use super::auto::{Decision, Familiarity, Gauges, Slice, TilesReport, TreeSurvey};
 use super::board::Board;
 use super::conversion::{Converter, Memos};
-use super::stepping::PATIENCE;
+use super::simulation::PATIENCE;
 use super::{Simulation, tiles};
 use crate::error::Result;
 use crate::platform::{self, Brake};

@@ -16,7 +16,6 @@
 //! misses overlap. The frames are on the heap: a jump can be paused, outlive a garbage
 //! collection, and be of any depth. A long jump is shared by several [`workers`].
 
-mod collect;
 mod descent;
 mod plan;
 mod workers;
@@ -27,7 +26,7 @@ use num_bigint::BigUint;
 use self::descent::Descent;
 pub(super) use self::plan::Work;
 use self::plan::{Pace, Plan};
-use super::reuse::Reuse;
+use super::reuse::{Reuse, worth_keeping};
 use crate::engine::kernel::Kernel;
 use crate::error::Result;
 use crate::platform::Brake;
@@ -141,6 +140,46 @@ impl Jump {
         // Helpers may still have been at work on what is now known.
         self.abandon(store);
         Ok(Some(self.leader().result(store, tree.root, Pace::Partial)))
+    }
+
+    /// Collects garbage, even in the middle of a jump, keeping the tree and all that is in hand.
+    pub(super) fn collect(&mut self, tree: &mut Tree) {
+        let mut roots = vec![tree.root];
+        let mut partial_results = Vec::new();
+        for descent in &self.descents {
+            let mut keep = |node: Node, pace: Pace| {
+                let result = descent.result(&tree.store, node, pace);
+                roots.extend([node, result].into_iter().filter(|node| node.is_known()));
+                if pace == Pace::Partial {
+                    partial_results.push((node, result));
+                }
+            };
+            for frame in &descent.frames[..descent.depth] {
+                frame.wanted.iter().chain(&frame.batch).for_each(|&node| keep(node, frame.pace));
+                if frame.has_parts() {
+                    frame.parts.iter().for_each(|&node| keep(node, frame.parts_pace));
+                }
+            }
+        }
+        self.descents[0].partial_results = HashMap::default();
+
+        let kept = worth_keeping(&tree.store, &roots, self.plan.reuse.as_ref());
+        tree.store.collect(&kept);
+        if let Some(reuse) = &mut self.plan.reuse {
+            reuse.restart(tree.store.branch_count());
+        }
+        let renumbered = |node: Node| if node.is_known() { kept.renumbered(node) } else { node };
+        tree.root = renumbered(tree.root);
+        for frame in self.descents.iter_mut().flat_map(|it| &mut it.frames[..it.depth]) {
+            if !frame.has_parts() {
+                frame.parts.clear();
+            }
+            let nodes = frame.wanted.iter_mut().chain(&mut frame.batch).chain(&mut frame.parts);
+            nodes.for_each(|node| *node = renumbered(*node));
+        }
+        let pairs = partial_results.into_iter();
+        let pairs = pairs.map(|(node, result)| (renumbered(node), renumbered(result)));
+        self.descents[0].partial_results.extend(pairs);
     }
 }
 

@@ -19,7 +19,6 @@ mod map;
 mod set;
 mod special;
 mod spotter;
-mod step;
 mod survey;
 mod survivors;
 mod tally;

@@ -7,8 +7,7 @@
 use super::field::Field;
 use super::layout::Phase;
 use super::special::step_special;
-use super::step::Step;
-use super::visit::{towards_north_west, towards_south_east};
+use super::visit::{Step, towards_north_west, towards_south_east};
 use crate::engine::kernel::{Bits, Life};
 use crate::platform::dispatch;
 

@@ -5,8 +5,7 @@
 
 use std::sync::Arc;
 
-use super::step::Step;
-use super::visit::{Share, Worker};
+use super::visit::{Share, Step, Worker};
 use crate::platform::{self, ThreadPool, Threads};
 
 /// With fewer tiles than this, a thread costs more to hand work to than it saves.
