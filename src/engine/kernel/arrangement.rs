@@ -5,17 +5,6 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-/// Anything that holds many cells: vector registers, or the truth tables that describe them.
-pub(super) trait Logic:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
-{
-}
-
-impl<T> Logic for T where
-    T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>
-{
-}
-
 /// *Sides* are the neighbours to the north, east, south and west, and *corners* the other four.
 #[derive(Clone, Copy)]
 pub(super) enum Arrangement {
@@ -48,9 +37,13 @@ impl Arrangement {
         Self::DeadPair,
     ];
 
-    /// Where the fact holds, given the neighbours in reading order.
+    /// Where the fact holds, given the neighbours in reading order. They can be anything that holds
+    /// many cells: vector registers, or the truth tables that describe them.
     #[inline(always)]
-    pub(super) fn among<T: Logic>(self, [nw, n, ne, w, e, sw, s, se]: [T; 8]) -> T {
+    pub(super) fn among<T>(self, [nw, n, ne, w, e, sw, s, se]: [T; 8]) -> T
+    where
+        T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>,
+    {
         match self {
             Self::OddSides => n ^ s ^ w ^ e,
             Self::TwoOrThreeSides => (n & s) ^ (w & e) ^ ((n ^ s) & (w ^ e)),

@@ -234,6 +234,48 @@ impl<S: Simd> Bits<S> {
         let (low, high) = (self.even | self.odd).split();
         !((low | high) & columns).simd_eq(0).to_bitmask() as u8
     }
+
+    /// Whether an odd number of the three are alive.
+    #[inline(always)]
+    pub(crate) fn parity(a: Self, b: Self, c: Self) -> Self {
+        Self::fused::<0b1001_0110>(a, b, c).unwrap_or(a ^ b ^ c)
+    }
+
+    /// Whether at least two of the three are alive.
+    #[inline(always)]
+    pub(crate) fn majority(a: Self, b: Self, c: Self) -> Self {
+        Self::fused::<0b1110_1000>(a, b, c).unwrap_or((a & b) | ((a ^ b) & c))
+    }
+
+    /// `then` where `self` is alive, and `otherwise` elsewhere.
+    #[inline(always)]
+    pub(crate) fn select(self, then: Self, otherwise: Self) -> Self {
+        otherwise ^ (self & (then ^ otherwise))
+    }
+
+    /// Any function of three inputs in one instruction, given its truth table, where the
+    /// processor has that. The compiler misses it when functions share a term, which costs the
+    /// Life kernel half as many instructions again.
+    #[inline(always)]
+    pub(super) fn fused<const TABLE: i32>(a: Self, b: Self, c: Self) -> Option<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx512) = a.even.simd.level().as_avx512() {
+            use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi32};
+
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn logic<const TABLE: i32>(_proof: Avx512, inputs: [__m512i; 3]) -> __m512i {
+                    _mm512_ternarylogic_epi32::<TABLE>(inputs[0], inputs[1], inputs[2])
+                }
+            );
+            let (a, b, c, simd) = (a.store().0, b.store().0, c.store().0, a.even.simd);
+            let even = logic::<TABLE>(avx512, bytemuck::cast([a[0], b[0], c[0]]));
+            let odd = logic::<TABLE>(avx512, bytemuck::cast([a[1], b[1], c[1]]));
+            return Some(Self::load(simd, &Block(bytemuck::cast([even, odd]))));
+        }
+        let _ = (a, b, c);
+        None
+    }
 }
 
 /// Has the compiler simplify an operator once, and then inline it. Otherwise each use starts as all
@@ -281,49 +323,5 @@ impl<S: Simd> Not for Bits<S> {
     #[inline(always)]
     fn not(self) -> Self {
         operation!(self, !self.even, !self.odd)
-    }
-}
-
-impl<S: Simd> Bits<S> {
-    /// Whether an odd number of the three are alive.
-    #[inline(always)]
-    pub(crate) fn parity(a: Self, b: Self, c: Self) -> Self {
-        Self::fused::<0b1001_0110>(a, b, c).unwrap_or(a ^ b ^ c)
-    }
-
-    /// Whether at least two of the three are alive.
-    #[inline(always)]
-    pub(crate) fn majority(a: Self, b: Self, c: Self) -> Self {
-        Self::fused::<0b1110_1000>(a, b, c).unwrap_or((a & b) | ((a ^ b) & c))
-    }
-
-    /// `then` where `self` is alive, and `otherwise` elsewhere.
-    #[inline(always)]
-    pub(crate) fn select(self, then: Self, otherwise: Self) -> Self {
-        otherwise ^ (self & (then ^ otherwise))
-    }
-
-    /// Any function of three inputs in one instruction, given its truth table, where the
-    /// processor has that. The compiler misses it when functions share a term, which costs the
-    /// Life kernel half as many instructions again.
-    #[inline(always)]
-    pub(super) fn fused<const TABLE: i32>(a: Self, b: Self, c: Self) -> Option<Self> {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx512) = a.even.simd.level().as_avx512() {
-            use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi32};
-
-            fearless_simd::kernel!(
-                #[inline(always)]
-                fn logic<const TABLE: i32>(_proof: Avx512, inputs: [__m512i; 3]) -> __m512i {
-                    _mm512_ternarylogic_epi32::<TABLE>(inputs[0], inputs[1], inputs[2])
-                }
-            );
-            let (a, b, c, simd) = (a.store().0, b.store().0, c.store().0, a.even.simd);
-            let even = logic::<TABLE>(avx512, bytemuck::cast([a[0], b[0], c[0]]));
-            let odd = logic::<TABLE>(avx512, bytemuck::cast([a[1], b[1], c[1]]));
-            return Some(Self::load(simd, &Block(bytemuck::cast([even, odd]))));
-        }
-        let _ = (a, b, c);
-        None
     }
 }

@@ -62,12 +62,7 @@ impl Circuit {
 
 impl Evolve for Circuit {
     #[inline(always)]
-    fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>) -> Bits<S> {
-        self.nth(simd, cells, 0)
-    }
-
-    #[inline(always)]
-    fn nth<S: Simd>(&mut self, simd: S, cells: Bits<S>, ahead: u32) -> Bits<S> {
+    fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>, ahead: u32) -> Bits<S> {
         let mut block = cells.store();
         self.wiring(ahead).advance(simd, &mut block, 1);
         Bits::load(simd, &block)

@@ -86,13 +86,13 @@ impl Program {
         }
         // Written out, each fact is worked out only if it is read. A loop would have them all hoisted.
         macro_rules! work_out {
-    ($($fact:ident),*) => {$(
-        if self.reads_arrangements[Arrangement::$fact as usize] {
-            let holds = Arrangement::$fact.among(neighbours(cells));
-            signals[Signal::of(Arrangement::$fact).index()] = holds.store();
+            ($($fact:ident),*) => {$(
+                if self.reads_arrangements[Arrangement::$fact as usize] {
+                    let holds = Arrangement::$fact.among(neighbours(cells));
+                    signals[Signal::of(Arrangement::$fact).index()] = holds.store();
+                }
+            )*};
         }
-    )*};
-}
         work_out!(OddSides, TwoOrThreeSides, OppositeSides, OppositeCorners);
         work_out!(LiveBend, DeadBend, LiveLine, DeadLine, LivePair, DeadPair);
         if self.reads_total {

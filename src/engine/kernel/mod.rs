@@ -50,26 +50,21 @@ impl Kernel {
     /// One generation of rows in their natural order, for use outside the hot loops.
     pub(crate) fn next_rows(&mut self, level: Level, rows: &[u32; SIDE]) -> [u32; SIDE] {
         dispatch!(level, simd => match self {
-            Self::Life(life) => life.next(simd, Bits::from_rows(simd, rows)).to_rows(),
-            Self::Circuit(circuit) => circuit.next(simd, Bits::from_rows(simd, rows)).to_rows(),
+            Self::Life(life) => life.next(simd, Bits::from_rows(simd, rows), 0).to_rows(),
+            Self::Circuit(circuit) => circuit.next(simd, Bits::from_rows(simd, rows), 0).to_rows(),
         })
     }
 }
 
 /// One generation of a block.
 pub(crate) trait Evolve {
-    fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>) -> Bits<S>;
-
-    /// The same, for cells that are so many generations ahead.
-    #[inline(always)]
-    fn nth<S: Simd>(&mut self, simd: S, cells: Bits<S>, _ahead: u32) -> Bits<S> {
-        self.next(simd, cells)
-    }
+    /// The cells are so many generations `ahead` of the kernel, which matters if the rule strobes.
+    fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>, ahead: u32) -> Bits<S>;
 
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S, mut cells: Bits<S>, generations: u32) -> Bits<S> {
-        for _ in 0..generations {
-            cells = self.next(simd, cells);
+        for ahead in 0..generations {
+            cells = self.next(simd, cells, ahead);
         }
         cells
     }
@@ -99,7 +94,7 @@ impl Life {
 impl Evolve for Life {
     /// A cell lives if its 3×3 square holds three live cells, or four with itself among them.
     #[inline(always)]
-    fn next<S: Simd>(&mut self, _: S, cells: Bits<S>) -> Bits<S> {
+    fn next<S: Simd>(&mut self, _: S, cells: Bits<S>, _ahead: u32) -> Bits<S> {
         let Total { ones, twos: [first, second], fours } = Total::of(cells);
         if let Some(next) = Self::in_three_instructions(ones, first, second, fours, cells) {
             return next;
@@ -152,7 +147,7 @@ mod tests {
 
     impl Evolve for Interpreter {
         #[inline(always)]
-        fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>) -> Bits<S> {
+        fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>, _ahead: u32) -> Bits<S> {
             let mut block = cells.store();
             Interpreter::advance(self, simd, &mut block, 1);
             Bits::load(simd, &block)
@@ -169,8 +164,9 @@ mod tests {
             for _ in 0..8 {
                 let mut before = Block::EMPTY;
                 (0..SIDE).for_each(|y| *before.row_mut(y) = rng.u32(..));
-                let after =
-                    dispatch!(level, simd => kernel.next(simd, Bits::load(simd, &before)).store());
+                let after = dispatch!(level, simd => {
+                    kernel.next(simd, Bits::load(simd, &before), 0).store()
+                });
                 for (x, y) in (1..31).flat_map(|x| (1..31).map(move |y| (x, y))) {
                     let live = Neighbourhood::OFFSETS
                         .into_iter()
@@ -221,7 +217,7 @@ mod tests {
             }
         }
         for level in crate::platform::simd_levels() {
-            let after = crate::platform::dispatch!(level, simd => kernel.next(simd, Bits::load(simd, &before)).store());
+            let after = crate::platform::dispatch!(level, simd => kernel.next(simd, Bits::load(simd, &before), 0).store());
             for (x, y, index) in squares() {
                 assert_eq!(after.row(y) >> x & 1 == 1, table.lives(square(index)), "{level:?}");
             }

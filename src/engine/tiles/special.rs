@@ -32,7 +32,7 @@ pub(super) fn step_special<S: Simd>(
             let open_columns = Bits::repeat(simd, x_axis.within_walls(x, step.phase));
             let open = open_columns & Bits::whole_rows(simd, y_axis.within_walls(y, step.phase));
             for ahead in 0..step.generations {
-                window = kernel.nth(simd, window, ahead) & open;
+                window = kernel.next(simd, window, ahead) & open;
             }
             let kept = |(len, _): (u32, u32)| ((1 << len) - 1) << MARGIN;
             (window & Bits::repeat(simd, kept(columns)) & Bits::whole_rows(simd, kept(rows)))

@@ -208,8 +208,8 @@ impl State {
                 window = kernel.advance(simd, window, MARGIN);
             } else if window.occupied_bands(u32::MAX) != 0 {
                 let mut ever = Bits::repeat(simd, 0);
-                for _ in 0..MARGIN {
-                    window = kernel.next(simd, window);
+                for ahead in 0..MARGIN {
+                    window = kernel.next(simd, window, ahead);
                     ever = ever | window;
                 }
                 envelope.add(slot.corner().map(|at| at + target * MARGIN as usize), ever & mask);
