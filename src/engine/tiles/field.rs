@@ -32,12 +32,11 @@ use crate::rule::Topology;
 pub(crate) struct Field {
     pub(super) map: TileMap,
     pub(super) phase: Phase,
-    /// The length of the last step from each phase, if sleeping tiles can rely on it.
-    pub(super) last_steps: [Option<u32>; 2],
-    /// Under a rule that strobes, whether this generation and the start of each of those steps is an
-    /// odd number after the first.
+    /// The length of the last step from each phase, if sleeping tiles can rely on it, and `is_odd`
+    /// as it was at its start.
+    pub(super) last_steps: [Option<(u32, bool)>; 2],
+    /// Under a rule that strobes, whether this generation is an odd number after the first.
     is_odd: bool,
-    were_odd: [bool; 2],
     /// The tiles that the next step visits.
     pub(super) awake: TileSet,
     /// Tiles that are awake but do not exist yet.
@@ -67,7 +66,6 @@ impl Field {
             phase: Phase::Even,
             last_steps: [None; 2],
             is_odd: false,
-            were_odd: [false; 2],
             awake: TileSet(vec![0]),
             wanted: Vec::new(),
             edited: TileSet(vec![0]),
@@ -102,8 +100,7 @@ impl Field {
     pub(super) fn is_asleep(&self) -> bool {
         self.queue.is_empty()
             && !self.has_edits
-            && self.last_steps == [Some(MARGIN); 2]
-            && self.were_odd == [self.is_odd; 2]
+            && self.last_steps == [Some((MARGIN, self.is_odd)); 2]
     }
 
     /// Brings the count of the population up to date, so that asking for it is quick.
@@ -138,7 +135,10 @@ impl Field {
         };
         let whole = Share { groups: &self.queue, target, first: 0 };
         let sharers = if in_pool { threads::sharers(visited) } else { 1 };
-        threads::run(&step, whole, visited, &mut self.workers, sharers);
+        while self.workers.len() < sharers {
+            self.workers.push(Worker::new(self.workers[0].kernel.clone()));
+        }
+        threads::divide(&step, whole, visited, &mut self.workers[..sharers]);
 
         std::mem::swap(&mut self.awake, &mut self.workers[0].woken);
         for worker in &mut self.workers[..sharers] {
@@ -169,9 +169,8 @@ impl Field {
         loop {
             self.make_wanted_tiles()?;
             let generations = if self.near_the_end_of_i64 { 1 } else { generations };
-            let was_odd = std::mem::replace(&mut self.were_odd[self.phase as usize], self.is_odd);
-            let last_step = self.last_steps[self.phase as usize].replace(generations);
-            if (last_step, was_odd) == (Some(generations), self.is_odd) {
+            let step = (generations, self.is_odd);
+            if self.last_steps[self.phase as usize].replace(step) == Some(step) {
                 return Ok(generations);
             }
             self.wake_all();

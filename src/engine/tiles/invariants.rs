@@ -57,7 +57,7 @@ impl Field {
     }
 
     fn check_sleep(&self) {
-        let Some(generations) = self.last_steps[self.phase as usize] else { return };
+        let Some((generations, _)) = self.last_steps[self.phase as usize] else { return };
         let (mut dozing, mut wakeful) = (self.clone(), self.clone());
         wakeful.last_steps = [None; 2];
         if dozing.step(generations, false).is_ok() && wakeful.step(generations, false).is_ok() {

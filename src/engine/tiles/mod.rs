@@ -187,8 +187,8 @@ impl Tiles {
     /// others fall asleep meanwhile.
     fn pool(&self, generations: u64) -> Option<Arc<ThreadPool>> {
         let is_mostly_tiles = self.fleet.work - self.first_patrols <= self.field.visits;
-        is_mostly_tiles
-            .then(|| threads::pool_for(&self.threads, self.field.busy_tiles(), generations))?
+        let pays = is_mostly_tiles && threads::pool_pays(self.field.busy_tiles(), generations);
+        pays.then(|| self.threads.pool().cloned())?
     }
 
     /// Steps until done, or paused, which it reports, or until it is time to enter the pool.

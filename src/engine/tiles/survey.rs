@@ -168,7 +168,7 @@ impl Field {
         let [east, south, diagonal] = self.map.links[Phase::Even as usize][tile.slot()].neighbours;
         let blocks = [tile, east, south, diagonal].map(|tile| &self.plane()[tile.slot()]);
         let rows = dispatch!(self.simd, simd => {
-            visit::towards_south_east(blocks.map(|block| Bits::load(simd, block))).to_rows()
+            visit::window::<_, true>(blocks.map(|block| Bits::load(simd, block))).to_rows()
         });
         Some((Frame(rows), position.corner(self.phase)))
     }

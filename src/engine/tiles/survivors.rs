@@ -7,7 +7,7 @@
 use super::field::Field;
 use super::layout::Phase;
 use super::special::step_special;
-use super::visit::{Step, towards_north_west, towards_south_east};
+use super::visit::{Step, window};
 use crate::engine::kernel::{Bits, Life};
 use crate::platform::dispatch;
 
@@ -58,8 +58,8 @@ impl Survivors {
                     Bits::load(simd, &source[read[3]]),
                 ];
                 match before {
-                    Phase::Even => towards_south_east(blocks),
-                    Phase::Odd => towards_north_west(blocks),
+                    Phase::Even => window::<_, true>(blocks),
+                    Phase::Odd => window::<_, false>(blocks),
                 }
             };
             let count = (earlier & Bits::load(simd, &plane[slot])).store().population();

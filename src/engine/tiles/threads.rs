@@ -3,24 +3,16 @@
 //! Each thread takes a range of slots, so it writes to its own part of the plane and to its own
 //! set of woken tiles. The result cannot depend on how the work was shared.
 
-use std::sync::Arc;
-
 use super::visit::{Share, Step, Worker};
-use crate::platform::{self, ThreadPool, Threads};
+use crate::platform;
 
 /// With fewer tiles than this, a thread costs more to hand work to than it saves.
 const TILES_PER_THREAD: usize = 256;
 
-/// The pool, if it pays for `generations` with so many tiles awake.
-pub(super) fn pool_for(
-    threads: &Threads,
-    tiles: usize,
-    generations: u64,
-) -> Option<Arc<ThreadPool>> {
+/// Whether the pool pays for `generations` with so many tiles awake.
+pub(super) fn pool_pays(tiles: usize, generations: u64) -> bool {
     const LEAST_WORK: u64 = 32_768;
-    let pays =
-        tiles >= 2 * TILES_PER_THREAD && generations.saturating_mul(tiles as u64) >= LEAST_WORK;
-    pays.then(|| threads.pool().cloned())?
+    tiles >= 2 * TILES_PER_THREAD && generations.saturating_mul(tiles as u64) >= LEAST_WORK
 }
 
 /// How many of the present pool's threads should share a step.
@@ -28,21 +20,8 @@ pub(super) fn sharers(tiles: usize) -> usize {
     (tiles / TILES_PER_THREAD).clamp(1, platform::current_num_threads())
 }
 
-/// Visits the tiles of `whole`, and leaves all that they wake with the first worker.
-pub(super) fn run(
-    step: &Step<'_>,
-    whole: Share<'_>,
-    tiles: usize,
-    workers: &mut Vec<Worker>,
-    sharers: usize,
-) {
-    while workers.len() < sharers {
-        workers.push(Worker::new(workers[0].kernel.clone()));
-    }
-    divide(step, whole, tiles, &mut workers[..sharers]);
-}
-
-fn divide(step: &Step<'_>, share: Share<'_>, tiles: usize, workers: &mut [Worker]) {
+/// Visits the tiles of `share`, and leaves all that they wake with the first worker.
+pub(super) fn divide(step: &Step<'_>, share: Share<'_>, tiles: usize, workers: &mut [Worker]) {
     if let [worker] = workers {
         worker.woken.fit(step.links.len());
         return worker.run(step, share);

@@ -128,11 +128,7 @@ fn visit<S: Simd, const FROM_EVEN: bool>(
                 let blocks = [own.store(), across.store(), vertical.store(), diagonal.store()];
                 Bits::load(simd, &step_special(simd, kernel, step, slot, &blocks))
             } else {
-                let window = if FROM_EVEN {
-                    towards_south_east([own, across, vertical, diagonal])
-                } else {
-                    towards_north_west([own, across, vertical, diagonal])
-                };
+                let window = window::<S, FROM_EVEN>([own, across, vertical, diagonal]);
                 kernel.advance(simd, window, generations) & mask
             };
 
@@ -157,16 +153,16 @@ fn visit<S: Simd, const FROM_EVEN: bool>(
     }
 }
 
-/// A tile, with the first eight columns and rows of its neighbours to the east and south.
+/// A tile, with the first eight columns and rows of its neighbours to the east and south, or from
+/// the odd phase the last eight of those to the west and north.
 #[inline(always)]
-pub(super) fn towards_south_east<S: Simd>([own, east, south, diagonal]: [Bits<S>; 4]) -> Bits<S> {
-    beside(own, east).extended_down(beside(south, diagonal))
-}
-
-/// A tile, with the last eight columns and rows of its neighbours to the west and north.
-#[inline(always)]
-pub(super) fn towards_north_west<S: Simd>([own, west, north, diagonal]: [Bits<S>; 4]) -> Bits<S> {
-    before(west, own).extended_up(before(diagonal, north))
+pub(super) fn window<S: Simd, const FROM_EVEN: bool>(tiles: [Bits<S>; 4]) -> Bits<S> {
+    let [own, across, vertical, diagonal] = tiles;
+    if FROM_EVEN {
+        beside(own, across).extended_down(beside(vertical, diagonal))
+    } else {
+        before(across, own).extended_up(before(diagonal, vertical))
+    }
 }
 
 /// All the columns of `west`, then the first eight of `east`.

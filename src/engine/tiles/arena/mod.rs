@@ -19,7 +19,7 @@ use fearless_simd::{Level, Simd};
 use self::envelope::Envelope;
 use self::slots::{ACROSS, SLOTS, Slot, SlotList};
 use super::layout::{MARGIN, SPAN};
-use super::visit::{reach, tile_cells, towards_north_west, towards_south_east};
+use super::visit::{reach, tile_cells, window};
 use crate::engine::kernel::{Bits, Block, Evolve, Kernel};
 use crate::geometry::{Cell, Zone};
 use crate::platform::dispatch;
@@ -202,8 +202,7 @@ impl State {
                 Bits::load(simd, &tiles[vertical.index()][source]),
                 Bits::load(simd, &tiles[diagonal.index()][source]),
             ];
-            let mut window =
-                if FROM_EVEN { towards_south_east(around) } else { towards_north_west(around) };
+            let mut window = window::<S, FROM_EVEN>(around);
             if !RECORDING {
                 window = kernel.advance(simd, window, MARGIN);
             } else if window.occupied_bands(u32::MAX) != 0 {
