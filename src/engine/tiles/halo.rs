@@ -9,28 +9,16 @@ use crate::geometry::{Cell, Rect};
 use crate::quadtree::Patch;
 use crate::rule::Topology;
 
-#[derive(Clone, Copy)]
-pub(super) struct Halo {
-    grid: Topology,
-    pub(super) plane: Topology,
+/// Makes one generation of a twisted grid.
+pub(super) fn step(grid: Topology, field: &mut Field, in_pool: bool) -> Result<u32> {
+    let copies = edge(field, grid.area())?.into_iter().flat_map(|it| grid.copies(it));
+    let outcome = copies.map(Patch::from).try_for_each(|copy| field.draw(copy));
+    let outcome = outcome.and_then(|()| field.step(1, in_pool));
+    clear(field).and(outcome)
 }
 
-impl Halo {
-    pub(super) fn of(grid: Topology) -> Option<Self> {
-        grid.is_twisted().then(|| Self { grid, plane: grid.with_halo() })
-    }
-
-    /// Makes one generation.
-    pub(super) fn step(self, field: &mut Field, in_pool: bool) -> Result<u32> {
-        let copies = edge(field, self.grid.area())?.into_iter().flat_map(|it| self.grid.copies(it));
-        let outcome = copies.map(Patch::from).try_for_each(|copy| field.draw(copy));
-        let outcome = outcome.and_then(|()| field.step(1, in_pool));
-        self.clear(field).and(outcome)
-    }
-
-    pub(super) fn clear(self, field: &mut Field) -> Result<()> {
-        edge(field, self.plane.area())?.into_iter().try_for_each(|cell| field.erase(cell.into()))
-    }
+pub(super) fn clear(field: &mut Field) -> Result<()> {
+    edge(field, field.topology.area())?.into_iter().try_for_each(|cell| field.erase(cell.into()))
 }
 
 /// The live cells in the outermost rows and columns of a rectangle. Those in corners come twice.

@@ -36,7 +36,6 @@ pub(crate) use self::arena::Arena;
 use self::field::Field;
 use self::fleet::Fleet;
 use self::frame::Frame;
-use self::halo::Halo;
 use self::layout::MARGIN;
 use self::map::TileMap;
 use self::spotter::Spotter;
@@ -48,7 +47,7 @@ use crate::flight::Time;
 use crate::geometry::{Cell, Rect, Zone};
 use crate::platform::{Brake, Budget, ThreadPool, Threads};
 use crate::quadtree::{Patch, widening};
-use crate::rule::Rule;
+use crate::rule::{Rule, Topology};
 
 /// How many tiles are visited between looks at the clock: some 50 µs of work.
 const VISITS_PER_POLL: u64 = 4096;
@@ -63,7 +62,8 @@ const SHORTEST_FLIGHT: u64 = 512;
 pub(crate) struct Tiles {
     field: Field,
     fleet: Fleet,
-    halo: Option<Halo>,
+    /// The grid, if the field has a halo round it.
+    twisted: Option<Topology>,
     /// There is none on a bounded grid or under a rule that strobes, where ships stay on tiles.
     spotter: Option<Spotter>,
     threads: Threads,
@@ -84,10 +84,10 @@ impl Tiles {
         threads: Threads,
         simd: Level,
     ) -> Self {
-        let halo = Halo::of(rule.topology());
-        let plane = halo.map_or(rule.topology(), |halo| halo.plane);
+        let twisted = Some(rule.topology()).filter(|grid| grid.is_twisted());
+        let plane = twisted.map_or(rule.topology(), |grid| grid.with_halo());
         Self {
-            halo,
+            twisted,
             field: Field::new(plane, budget, kernel, simd),
             fleet: Fleet::default(),
             spotter: rule.is_uniform().then(|| Spotter::new(*rule)),
@@ -111,10 +111,10 @@ impl Tiles {
         generations: u64,
         cells: impl FnOnce(&mut dyn FnMut(Patch<'_>) -> Result<()>) -> Result<()>,
     ) -> Result<()> {
-        let Self { field, fleet, halo, budget, .. } = self;
+        let Self { field, fleet, twisted, budget, .. } = self;
         let Some(spotter) = self.spotter.as_mut().filter(|_| generations >= SHORTEST_FLIGHT) else {
             cells(&mut |patch| field.draw(patch))?;
-            return halo.map_or(Ok(()), |halo| halo.clear(field));
+            return if twisted.is_some() { halo::clear(field) } else { Ok(()) };
         };
         cells(&mut |patch| {
             let rest = spotter.intercept(patch, field, fleet, *budget);
@@ -224,8 +224,8 @@ impl Tiles {
     }
 
     fn step_field(&mut self, generations: u32, in_pool: bool) -> Result<u32> {
-        match self.halo {
-            Some(halo) => halo.step(&mut self.field, in_pool),
+        match self.twisted {
+            Some(grid) => halo::step(grid, &mut self.field, in_pool),
             None => self.field.step(generations, in_pool),
         }
     }
