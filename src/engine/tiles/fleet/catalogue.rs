@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::engine::tiles::frame::Frame;
-use crate::flight::{self, Course, Shape, Shapes, Time, floor_div};
+use crate::flight::{self, Course, Shapes, Time, floor_div};
 use crate::geometry::{Cell, Vector, Zone};
 use crate::platform::{Brake, Budget, Effort};
 use crate::quadtree::Patch;
@@ -24,22 +24,26 @@ const OPENINGS: usize = 1 << 12;
 pub(crate) struct KindId(pub(super) u8);
 
 /// One phase of a ship.
-struct Sprite {
+pub(super) struct Sprite {
     corner: Vector,
     width: u32,
     rows: Vec<u32>,
-    population: u64,
+    pub(super) population: u64,
+    /// How many of its cells were alive in the phase before.
+    pub(super) survivors: u64,
 }
 
 impl Sprite {
-    fn of(cells: &[Cell]) -> Option<Self> {
+    fn of(cells: &[Cell], before: &[Cell]) -> Option<Self> {
         let Zone { min, max } = Zone::around(cells.iter().copied())?;
         let mut rows = vec![0; (max.1 - min.1 + 1) as usize];
         for cell in cells {
             rows[(i128::from(cell.y) - min.1) as usize] |= 1 << (i128::from(cell.x) - min.0);
         }
         let width = (max.0 - min.0 + 1) as u32;
-        Some(Self { corner: min, width, rows, population: cells.len() as u64 })
+        let survivors =
+            cells.iter().filter(|cell| before.binary_search(cell).is_ok()).count() as u64;
+        Some(Self { corner: min, width, rows, population: cells.len() as u64, survivors })
     }
 
     /// Every opening that it can have, whatever lies outside its box.
@@ -67,8 +71,6 @@ pub(super) struct Kind {
     /// Its course, for each phase that it may have at time 0.
     pub(super) courses: Vec<Course>,
     displacement: Vector,
-    /// How many cells of each phase were alive in the one before.
-    survivors: Vec<u64>,
 }
 
 impl Kind {
@@ -83,27 +85,11 @@ impl Kind {
         Patch { x: x + sprite.corner.0, y: y + sprite.corner.1, rows: &sprite.rows }
     }
 
-    pub(super) fn population_at(&self, time: Time) -> u64 {
-        self.sprite_at(time).1.population
-    }
-
-    pub(super) fn survivors_at(&self, time: Time) -> u64 {
-        let period = self.period() as Time;
-        self.survivors[(time - floor_div(time, period) * period) as usize]
-    }
-
-    fn sprite_at(&self, time: Time) -> (i128, &Sprite) {
+    /// The whole periods in a time, and the phase after it.
+    pub(super) fn sprite_at(&self, time: Time) -> (i128, &Sprite) {
         let laps = floor_div(time, self.period() as Time);
         (laps, &self.sprites[(time - laps * self.period() as Time) as usize])
     }
-}
-
-fn survivors(Shape { phases, displacement: (dx, dy), .. }: &Shape) -> Vec<u64> {
-    let last: Vec<Cell> = flight::shifted(&phases[phases.len() - 1], (-dx, -dy)).collect();
-    let common = |(before, now): (&Vec<Cell>, &Vec<Cell>)| {
-        now.iter().filter(|cell| before.binary_search(cell).is_ok()).count() as u64
-    };
-    [&last].into_iter().chain(phases).zip(phases).map(common).collect()
 }
 
 /// The cells within two of `(x, y)` that come after it in reading order, as twelve bits.
@@ -170,18 +156,20 @@ impl Catalogue {
         let shape = Shapes::new(*rule).ship(&flight::sorted(cells), LONGEST_PERIOD, effort)?.shape;
         let courses = shape.courses().to_vec();
         let is_small = courses.iter().all(|it| it.hull.side() <= LONGEST_SIDE);
-        let sprites = shape.phases.iter().map(|it| is_small.then(|| Sprite::of(it))?);
+        let (phases, (dx, dy)) = (&shape.phases, shape.displacement);
+        let last: Vec<Cell> = flight::shifted(phases.last()?, (-dx, -dy)).collect();
+        let pairs = phases.iter().zip([&last].into_iter().chain(phases));
+        let sprites = pairs.map(|(now, before)| is_small.then(|| Sprite::of(now, before))?);
         let sprites: Vec<_> = sprites.collect::<Option<_>>()?;
         let mut known = self.kinds.iter().flat_map(|kind| &kind.sprites);
         let is_new = known.all(|sprite| sprite.rows != sprites[0].rows);
-        let displacement = (shape.displacement.0.into(), shape.displacement.1.into());
+        let displacement = (dx.into(), dy.into());
         (is_new && !self.is_full()).then(|| {
             self.openings.resize(OPENINGS / 64, 0);
             for opening in sprites.iter().flat_map(Sprite::openings) {
                 self.openings[opening / 64] |= 1 << (opening % 64);
             }
-            let survivors = survivors(&shape);
-            self.kinds.push(Arc::new(Kind { sprites, courses, displacement, survivors }));
+            self.kinds.push(Arc::new(Kind { sprites, courses, displacement }));
         })
     }
 }

@@ -13,19 +13,12 @@ use crate::engine::tiles::layout::MARGIN;
 use crate::flight::Time;
 use crate::geometry::Vector;
 
-/// Two sets of cells, in one generation and as each would be in the next.
-struct Pair {
-    now: [Frame; 2],
-    next: [Frame; 2],
-}
-
-impl Pair {
-    /// Whether they stay distinct, and together give what they would apart, within `region`.
-    fn is_independent(&self, region: Frame, field: &mut Field) -> bool {
-        let Self { now: [a, b], next: [next_a, next_b] } = *self;
-        let interference = field.evolved(a | b) ^ (next_a | next_b);
-        ((interference | (a & b) | (next_a & next_b)) & region).is_empty()
-    }
+/// Whether two sets of cells stay distinct, and together give what they would apart, within
+/// `region`. They are given in one generation, and as each would be in the next.
+fn are_independent(now: [Frame; 2], next: [Frame; 2], region: Frame, field: &mut Field) -> bool {
+    let ([a, b], [next_a, next_b]) = (now, next);
+    let interference = field.evolved(a | b) ^ (next_a | next_b);
+    ((interference | (a & b) | (next_a & next_b)) & region).is_empty()
 }
 
 impl Roster {
@@ -49,8 +42,7 @@ impl Roster {
                     let between = aura & theirs.aura();
                     let is_third = !(between & shared).is_empty();
                     shared = shared | between;
-                    let pair = Pair { now: [own, theirs], next: [next, later] };
-                    !is_third && pair.is_independent(aura, field)
+                    !is_third && are_independent([own, theirs], [next, later], aura, field)
                 })
             })
     }
@@ -65,9 +57,9 @@ impl Roster {
         };
         let mut now = [field.frame_at(corner), flotilla_at(self.time)];
         (self.time..end).all(|time| {
-            let pair = Pair { now, next: [field.evolved(now[0]), flotilla_at(time + 1)] };
-            now = pair.next;
-            pair.is_independent(self.frame(ship, time, corner).aura(), field)
+            let next = [field.evolved(now[0]), flotilla_at(time + 1)];
+            let aura = self.frame(ship, time, corner).aura();
+            are_independent(std::mem::replace(&mut now, next), next, aura, field)
         })
     }
 }

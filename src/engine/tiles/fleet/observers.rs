@@ -2,6 +2,7 @@
 
 use super::ship::ShipId;
 use crate::engine::tiles::district::District;
+use crate::engine::tiles::survey::Bearing;
 use crate::flight::{Leg, Time};
 use crate::hash::HashMap;
 
@@ -17,10 +18,6 @@ pub(super) struct Observer {
 }
 
 impl Observer {
-    pub(super) fn new(ship: ShipId, leg: Leg, start: Time, length: i32) -> Self {
-        Self { ship, leg, start: start as u32, length: length as u32 }
-    }
-
     /// How much of the leg is over, unless all of it is.
     fn age(&self, now: Time) -> Option<i32> {
         let age = (now as u32).wrapping_sub(self.start);
@@ -40,18 +37,23 @@ impl Observers {
         self.by_district.is_empty()
     }
 
-    pub(super) fn add(&mut self, district: District, observer: Observer, now: Time) {
+    pub(super) fn add(&mut self, ship: ShipId, bearing: Bearing, now: Time, length: i32) {
         let is_current = |observer: &Observer| observer.age(now).is_some();
         if self.by_district.len() >= self.next_pruning {
             self.by_district.retain(|_, observers| observers.iter().any(is_current));
             self.next_pruning = 2 * self.by_district.len() + 4096;
         }
-        let observers = self.by_district.entry(district).or_default();
+        let observers = self.by_district.entry(bearing.district).or_default();
         if observers.len() == observers.capacity() {
             observers.retain(is_current);
             observers.reserve(observers.len() / 4);
         }
-        observers.push(observer);
+        observers.push(Observer {
+            ship,
+            leg: bearing.leg,
+            start: now as u32,
+            length: length as u32,
+        });
     }
 
     /// The observers of a district, and how much of each one's leg is over.

@@ -140,7 +140,10 @@ impl Fleet {
             };
             match self.inspect(id, ship, field) {
                 Some(cleared) => {
-                    self.update(id, cleared);
+                    self.roster.ships[id.0 as usize] = Some(cleared);
+                    if ship.watch == Watch::Cruising && cleared.watch != Watch::Cruising {
+                        self.pass_warning_on(cleared);
+                    }
                     self.agenda.add(id, cleared.due(), now);
                     self.tidy_agenda();
                 }
@@ -198,9 +201,9 @@ impl Fleet {
                 return Some((arrival, Watch::Cruising));
             }
         }
-        for Bearing { district, leg } in bearing.along(LEG) {
-            if leg.arrival(District::SPHERE, 0).is_some_and(|arrival| arrival < length) {
-                self.observers.add(district, Observer::new(id, leg, now, length), now);
+        for part in bearing.along(LEG) {
+            if part.leg.arrival(District::SPHERE, 0).is_some_and(|arrival| arrival < length) {
+                self.observers.add(id, part, now, length);
             }
         }
         Some((due, Watch::Close))
@@ -225,7 +228,7 @@ impl Fleet {
             safe = flies.then_some(MARGIN as i32)?;
         }
         let now = self.roster.time;
-        self.observers.add(bearing.district, Observer::new(id, bearing.leg, now, safe), now);
+        self.observers.add(id, bearing, now, safe);
         Some((now + Time::from(safe), if is_busy { Watch::Wary } else { Watch::Close }))
     }
 
@@ -234,13 +237,6 @@ impl Fleet {
         self.work += SEARCH_COST / 2;
         let ships_within = |range| self.roster.companions(course.inflated(range)).len();
         ships_within(LANDING_GAP) >= 2 && ships_within(3 * LANDING_GAP + course.hull.side()) >= 4
-    }
-
-    fn update(&mut self, id: ShipId, ship: Ship) {
-        let old = self.roster.get_mut(id).map(|old| std::mem::replace(old, ship));
-        if ship.watch != Watch::Cruising && old.is_some_and(|old| old.watch == Watch::Cruising) {
-            self.pass_warning_on(ship);
-        }
     }
 
     /// Has the next cruising ship on a lane look at the tiles when it gets to where this one is.
@@ -262,7 +258,7 @@ impl Fleet {
     fn warn(&mut self, place: Zone) {
         self.work += SEARCH_COST;
         let now = self.roster.time;
-        let (traffic, ships) = self.roster.split();
+        let Roster { traffic, ships, .. } = &mut self.roster;
         traffic.meetings(Course::still(place), now..=FOREVER, |id, arrival| {
             let Some(ship) = ships[id.0 as usize].as_mut().filter(|it| it.watch == Watch::Cruising)
             else {
@@ -296,17 +292,14 @@ impl Fleet {
         // its sight. One that looked ahead hears of the change after the coming step.
         for (district, by) in home.around(zone.inflated(SIGHT + LONGEST_SIDE as i32)) {
             let zone = zone.moved(by);
-            for (observer, age) in self.observers.at(district, now) {
-                let gap = observer.leg.zone.distance(zone);
+            for (&Observer { ship, leg, .. }, age) in self.observers.at(district, now) {
+                let gap = leg.zone.distance(zone);
+                let is_imminent = |arrival| arrival < age + MARGIN as i32;
                 if gap < SIGHT {
-                    let safe = observer.leg.safe_time(gap - age).max(0);
-                    self.roster.hasten(observer.ship, now + Time::from(safe), &mut self.agenda);
-                } else if observer
-                    .leg
-                    .arrival(zone.inflated(SPREAD), age)
-                    .is_some_and(|it| it < age + MARGIN as i32)
-                {
-                    self.roster.hasten(observer.ship, now, &mut self.agenda);
+                    let safe = leg.safe_time(gap - age).max(0);
+                    self.roster.hasten(ship, now + Time::from(safe), &mut self.agenda);
+                } else if leg.arrival(zone.inflated(SPREAD), age).is_some_and(is_imminent) {
+                    self.roster.hasten(ship, now, &mut self.agenda);
                 }
             }
         }

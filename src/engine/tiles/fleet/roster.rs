@@ -1,7 +1,7 @@
 //! The ships in flight: where they are, and what cells they have.
 
 use super::agenda::Agenda;
-use super::catalogue::{Catalogue, Kind, KindId, Sighting};
+use super::catalogue::{Catalogue, KindId, Sighting, Sprite};
 use super::ship::{Ship, ShipId, Voyage};
 use crate::error::Result;
 use crate::flight::{Course, Time, Traffic, floor_div};
@@ -16,7 +16,7 @@ pub(crate) struct Roster {
     pub(crate) catalogue: Catalogue,
     /// The generations so far.
     pub(crate) time: Time,
-    ships: Vec<Option<Ship>>,
+    pub(super) ships: Vec<Option<Ship>>,
     free: Vec<ShipId>,
     pub(super) traffic: Traffic<ShipId>,
     /// How many ships there are of each kind and lead.
@@ -44,22 +44,13 @@ impl Roster {
         self.ships[id.0 as usize].as_ref()
     }
 
-    pub(super) fn get_mut(&mut self, id: ShipId) -> Option<&mut Ship> {
-        self.ships[id.0 as usize].as_mut()
-    }
-
     pub(crate) fn iter(&self) -> impl Iterator<Item = (ShipId, &Ship)> {
         (0..).zip(&self.ships).filter_map(|(id, ship)| Some((ShipId(id), ship.as_ref()?)))
     }
 
-    /// The index and the ships, for changing those that a search finds.
-    pub(super) fn split(&mut self) -> (&mut Traffic<ShipId>, &mut [Option<Ship>]) {
-        (&mut self.traffic, &mut self.ships)
-    }
-
     /// Has a ship look at the tiles no later than `time`.
     pub(super) fn hasten(&mut self, id: ShipId, time: Time, agenda: &mut Agenda) {
-        if self.get_mut(id).is_some_and(|ship| ship.hasten(time)) {
+        if self.ships[id.0 as usize].as_mut().is_some_and(|ship| ship.hasten(time)) {
             agenda.add(id, time, self.time);
         }
     }
@@ -123,18 +114,21 @@ impl Roster {
     }
 
     pub(crate) fn population(&self) -> u64 {
-        self.sum(Kind::population_at)
+        self.sum(|sprite| sprite.population)
     }
 
     /// The cells that were alive a generation ago too.
     pub(crate) fn survivors(&self) -> u64 {
-        self.sum(Kind::survivors_at)
+        self.sum(|sprite| sprite.survivors)
     }
 
-    fn sum(&self, measure: impl Fn(&Kind, Time) -> u64) -> u64 {
+    fn sum(&self, measure: impl Fn(&Sprite) -> u64) -> u64 {
         let of_kind = |(id, counts): (u8, &Vec<u64>)| -> u64 {
             let kind = self.catalogue.kind(KindId(id));
-            (self.time..).zip(counts).map(|(time, count)| count * measure(kind, time)).sum()
+            (self.time..)
+                .zip(counts)
+                .map(|(time, count)| count * measure(kind.sprite_at(time).1))
+                .sum()
         };
         (0..).zip(&self.counts).map(of_kind).sum()
     }
