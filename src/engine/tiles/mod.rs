@@ -67,7 +67,6 @@ pub(crate) struct Tiles {
     /// There is none on a bounded grid or under a rule that strobes, where ships stay on tiles.
     spotter: Option<Spotter>,
     threads: Threads,
-    budget: Budget,
     /// The part of the patrols' work that went on great numbers of new ships.
     first_patrols: u64,
     /// The counts for the last steps, if they were counted.
@@ -89,10 +88,9 @@ impl Tiles {
         Self {
             twisted,
             field: Field::new(plane, budget, kernel, simd),
-            fleet: Fleet::default(),
+            fleet: Fleet::new(budget),
             spotter: rule.is_uniform().then(|| Spotter::new(*rule)),
             threads,
-            budget,
             first_patrols: 0,
             survivors: None,
         }
@@ -111,14 +109,14 @@ impl Tiles {
         generations: u64,
         cells: impl FnOnce(&mut dyn FnMut(Patch<'_>) -> Result<()>) -> Result<()>,
     ) -> Result<()> {
-        let Self { field, fleet, twisted, budget, .. } = self;
+        let Self { field, fleet, twisted, .. } = self;
         let Some(spotter) = self.spotter.as_mut().filter(|_| generations >= SHORTEST_FLIGHT) else {
             cells(&mut |patch| field.draw(patch))?;
             return if twisted.is_some() { halo::clear(field) } else { Ok(()) };
         };
         cells(&mut |patch| {
-            let rest = spotter.intercept(patch, field, fleet, *budget);
-            field.map.budget = budget.less(fleet.roster.memory_used());
+            let rest = spotter.intercept(patch, field, fleet);
+            fleet.share_budget(field);
             field.draw(rest.patch((patch.x, patch.y)))
         })?;
         spotter.renew_curiosity();
@@ -154,12 +152,8 @@ impl Tiles {
     }
 
     pub(crate) fn set_budget(&mut self, budget: Budget) {
-        self.budget = budget;
-        self.share_budget();
-    }
-
-    fn share_budget(&mut self) {
-        self.field.map.budget = self.budget.less(self.fleet.roster.memory_used());
+        self.fleet.budget = budget;
+        self.fleet.share_budget(&mut self.field);
     }
 
     pub(crate) fn memory_used(&self) -> u64 {
@@ -262,7 +256,7 @@ impl Tiles {
     fn tend_ships(&mut self, generations: u32, brake: Brake<'_>) -> Result<bool> {
         let mut has_launched = false;
         while let Some(spotter) = self.spotter.as_mut().filter(|it| it.is_on_a_round()) {
-            spotter.go_on(SHIPS_PER_POLL, &mut self.field, &mut self.fleet, self.budget);
+            spotter.go_on(SHIPS_PER_POLL, &mut self.field, &mut self.fleet);
             has_launched = true;
             if spotter.is_on_a_round() && brake.is_on() {
                 return Ok(false);
@@ -273,7 +267,7 @@ impl Tiles {
             let is_done = self.fleet.patrol(&mut self.field, generations, SHIPS_PER_POLL)?;
             if has_launched || !is_done {
                 self.first_patrols += self.fleet.work - work;
-                self.share_budget();
+                self.fleet.share_budget(&mut self.field);
             }
             if is_done || brake.is_on() {
                 return Ok(is_done);

@@ -13,7 +13,7 @@ use super::frame::Frame;
 use super::layout::TileId;
 use super::trial::likely_ships;
 use crate::geometry::Vector;
-use crate::platform::Budget;
+use crate::platform::ones;
 use crate::quadtree::Patch;
 use crate::rule::Rule;
 
@@ -105,20 +105,14 @@ impl Spotter {
     }
 
     /// Launches the ships on up to `most` more tiles of the round.
-    pub(super) fn go_on(
-        &mut self,
-        most: usize,
-        field: &mut Field,
-        fleet: &mut Fleet,
-        budget: Budget,
-    ) {
+    pub(super) fn go_on(&mut self, most: usize, field: &mut Field, fleet: &mut Fleet) {
         for _ in 0..most.min(self.pending.len()) {
             let Some((frame, corner)) = self.pending.pop().and_then(|tile| field.frame_from(tile))
             else {
                 continue;
             };
             if self.look(frame, corner, CUT_DEPTH, field, fleet) {
-                let launched = self.launch(corner, field, fleet, budget);
+                let launched = self.launch(corner, field, fleet);
                 // The tiles that hold the cells exist, so this cannot fail.
                 _ = field.erase(launched.patch(corner));
             }
@@ -135,26 +129,19 @@ impl Spotter {
         patch: Patch<'_>,
         field: &mut Field,
         fleet: &mut Fleet,
-        budget: Budget,
     ) -> Frame {
         let corner = (patch.x, patch.y);
         let frame = Frame::of(patch, corner);
         let is_all_ships = self.look(frame, corner, 0, field, fleet);
-        if is_all_ships { frame ^ self.launch(corner, field, fleet, budget) } else { frame }
+        if is_all_ships { frame ^ self.launch(corner, field, fleet) } else { frame }
     }
 
     /// Launches the last sightings, and returns the cells of those that flew.
-    fn launch(
-        &mut self,
-        corner: Vector,
-        field: &mut Field,
-        fleet: &mut Fleet,
-        budget: Budget,
-    ) -> Frame {
+    fn launch(&mut self, corner: Vector, field: &mut Field, fleet: &mut Fleet) -> Frame {
         let mut launched = Frame::EMPTY;
         for &sighting in &self.sightings {
             self.work += LAUNCH_COST;
-            if fleet.launch(sighting, field, budget) {
+            if fleet.launch(sighting, field) {
                 launched.draw(fleet.roster.catalogue.patch_of(sighting), corner);
                 self.launched += 1;
             }
@@ -204,10 +191,7 @@ impl Spotter {
     ) -> Result<(), Vector> {
         self.sightings.clear();
         let inside = depth..frame.0.len() - depth;
-        let mut rows = frame.occupied_rows();
-        while rows != 0 {
-            let y = rows.trailing_zeros() as usize;
-            rows &= rows - 1;
+        for y in ones(&[frame.occupied_rows().into()]) {
             while frame.0[y] != 0 {
                 let x = frame.0[y].trailing_zeros();
                 if let Some(sighting) = catalogue.recognise(&frame, x, y) {

@@ -84,7 +84,7 @@ impl Twins {
                     && let Some(mut seen) = fleet.roster.catalogue.recognise(&frame, x, y)
                 {
                     seen.corner = (corner.0 + seen.corner.0, corner.1 + seen.corner.1);
-                    if fleet.launch(seen, field, Budget::UNLIMITED) {
+                    if fleet.launch(seen, field) {
                         field.erase(fleet.roster.catalogue.patch_of(seen)).unwrap();
                     }
                 }

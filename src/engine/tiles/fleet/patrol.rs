@@ -58,7 +58,7 @@ const AIRSPACE: Zone = {
 const SURVEY_COST: u64 = 10;
 const SEARCH_COST: u64 = 30;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Fleet {
     pub(crate) roster: Roster,
     agenda: Agenda,
@@ -67,18 +67,30 @@ pub(crate) struct Fleet {
     districts: Option<Traffic<()>>,
     /// The work of the patrols so far, in visits to a tile.
     pub(crate) work: u64,
+    /// The memory for the ships and the tiles together.
+    pub(crate) budget: Budget,
 }
 
 impl Fleet {
+    pub(crate) fn new(budget: Budget) -> Self {
+        let (roster, agenda, observers) = Default::default();
+        Self { roster, agenda, observers, districts: None, work: 0, budget }
+    }
+
+    /// Leaves the tiles whatever the ships do not take.
+    pub(crate) fn share_budget(&self, field: &mut Field) {
+        field.map.budget = self.budget.less(self.roster.memory_used());
+    }
+
     /// Adds a ship to the fleet if it can fly. The caller takes its cells off the tiles.
-    pub(crate) fn launch(&mut self, sighting: Sighting, field: &mut Field, budget: Budget) -> bool {
+    pub(crate) fn launch(&mut self, sighting: Sighting, field: &mut Field) -> bool {
         let (now, roster) = (self.roster.time, &mut self.roster);
         let voyage = roster.voyage_of(sighting);
         let course = roster.course(voyage);
         let memory =
             field.map.memory_used() + roster.memory_used() + roster.most_memory_for(voyage);
         if course.zone_at(now).distance(AIRSPACE) > -2 * LONGEST_SIDE
-            || budget.check(memory).is_err()
+            || self.budget.check(memory).is_err()
         {
             return false;
         }
