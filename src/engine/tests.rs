@@ -7,12 +7,12 @@ use num_traits::Zero;
 
 use super::auto::Familiarity;
 use super::{Board, Engine, Simulation};
+use crate::analysis::built_in;
 use crate::error::Error;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::platform::{Brake, Budget};
 use crate::rule::Rule;
-use crate::{Universe, catalog};
 
 fn advance(simulation: &mut Simulation, generations: u64, pause: Duration) {
     let mut remaining = BigUint::from(generations);
@@ -81,10 +81,9 @@ fn a_gun_becomes_familiar_and_a_soup_does_not() {
             let Board::Tiles(tiles) = &simulation.board else { panic!("tiles were chosen") };
             familiarity.observe(tiles.sample(200));
         }
-        familiarity.share()
+        familiarity.share
     };
-    let gun: Universe = catalog::find("gosper-gun").unwrap().rle().parse().unwrap();
-    assert!(familiarity(gun.to_pattern().unwrap()) > 0.8);
+    assert!(familiarity(built_in("gosper-gun", 0, 0)) > 0.8);
     assert!(familiarity(soup(&mut fastrand::Rng::with_seed(4), 400)) < 0.4);
 }
 

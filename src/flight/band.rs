@@ -59,14 +59,10 @@ impl Band {
 mod tests {
     use super::*;
 
-    fn point(x: i128, y: i128) -> Zone {
-        Zone { min: (x, y), max: (x, y) }
-    }
-
     #[test]
     fn a_band_is_near_what_it_grows_past() {
-        let stream = Band([(point(0, 0), (0, 0)), (point(0, 0), (1, 1))]);
-        let near = |x, y, travel| stream.times_near(Band::rigid(point(x, y), travel), 2);
+        let stream = Band([(Zone::at((0, 0)), (0, 0)), (Zone::at((0, 0)), (1, 1))]);
+        let near = |x, y, travel| stream.times_near(Band::rigid(Zone::at((x, y)), travel), 2);
         assert_eq!(near(5000, 5004, (0, 0)), Some(5002..=FOREVER));
         assert_eq!(near(5000, 5005, (0, 0)), None);
         assert_eq!(near(-3, -3, (0, 0)), None);

@@ -10,9 +10,10 @@ use crate::geometry::{Vector, Zone};
 /// Cells per generation, as a fraction in its lowest terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Velocity {
-    dx: i64,
-    dy: i64,
-    period: i64,
+    /// The cells that it goes along each axis in some generations, and those generations.
+    pub(super) dx: i64,
+    pub(super) dy: i64,
+    pub(super) period: i64,
 }
 
 impl Velocity {
@@ -29,11 +30,6 @@ impl Velocity {
         let (own, theirs) = (i128::from(self.period), i128::from(other.period));
         let gain = |a: i64, b: i64| i128::from(a) * theirs - i128::from(b) * own;
         ((gain(self.dx, other.dx), gain(self.dy, other.dy)), own * theirs)
-    }
-
-    /// The cells that it goes along each axis in some generations, and those generations.
-    pub(super) fn parts(self) -> ([i64; 2], i64) {
-        ([self.dx, self.dy], self.period)
     }
 }
 

@@ -1,7 +1,7 @@
 //! A course over a short way, in numbers that are quick to work with.
 
 use super::approach::{REACH, Time};
-use super::course::Course;
+use super::course::{Course, Velocity};
 use crate::geometry::{Vector, Zone};
 
 /// Fractions are kept with this many binary places.
@@ -26,10 +26,10 @@ impl Leg {
     pub(crate) fn of(course: Course, time: Time) -> (Self, Vector) {
         let zone = course.zone_at(time);
         let max = [(zone.max.0 - zone.min.0) as i32, (zone.max.1 - zone.min.1) as i32];
-        let (steps, period) = course.velocity.parts();
+        let Velocity { dx, dy, period } = course.velocity;
         let pace =
             |step: i64| ((period as i32) << PLACES).checked_div(step as i32).unwrap_or(NEVER);
-        (Self { zone: Zone::new([0, 0], max), paces: steps.map(pace) }, zone.min)
+        (Self { zone: Zone::new([0, 0], max), paces: [dx, dy].map(pace) }, zone.min)
     }
 
     pub(crate) fn moved(self, by: [i32; 2]) -> Self {
@@ -76,7 +76,6 @@ impl Leg {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::flight::course::Velocity;
 
     #[test]
     fn a_leg_is_never_later_than_its_course_and_never_much_earlier() {

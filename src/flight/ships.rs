@@ -22,12 +22,9 @@ impl Body {
     /// Its cells so many generations later or, if negative, earlier.
     pub(crate) fn cells_at(&self, time: i64) -> impl Iterator<Item = Cell> + Clone {
         let (periods, phase) = time.div_mod_floor(&(self.shape.period() as i64));
-        shifted(&self.shape.phases[phase as usize], self.offset_after(periods))
-    }
-
-    fn offset_after(&self, periods: i64) -> (i64, i64) {
         let (dx, dy) = self.shape.displacement;
-        (self.offset.0 + periods * dx, self.offset.1 + periods * dy)
+        let offset = (self.offset.0 + periods * dx, self.offset.1 + periods * dy);
+        shifted(&self.shape.phases[phase as usize], offset)
     }
 
     /// How far it moves in a time that is a whole number of its periods.

@@ -38,7 +38,7 @@ const DYING_TENTHS: u64 = 9;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Size {
     tiles: f64,
-    leaves: f64,
+    pub(super) leaves: f64,
 }
 
 impl Size {
@@ -49,10 +49,6 @@ impl Size {
 
     pub(super) fn set_tiles(&mut self, &TilesReport { tiles, ships, .. }: &TilesReport) {
         self.tiles = tiles as f64 + (SHIP_IN_TILES - 1.0) * ships as f64;
-    }
-
-    pub(super) fn set_leaves(&mut self, leaves: usize) {
-        self.leaves = leaves as f64;
     }
 
     /// Follows a tree that now has so many leaves, and returns the factor by which it has grown.

@@ -10,7 +10,8 @@ const RECENT: f64 = 256.0;
 pub(crate) struct Familiarity {
     /// Part of each hash, at a place that another part gives. It is made at the first sample.
     marks: Vec<u16>,
-    share: f64,
+    /// The share of recent tiles that had been seen: near 0 in a soup, and near 1 in a gun.
+    pub(crate) share: f64,
 }
 
 impl Familiarity {
@@ -26,10 +27,5 @@ impl Familiarity {
             let was_seen = std::mem::replace(&mut self.marks[place], mark) == mark;
             self.share += (f64::from(u8::from(was_seen)) - self.share) / RECENT;
         }
-    }
-
-    /// The share of recent tiles that had been seen: near 0 in a soup, and near 1 in a gun.
-    pub(crate) fn share(&self) -> f64 {
-        self.share
     }
 }

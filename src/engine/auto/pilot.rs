@@ -159,7 +159,7 @@ impl Pilot {
 
     /// The cells now occupy so many leaves. If tiles failed, the last turn is taken up again.
     pub(crate) fn moved_to_tree(&mut self, leaves: usize) {
-        self.size.set_leaves(leaves);
+        self.size.leaves = leaves as f64;
         self.state = State::OnHashLife(Turn { is_outgrown: false, ..self.state.latest_turn() });
     }
 
@@ -288,7 +288,7 @@ impl Pilot {
     }
 
     fn offer(&self, horizon: f64) -> f64 {
-        let terms = Terms::new(self.character, self.trend, self.familiarity.share());
+        let terms = Terms::new(self.character, self.trend, self.familiarity.share);
         self.ledger.offer(terms, self.tile_cost.seconds_for(horizon))
     }
 

@@ -33,11 +33,8 @@ impl Axis {
             let (index, size) = (i64::from((size - 1) / SPAN), i64::from(size));
             let start = index * i64::from(SPAN);
             let too_short = index > 0 && size - start < i64::from(2 * MARGIN);
-            Some((
-                TileIndex(index),
-                start - if too_short { i64::from(2 * MARGIN) } else { 0 },
-                size,
-            ))
+            let borrowed = if too_short { i64::from(2 * MARGIN) } else { 0 };
+            Some((TileIndex(index), start - borrowed, size))
         } else {
             None
         };

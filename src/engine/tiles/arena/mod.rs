@@ -71,17 +71,13 @@ impl Arena {
 
     /// An empty arena, for a rule on the infinite plane.
     pub(crate) fn new(rule: &Rule) -> Self {
-        Self::with_simd(rule, Level::new())
-    }
-
-    fn with_simd(rule: &Rule, simd: Level) -> Self {
         let state = State {
             tiles: bytemuck::zeroed_box(),
             awake: [SlotList::new(), SlotList::new()],
             used: Used { list: SlotList::new(), zone: None, has_overflowed: false },
             envelope: Envelope::new(),
         };
-        Self { state, recorded: Vec::new(), kernel: Kernel::new(rule), simd }
+        Self { state, recorded: Vec::new(), kernel: Kernel::new(rule), simd: Level::new() }
     }
 
     pub(crate) fn clear(&mut self) {

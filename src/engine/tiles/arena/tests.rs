@@ -23,7 +23,7 @@ fn a_reused_arena_follows_the_sparse_engine_through_edits_at_every_simd_level() 
     for (level, rule) in crate::platform::simd_levels().into_iter().flat_map(|level| {
         ["B3/S23", "B36/S23", "B2n3/S23-q"].map(|rule| (level, rule.parse::<Rule>().unwrap()))
     }) {
-        let mut arena = Arena::with_simd(&rule, level);
+        let mut arena = Arena { simd: level, ..Arena::new(&rule) };
         for _ in 0..4 {
             arena.clear();
             let mut pattern = Pattern::new();
