@@ -38,22 +38,18 @@ impl Observers {
     }
 
     pub(super) fn add(&mut self, ship: ShipId, bearing: Bearing, now: Time, length: i32) {
+        let Bearing { district, leg } = bearing;
         let is_current = |observer: &Observer| observer.age(now).is_some();
         if self.by_district.len() >= self.next_pruning {
             self.by_district.retain(|_, observers| observers.iter().any(is_current));
             self.next_pruning = 2 * self.by_district.len() + 4096;
         }
-        let observers = self.by_district.entry(bearing.district).or_default();
+        let observers = self.by_district.entry(district).or_default();
         if observers.len() == observers.capacity() {
             observers.retain(is_current);
             observers.reserve(observers.len() / 4);
         }
-        observers.push(Observer {
-            ship,
-            leg: bearing.leg,
-            start: now as u32,
-            length: length as u32,
-        });
+        observers.push(Observer { ship, leg, start: now as u32, length: length as u32 });
     }
 
     /// The observers of a district, and how much of each one's leg is over.

@@ -125,10 +125,8 @@ impl Roster {
     fn sum(&self, measure: impl Fn(&Sprite) -> u64) -> u64 {
         let of_kind = |(id, counts): (u8, &Vec<u64>)| -> u64 {
             let kind = self.catalogue.kind(KindId(id));
-            (self.time..)
-                .zip(counts)
-                .map(|(time, count)| count * measure(kind.sprite_at(time).1))
-                .sum()
+            let each = |time| measure(kind.sprite_at(time).1);
+            (self.time..).zip(counts).map(|(time, count)| count * each(time)).sum()
         };
         (0..).zip(&self.counts).map(of_kind).sum()
     }
