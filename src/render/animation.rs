@@ -40,7 +40,7 @@ impl<'a> Animation<'a> {
     /// [`Error::Stopped`](crate::Error::Stopped).
     #[must_use]
     pub fn controlled(self, control: &Control<'a>) -> Self {
-        Self { brake: control.brake(), ..self }
+        Self { brake: control.brake, ..self }
     }
 
     /// A copy of the universe runs, in what the original and `bytes_per_visit` leave of the budget.

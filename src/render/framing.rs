@@ -39,7 +39,7 @@ fn with_grid(universe: &Universe) -> BigRect {
 }
 
 fn core(universe: &Universe, control: &Control<'_>) -> Result<Option<BigRect>> {
-    let found = bounds_without_ships(universe, control.brake())?;
+    let found = bounds_without_ships(universe, control.brake)?;
     let Some(BigRect { x, y, width, height }) = found else { return Ok(universe.bounds()) };
     let (width, height) = (width + 2 * REACH, height + 2 * REACH);
     let near = BigRect { x: x - REACH, y: y - REACH, width, height };

@@ -49,7 +49,7 @@ impl Camera {
         path: impl AsRef<Path>,
         control: &Control<'_>,
     ) -> Result<()> {
-        let brake = control.brake();
+        let brake = control.brake;
         let mut dots = Shading::new(self, universe.board(), brake);
         let overlay = Overlay::new(self, universe, None);
         save(path.as_ref(), brake, |file| png::write(&mut dots, &overlay, file, brake))
@@ -66,7 +66,7 @@ impl Camera {
         path: impl AsRef<Path>,
         control: &Control<'_>,
     ) -> Result<()> {
-        let (brake, title) = (control.brake(), universe.metadata().name.as_deref());
+        let (brake, title) = (control.brake, universe.metadata().name.as_deref());
         let mut dots = Shading::new(self, universe.board(), brake);
         let overlay = Overlay::new(self, universe, None);
         save(path.as_ref(), brake, |file| svg::write(&mut dots, &overlay, title, file, brake))

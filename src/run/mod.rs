@@ -65,7 +65,7 @@ impl<'a> Run<'a> {
     /// Those of [`Origin::resume`](crate::Origin::resume) and [`Universe::series`], or one that says
     /// which file is in the way. No file has lost anything then.
     pub fn new(start: Universe, options: RunOptions, control: &Control<'a>) -> Result<Self> {
-        let (records, universe) = Records::open(start, options, control.brake())?;
+        let (records, universe) = Records::open(start, options, control.brake)?;
         Ok(Self { universe, records, watcher: None })
     }
 

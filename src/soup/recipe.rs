@@ -95,7 +95,7 @@ impl Soup {
         let mut universe = match &self.0 {
             SoupRecipe::Named(symmetry, name) => placed(&cells_of(*symmetry, name), options)?,
             SoupRecipe::Random(random) => Universe::drawn(random.frame(), options, |budget| {
-                random.draw(budget, control.brake())
+                random.draw(budget, control.brake)
             })?,
         };
         universe.metadata_mut().name = Some(self.to_string());

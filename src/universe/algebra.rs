@@ -91,7 +91,7 @@ impl Universe {
     pub(super) fn workbench<'a>(&self, control: &Control<'a>) -> Result<(Workbench<'a>, Figure)> {
         control.check()?;
         let tree = self.board().as_tree()?.into_owned();
-        Ok(Workbench::new(tree, self.working_room(), control.brake()))
+        Ok(Workbench::new(tree, self.working_room(), control.brake))
     }
 
     fn check_within_grid(&self, bench: &mut Workbench<'_>, figure: Figure) -> Result<()> {

@@ -81,10 +81,6 @@ impl<'a> Control<'a> {
         self.brake.check()
     }
 
-    pub(crate) fn brake(&self) -> Brake<'a> {
-        self.brake
-    }
-
     /// Reports progress if that is due, and says why to stop if there is a reason.
     pub(crate) fn poll(&mut self, universe: &Universe) -> Result<(), Stop> {
         if let Some((callback, due)) = &mut self.progress

@@ -43,7 +43,7 @@ impl Universe {
         options: Options,
         control: &Control<'_>,
     ) -> Result<Self> {
-        transfer::load(path.as_ref(), control.brake(), |file| {
+        transfer::load(path.as_ref(), control.brake, |file| {
             Self::read_controlled(file, options, control)
         })
     }
@@ -77,7 +77,7 @@ impl Universe {
         options: Options,
         control: &Control<'_>,
     ) -> Result<Self> {
-        let brake = control.brake();
+        let brake = control.brake;
         let document = format::read(&mut input, options.for_reading(), brake)
             .map_err(|error| name_stop(error, brake))?;
         Self::of_document(document, options)
@@ -152,7 +152,7 @@ impl Universe {
         control: &Control<'_>,
     ) -> Result<Vec<Warning>> {
         let path = path.as_ref();
-        transfer::save(path, control.brake(), |file| self.write_for(path, file, format, control))
+        transfer::save(path, control.brake, |file| self.write_for(path, file, format, control))
     }
 
     /// Writes what belongs in a file of that name.
@@ -225,7 +225,7 @@ impl Universe {
         frame: Option<&BigRect>,
         control: &Control<'_>,
     ) -> Result<Vec<Warning>> {
-        let (tree, brake) = (self.board().as_tree()?, control.brake());
+        let (tree, brake) = (self.board().as_tree()?, control.brake);
         if format != Format::Macrocell {
             check_room_for_rows(&tree, self.working_room())?;
         }
@@ -277,7 +277,7 @@ pub fn save_file<T>(
     control: &Control<'_>,
     write: impl FnOnce(&mut dyn Write) -> Result<T>,
 ) -> Result<T> {
-    transfer::save(path.as_ref(), control.brake(), write)
+    transfer::save(path.as_ref(), control.brake, write)
 }
 
 /// Cells are listed from one row of the tree's nodes at a time, with every repeat written out.

@@ -55,7 +55,7 @@ impl Matrix {
     /// [`Error::Parse`](crate::Error::Parse), and a grid of another size an
     /// [`Error::Rule`](crate::Error::Rule).
     pub fn read(mut input: impl Read, options: Options, control: &Control<'_>) -> Result<Self> {
-        let brake = control.brake();
+        let brake = control.brake;
         let (document, frame, dialect) =
             format::read_bordered(&mut input, options.for_reading(), brake, &mut NoSink)
                 .map_err(|error| name_stop(error, brake))?;
@@ -92,7 +92,7 @@ impl Matrix {
         options: Options,
         control: &Control<'_>,
     ) -> Result<Option<Self>> {
-        let brake = control.brake();
+        let brake = control.brake;
         let mut output = BufWriter::with_capacity(OUTPUT_BUFFER, Braked::new(output, brake));
         let mut sink = Streaming::new(&mut output, generations, brake);
         let (document, frame, dialect) =
@@ -115,7 +115,7 @@ impl Matrix {
         options: Options,
         control: &Control<'_>,
     ) -> Result<Self> {
-        let brake = control.brake();
+        let brake = control.brake;
         let (document, frame, origin) =
             format::read_unbordered(&mut input, options.for_reading(), brake)
                 .map_err(|error| name_stop(error, brake))?;
@@ -162,7 +162,7 @@ impl Matrix {
     /// [`Error::Io`](crate::Error::Io), [`Error::Stopped`](crate::Error::Stopped), or
     /// [`Limit::OutputSize`](crate::Limit::OutputSize) before the first byte.
     pub fn write(&self, output: impl Write, control: &Control<'_>) -> Result<()> {
-        let brake = control.brake();
+        let brake = control.brake;
         self.write_array(Braked::new(output, brake)).map_err(|error| name_stop(error, brake))
     }
 

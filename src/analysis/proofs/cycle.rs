@@ -70,7 +70,7 @@ impl Lap {
         control: &mut Control<'_>,
         budget: Budget,
     ) -> Result<Option<(i64, i64)>> {
-        let effort = &Effort::new(control.brake(), budget);
+        let effort = &Effort::new(control.brake, budget);
         loop {
             // A comparison that was stopped is made again.
             let now = self.populations[self.length() as usize];

@@ -146,13 +146,13 @@ impl Search {
     }
 
     fn effort<'a>(&self, control: &Control<'a>) -> Effort<'a> {
-        Effort::new(control.brake(), self.budget)
+        Effort::new(control.brake, self.budget)
     }
 
     fn advance(&mut self, control: &mut Control<'_>) -> Result<Option<Identity>> {
         if let Some(lap) = &mut self.first_lap {
             lap.run(FIRST_LAP.min(self.limit), control, self.budget)?;
-            let identity = lap.identity(&mut Effort::new(control.brake(), self.budget))?;
+            let identity = lap.identity(&mut Effort::new(control.brake, self.budget))?;
             self.first_lap = None;
             return Ok(identity);
         }
@@ -161,7 +161,7 @@ impl Search {
             return Ok(Some(identity.unwrap_or_else(|| self.ended(control))));
         }
         let generations = self.schedule.next_step(self.time);
-        self.now.reach(&(self.time + generations).into(), &mut control.brake().into())?;
+        self.now.reach(&(self.time + generations).into(), &mut control.brake.into())?;
         self.time += generations;
         self.allowance += 300 * generations;
 

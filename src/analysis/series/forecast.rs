@@ -117,8 +117,8 @@ impl Forecast {
         let turn = share.saturating_sub(self.searched_for);
         if turn >= (self.searched_for / 2).max(SHORTEST_TURN) {
             let overrun = GRACE + OVERRUN * self.first_turn + self.searched_for;
-            let brake = control.brake().extended(GRACE).until(now + turn + overrun);
-            let pause = control.brake().until(now + turn).deadline.unwrap_or(now);
+            let brake = control.brake.extended(GRACE).until(now + turn + overrun);
+            let pause = control.brake.until(now + turn).deadline.unwrap_or(now);
             self.search(universe, pause, brake);
             self.searched_for += platform::now() - now;
         }

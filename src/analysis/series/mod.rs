@@ -183,7 +183,7 @@ impl Series<'_> {
     }
 
     fn run_slice(&mut self, target: &BigUint, control: &Control<'_>) -> Result<()> {
-        let slice = control.brake().until(platform::now() + SLICE);
+        let slice = control.brake.until(platform::now() + SLICE);
         self.universe.run_to(target, &mut slice.into()).map(drop)
     }
 
