@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
 
 use super::{Control, Universe};
 use crate::engine::Simulation;
@@ -140,7 +139,7 @@ fn period(
     for time in 1..=LONGEST_PERIOD {
         control.check()?;
         later.advance(1)?;
-        let now = later.population().to_u64().unwrap_or(u64::MAX);
+        let now = later.small_population();
         if now == population
             && time.is_multiple_of(rule.beat())
             && shape(&later.to_pattern()?)? == first

@@ -112,9 +112,9 @@ impl Universe {
         universe
     }
 
-    /// Whether a set of so many cells would fit in the memory budget.
-    pub(crate) fn has_room_for_cells(&self, population: u64) -> bool {
-        Pattern::bytes_for(population) <= self.memory_limit()
+    /// The number of live cells, or `u64::MAX` if there are more.
+    pub(crate) fn small_population(&self) -> u64 {
+        self.population().to_u64().unwrap_or(u64::MAX)
     }
 
     /// The present generation.
@@ -276,7 +276,7 @@ impl Universe {
     /// [`Limit::OutputSize`] if they would not fit in the memory budget, or
     /// [`Error::CoordinateOverflow`] if some lie beyond `i64`.
     pub fn to_pattern(&self) -> Result<Pattern> {
-        if !self.has_room_for_cells(self.population().to_u64().unwrap_or(u64::MAX)) {
+        if Pattern::bytes_for(self.small_population()) > self.memory_limit() {
             return Err(Limit::OutputSize.into());
         }
         self.board().check_within_i64()?;

@@ -1,7 +1,5 @@
 //! Patterns that repeat as a whole, of any size.
 
-use num_traits::ToPrimitive;
-
 use super::likeness::{Earlier, outline};
 use crate::analysis::answers::identity::{Cycle, Identity};
 use crate::analysis::answers::law::Law;
@@ -11,10 +9,6 @@ use crate::flight::{self, Shape};
 use crate::platform::{Budget, Effort};
 use crate::universe::{Control, Universe};
 
-pub(crate) fn population(universe: &Universe) -> u64 {
-    universe.population().to_u64().unwrap_or(u64::MAX)
-}
-
 /// The population of each of the next generations, the present one first.
 pub(crate) fn populations(
     mut universe: Universe,
@@ -22,7 +16,7 @@ pub(crate) fn populations(
     effort: &Effort<'_>,
 ) -> Result<Vec<u64>> {
     let next = |_| {
-        let now = population(&universe);
+        let now = universe.small_population();
         universe.advance_under(1, effort.brake).map(|()| now)
     };
     (0..count).map(next).collect()
@@ -46,7 +40,7 @@ impl Lap {
             start: start.clone(),
             earlier: Earlier::of(start),
             now: start.clone(),
-            populations: vec![population(start)],
+            populations: vec![start.small_population()],
             changes: 0,
             displacement: None,
         }
@@ -87,7 +81,7 @@ impl Lap {
             }
             control.poll(&self.now)?;
             let survivors = self.now.step_counting_survivors(effort.brake)?;
-            let next = population(&self.now);
+            let next = self.now.small_population();
             self.changes += now + next - 2 * survivors;
             self.populations.push(next);
         }

@@ -10,7 +10,6 @@
 //! last interference is therefore among the few times at which a ship is near something else.
 
 use super::crowd::Crowd;
-use super::cycle::population;
 use crate::error::Result;
 use crate::flight::{Body, Shapes, Time};
 use crate::pattern::Pattern;
@@ -68,7 +67,7 @@ impl Ash {
     fn explains(&self, universe: &Universe, time: u64) -> Result<bool> {
         let cells =
             || self.bodies.iter().flat_map(|body| body.cells_at(time as i64 - self.time as i64));
-        if cells().count() as u64 != population(universe) {
+        if cells().count() as u64 != universe.small_population() {
             return Ok(false);
         }
         let mut unexplained = universe.to_pattern()?;

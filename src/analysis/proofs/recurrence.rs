@@ -5,7 +5,7 @@
 //! alive from then on. Parts of it that are three cells apart share no neighbour, and so never
 //! affect each other.
 
-use super::cycle::{self, Lap, population};
+use super::cycle::{self, Lap};
 use super::settled;
 use crate::analysis::answers::census::Object;
 use crate::analysis::answers::identity::{Cycle, Identity, Settled};
@@ -75,7 +75,9 @@ fn first_repeated(
             .iter_mut()
             .try_for_each(|universe| universe.advance_under(middle - time, effort.brake))?;
         let ([a, b], copy) = (&later, |it: &Universe| cycles::copy((it.board(), (0, 0)), effort));
-        if population(a) == population(b) && copy(a)?.any_cell_not_in(&*copy(b)?).is_none() {
+        if a.small_population() == b.small_population()
+            && copy(a)?.any_cell_not_in(&*copy(b)?).is_none()
+        {
             latest = middle;
         } else {
             (earliest, time, pair) = (middle + 1, middle, later);

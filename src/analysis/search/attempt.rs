@@ -3,7 +3,7 @@
 use super::Search;
 use crate::analysis::answers::frame::FARTHEST;
 use crate::analysis::answers::identity::Identity;
-use crate::analysis::proofs::cycle::{self, population};
+use crate::analysis::proofs::cycle;
 use crate::analysis::proofs::growth::{self, Reach};
 use crate::analysis::proofs::proof::{self, MOST_MULTIPLES};
 use crate::error::Result;
@@ -27,7 +27,8 @@ impl Search {
         let hint = num_integer::lcm(hint, now.rule().beat());
         let mut later = now.clone();
         later.advance_under(hint, effort.brake)?;
-        let (population, is_growing) = (population(now), population(&later) > population(now));
+        let (population, is_growing) =
+            (now.small_population(), later.small_population() > now.small_population());
         drop(later);
         if is_growing && time < self.growth_from {
             return Ok(None);
@@ -62,11 +63,11 @@ impl Search {
 /// Whether the population repeats over the second of two periods, for any multiple of `hint` that a
 /// proof would try. Tiles rule that out far sooner than a trace does.
 fn may_have_settled(now: &Universe, hint: u64, effort: &Effort<'_>) -> Result<bool> {
-    let (mut later, mut populations) = (now.clone(), vec![population(now)]);
+    let (mut later, mut populations) = (now.clone(), vec![now.small_population()]);
     for multiple in 1..=MOST_MULTIPLES {
         for _ in 0..2 {
             later.advance_under(hint, effort.brake)?;
-            populations.push(population(&later));
+            populations.push(later.small_population());
         }
         if populations[multiple] == populations[2 * multiple] {
             return Ok(true);

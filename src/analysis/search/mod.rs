@@ -17,7 +17,7 @@ use self::trend::Impression;
 use crate::analysis::answers::frame::Frame;
 use crate::analysis::answers::identity::Identity;
 use crate::analysis::answers::undecided::{Observed, Reason};
-use crate::analysis::proofs::cycle::{self, Lap, population};
+use crate::analysis::proofs::cycle::{self, Lap};
 use crate::analysis::proofs::lifespan::{Ash, Snapshot};
 use crate::analysis::proofs::recurrence;
 use crate::engine::Engine;
@@ -83,7 +83,7 @@ impl Search {
 
     /// A search from the universe's present state, unless that is too large to examine.
     pub(crate) fn new(universe: &Universe, limit: u64, largest: u64) -> Result<Option<Self>> {
-        let initial = population(universe);
+        let initial = universe.small_population();
         if initial > largest.min(MOST_CELLS) {
             return Ok(None);
         }
@@ -165,7 +165,7 @@ impl Search {
         self.time += generations;
         self.allowance += 300 * generations;
 
-        let population = population(&self.now);
+        let population = self.now.small_population();
         if population == 0 {
             let shapes = Shapes::new(self.now.rule());
             let ash = Ash { bodies: Vec::new(), shapes, time: self.time, period: 1 };

@@ -1,7 +1,6 @@
 //! Noticing that a whole pattern has come round again.
 
 use super::schedule::STRIDE;
-use crate::analysis::proofs::cycle::population;
 use crate::analysis::proofs::likeness::{Earlier, outline};
 use crate::engine::cycles::CycleDetector;
 use crate::error::Result;
@@ -34,7 +33,7 @@ impl Repetition {
         time: u64,
         effort: &Effort<'_>,
     ) -> Result<Option<u64>> {
-        let opening = |universe: &Universe| (population(universe), Earlier::of(universe));
+        let opening = |universe: &Universe| (universe.small_population(), Earlier::of(universe));
         if self.opening.is_empty() {
             self.opening.push(opening(start));
         }
@@ -44,7 +43,7 @@ impl Repetition {
         if time < self.quiet_until {
             return Ok(None);
         }
-        let (population, mut bounds) = (population(now), None);
+        let (population, mut bounds) = (now.small_population(), None);
         for (then, (count, earlier)) in (0..time).zip(&mut self.opening) {
             if *count == population && (time - then).is_multiple_of(now.rule().beat()) {
                 let own = || {

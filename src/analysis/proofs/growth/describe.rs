@@ -9,7 +9,6 @@ use crate::analysis::answers::identity::Identity;
 use crate::analysis::answers::law::{Extremes, Grower, Law};
 use crate::analysis::answers::linear::{Core, Growth, Gun, Puffer};
 use crate::analysis::answers::names;
-use crate::analysis::proofs::cycle::population;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::flight::{Body, Shapes, across_seams};
@@ -48,7 +47,7 @@ pub(super) fn identity(
     universe.set_engine(Engine::Tiles)?;
     let mut populations = Vec::new();
     for now in 0..2 * period {
-        populations.push(population(&universe));
+        populations.push(universe.small_population());
         if now < period {
             outflows.iter_mut().for_each(|outflow| outflow.observe(&universe, now));
             rhythms.iter_mut().try_for_each(|rhythm| rhythm.observe(formula, &universe, now))?;

@@ -38,7 +38,6 @@ mod timetable;
 
 use self::formula::Formula;
 use self::timetable::Timetable;
-use super::cycle::population;
 use super::proof::MOST_MULTIPLES;
 use crate::analysis::answers::identity::Identity;
 use crate::engine::Engine;
@@ -135,7 +134,7 @@ impl Scout {
             let stretch = (time - self.time).min(self.time.max(1024));
             self.universe.advance_under(stretch, effort.brake)?;
             self.time += stretch;
-            let cells = population(&self.universe);
+            let cells = self.universe.small_population();
             if cells > self.reach.population
                 || effort.budget.check(Pattern::bytes_for(3 * cells)).is_err()
             {

@@ -50,7 +50,7 @@ fn a_meeting_that_comes_soon_is_waited_for() {
         let identity = prove(&universe, 0, 60, REACH, &mut 0, &mut effort()).unwrap().unwrap();
         universe.advance(50_000).unwrap();
         let law = identity.law().unwrap();
-        assert_eq!(law.population_at_small(50_000), Some(population(&universe).into()));
+        assert_eq!(law.population_at_small(50_000), Some(universe.small_population().into()));
     }
 }
 
