@@ -29,7 +29,7 @@
 mod counts;
 mod iter;
 mod ops;
-mod picture;
+pub(crate) mod picture;
 mod shape;
 mod step;
 
@@ -41,7 +41,6 @@ use rustc_hash::FxBuildHasher;
 
 use self::counts::NeighbourCounts;
 pub use self::iter::{Cells, Generations, IntoCells};
-pub(crate) use self::picture::Excerpt;
 use crate::error::{Error, Result};
 use crate::geometry::{Cell, Rect, Symmetry};
 use crate::rule::Rule;

@@ -8,7 +8,6 @@ mod find;
 mod matrix;
 mod options;
 mod patterns;
-mod picture;
 mod streaming;
 
 use std::fmt;
@@ -27,7 +26,7 @@ use crate::engine::{Board, Engine, Simulation};
 use crate::error::{Error, Limit, Result};
 use crate::format::{Metadata, Warning};
 use crate::geometry::{BigRect, Cell, Rect};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, picture};
 use crate::platform::Budget;
 use crate::rule::Rule;
 
@@ -295,6 +294,27 @@ impl From<Pattern> for Universe {
     /// A universe under Conway's rule.
     fn from(pattern: Pattern) -> Self {
         Self::new(pattern, Rule::LIFE)
+    }
+}
+
+/// Draws the same picture as [`Pattern`] does: the top left 80 columns and 40 rows
+/// of the bounding box, or as many as `{:120.60}` asks for. Only those cells are listed, so the
+/// universe may be of any size.
+///
+/// ```
+/// let glider: lifeplane::Universe = "bo$2bo$3o!".parse()?;
+/// assert_eq!(glider.to_string(), ".O.\n..O\nOOO");
+/// assert_eq!(format!("{glider:2.1}"), ".O\n(cropped from 3 x 3)");
+/// # Ok::<(), lifeplane::Error>(())
+/// ```
+impl fmt::Display for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(bounds) = self.bounds() else { return Ok(()) };
+        let (columns, rows) = picture::size_shown(&bounds, f);
+        let window = BigRect::new(bounds.x.clone(), bounds.y.clone(), columns, rows);
+        // A full budget must not make `to_string` panic.
+        let cells = self.board().crop(&window, Cell::default(), Budget::UNLIMITED);
+        picture::draw(&cells.map_err(|_| fmt::Error)?, Cell::default(), &bounds, f)
     }
 }
 
