@@ -74,37 +74,6 @@ impl Variant {
         let corner = zone.map_or((0, 0), |zone| zone.inflated(1).min);
         Ok(Self { phase, symmetry, corner, live: placed(cells, symmetry, corner, budget)? })
     }
-
-    /// The distinct ones, in each phase and each symmetry of the rule.
-    fn all(
-        object: &Pattern,
-        rule: Rule,
-        budget: Budget,
-        control: &Control<'_>,
-    ) -> Result<Vec<Self>> {
-        let (mut all, mut seen) = (Vec::new(), HashSet::default());
-        let mut room = budget;
-        let mut add = |cells: &Pattern, phase: u64| -> Result<()> {
-            for symmetry in rule.symmetries() {
-                control.check()?;
-                let variant = Self::new(cells, phase, symmetry, room)?;
-                if seen.insert(variant.live.clone()) {
-                    room = room.less(2 * variant.live.memory_used());
-                    all.push(variant);
-                }
-            }
-            Ok(())
-        };
-        add(object, 0)?;
-        if let Some(period) = period(object, rule, budget, control)? {
-            let mut later = alone(object, rule, budget)?;
-            for phase in (0..period).step_by(rule.beat() as usize).skip(1) {
-                later.advance(rule.beat())?;
-                add(&later.to_pattern()?, phase)?;
-            }
-        }
-        Ok(all)
-    }
 }
 
 /// Cells that are turned, and then placed from a corner.
@@ -191,8 +160,36 @@ impl Universe {
         self.find_variants(vec![Variant::new(object, 0, Symmetry::Identity, room)?], room, control)
     }
 
-    fn variants(&self, of: &Pattern, room: Budget, control: &Control<'_>) -> Result<Vec<Variant>> {
-        Variant::all(of, self.present_rule().on(Topology::INFINITE), room, control)
+    /// The distinct variants of an object, in each phase and each symmetry of the rule.
+    fn variants(
+        &self,
+        object: &Pattern,
+        budget: Budget,
+        control: &Control<'_>,
+    ) -> Result<Vec<Variant>> {
+        let rule = self.present_rule().on(Topology::INFINITE);
+        let (mut all, mut seen) = (Vec::new(), HashSet::default());
+        let mut room = budget;
+        let mut add = |cells: &Pattern, phase: u64| -> Result<()> {
+            for symmetry in rule.symmetries() {
+                control.check()?;
+                let variant = Variant::new(cells, phase, symmetry, room)?;
+                if seen.insert(variant.live.clone()) {
+                    room = room.less(2 * variant.live.memory_used());
+                    all.push(variant);
+                }
+            }
+            Ok(())
+        };
+        add(object, 0)?;
+        if let Some(period) = period(object, rule, budget, control)? {
+            let mut later = alone(object, rule, budget)?;
+            for phase in (0..period).step_by(rule.beat() as usize).skip(1) {
+                later.advance(rule.beat())?;
+                add(&later.to_pattern()?, phase)?;
+            }
+        }
+        Ok(all)
     }
 
     /// The memory for the templates of some objects, and as much again for matching them.
