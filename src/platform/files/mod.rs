@@ -7,7 +7,6 @@ mod checkpoint;
 #[cfg(unix)]
 mod descriptor;
 pub(super) mod destination;
-mod identity;
 mod lock;
 pub(super) mod stream;
 mod target;

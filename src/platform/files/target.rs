@@ -1,13 +1,12 @@
 //! A path to write to, checked before any work is done by the steps that the write will take.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
 use super::destination::{Destination, Outlet};
-use super::identity::FileId;
 use super::stream::stoppable;
 use super::{atomic, lock};
 use crate::error::{Error, Result};
@@ -134,6 +133,31 @@ impl Target {
     pub(crate) fn blame(&self, error: impl Into<Error>) -> Error {
         let name = self.destination.as_ref().map_or("standard output".as_ref(), |_| &*self.name);
         error.into().in_file(name)
+    }
+}
+
+/// A regular file, whatever links or descriptors lead to it. It tells whether two names are one
+/// file.
+#[derive(PartialEq, Eq)]
+enum FileId {
+    Open(Handle),
+    /// Where it will be once it is made.
+    Place(PathBuf),
+}
+
+impl FileId {
+    fn of(path: &Path) -> Option<Self> {
+        let existing =
+            fs::metadata(path).is_ok_and(|it| it.is_file()).then(|| Handle::from_path(path));
+        existing.and_then(Self::behind).or_else(|| match Destination::of(path).ok()? {
+            Destination::File(place) => Some(Self::Place(place)),
+            Destination::Outlet(_) => None,
+        })
+    }
+
+    fn behind(handle: io::Result<Handle>) -> Option<Self> {
+        let is_file = |it: &Handle| it.as_file().metadata().is_ok_and(|it| it.is_file());
+        handle.ok().filter(is_file).map(Self::Open)
     }
 }
 
