@@ -9,12 +9,9 @@
 //! # Ok::<(), lifeplane::Error>(())
 //! ```
 
-mod objects;
-
 use std::sync::LazyLock;
 
-pub use self::objects::{NamedObject, objects};
-pub(crate) use self::objects::{object_named, object_with_code};
+use crate::hash::HashMap;
 
 /// A built-in pattern of Conway's Life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +51,67 @@ pub fn all() -> &'static [Entry] {
 pub fn find(name: &str) -> Option<&'static Entry> {
     let wanted = letters(name);
     all().iter().find(|entry| letters(entry.name) == wanted)
+}
+
+/// The code of something that grows does not spell out its cells, so these start one off.
+const PREDECESSORS: [(&str, &str); 2] = [
+    ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "6bo$4bob2o$4bobo$4bo$2bo$obo!"),
+    ("yl384_1_59_7aeb1999980c43b4945fb7fcdb023326", "bobo$o$bo2bo$3b3o9$2b2o$2b2o!"),
+];
+
+/// An object of Conway's Life that has a common name. The table is `objects.tsv`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NamedObject {
+    apgcode: &'static str,
+    name: &'static str,
+    /// Catagolue's name, where it differs.
+    alias: &'static str,
+}
+
+impl NamedObject {
+    /// Its name, as a census gives it.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its canonical apgcode.
+    pub const fn apgcode(&self) -> &'static str {
+        self.apgcode
+    }
+
+    /// Its cells, as an apgcode or RLE.
+    pub(crate) fn cells(&self) -> &'static str {
+        let predecessor = PREDECESSORS.iter().find(|(code, _)| *code == self.apgcode);
+        predecessor.map_or(self.apgcode, |(_, rle)| rle)
+    }
+}
+
+/// Every named object, commonest in ash first. The names are the Life community's, by way of
+/// Catagolue. [`Universe::load`](crate::Universe::load) takes the name or the apgcode.
+///
+/// ```
+/// let commonest = &lifeplane::catalog::objects()[0];
+/// assert_eq!((commonest.name(), commonest.apgcode()), ("block", "xs4_33"));
+/// ```
+pub fn objects() -> &'static [NamedObject] {
+    static OBJECTS: LazyLock<Vec<NamedObject>> = LazyLock::new(|| {
+        let object = |[apgcode, name, alias]: [_; 3]| NamedObject { apgcode, name, alias };
+        rows(include_str!("objects.tsv")).map(object).collect()
+    });
+    &OBJECTS
+}
+
+pub(crate) fn object_with_code(apgcode: &str) -> Option<&'static NamedObject> {
+    static BY_CODE: LazyLock<HashMap<&str, &NamedObject>> =
+        LazyLock::new(|| objects().iter().map(|object| (object.apgcode, object)).collect());
+    BY_CODE.get(apgcode).copied()
+}
+
+/// The object with this name, or the commoner of two that share it.
+pub(crate) fn object_named(name: &str) -> Option<&'static NamedObject> {
+    let wanted = letters(name);
+    let is_wanted = |name: &str| !name.is_empty() && letters(name) == wanted;
+    objects().iter().find(|object| is_wanted(object.name) || is_wanted(object.alias))
 }
 
 /// A name without its case, spaces, hyphens and underscores.
