@@ -2,10 +2,16 @@
 
 /// The places of the bits that are set, lowest first.
 pub(crate) fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(at, &word)| {
-        let rest = |&bits: &u64| Some(bits & (bits - 1)).filter(|&bits| bits != 0);
-        std::iter::successors(Some(word).filter(|&bits| bits != 0), rest)
-            .map(move |bits| at * 64 + bits.trailing_zeros() as usize)
+    words.iter().enumerate().flat_map(|(at, &word)| ones_of(word).map(move |bit| at * 64 + bit))
+}
+
+/// The same, of one word.
+#[inline]
+pub(crate) fn ones_of(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
     })
 }
 

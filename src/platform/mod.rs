@@ -12,7 +12,7 @@ mod stop;
 mod threads;
 pub(crate) mod transfer;
 
-pub(crate) use self::bits::{gathered, ones, spread};
+pub(crate) use self::bits::{gathered, ones, ones_of, spread};
 pub(crate) use self::budget::Budget;
 pub(crate) use self::buffer::{Buffer, prefetch, prefetch_at};
 pub(crate) use self::effort::Effort;

@@ -8,7 +8,7 @@ use super::{FIRST_ROW, Leaf, Level, Node, Quad, Tree};
 use crate::error::{Limit, Result};
 use crate::geometry::{Cell, Vector, Zone};
 use crate::hash::HashMap;
-use crate::platform::Budget;
+use crate::platform::{Budget, ones_of};
 
 /// A small bitmap and the place of its top left corner: the form in which cells travel in bulk.
 /// Bit `i` of a row is column `x + i`.
@@ -36,9 +36,7 @@ impl Patch<'_> {
 
     pub(crate) fn cells(self) -> impl Iterator<Item = Vector> {
         (self.y..).zip(self.rows).flat_map(move |(y, &row)| {
-            let rests = std::iter::successors(Some(row), |rest| Some(rest & rest.wrapping_sub(1)));
-            let rests = rests.take_while(|&rest| rest != 0);
-            rests.map(move |rest| (self.x + i128::from(rest.trailing_zeros()), y))
+            ones_of(row.into()).map(move |column| (self.x + column as i128, y))
         })
     }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use super::node::{Branch, Node};
 use super::store::Store;
 use super::table::NodeTable;
-use crate::platform::Threads;
+use crate::platform::{Threads, ones_of};
 
 /// How many branches are read at once while marking.
 const WAVE: usize = 64;
@@ -68,14 +68,7 @@ impl Marks {
 
     /// The members in a range that starts and ends between words.
     fn within(&self, range: std::ops::Range<usize>) -> impl Iterator<Item = usize> {
-        range.step_by(64).flat_map(|first| {
-            let mut rest = self.word(first);
-            std::iter::from_fn(move || {
-                let index = (rest != 0).then(|| first + rest.trailing_zeros() as usize)?;
-                rest &= rest - 1;
-                Some(index)
-            })
-        })
+        range.step_by(64).flat_map(|first| ones_of(self.word(first)).map(move |bit| first + bit))
     }
 }
 
