@@ -195,27 +195,20 @@ pub(crate) struct Populations(HashMap<Node, f64>);
 
 impl Populations {
     pub(crate) fn population(&mut self, store: &Store, node: Node) -> f64 {
-        let mut path = Vec::new();
-        let mut next = node;
+        if let Some(population) = self.known(store, node) {
+            return population;
+        }
+        let (mut next, mut path) = (node, Vec::new());
         loop {
-            let population = self.known(store, next).or_else(|| {
-                let children = store.children(next);
-                let unknown =
-                    children.into_iter().find(|&child| self.known(store, child).is_none());
-                if let Some(child) = unknown {
-                    path.push(std::mem::replace(&mut next, child));
-                    return None;
-                }
-                let sum = children.into_iter().filter_map(|child| self.known(store, child)).sum();
-                self.0.insert(next, sum);
-                Some(sum)
-            });
-            if let Some(population) = population {
-                match path.pop() {
-                    Some(parent) => next = parent,
-                    None => return population,
-                }
+            let children = store.children(next);
+            if let Some(child) = children.into_iter().find(|&it| self.known(store, it).is_none()) {
+                path.push(std::mem::replace(&mut next, child));
+                continue;
             }
+            let sum = children.into_iter().filter_map(|child| self.known(store, child)).sum();
+            self.0.insert(next, sum);
+            let Some(parent) = path.pop() else { return sum };
+            next = parent;
         }
     }
 

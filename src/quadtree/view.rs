@@ -109,13 +109,12 @@ impl Tree {
             [window.columns(), window.rows()].map(|it| (it >> level.0).max(1) - 1);
         let inner = BigRect::new(x, y, width as u128, height as u128);
         let (mut census, mut total) = (Populations::default(), 0.0);
-        let counted = width > 0 && height > 0 && {
-            let mut add = |_, strip: &Strip| {
-                strip.iter().for_each(|&(_, node)| total += census.population(&self.store, node));
-                Ok(())
-            };
-            self.for_each_strip(level, &inner, &mut add).is_ok()
+        let mut add = |_, strip: &Strip| {
+            strip.iter().for_each(|&(_, node)| total += census.population(&self.store, node));
+            Ok(())
         };
+        let counted =
+            width > 0 && height > 0 && self.for_each_strip(level, &inner, &mut add).is_ok();
         counted && total > most as f64
     }
 
