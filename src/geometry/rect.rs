@@ -90,12 +90,6 @@ impl Rect {
     pub(crate) const fn top_left(&self) -> Cell {
         self.corner
     }
-
-    /// The last cell inside, unless the rectangle is empty.
-    pub(crate) fn bottom_right(&self) -> Option<Cell> {
-        let last = |start: i64, length: u128| Some(start as i128 + length.checked_sub(1)? as i128);
-        Cell::narrowed(last(self.x(), self.width)?, last(self.y(), self.height)?)
-    }
 }
 
 /// A rectangle of any size, anywhere: the bounds of a [`Universe`](crate::Universe).

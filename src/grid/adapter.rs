@@ -2,7 +2,7 @@
 
 use super::CellState;
 use crate::error::{Error, Limit, Result};
-use crate::geometry::{Cell, Rect};
+use crate::geometry::{Cell, Rect, Zone};
 use crate::pattern::Pattern;
 
 /// The most bytes that an array made from a pattern may take.
@@ -61,9 +61,9 @@ impl Pattern {
     ///
     /// As for [`to_grid`](Self::to_grid).
     pub fn to_grid_covering<T: CellState>(&self, original: Rect) -> Result<Grown<T>> {
-        let corners = original.bottom_right().map(|last| [original.top_left(), last]);
-        let window = Rect::enclosing(self.iter().chain(corners.into_iter().flatten()));
-        let window = window.unwrap_or(original);
+        let has_cells = |rect: &Rect| rect.width() > 0 && rect.height() > 0;
+        let covered = self.bounds().into_iter().chain([original]).filter(has_cells);
+        let window = covered.map(Zone::from).reduce(Zone::union).map_or(original, Rect::from);
         Ok(Grown { origin: window.top_left(), board: self.to_grid(window)? })
     }
 }

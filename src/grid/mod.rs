@@ -18,8 +18,6 @@ mod one_pass;
 mod rows;
 mod state;
 
-use std::ops::{Add, BitAnd, BitOr, Shl, Shr, Sub};
-
 pub use self::adapter::{Grown, step_infinite, step_sparse};
 pub use self::in_place::game_of_life;
 pub use self::one_pass::step_one_pass;
@@ -32,7 +30,7 @@ use crate::error::{Error, Result};
 pub trait CellValue: sealed::Integer {}
 
 mod sealed {
-    use super::{Add, BitAnd, BitOr, Shl, Shr, Sub};
+    use std::ops::{Add, BitAnd, BitOr, Shl, Shr, Sub};
 
     pub trait Integer:
         Copy
