@@ -14,7 +14,7 @@ use super::{
     apgcode, decode, detect, image, lif, listing, macrocell, matrix, mcell, npy, picture,
     plaintext, rle,
 };
-use crate::error::{Error, Limit, Result};
+use crate::error::{Limit, Result};
 use crate::geometry::{BigRect, Rect};
 use crate::platform::transfer::Braked;
 use crate::platform::{Brake, Budget};
@@ -79,7 +79,7 @@ pub(crate) fn read_bordered(
             != [Some(width), Some(height)]
     {
         let reason = format!("its grid must be the board's own size, as in :T{width},{height}");
-        return Err(Error::Rule { rule: rule.to_string(), reason });
+        return Err(rule.refusal(&reason));
     }
     let [x, y] = [width, height].map(|side| -BigInt::from(side / 2));
     let tree = reader.centre(canvas, width.into(), height.into())?;
@@ -95,8 +95,7 @@ pub(crate) fn read_unbordered(
 ) -> Result<(Document, BigRect, Corner)> {
     let (reader, cells) = read_cells(input, settings, brake, &mut NoSink)?;
     if reader.header.rule.is_bounded() {
-        let reason = "an infinite board has no bounded grid".into();
-        return Err(Error::Rule { rule: reader.header.rule.to_string(), reason });
+        return Err(reader.header.rule.refusal("an infinite board has no bounded grid"));
     }
     let (frame, corner, tree) = match cells {
         Contents::Placed(tree) => (listing::bounds_of(&tree)?, None, tree),

@@ -101,11 +101,8 @@ impl Threads {
 impl Drop for Team {
     fn drop(&mut self) {
         // In the child of a `fork`, the pool's locks may be held by threads that are not there.
-        if self
-            .pool
-            .get()
-            .is_some_and(|it| it.as_ref().is_some_and(|it| it.1 != std::process::id()))
-        {
+        let pool = self.pool.get().and_then(Option::as_ref);
+        if pool.is_some_and(|(_, owner)| *owner != std::process::id()) {
             std::mem::forget(self.pool.take());
         }
     }
