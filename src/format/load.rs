@@ -16,7 +16,7 @@ use super::{
 };
 use crate::error::{Limit, Result};
 use crate::geometry::{BigRect, Rect};
-use crate::platform::transfer::Braked;
+use crate::platform::transfer::{Braked, name_stop};
 use crate::platform::{Brake, Budget};
 use crate::quadtree::{Canvas, Tree};
 use crate::rule::Topology;
@@ -29,7 +29,8 @@ pub(super) enum Contents {
 
 /// Reads a pattern in any format.
 pub(crate) fn read(input: &mut dyn Read, settings: Settings, brake: Brake<'_>) -> Result<Document> {
-    let (reader, cells) = read_cells(input, settings, brake, &mut NoSink)?;
+    let (reader, cells) =
+        read_cells(input, settings, brake, &mut NoSink).map_err(|error| name_stop(error, brake))?;
     let tree = match cells {
         Contents::Placed(tree) => tree,
         Contents::Framed(Array { canvas, corner: Some(corner), .. }) => {
@@ -63,7 +64,8 @@ pub(crate) fn read_bordered(
     brake: Brake<'_>,
     sink: &mut dyn RowSink,
 ) -> Result<(Document, BigRect, Dialect)> {
-    let (mut reader, Contents::Framed(array)) = read_cells(input, settings, brake, sink)? else {
+    let read = read_cells(input, settings, brake, sink).map_err(|error| name_stop(error, brake))?;
+    let (mut reader, Contents::Framed(array)) = read else {
         return Err(Place::of_byte(0).error(
             b"",
             "this format gives live cells but no border: step it as an infinite board, or give a \
@@ -93,7 +95,8 @@ pub(crate) fn read_unbordered(
     settings: Settings,
     brake: Brake<'_>,
 ) -> Result<(Document, BigRect, Corner)> {
-    let (reader, cells) = read_cells(input, settings, brake, &mut NoSink)?;
+    let (reader, cells) =
+        read_cells(input, settings, brake, &mut NoSink).map_err(|error| name_stop(error, brake))?;
     if reader.header.rule.is_bounded() {
         return Err(reader.header.rule.refusal("an infinite board has no bounded grid"));
     }

@@ -77,9 +77,7 @@ impl Universe {
         options: Options,
         control: &Control<'_>,
     ) -> Result<Self> {
-        let brake = control.brake;
-        let document = format::read(&mut input, options.for_reading(), brake)
-            .map_err(|error| name_stop(error, brake))?;
+        let document = format::read(&mut input, options.for_reading(), control.brake)?;
         Self::of_document(document, options)
     }
 

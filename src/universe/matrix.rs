@@ -55,10 +55,8 @@ impl Matrix {
     /// [`Error::Parse`](crate::Error::Parse), and a grid of another size an
     /// [`Error::Rule`](crate::Error::Rule).
     pub fn read(mut input: impl Read, options: Options, control: &Control<'_>) -> Result<Self> {
-        let brake = control.brake;
         let (document, frame, dialect) =
-            format::read_bordered(&mut input, options.for_reading(), brake, &mut NoSink)
-                .map_err(|error| name_stop(error, brake))?;
+            format::read_bordered(&mut input, options.for_reading(), control.brake, &mut NoSink)?;
         Self::new(document, frame, Edge::Border(dialect), options)
     }
 
@@ -96,8 +94,7 @@ impl Matrix {
         let mut output = BufWriter::with_capacity(OUTPUT_BUFFER, Braked::new(output, brake));
         let mut sink = Streaming::new(&mut output, generations, brake);
         let (document, frame, dialect) =
-            format::read_bordered(&mut input, options.for_reading(), brake, &mut sink)
-                .map_err(|error| name_stop(error, brake))?;
+            format::read_bordered(&mut input, options.for_reading(), brake, &mut sink)?;
         if sink.finish(&dialect).map_err(|error| name_stop(error, brake))? {
             return Ok(None);
         }
@@ -115,10 +112,8 @@ impl Matrix {
         options: Options,
         control: &Control<'_>,
     ) -> Result<Self> {
-        let brake = control.brake;
         let (document, frame, origin) =
-            format::read_unbordered(&mut input, options.for_reading(), brake)
-                .map_err(|error| name_stop(error, brake))?;
+            format::read_unbordered(&mut input, options.for_reading(), control.brake)?;
         Self::new(document, frame, Edge::Open(origin), options)
     }
 
