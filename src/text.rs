@@ -62,6 +62,7 @@ pub fn brief(number: impl Display) -> String {
 }
 
 /// A number as a float, which past about 10^308 is infinite.
+#[cfg(feature = "render")]
 pub fn approximate(number: impl Display) -> f64 {
     number.to_string().parse().unwrap_or(f64::INFINITY)
 }
