@@ -19,6 +19,7 @@ mod map;
 mod set;
 mod special;
 mod spotter;
+mod step;
 mod survey;
 mod survivors;
 mod tally;

@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::axis::Axis;
 use super::layout::{MARGIN, Phase, Position, SPAN};
-use super::visit::Step;
+use super::step::Step;
 use crate::engine::kernel::{Bits, Block, Evolve, SIDE};
 
 /// Steps a tile that is cut short, reads one that is, or lies along a wall.

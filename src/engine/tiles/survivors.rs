@@ -7,7 +7,8 @@
 use super::field::Field;
 use super::layout::Phase;
 use super::special::step_special;
-use super::visit::{Step, window};
+use super::step::Step;
+use super::visit::window;
 use crate::engine::kernel::{Bits, Life};
 use crate::platform::dispatch;
 

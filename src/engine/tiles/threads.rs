@@ -3,7 +3,8 @@
 //! Each thread takes a range of slots, so it writes to its own part of the plane and to its own
 //! set of woken tiles. The result cannot depend on how the work was shared.
 
-use super::visit::{Share, Step, Worker};
+use super::step::Step;
+use super::visit::{Share, Worker};
 use crate::platform;
 
 /// With fewer tiles than this, a thread costs more to hand work to than it saves.

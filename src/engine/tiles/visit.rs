@@ -1,25 +1,13 @@
 //! The hot loop: stepping the tiles that are awake, and waking those that their changes reach.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Simd;
 
-use super::axis::Axis;
-use super::layout::{MARGIN, Phase, Position, SPAN, Sides, TileId};
-use super::map::Links;
+use super::layout::{MARGIN, Phase, SPAN, Sides, TileId};
 use super::set::{Group, TileSet};
 use super::special::step_special;
+use super::step::Step;
 use crate::engine::kernel::{Bits, Block, Evolve, Kernel};
 use crate::platform::dispatch;
-
-/// What all threads read during one step.
-pub(super) struct Step<'a> {
-    pub(super) simd: Level,
-    pub(super) phase: Phase,
-    pub(super) generations: u32,
-    pub(super) source: &'a [Block],
-    pub(super) links: &'a [Links],
-    pub(super) positions: &'a [Option<Position>],
-    pub(super) axes: (&'a Axis, &'a Axis),
-}
 
 /// One thread's share of a step: some tiles, and the slots of the other plane that hold them.
 pub(super) struct Share<'a> {
