@@ -160,8 +160,8 @@ impl Converter {
         let leaves = canvas.leaf_count();
         let tree = life.tree_mut();
         canvas.plant(tree, BigInt::ZERO, BigInt::ZERO)?;
-        tree.store.set_budget(self.budget);
-        tree.store.set_simd(self.simd);
+        tree.store.budget = self.budget;
+        tree.store.simd = self.simd;
         *board = Board::Tree(life);
         Ok(Some(leaves))
     }

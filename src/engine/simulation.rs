@@ -52,7 +52,7 @@ impl Simulation {
 
     /// The same settings, with other cells and no history.
     pub(crate) fn with_other_cells(&self, mut tree: Tree) -> Self {
-        tree.store.set_budget(self.budget());
+        tree.store.budget = self.budget();
         let converter = self.converter.without_parked();
         Self::of(Board::Tree(converter.hashlife(tree)), self.choice, converter)
     }
@@ -86,7 +86,7 @@ impl Simulation {
         match &mut self.board {
             Board::Sparse(_) => {}
             Board::Tiles(tiles) => tiles.set_budget(budget),
-            Board::Tree(life) => life.tree_mut().store.set_budget(budget),
+            Board::Tree(life) => life.tree_mut().store.budget = budget,
         }
     }
 
@@ -187,7 +187,7 @@ impl Simulation {
         if !shift.iter().all(Zero::is_zero) {
             let cells = periods::moved(&self.board, self.rule().topology(), shift, self.spare())?;
             let mut tree = cells.into_tree()?;
-            tree.store.set_budget(self.budget());
+            tree.store.budget = self.budget();
             self.board = Board::Tree(self.converter.hashlife(tree));
         }
         *remaining -= generations;

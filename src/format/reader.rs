@@ -260,7 +260,7 @@ impl<'a> Reader<'a> {
             canvas = moved;
         }
         let mut tree = canvas.into_tree_at(leaves_x, leaves_y)?;
-        tree.store.set_budget(self.budget);
+        tree.store.budget = self.budget;
         Ok(tree)
     }
 

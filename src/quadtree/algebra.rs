@@ -40,7 +40,7 @@ pub(crate) struct Workbench<'a> {
 impl<'a> Workbench<'a> {
     /// A bench that starts with the tree's store, and the tree as a figure on it.
     pub(crate) fn new(mut tree: Tree, budget: Budget, brake: Brake<'a>) -> (Self, Figure) {
-        tree.store.set_budget(budget);
+        tree.store.budget = budget;
         let figure = Figure { root: tree.root, level: tree.level };
         (Self { tree, brake }, figure)
     }

@@ -184,11 +184,11 @@ impl Canvas {
         let mut nodes: Vec<(NodePlace, Node)> = Vec::with_capacity(self.leaves.len());
         let loose =
             self.leaves.allocation_size() + nodes.capacity() * size_of::<(NodePlace, Node)>();
-        tree.store.set_budget(self.budget.less(loose as u64));
+        tree.store.budget = self.budget.less(loose as u64);
         for (square, leaf) in self.leaves {
             nodes.push((square, tree.store.leaf(&leaf)?));
         }
-        tree.store.set_budget(self.budget.less(3 * size_of_val(&*nodes) as u64));
+        tree.store.budget = self.budget.less(3 * size_of_val(&*nodes) as u64);
 
         // Each round pairs up rows and columns, and takes one bit of the offset into account.
         // What is left of the offset ends as 0 or -1.
@@ -208,7 +208,7 @@ impl Canvas {
             nodes = tree.join(nodes, 0, 0)?;
         }
         tree.root = tree.join(nodes, 1, 1)?.pop().map_or(Node::EMPTY, |(_, root)| root);
-        tree.store.set_budget(self.budget);
+        tree.store.budget = self.budget;
         Ok(())
     }
 }

@@ -75,9 +75,7 @@ pub(super) trait Recipe {
                 meter.spend(1)?;
                 if known.len() == known.capacity() {
                     // The old table and the new one, of twice the size, exist side by side.
-                    store
-                        .budget()
-                        .check(store.memory_used() + 3 * known.allocation_size() as u64)?;
+                    store.budget.check(store.memory_used() + 3 * known.allocation_size() as u64)?;
                 }
                 known.insert(key, node);
             }

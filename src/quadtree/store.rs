@@ -12,8 +12,8 @@ use crate::platform::{Budget, Threads, dispatch, prefetch};
 pub(crate) struct Store {
     pub(super) branches: NodeTable<Branch>,
     pub(super) leaves: NodeTable<Leaf>,
-    pub(super) budget: Budget,
-    pub(super) simd: SimdLevel,
+    pub(crate) budget: Budget,
+    pub(crate) simd: SimdLevel,
     /// Those that share the growth of the tables, and the collection of garbage.
     pub(crate) threads: Threads,
 }
@@ -25,22 +25,6 @@ impl Store {
     pub(crate) fn new(budget: Budget) -> Self {
         let (simd, threads) = (SimdLevel::new(), Threads::default());
         Self { branches: NodeTable::new(), leaves: NodeTable::new(), budget, simd, threads }
-    }
-
-    pub(crate) fn simd(&self) -> SimdLevel {
-        self.simd
-    }
-
-    pub(crate) fn set_simd(&mut self, simd: SimdLevel) {
-        self.simd = simd;
-    }
-
-    pub(crate) fn budget(&self) -> Budget {
-        self.budget
-    }
-
-    pub(crate) fn set_budget(&mut self, budget: Budget) {
-        self.budget = budget;
     }
 
     /// The bytes that the tables may take. The rest is for the marks and counts of a walk.

@@ -92,7 +92,7 @@ impl Jump {
             self.descents[0].partial_results = HashMap::default();
         }
         // Every level has a batch in hand, and all of them must fit with room to spare.
-        let affordable = tree.store.budget().bytes() / (4096 * u64::from(tree.level.0));
+        let affordable = tree.store.budget.bytes() / (4096 * u64::from(tree.level.0));
         let batch_size = affordable.clamp(1, LARGEST_BATCH);
         self.affordable_threads = (affordable / (LARGEST_BATCH / 2)).max(1) as usize;
         (self.plan.length, self.plan.root_level) = (length, tree.level);
@@ -111,7 +111,7 @@ impl Jump {
     /// runs out of room, the jump can go on after a collection.
     pub(super) fn run(&mut self, tree: &mut Tree, brake: Brake<'_>) -> Result<Option<Node>> {
         let store = &mut tree.store;
-        let map_budget = store.budget().divided_by(8);
+        let map_budget = store.budget.divided_by(8);
         let map_fits = |leader: &Descent| {
             let bytes = leader.partial_results.allocation_size() as u64;
             map_budget.check(bytes.saturating_sub(SMALL_MAP_BYTES))

@@ -144,7 +144,7 @@ impl HashLife {
             self.collect();
             (self.collections, self.work_at_collection) = (0, None);
             if !self.stride.shorten(length) {
-                return Err(self.tree.store.budget().exceeded());
+                return Err(self.tree.store.budget.exceeded());
             }
         }
         Ok(())

@@ -86,7 +86,7 @@ pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> R
             squares.reserve_exact(squares.len() / 2 + 64);
             let bytes = (squares.capacity() * size_of::<FileNode>()) as u64;
             reader.budget.check(bytes + tree.store.memory_used())?;
-            tree.store.set_budget(reader.budget.less(bytes));
+            tree.store.budget = reader.budget.less(bytes);
         }
         let line = reader.source.peek_line()?;
         let length = line.len();
@@ -111,7 +111,7 @@ pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> R
         }
         reader.source.consume(length);
     }
-    tree.store.set_budget(reader.budget);
+    tree.store.budget = reader.budget;
     if let Some(sign) = traits.sign_of_a_cut(&squares) {
         return Err(reader.source.error(format!("the macrocell file is cut short: {sign}")));
     }

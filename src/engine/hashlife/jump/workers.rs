@@ -47,7 +47,7 @@ pub(super) fn work(
     let (threads, count) = (store.threads.clone(), descents.len());
     let workers = Workers {
         plan,
-        simd: store.simd(),
+        simd: store.simd,
         posted: AtomicU64::new(0),
         errand: RwLock::default(),
         is_over: AtomicBool::new(false),
