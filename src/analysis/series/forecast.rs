@@ -45,6 +45,7 @@ struct ClosedForm {
 }
 
 impl ClosedForm {
+    #[inline(always)]
     fn population_at(&self, generation: &BigUint) -> Option<BigUint> {
         let (Some(generation), Some(origin)) = (generation.to_u64(), self.origin.to_u64()) else {
             return self.law.population_at(&generation.checked_sub(&self.origin)?);
@@ -105,6 +106,7 @@ impl Forecast {
         !matches!(self.state, Stage::Proved(_) | Stage::GaveUp)
     }
 
+    #[inline(always)]
     pub(crate) fn population_at(&self, generation: &BigUint) -> Option<BigUint> {
         let Stage::Proved(form) = &self.state else { return None };
         form.population_at(generation)

@@ -153,8 +153,8 @@ impl Series<'_> {
             None => self.work_towards(&generation, control)?,
         };
         Ok(flow.map_continue(|population| {
-            let next = (generation < self.end).then(|| self.sampling.after(&generation));
-            self.next = next.map(|next| if next < self.end { next } else { self.end.clone() });
+            let next = Some(self.sampling.after(&generation)).filter(|next| *next < self.end);
+            self.next = next.or_else(|| (generation < self.end).then(|| self.end.clone()));
             self.latest.clone_from(&generation);
             Sample { generation, population }
         }))

@@ -22,7 +22,7 @@ impl Sampling {
     }
 
     /// The next one after a generation.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn after(&self, generation: &BigUint) -> BigUint {
         let every = match self {
             Self::Every(every) => every,
