@@ -108,8 +108,8 @@ pub enum Error {
     },
 
     /// A request goes past one of the fixed limits.
-    #[error("{0}")]
-    Limit(Limit),
+    #[error(transparent)]
+    Limit(#[from] Limit),
 
     /// A [`Control`](crate::Control) stopped work that has no partial result to give.
     #[error("{}", if *.0 == Stop::Deadline { "the time ran out" } else { "the work was cancelled" })]
@@ -255,12 +255,6 @@ impl From<Stop> for Error {
     }
 }
 
-impl From<Limit> for Error {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
-    }
-}
-
 /// Why a run ended. In every case the universe is at an exact generation, and can go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use = "a run may have stopped early"]
@@ -281,43 +275,34 @@ impl Stop {
 }
 
 /// A fixed limit that a request went past.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum Limit {
     /// No universe goes past generation 10^1000.
+    #[error("the generation would pass the limit of 10^1000")]
     Generations,
     /// No pattern is more than 4,096 levels deep, or 2^4096 cells across.
+    #[error("the pattern would pass the depth limit of 4,096 levels")]
     Depth,
     /// Input ends at 4 GiB, after decompression.
+    #[error("the input is larger than the limit of 4 GiB after decompression")]
     InputSize,
     /// Output that lists cells one by one would be absurdly large, or its coordinates would not
     /// fit the format.
+    #[error(
+        "the pattern is too large to list cell by cell, or reaches past 64-bit coordinates; save \
+         it as macrocell (.mc), or take a window of it"
+    )]
     OutputSize,
     /// A picture has at least 1 and at most 16,384 pixels on a side.
+    #[error("a picture must be between 1 and 16,384 pixels on a side")]
     PictureSize,
     /// An animation has from 1 to 65,535 frames, and at most 2^32 pixels in all.
+    #[error("an animation must have from 1 to 65,535 frames, and at most 2^32 pixels in all")]
     AnimationSize,
     /// A census counts fewer than 2^64 objects.
+    #[error("the census would pass the limit of 2^64 - 1 objects")]
     CensusSize,
-}
-
-impl fmt::Display for Limit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Generations => "the generation would pass the limit of 10^1000",
-            Self::Depth => "the pattern would pass the depth limit of 4,096 levels",
-            Self::InputSize => "the input is larger than the limit of 4 GiB after decompression",
-            Self::OutputSize => {
-                "the pattern is too large to list cell by cell, or reaches past 64-bit \
-                 coordinates; save it as macrocell (.mc), or take a window of it"
-            }
-            Self::CensusSize => "the census would pass the limit of 2^64 - 1 objects",
-            Self::PictureSize => "a picture must be between 1 and 16,384 pixels on a side",
-            Self::AnimationSize => {
-                "an animation must have from 1 to 65,535 frames, and at most 2^32 pixels in all"
-            }
-        })
-    }
 }
 
 /// No generation or coordinate within the limits takes more characters than this.

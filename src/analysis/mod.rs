@@ -25,7 +25,6 @@ pub use self::answers::linear::{Core, Growth, Gun, Puffer, Stream};
 pub(crate) use self::answers::names::common_name;
 pub use self::answers::prediction::Prediction;
 pub use self::answers::speed::Speed;
-use self::answers::start::Start;
 pub use self::answers::undecided::{Observed, Reason};
 pub(crate) use self::proofs::cache::{Flotilla, ObjectCache, ObjectId};
 pub(crate) use self::proofs::settled::objects_of;
@@ -60,8 +59,8 @@ impl Universe {
     ///
     /// As for [`identify`](Self::identify).
     pub fn identify_with(&self, limit: u64, control: &mut Control<'_>) -> Result<Identity> {
-        let mut identity = Search::identify(self, limit, control)?;
-        identity.law_mut().into_iter().for_each(|law| law.start = Start::of(self.clone()));
+        let identity = Search::identify(self, limit, control)?;
+        identity.law().inspect(|law| law.start.keep(self));
         Ok(identity)
     }
 }
@@ -111,6 +110,11 @@ pub fn apgcode(pattern: &Pattern, rule: Rule) -> Result<Option<String>> {
 /// The cells of a built-in pattern, moved by `(dx, dy)`.
 #[cfg(test)]
 pub(crate) fn built_in(name: &str, dx: i64, dy: i64) -> Pattern {
-    let universe: Universe = crate::catalog::find(name).unwrap().rle().parse().unwrap();
-    universe.to_pattern().unwrap().translated(dx, dy).unwrap()
+    crate::catalog::find(name)
+        .unwrap()
+        .rle()
+        .parse::<Pattern>()
+        .unwrap()
+        .translated(dx, dy)
+        .unwrap()
 }

@@ -134,7 +134,7 @@ impl Board {
 
     /// The live cells in `window`.
     pub(crate) fn to_pattern(&self, window: Rect, budget: Budget) -> Result<Pattern> {
-        self.crop(&window.into(), window.top_left(), budget)
+        self.crop(&window.into(), window.corner, budget)
     }
 
     /// The live cells in `window`, moved so that its corner is at `corner`.

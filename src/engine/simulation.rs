@@ -25,7 +25,7 @@ pub(super) const PATIENCE: Duration = Duration::from_millis(500);
 #[derive(Clone)]
 pub(crate) struct Simulation {
     pub(crate) board: Board,
-    choice: Engine,
+    pub(crate) choice: Engine,
     pub(super) converter: Converter,
     /// The engines that have run, with the latest last.
     pub(crate) used: Vec<Engine>,
@@ -70,10 +70,6 @@ impl Simulation {
     pub(crate) fn starting_at(mut self, generation: &BigUint) -> Self {
         self.converter.is_odd = generation.bit(0);
         self
-    }
-
-    pub(crate) fn choice(&self) -> Engine {
-        self.choice
     }
 
     pub(crate) fn budget(&self) -> Budget {

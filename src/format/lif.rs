@@ -84,7 +84,7 @@ fn coordinate(reader: &mut Reader<'_>) -> Result<i64> {
 
 pub(super) fn write(out: &mut dyn Write, tree: &Tree, header: &Header) -> Result<Option<Warning>> {
     let bounds = bounds_of(tree)?;
-    let corner = bounds.to_rect().ok_or(Limit::OutputSize)?.top_left();
+    let corner = bounds.to_rect().ok_or(Limit::OutputSize)?.corner;
     let length =
         |start: i64, cells: i128| ((start as f64).abs() + cells as f64 + 1.0).log10() + 3.0;
     let line_length = length(corner.x, bounds.columns()) + length(corner.y, bounds.rows());

@@ -18,7 +18,7 @@ use super::{Cell, Zone};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect {
-    corner: Cell,
+    pub(crate) corner: Cell,
     width: u128,
     height: u128,
 }
@@ -85,10 +85,6 @@ impl Rect {
         let row =
             move |y| (0..self.width as i64).map(move |x| Cell::new(self.x() + x, self.y() + y));
         (0..self.height as i64).flat_map(row)
-    }
-
-    pub(crate) const fn top_left(&self) -> Cell {
-        self.corner
     }
 }
 

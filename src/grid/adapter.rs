@@ -64,7 +64,7 @@ impl Pattern {
         let has_cells = |rect: &Rect| rect.width() > 0 && rect.height() > 0;
         let covered = self.bounds().into_iter().chain([original]).filter(has_cells);
         let window = covered.map(Zone::from).reduce(Zone::union).map_or(original, Rect::from);
-        Ok(Grown { origin: window.top_left(), board: self.to_grid(window)? })
+        Ok(Grown { origin: window.corner, board: self.to_grid(window)? })
     }
 }
 

@@ -1,10 +1,7 @@
 //! The in-place step with two bits a cell: the present in bit 0 and the future in bit 1.
 
-use fearless_simd::Level;
-
 use super::{CellState, CellValue, validate};
 use crate::error::Result;
-use crate::platform::dispatch;
 
 /// How many columns are summed at a time, on the stack.
 const STRIP: usize = 512;
@@ -27,12 +24,8 @@ pub fn game_of_life<T: CellState, R: AsMut<[T]>>(board: &mut [R]) -> Result<()> 
     T::step_board(board)
 }
 
-pub(super) fn step_with_two_bits<T: CellValue, R: AsMut<[T]>>(board: &mut [R]) -> Result<()> {
-    dispatch!(Level::new(), _ => step(board))
-}
-
 #[inline(always)]
-fn step<T: CellValue, R: AsMut<[T]>>(board: &mut [R]) -> Result<()> {
+pub(super) fn step<T: CellValue, R: AsMut<[T]>>(board: &mut [R]) -> Result<()> {
     validate(board.iter_mut().map(|row| &*row.as_mut()))?;
     let mut sums = [T::ZERO; STRIP + 2];
     let mut rows = board.iter_mut().map(AsMut::as_mut);

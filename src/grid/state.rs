@@ -1,7 +1,10 @@
 //! Boards of `bool` beside boards of integers.
 
+use fearless_simd::Level;
+
 use super::{CellValue, validate};
 use crate::error::{Error, Result};
+use crate::platform::dispatch;
 
 /// A type that can say whether a cell is alive: `bool`, or any [`CellValue`].
 ///
@@ -34,7 +37,7 @@ impl<T: CellValue> Sealed for T {
     }
 
     fn step_board<R: AsMut<[T]>>(board: &mut [R]) -> Result<()> {
-        super::in_place::step_with_two_bits(board)
+        dispatch!(Level::new(), _ => super::in_place::step(board))
     }
 }
 

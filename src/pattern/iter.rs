@@ -90,15 +90,9 @@ impl<C: Into<Cell>, const N: usize> From<[C; N]> for Pattern {
 #[derive(Clone, Debug)]
 #[must_use = "iterators are lazy"]
 pub struct Generations {
-    pattern: Option<Pattern>,
-    rule: Rule,
-    started: bool,
-}
-
-impl Generations {
-    pub(super) fn new(pattern: Pattern, rule: Rule) -> Self {
-        Self { pattern: Some(pattern), rule, started: false }
-    }
+    pub(super) pattern: Option<Pattern>,
+    pub(super) rule: Rule,
+    pub(super) started: bool,
 }
 
 impl Iterator for Generations {

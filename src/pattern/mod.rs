@@ -161,7 +161,7 @@ impl Pattern {
     /// assert_eq!(populations, [5, 6, 7, 9]);
     /// ```
     pub fn generations(&self, rule: Rule) -> Generations {
-        Generations::new(self.clone(), rule)
+        Generations { pattern: Some(self.clone()), rule, started: false }
     }
 }
 

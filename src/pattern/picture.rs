@@ -18,7 +18,7 @@ const MAX_ROWS: usize = 40;
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(bounds) = self.bounds() else { return Ok(()) };
-        draw(self, bounds.top_left(), &bounds.into(), f)
+        draw(self, bounds.corner, &bounds.into(), f)
     }
 }
 

@@ -51,9 +51,8 @@ fn each_growing_part_gets_its_own_code_whatever_lies_beside_it() {
     assert_eq!(search(searcher, &glider_producer), (vec![GLIDER_PRODUCER.into()], true));
 
     let layer: Pattern = soup("C1", "k_shown29034").into_iter().collect();
-    let pentadecathlon: Universe = "2bo4bo$2ob4ob2o$2bo4bo!".parse().unwrap();
     for (other, layers) in [
-        (pentadecathlon.to_pattern().unwrap().translated(200, 0).unwrap(), 1),
+        ("2bo4bo$2ob4ob2o$2bo4bo!".parse::<Pattern>().unwrap().translated(200, 0).unwrap(), 1),
         (layer.transformed(Symmetry::FlipHorizontal).unwrap().translated(300, 0).unwrap(), 2),
         (layer.translated(120, -120).unwrap(), 2),
     ] {

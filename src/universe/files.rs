@@ -104,8 +104,7 @@ impl Universe {
         let simulation = Self::new_with(Pattern::new(), rule, options)?.simulation;
         let simulation = simulation.with_other_cells(tree).starting_at(&generation);
         let mut universe = Self { simulation, generation, metadata, warnings, is_flattened };
-        universe.set_engine(options.engine)?;
-        Ok(universe)
+        universe.set_engine(options.engine).map(|()| universe)
     }
 
     /// What was lost in loading this universe.

@@ -67,10 +67,9 @@ impl Universe {
     /// As for [`set_engine`](Self::set_engine).
     pub fn new_with(pattern: Pattern, rule: Rule, options: Options) -> Result<Self> {
         let rule = options.rule.unwrap_or(rule);
-        let mut universe =
-            Self::of(Simulation::new(pattern, rule, options.budget(), options.thread_limit()));
-        universe.set_engine(options.engine)?;
-        Ok(universe)
+        let mut simulation =
+            Simulation::new(pattern, rule, options.budget(), options.thread_limit());
+        simulation.choose(options.engine).map(|()| Self::of(simulation))
     }
 
     fn of(simulation: Simulation) -> Self {
@@ -170,7 +169,7 @@ impl Universe {
 
     /// The engine that was chosen.
     pub fn engine(&self) -> Engine {
-        self.simulation.choice()
+        self.simulation.choice
     }
 
     /// Chooses the engine. The cells move over at the next step.

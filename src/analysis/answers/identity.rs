@@ -59,16 +59,6 @@ impl Identity {
             Self::Undecided { .. } => None,
         }
     }
-
-    pub(crate) fn law_mut(&mut self) -> Option<&mut Law> {
-        match self {
-            Self::StillLife(it) | Self::Oscillator(it) | Self::Spaceship(it) => Some(&mut it.law),
-            Self::Dies { law, .. } | Self::Settles(Settled { law, .. }) => Some(law),
-            Self::Gun(Gun { law, .. }) | Self::Grows(Growth { law, .. }) => Some(law),
-            Self::Puffer(it) | Self::Rake(it) => Some(&mut it.law),
-            Self::Undecided { .. } => None,
-        }
-    }
 }
 
 /// A still life, an oscillator or a spaceship.

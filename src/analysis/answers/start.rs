@@ -1,6 +1,6 @@
 //! The state that was identified, kept for the questions that a closed form cannot answer.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use num_bigint::BigUint;
 
@@ -21,15 +21,15 @@ pub(crate) fn run_to(
 
 /// It takes no part in comparing answers. The lock is only there so that they are `Sync`.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Start(Option<Arc<Mutex<Universe>>>);
+pub(crate) struct Start(OnceLock<Arc<Mutex<Universe>>>);
 
 impl Start {
-    pub(crate) fn of(universe: Universe) -> Self {
-        Self(Some(Arc::new(Mutex::new(universe))))
+    pub(crate) fn keep(&self, universe: &Universe) {
+        self.0.get_or_init(|| Arc::new(Mutex::new(universe.clone())));
     }
 
     fn read<T>(&self, read: impl FnOnce(&Universe) -> T) -> T {
-        match &self.0 {
+        match self.0.get() {
             Some(universe) => read(&universe.lock().unwrap_or_else(PoisonError::into_inner)),
             None => read(&Universe::default()),
         }

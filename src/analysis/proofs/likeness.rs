@@ -12,7 +12,7 @@ use crate::universe::Universe;
 /// The bounds of a pattern that is being searched, with their corner at 0 along a finite axis.
 pub(crate) fn outline(universe: &Universe) -> Rect {
     let bounds = universe.bounds().and_then(|bounds| bounds.to_rect()).unwrap_or_default();
-    let (x, y) = free_part(bounds.top_left().into(), &universe.rule());
+    let (x, y) = free_part(bounds.corner.into(), &universe.rule());
     Rect::new(x, y, bounds.width() as u64, bounds.height() as u64)
 }
 

@@ -41,11 +41,11 @@ pub(crate) fn prove(
     for multiple in 1..=MOST_MULTIPLES {
         for _ in 0..2 {
             for _ in 0..hint {
-                *allowance = allowance.checked_sub(trace.cells().len() as u64)?;
+                *allowance = allowance.checked_sub(trace.cells.len() as u64)?;
                 trace.step(effort)?;
             }
             if history.len() < MOST_MULTIPLES {
-                history.push(trace.cells().clone());
+                history.push(trace.cells.clone());
             }
         }
         trace.resolve();
@@ -80,7 +80,7 @@ impl Parts {
         period: u64,
         effort: &mut Effort<'_>,
     ) -> Option<Self> {
-        let mut later = trace.grouped(&trace.cells().clone());
+        let mut later = trace.grouped(&trace.cells.clone());
         let mut parts = Self { period, shapes: Shapes::new(rule), ..Self::default() };
         let mut stationary = HashSet::default();
         for (label, cells) in trace.grouped(before) {

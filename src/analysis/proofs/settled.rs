@@ -91,11 +91,11 @@ pub(crate) fn split(
     effort: &mut Effort<'_>,
 ) -> Option<Vec<(Body, Object)>> {
     let mut trace = Trace::new(shape.phases[0].iter().copied(), shapes.rule);
-    let start = trace.cells().clone();
+    let start = trace.cells.clone();
     (0..shape.period()).try_for_each(|_| trace.step(effort))?;
 
     // Sorted, the two generations are the same cells in the same order, and so the same objects.
-    let mut end = trace.cells().clone();
+    let mut end = trace.cells.clone();
     end.sort_unstable();
     start.iter().zip(end).for_each(|(&(_, before), (_, after))| trace.merge(before, after));
     trace.resolve();

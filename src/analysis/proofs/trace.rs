@@ -79,7 +79,7 @@ pub(crate) struct Trace {
     rule: Rule,
     /// The offsets at which a live cell can matter.
     influence: Vec<(i64, i64)>,
-    cells: Labelled,
+    pub(crate) cells: Labelled,
     groups: Groups,
     /// Where the cells with each label have been.
     zones: Vec<Zone>,
@@ -103,10 +103,6 @@ impl Trace {
             cells,
             shared: HashSet::default(),
         }
-    }
-
-    pub(crate) fn cells(&self) -> &Labelled {
-        &self.cells
     }
 
     /// Advances one generation, unless that takes too much effort.

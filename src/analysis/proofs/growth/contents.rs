@@ -61,9 +61,9 @@ fn traced(
     cells.dedup();
 
     let mut trace = Trace::new(cells, formula.rule);
-    let start = trace.cells().clone();
+    let start = trace.cells.clone();
     (0..length).try_for_each(|_| trace.step(effort))?;
-    let middle = trace.cells().clone();
+    let middle = trace.cells.clone();
     (0..length).try_for_each(|_| trace.step(effort))?;
     trace.resolve();
 
