@@ -4,6 +4,8 @@
 //! give some work only a turn, hand it the same brake with an earlier deadline. Work that comes in
 //! pieces too small to be worth a look at the clock asks through a [`Meter`].
 
+use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -14,11 +16,34 @@ pub(crate) fn now() -> Instant {
     Instant::now()
 }
 
+/// Says whether work is cancelled: an atomic flag, or a function that is asked.
+pub(crate) trait CancelFlag: Sync + RefUnwindSafe {
+    fn is_set(&self) -> bool;
+}
+
+impl CancelFlag for AtomicBool {
+    fn is_set(&self) -> bool {
+        self.load(Ordering::Relaxed)
+    }
+}
+
+impl<F: Fn() -> bool + Sync + RefUnwindSafe> CancelFlag for F {
+    fn is_set(&self) -> bool {
+        self()
+    }
+}
+
+impl fmt::Debug for dyn CancelFlag + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("CancelFlag")
+    }
+}
+
 /// A deadline and a cancel flag, both optional.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Brake<'a> {
     pub(crate) deadline: Option<Instant>,
-    pub(crate) cancel_flag: Option<&'a AtomicBool>,
+    pub(crate) cancel_flag: Option<&'a dyn CancelFlag>,
 }
 
 impl<'a> Brake<'a> {
@@ -37,7 +62,7 @@ impl<'a> Brake<'a> {
 
     /// Says why to stop, if there is a reason.
     pub(crate) fn check(self) -> Result<(), Stop> {
-        if self.cancel_flag.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        if self.cancel_flag.is_some_and(CancelFlag::is_set) {
             Err(Stop::Cancelled)
         } else if self.deadline.is_some_and(|deadline| now() >= deadline) {
             Err(Stop::Deadline)

@@ -1,6 +1,7 @@
 //! Running a universe, and watching or stopping it while it runs.
 
 use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
@@ -64,6 +65,12 @@ impl<'a> Control<'a> {
     /// Stops the run when this flag becomes true. Any thread may set it.
     pub fn cancel_flag(self, flag: &'a AtomicBool) -> Self {
         Self { brake: Brake { cancel_flag: Some(flag), ..self.brake }, ..self }
+    }
+
+    /// Stops the run when `is_cancelled` says so, in place of any flag. It is asked often, on the
+    /// caller's thread and on others, and once true it must stay so.
+    pub fn cancel_when(self, is_cancelled: &'a (impl Fn() -> bool + Sync + RefUnwindSafe)) -> Self {
+        Self { brake: Brake { cancel_flag: Some(is_cancelled), ..self.brake }, ..self }
     }
 
     /// Shows the universe to `callback` about ten times a second, or less often if that would
