@@ -68,7 +68,10 @@ impl Universe {
 
 /// The proper name and the cells of a built-in pattern or a named object.
 fn built_in(word: &str) -> Option<(&'static str, &'static str)> {
-    if let Some(entry) = catalog::find(word) {
+    // No name has this sign, and inline RLE need not wait for the tables.
+    if word.contains('!') {
+        return None;
+    } else if let Some(entry) = catalog::find(word) {
         return Some((entry.name(), entry.rle()));
     }
     // Other apgcodes spell out their own cells.

@@ -49,8 +49,7 @@ pub fn all() -> &'static [Entry] {
 
 /// The pattern with this name. Case, spaces, hyphens and underscores do not matter.
 pub fn find(name: &str) -> Option<&'static Entry> {
-    let wanted = letters(name);
-    all().iter().find(|entry| letters(entry.name) == wanted)
+    all().iter().find(|entry| letters(entry.name).eq(letters(name)))
 }
 
 /// The code of something that grows does not spell out its cells, so these start one off.
@@ -109,14 +108,19 @@ pub(crate) fn object_with_code(apgcode: &str) -> Option<&'static NamedObject> {
 
 /// The object with this name, or the commoner of two that share it.
 pub(crate) fn object_named(name: &str) -> Option<&'static NamedObject> {
-    let wanted = letters(name);
-    let is_wanted = |name: &str| !name.is_empty() && letters(name) == wanted;
-    objects().iter().find(|object| is_wanted(object.name) || is_wanted(object.alias))
+    static BY_NAME: LazyLock<HashMap<Vec<u8>, &NamedObject>> = LazyLock::new(|| {
+        let names = objects().iter().rev().flat_map(|it| [(it.alias, it), (it.name, it)]);
+        names
+            .filter(|(name, _)| !name.is_empty())
+            .map(|(name, it)| (letters(name).collect(), it))
+            .collect()
+    });
+    BY_NAME.get(&Vec::from_iter(letters(name))).copied()
 }
 
 /// A name without its case, spaces, hyphens and underscores.
-fn letters(name: &str) -> String {
-    name.to_ascii_lowercase().replace(['-', '_', ' '], "")
+fn letters(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(|byte| !b"-_ ".contains(byte)).map(|byte| byte.to_ascii_lowercase())
 }
 
 /// The fields of each row of a table, of which the third may be empty.

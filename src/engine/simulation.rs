@@ -51,10 +51,30 @@ impl Simulation {
     }
 
     /// The same settings, with other cells and no history.
+    pub(crate) fn with_pattern(&self, pattern: Pattern) -> Self {
+        Self::of(Board::Sparse(pattern), self.choice, self.converter.without_parked())
+    }
+
+    /// The same, with the cells of a tree. They stay in it unless they are few.
     pub(crate) fn with_other_cells(&self, mut tree: Tree) -> Self {
+        if let Some(pattern) = tree.few_cells(Board::FEW_CELLS).filter(|it| self.has_room_for(it)) {
+            return self.with_pattern(pattern);
+        }
         tree.store.budget = self.budget();
         let converter = self.converter.without_parked();
         Self::of(Board::Tree(converter.hashlife(tree)), self.choice, converter)
+    }
+
+    /// Puts the cells back in a hash set if they are few, and lets go of all else.
+    pub(crate) fn shrink(&mut self) {
+        if let Some(pattern) = self.board.few_cells().filter(|it| self.has_room_for(it)) {
+            self.board = Board::Sparse(pattern);
+            self.forget_experience();
+        }
+    }
+
+    pub(crate) fn has_room_for(&self, pattern: &Pattern) -> bool {
+        pattern.memory_used() <= self.budget().bytes()
     }
 
     pub(crate) fn rule(&self) -> &Rule {
@@ -66,7 +86,7 @@ impl Simulation {
         self.converter.rule.at(self.converter.is_odd)
     }
 
-    /// The same, with cells that are in a tree and at the given generation.
+    /// The same, with cells that are not on tiles and are at the given generation.
     pub(crate) fn starting_at(mut self, generation: &BigUint) -> Self {
         self.converter.is_odd = generation.bit(0);
         self

@@ -76,6 +76,10 @@ impl Pattern {
         Self::default()
     }
 
+    pub(crate) fn with_capacity(cells: usize) -> Self {
+        Self { cells: HashSet::with_capacity_and_hasher(cells, FxBuildHasher), ..Self::new() }
+    }
+
     /// The number of live cells.
     pub fn population(&self) -> usize {
         self.cells.len()
@@ -138,7 +142,7 @@ impl Pattern {
     ///
     /// [`Error::CoordinateOverflow`] if a cell would leave the range of `i64`.
     pub fn translated(&self, dx: i64, dy: i64) -> Result<Self> {
-        self.iter().map(|cell| cell.offset(dx, dy).ok_or(Error::CoordinateOverflow)).collect()
+        self.mapped(|cell| cell.offset(dx, dy))
     }
 
     /// A copy rotated or reflected about the cell `(0, 0)`.
@@ -147,7 +151,16 @@ impl Pattern {
     ///
     /// [`Error::CoordinateOverflow`] if a coordinate of `i64::MIN` would be negated.
     pub fn transformed(&self, symmetry: Symmetry) -> Result<Self> {
-        self.iter().map(|cell| symmetry.apply(cell).ok_or(Error::CoordinateOverflow)).collect()
+        self.mapped(|cell| symmetry.apply(cell))
+    }
+
+    fn mapped(&self, image: impl Fn(Cell) -> Option<Cell>) -> Result<Self> {
+        let mut mapped = Self::with_capacity(self.population());
+        for cell in self {
+            let Some(cell) = image(cell) else { return Err(Error::CoordinateOverflow) };
+            mapped.insert(cell);
+        }
+        Ok(mapped)
     }
 
     /// This pattern and then each generation after it under `rule`.

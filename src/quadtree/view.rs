@@ -6,6 +6,7 @@ use num_traits::ToPrimitive;
 use super::{FIRST_ROW, Leaf, Level, Node, Patch, Populations, Tree};
 use crate::error::Result;
 use crate::geometry::BigRect;
+use crate::pattern::Pattern;
 
 /// Nodes side by side from left to right, each with its column.
 type Strip = [(i128, Node)];
@@ -97,6 +98,26 @@ impl Tree {
                 |&(column, leaf): &(i128, Node)| (column * 16 - dx, self.store.cells(leaf));
             visit(row * 16 - dy, &strip.iter().map(placed).collect::<Vec<_>>())
         })
+    }
+
+    /// The live cells, if there are at most so many and the root is within `i64`. It costs no more
+    /// than listing that many.
+    pub(crate) fn few_cells(&self, most: usize) -> Option<Pattern> {
+        let half = (self.level.0 < i64::BITS).then(|| 1i128 << self.level.down().0)?;
+        let mut pending = vec![(self.root, self.level, -half, i128::from(FIRST_ROW) - half)];
+        let mut cells = Vec::with_capacity(64);
+        while let Some((node, level, x, y)) = pending.pop().filter(|_| cells.len() <= most) {
+            if level == Level::LEAF {
+                let rows = &self.store.cells(node).0.map(u32::from);
+                Patch { x, y, rows }.narrowed_cells().for_each(|cell| cells.push(cell));
+                continue;
+            }
+            let (level, side) = (level.down(), 1i128 << level.down().0);
+            for (at, child) in (0..).zip(self.store.children(node)).filter(|it| !it.1.is_empty()) {
+                pending.push((child, level, x + at % 2 * side, y + at / 2 * side));
+            }
+        }
+        (cells.len() <= most).then(|| cells.into_iter().collect())
     }
 
     /// Whether a window certainly holds more than `most` live cells. It looks only at the large

@@ -3,12 +3,14 @@
 use std::ops::{BitAnd, BitOr, BitXor, Sub};
 
 use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 
 use super::{Control, Universe};
+use crate::engine::Simulation;
 use crate::error::{Error, Result};
 use crate::geometry::{BigRect, Cell, Symmetry};
 use crate::pattern::Pattern;
-use crate::quadtree::{Figure, SetOperation, Workbench};
+use crate::quadtree::{Figure, SetOperation, Tree, Workbench};
 
 /// A change to the cells of a universe: see [`Universe::edited`].
 #[derive(Clone, Debug)]
@@ -58,10 +60,53 @@ impl Universe {
     /// [`Error::OutOfMemory`], [`Error::Stopped`], [`Limit::Depth`](crate::Limit::Depth), or
     /// [`Error::OutsideGrid`] if a cell would leave a bounded grid.
     pub fn edited(&self, edit: Edit<'_>, control: &Control<'_>) -> Result<Self> {
+        control.check()?;
+        let simulation = match self.edit_set(&edit) {
+            Some(pattern) => self.simulation.with_pattern(pattern),
+            None => self.simulation.with_other_cells(self.edit_tree(&edit, control)?),
+        };
+        let mut edited = self.derived(simulation);
+        if let Edit::Union(other)
+        | Edit::Intersection(other)
+        | Edit::SymmetricDifference(other)
+        | Edit::Difference(other) = edit
+        {
+            edited.is_flattened |= other.is_flattened;
+        }
+        Ok(edited)
+    }
+
+    /// This universe with other cells, which no run from its origin would come to.
+    pub(super) fn derived(&self, simulation: Simulation) -> Self {
+        let (generation, metadata) = (self.generation.clone(), self.metadata.clone());
+        let is_flattened = self.is_flattened;
+        let mut derived = Self { generation, metadata, is_flattened, ..Self::of(simulation) };
+        derived.forget_origin();
+        derived
+    }
+
+    /// Makes an edit cell by cell, if they are few. Whatever fails here is left to the tree.
+    fn edit_set(&self, edit: &Edit<'_>) -> Option<Pattern> {
+        let own = self.board().small_set().filter(|_| !self.rule().is_bounded())?;
+        let edited = match edit {
+            Edit::Union(other) => own | other.board().small_set()?,
+            Edit::Intersection(other) => own & other.board().small_set()?,
+            Edit::SymmetricDifference(other) => own ^ other.board().small_set()?,
+            Edit::Difference(other) => own - other.board().small_set()?,
+            Edit::Translate(dx, dy) => own.translated(dx.to_i64()?, dy.to_i64()?).ok()?,
+            Edit::Transform(symmetry) => own.transformed(*symmetry).ok()?,
+            Edit::Crop(window) => {
+                let window = window.to_rect()?;
+                own.iter().filter(|&cell| window.contains(cell)).collect()
+            }
+            Edit::Replace(..) => return None,
+        };
+        Some(edited).filter(|edited| self.simulation.has_room_for(edited))
+    }
+
+    fn edit_tree(&self, edit: &Edit<'_>, control: &Control<'_>) -> Result<Tree> {
         let (mut bench, own) = self.workbench(control)?;
-        let mut is_flattened = self.is_flattened;
         let mut with = |operation, other: &Self| {
-            is_flattened |= other.is_flattened;
             let other = bench.import(&*other.board().as_tree()?)?;
             bench.combined(own, operation, other)
         };
@@ -72,19 +117,15 @@ impl Universe {
             Edit::Intersection(other) => with(SetOperation::Intersection, other),
             Edit::SymmetricDifference(other) => with(SetOperation::SymmetricDifference, other),
             Edit::Difference(other) => with(SetOperation::Difference, other),
-            Edit::Translate(dx, dy) => bench.translated(own, &dx, &dy),
-            Edit::Transform(symmetry) => bench.transformed(own, symmetry),
-            Edit::Crop(window) => bench.cropped(own, &window),
+            Edit::Translate(dx, dy) => bench.translated(own, dx, dy),
+            Edit::Transform(symmetry) => bench.transformed(own, *symmetry),
+            Edit::Crop(window) => bench.cropped(own, window),
             Edit::Replace(old, new) => self.replace(&mut bench, own, old, new, control),
         }?;
         if may_leave_grid {
             self.check_within_grid(&mut bench, figure)?;
         }
-        let simulation = self.simulation.with_other_cells(bench.export(figure)?);
-        let (generation, metadata) = (self.generation.clone(), self.metadata.clone());
-        let mut edited = Self { generation, metadata, is_flattened, ..Self::of(simulation) };
-        edited.forget_past();
-        Ok(edited)
+        bench.export(figure)
     }
 
     /// A copy of the cells to work on. It may take what the universe leaves of the budget.
@@ -129,20 +170,39 @@ impl Universe {
         self.edited(Edit::Crop(window.into()), &Control::new())
     }
 
-    /// A copy that is advanced by so many generations.
+    /// A copy that is advanced by so many generations. If it is small, it keeps only its cells and
+    /// none of the engines' tables.
     ///
     /// # Errors
     ///
     /// As for [`advance_big`](Self::advance_big).
     pub fn after(&self, generations: impl Into<BigUint>) -> Result<Self> {
+        self.after_controlled(generations, &mut Control::new())
+    }
+
+    /// Like [`after`](Self::after), unless `control` stops it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`after`](Self::after), or [`Error::Stopped`].
+    pub fn after_controlled(
+        &self,
+        generations: impl Into<BigUint>,
+        control: &mut Control<'_>,
+    ) -> Result<Self> {
         let mut later = self.clone();
-        later.advance_big(&generations.into()).map(|()| later)
+        later.reach(&(generations.into() + &self.generation), control)?;
+        later.simulation.shrink();
+        Ok(later)
     }
 }
 
 /// Universes are equal if they have the same live cells, whatever their rules and generations.
 impl PartialEq for Universe {
     fn eq(&self, other: &Self) -> bool {
+        if let Some((own, other)) = self.board().small_set().zip(other.board().small_set()) {
+            return own == other;
+        }
         // They have no budget, so they fail only where any allocation would.
         let (own, other) = (self.board().as_tree(), other.board().as_tree());
         own.is_ok_and(|own| other.is_ok_and(|other| own.has_the_cells_of(&other)))

@@ -278,7 +278,7 @@ impl Universe {
             return Err(Limit::OutputSize.into());
         }
         self.board().check_within_i64()?;
-        self.window(Rect::EVERYTHING)
+        self.board().few_cells().map_or_else(|| self.window(Rect::EVERYTHING), Ok)
     }
 }
 
