@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::axis::{Axis, Piece};
 use super::field::Field;
-use super::layout::{Position, SPAN, TileId};
+use super::layout::{Phase, Position, SPAN, TileId};
 use crate::engine::kernel::{Block, SIDE};
 use crate::error::Result;
 use crate::geometry::{Cell, Rect, Zone};
@@ -58,13 +58,6 @@ impl Field {
         window: Option<Rect>,
         mut visit: impl FnMut(Patch<'_>) -> Result<()>,
     ) -> Result<()> {
-        let mut visit_part = |tile: TileId, columns: Piece, rows: Piece| {
-            let block = &self.plane()[tile.slot()];
-            let cells: [u32; SIDE] =
-                std::array::from_fn(|y| (block.row(y) & columns.mask()) >> columns.offset);
-            let cells = &cells[rows.offset as usize..][..rows.len as usize];
-            visit(Patch { x: columns.at, y: rows.at, rows: cells })
-        };
         let tiles_across = |cells: u128| cells / u128::from(SPAN) + 2;
         let is_small = |window: &Rect| {
             tiles_across(window.width()) * tiles_across(window.height()) < self.map.len() as u128
@@ -74,18 +67,28 @@ impl Field {
             for rows in self.map.y.cut(y..y + window.height() as i128, self.phase) {
                 for columns in self.map.x.cut(x..x + window.width() as i128, self.phase) {
                     if let Some(tile) = self.map.get(Position { x: columns.tile, y: rows.tile }) {
-                        visit_part(tile, columns, rows)?;
+                        visit_part(&self.plane()[tile.slot()], columns, rows, &mut visit)?;
                     }
                 }
             }
             return Ok(());
         }
-        for (tile, position) in
-            self.map.iter().filter(|(tile, _)| !self.plane()[tile.slot()].is_empty())
-        {
-            for rows in self.map.y.pieces(position.y, self.phase) {
-                for columns in self.map.x.pieces(position.x, self.phase) {
-                    visit_part(tile, columns, rows)?;
+        self.map.iter().try_for_each(|(tile, position)| {
+            self.visit_tile(&self.plane()[tile.slot()], (position, self.phase), &mut visit)
+        })
+    }
+
+    /// Visits the cells of a block, as those of the tile at a position in some phase.
+    pub(super) fn visit_tile(
+        &self,
+        block: &Block,
+        (position, phase): (Position, Phase),
+        visit: &mut impl FnMut(Patch<'_>) -> Result<()>,
+    ) -> Result<()> {
+        if !block.is_empty() {
+            for rows in self.map.y.pieces(position.y, phase) {
+                for columns in self.map.x.pieces(position.x, phase) {
+                    visit_part(block, columns, rows, visit)?;
                 }
             }
         }
@@ -131,4 +134,16 @@ impl Field {
         }
         Ok(())
     }
+}
+
+fn visit_part(
+    block: &Block,
+    columns: Piece,
+    rows: Piece,
+    visit: &mut impl FnMut(Patch<'_>) -> Result<()>,
+) -> Result<()> {
+    let cells: [u32; SIDE] =
+        std::array::from_fn(|y| (block.row(y) & columns.mask()) >> columns.offset);
+    let cells = &cells[rows.offset as usize..][..rows.len as usize];
+    visit(Patch { x: columns.at, y: rows.at, rows: cells })
 }
