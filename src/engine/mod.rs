@@ -4,6 +4,7 @@ mod auto;
 mod board;
 mod conversion;
 pub(crate) mod cycles;
+mod envelope;
 mod hashlife;
 mod kernel;
 mod periods;

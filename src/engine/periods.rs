@@ -14,7 +14,7 @@ use crate::rule::{Extent, Topology};
 
 /// How many generations lie between two comparisons. Most periods divide it, and it is even, so a
 /// rule that strobes is in the same phase.
-const STRIDE: u64 = 240;
+pub(super) const STRIDE: u64 = 240;
 
 /// With no more generations than this to go, they are just run.
 const SHORT_RUN: u64 = 8 * STRIDE;

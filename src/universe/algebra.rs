@@ -10,6 +10,7 @@ use crate::engine::Simulation;
 use crate::error::{Error, Result};
 use crate::geometry::{BigRect, Cell, Symmetry};
 use crate::pattern::Pattern;
+use crate::platform::Effort;
 use crate::quadtree::{Figure, SetOperation, Tree, Workbench};
 
 /// A change to the cells of a universe: see [`Universe::edited`].
@@ -194,6 +195,35 @@ impl Universe {
         later.reach(&(generations.into() + &self.generation), control)?;
         later.simulation.shrink();
         Ok(later)
+    }
+
+    /// A copy with every cell that is alive now or in any of the next so many generations.
+    ///
+    /// Each generation is run on tiles, until the cells come round in place. On a bounded grid,
+    /// those outside it count as dead.
+    ///
+    /// ```
+    /// let blinker: lifeplane::Universe = "3o!".parse()?;
+    /// assert_eq!(blinker.envelope(u64::MAX)?.to_string(), ".O.\nOOO\n.O.");
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfMemory`], or [`Error::CoordinateOverflow`] if a cell lies beyond `i64`.
+    pub fn envelope(&self, generations: u64) -> Result<Self> {
+        self.envelope_controlled(generations, &Control::new())
+    }
+
+    /// Like [`envelope`](Self::envelope), unless `control` stops it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`envelope`](Self::envelope), or [`Error::Stopped`].
+    pub fn envelope_controlled(&self, generations: u64, control: &Control<'_>) -> Result<Self> {
+        let effort = &mut Effort::new(control.brake, self.working_room());
+        let cells = self.simulation.envelope(generations, effort)?;
+        Ok(self.derived(self.simulation.with_other_cells(cells)))
     }
 }
 

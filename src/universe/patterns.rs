@@ -1,4 +1,4 @@
-//! What a [`Pattern`] does by way of a universe: being parsed, and jumping ahead.
+//! What a [`Pattern`] does by way of a universe: being parsed, and looking ahead.
 
 use std::str::FromStr;
 
@@ -8,8 +8,9 @@ use crate::pattern::Pattern;
 use crate::platform::Budget;
 use crate::rule::Rule;
 
-/// So few steps do not repay moving the cells to a faster engine and back.
-const FEW_GENERATIONS: u64 = 16;
+/// So few generations, or cell-generations, do not repay moving the cells to tiles and back.
+const FEW_GENERATIONS: u64 = 2;
+const LITTLE_WORK: u64 = 64;
 
 impl Pattern {
     /// A copy advanced by so many generations of Conway's Life. Long runs use the fast engines.
@@ -37,13 +38,29 @@ impl Pattern {
     /// As for [`after`](Self::after).
     pub fn after_with(&self, generations: u64, rule: &Rule) -> Result<Self> {
         let mut pattern = self.clone();
-        if generations <= FEW_GENERATIONS {
+        if generations <= FEW_GENERATIONS.max(LITTLE_WORK / self.population().max(1) as u64) {
             let step = |time| pattern.step_within(&rule.after(time), Budget::UNLIMITED);
-            return (0..generations).try_for_each(step).map(|()| pattern);
+            // A clone has none of the scratch space.
+            return (0..generations).try_for_each(step).map(|()| pattern.clone());
         }
         let mut universe = Universe::new(pattern, *rule);
         universe.advance(generations)?;
         universe.to_pattern()
+    }
+
+    /// Every cell that is alive now or in any of the next so many generations of Conway's Life.
+    ///
+    /// ```
+    /// let blinker: lifeplane::Pattern = "3o!".parse()?;
+    /// assert_eq!(blinker.envelope(2)?.population(), 5);
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Universe::envelope`], which takes any rule.
+    pub fn envelope(&self, generations: u64) -> Result<Self> {
+        Universe::from(self.clone()).envelope(generations)?.to_pattern()
     }
 }
 

@@ -51,6 +51,12 @@ impl Block {
         self.words().iter().fold(0, |any, word| any | word) == 0
     }
 
+    /// Brings the live cells of another block to life.
+    pub(crate) fn add(&mut self, other: &Self) {
+        let rows = self.0.as_flattened_mut().iter_mut();
+        rows.zip(other.0.as_flattened()).for_each(|(row, other)| *row |= other);
+    }
+
     /// Which columns and which rows hold a live cell, as a bit each.
     #[inline(always)]
     pub(crate) fn outline(&self) -> [u32; 2] {

@@ -11,7 +11,7 @@ pub(super) const SPREAD: i32 = MARGIN as i32 - 1;
 /// The side of a tile.
 pub(super) const SPAN: u32 = 24;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Phase {
     Even,
     Odd,

@@ -8,6 +8,7 @@ mod arena;
 mod axis;
 mod cells;
 mod district;
+mod envelope;
 mod field;
 mod fleet;
 mod frame;
@@ -34,6 +35,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 pub(crate) use self::arena::Arena;
+pub(crate) use self::envelope::Envelope;
 use self::field::Field;
 use self::fleet::Fleet;
 use self::frame::Frame;
