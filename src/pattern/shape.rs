@@ -32,7 +32,7 @@ impl Pattern {
     }
 
     /// The cells of one orientation as `(y, x)` from the corner of its bounds, in reading order.
-    fn listing(&self, symmetry: Symmetry) -> Vec<(i128, i128)> {
+    pub(crate) fn listing(&self, symmetry: Symmetry) -> Vec<(i128, i128)> {
         let images = self.iter().map(|cell| symmetry.map(cell.x.into(), cell.y.into()));
         let corner = images.clone().reduce(|(left, top), (x, y)| (left.min(x), top.min(y)));
         let (left, top) = corner.unwrap_or_default();

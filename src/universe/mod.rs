@@ -9,6 +9,7 @@ mod matrix;
 mod options;
 mod patterns;
 mod streaming;
+mod variants;
 
 use std::fmt;
 

@@ -3,12 +3,10 @@
 use std::ops::RangeInclusive;
 
 use num_bigint::BigUint;
-use num_integer::Integer;
 
 use super::census::CensusEntry;
 use super::law::Law;
 use super::speed::Speed;
-use crate::geometry::Vector;
 use crate::pattern::Pattern;
 use crate::universe::Control;
 
@@ -144,9 +142,4 @@ impl Stream {
     pub fn speed(&self) -> Speed {
         Speed::new(self.displacement, self.period)
     }
-}
-
-/// The [`Stream::lane`] of a point, for ships with this displacement.
-pub(crate) fn lane((x, y): Vector, (dx, dy): (i64, i64)) -> i128 {
-    (i128::from(dy) * x - i128::from(dx) * y) / i128::from(dx.gcd(&dy))
 }

@@ -4,6 +4,8 @@ use std::fmt;
 
 use num_integer::Integer;
 
+use crate::flight::compass;
+
 /// A velocity. It displays as Life users write it: `c/4 diagonal`, `2c/5 orthogonal`, `(23,5)c/79`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Speed {
@@ -19,14 +21,7 @@ impl Speed {
     /// The nearest point of the compass, with north at the top, or `None` if it does not move.
     /// Any motion along both axes counts as diagonal.
     pub fn direction(&self) -> Option<&'static str> {
-        const COMPASS: [[&str; 3]; 3] = [
-            ["north-west", "north", "north-east"],
-            ["west", "", "east"],
-            ["south-west", "south", "south-east"],
-        ];
-        let (dx, dy) = self.displacement;
-        Some(COMPASS[(dy.signum() + 1) as usize][(dx.signum() + 1) as usize])
-            .filter(|name| !name.is_empty())
+        compass((self.displacement.0.signum(), self.displacement.1.signum()))
     }
 }
 

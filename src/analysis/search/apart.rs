@@ -7,8 +7,8 @@
 use crate::analysis::answers::frame::Frame;
 use crate::analysis::answers::identity::{Identity, Settled};
 use crate::analysis::answers::law::Extremes;
-use crate::analysis::answers::linear::{Stream, lane};
-use crate::flight::{Band, REACH};
+use crate::analysis::answers::linear::Stream;
+use crate::flight::{Band, REACH, lane};
 use crate::geometry::{Cell, Vector, Zone};
 use crate::pattern::Pattern;
 use crate::platform::Effort;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use lifeplane::{Engine, Match, Symmetry};
+use lifeplane::{BigInt, Engine, Match, Symmetry};
 
 use crate::input::Input;
 use crate::text::grouped;
@@ -45,21 +45,35 @@ pub fn run(args: &Args) -> Result<()> {
     }?;
     let (count, first) = (found.count(), found.iter().take(args.first as usize));
     if args.json {
-        let rows = first.map(|Match { x, y, phase, symmetry, .. }| {
-            format!(r#"{{"x":"{x}","y":"{y}","phase":{phase},"symmetry":"{}"}}"#, name(symmetry))
+        let rows = first.map(|found| {
+            let Match { x, y, phase, symmetry, .. } = &found;
+            let flight = flight(&found).map(|(direction, lane, time)| {
+                format!(r#","direction":"{direction}","lane":"{lane}","time":"{time}""#)
+            });
+            let (symmetry, flight) = (name(*symmetry), flight.unwrap_or_default());
+            format!(r#"{{"x":"{x}","y":"{y}","phase":{phase},"symmetry":"{symmetry}"{flight}}}"#)
         });
         let rows = Vec::from_iter(rows).join(",");
         return Ok(standard::print_line(&format!(r#"{{"count":"{count}","matches":[{rows}]}}"#))?);
     }
     let noun = if count == 1u8.into() { "match" } else { "matches" };
     standard::print_line(&format!("{} {noun}", grouped(&count)))?;
-    for Match { x, y, phase, symmetry, .. } in first {
-        standard::print_line(&format!("  at ({x}, {y}), phase {phase}, {}", name(symmetry)))?;
+    for found in first {
+        let Match { x, y, phase, symmetry, .. } = &found;
+        let flight = flight(&found).map(|(direction, lane, time)| {
+            format!(", heading {direction} on lane {lane}, time {time}")
+        });
+        let (symmetry, flight) = (name(*symmetry), flight.unwrap_or_default());
+        standard::print_line(&format!("  at ({x}, {y}), phase {phase}, {symmetry}{flight}"))?;
     }
     if args.first > 0 && count > args.first.into() {
         standard::print_line(&format!("  and {} more", grouped(count - args.first)))?;
     }
     Ok(())
+}
+
+fn flight(found: &Match) -> Option<(&str, &BigInt, &BigInt)> {
+    Some((found.direction?, found.lane.as_ref()?, found.time.as_ref()?))
 }
 
 fn name(symmetry: Symmetry) -> &'static str {
