@@ -6,7 +6,7 @@ use std::{fmt, io};
 use num_bigint::BigUint;
 
 use crate::geometry::Cell;
-use crate::text::brief;
+use crate::text::{brief, counted};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -105,6 +105,23 @@ pub enum Error {
         target: BigUint,
         /// The generation of the universe.
         current: BigUint,
+    },
+
+    /// This cell is not found to be part of any [object](crate::Universe::objects).
+    #[error(
+        "the cells at {0} are not found to be a still life, an oscillator or a spaceship, and only \
+         those can be listed as objects or rewound"
+    )]
+    NotPeriodic(Cell),
+
+    /// Objects cannot be [rewound](crate::Universe::rewound) so far, since they would meet.
+    #[error("cannot rewind so far: {objects} would collide, {} back", counted(.generations, "generation"))]
+    #[non_exhaustive]
+    Collision {
+        /// Two of them, by their names and present places.
+        objects: String,
+        /// How long ago they affect each other. Rewinding by one less works.
+        generations: BigUint,
     },
 
     /// A request goes past one of the fixed limits.

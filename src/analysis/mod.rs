@@ -15,6 +15,7 @@
 //! ```
 
 mod answers;
+mod objects;
 mod proofs;
 mod search;
 mod series;
@@ -34,6 +35,7 @@ pub(crate) use self::series::sampling::Sampling;
 pub use self::series::{Sample, Series};
 use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::platform::{Brake, Budget, Effort};
 use crate::rule::Rule;
 use crate::universe::{Control, Universe};
 
@@ -67,6 +69,7 @@ impl Universe {
 
 /// Splits a pattern into the still lifes, oscillators and spaceships that it consists of, or
 /// returns `None` if it is not proved to be just that: objects that never affect each other.
+/// [`Universe::objects`] also takes those that will meet.
 ///
 /// ```
 /// use lifeplane::{Rule, Universe, analysis};
@@ -82,14 +85,8 @@ impl Universe {
 ///
 /// As for [`Universe::identify`].
 pub fn objects(pattern: &Pattern, rule: Rule) -> Result<Option<Vec<Object>>> {
-    Ok(match Universe::new(pattern.clone(), rule).identify()? {
-        Identity::Dies { lifespan: 0, .. } => Some(Vec::new()),
-        Identity::Settles(ash) if ash.lifespan == 0 => Some(ash.objects),
-        Identity::StillLife(cycle) | Identity::Oscillator(cycle) | Identity::Spaceship(cycle) => {
-            objects_of(pattern, rule, cycle.period)
-        }
-        _ => None,
-    })
+    let effort = &mut Effort::new(Brake::NONE, Budget::for_this_machine());
+    objects::of_ash(&Universe::new(pattern.clone(), rule), pattern, &mut Control::new(), effort)
 }
 
 /// The canonical apgcode of a still life, oscillator or spaceship, or `None` if the pattern is

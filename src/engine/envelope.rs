@@ -28,7 +28,7 @@ impl Simulation {
         for time in 1..=generations {
             let Board::Tiles(tiles) = &mut board else { unreachable!("they were just moved") };
             let visits = envelope.add_next(tiles, effort.budget)?;
-            effort.spend(visits).map_or_else(|| effort.check(), Ok)?;
+            effort.spend(visits).ok_or_else(|| effort.failure())?;
             let mut has_come_round =
                 || cycles.observe(time, &board, None, effort).is_ok_and(|it| it.is_some());
             if visits == 0 || (time.is_multiple_of(STRIDE) && has_come_round()) {

@@ -2,7 +2,7 @@
 
 use super::budget::Budget;
 use super::stop::{Brake, Meter};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// A traced cell has up to nine squares round it, a zone, and a place in a dozen past generations.
 const BYTES_PER_TRACED_CELL: u64 = 1024;
@@ -30,6 +30,11 @@ impl<'a> Effort<'a> {
     /// Whether to go on after work on so many cells or bodies.
     pub(crate) fn spend(&mut self, work: usize) -> Option<()> {
         self.meter.spend(work + 1).ok()
+    }
+
+    /// Why more work was refused.
+    pub(crate) fn failure(&self) -> Error {
+        self.check().err().unwrap_or_else(|| self.budget.exceeded())
     }
 
     /// Fails if the brake is on.

@@ -86,6 +86,13 @@ impl Universe {
         derived
     }
 
+    /// This universe with the cells of another, at some generation.
+    pub(crate) fn with_cells_of(&self, other: &Self, generation: BigUint) -> Result<Self> {
+        let simulation = self.simulation.with_other_cells(other.board().as_tree()?.into_owned());
+        let derived = self.derived(simulation.starting_at(&generation));
+        Ok(Self { generation, ..derived })
+    }
+
     /// Makes an edit cell by cell, if they are few. Whatever fails here is left to the tree.
     fn edit_set(&self, edit: &Edit<'_>) -> Option<Pattern> {
         let own = self.board().small_set().filter(|_| !self.rule().is_bounded())?;

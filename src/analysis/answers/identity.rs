@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use num_bigint::BigInt;
+
 use super::census::{CensusEntry, Object, census};
 use super::law::Law;
 use super::linear::{Growth, Gun, Puffer};
@@ -102,6 +104,8 @@ pub struct Settled {
     /// that, they are placed from the top left corner of its bounds. An object that reaches beyond
     /// `i64` is given without its cells.
     pub objects: Vec<Object>,
+    /// The place that they are placed from.
+    pub(crate) corner: (BigInt, BigInt),
     /// The same as they lay for the proof, if that differs.
     pub(crate) framed_objects: Option<Vec<Object>>,
     /// How many there are of each, commonest first.
@@ -113,6 +117,7 @@ impl Settled {
     /// The populations are those of one period, from the lifespan on.
     pub(crate) fn new(lifespan: u64, objects: Vec<Object>, populations: &[u64]) -> Self {
         let (census, law) = (census(&objects), Law::periodic(lifespan, populations));
-        Self { lifespan, population: populations[0], objects, framed_objects: None, census, law }
+        let (population, corner) = (populations[0], Default::default());
+        Self { lifespan, population, objects, corner, framed_objects: None, census, law }
     }
 }

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
 
-use super::census::CensusEntry;
-use super::identity::{Cycle, Identity};
+use super::census::{CensusEntry, Object};
+use super::identity::{Cycle, Identity, Settled};
 use super::linear::{Core, Stream};
 use super::undecided::{Observed, Reason};
 
@@ -18,7 +18,13 @@ impl Identity {
     /// # Ok::<(), lifeplane::Error>(())
     /// ```
     pub fn to_json(&self) -> String {
-        to_value(self).to_string()
+        let mut json = to_value(self).to_string();
+        if let Self::Settles(ash) = self {
+            // They may be millions, which as one `Value` would take ten times the memory of text.
+            let objects = Vec::from_iter(ash.objects.iter().map(|it| object(it, ash).to_string()));
+            json.insert_str(json.len() - 1, &format!(r#","objects":[{}]"#, objects.join(",")));
+        }
+        json
     }
 }
 
@@ -74,6 +80,15 @@ fn with_law(mut answer: Value, period: u64, growth: &RangeInclusive<u64>, since:
     answer["max_growth"] = json!(growth.end());
     answer["since"] = json!(since);
     answer
+}
+
+fn object(it: &Object, Settled { corner: (x, y), .. }: &Settled) -> Value {
+    let place = it.cells.bounds().map(|at| ((x + at.x()).to_string(), (y + at.y()).to_string()));
+    let (x, y) = place.unzip();
+    json!({
+        "apgcode": it.apgcode, "name": it.name, "period": it.period,
+        "displacement": it.displacement, "x": x, "y": y,
+    })
 }
 
 fn census(entries: &[CensusEntry]) -> Value {

@@ -17,12 +17,16 @@ pub(crate) fn common_name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
 }
 
 /// `s` and the population, `p` and the period, or for a ship `q` and the period.
-pub(crate) fn prefix(shape: &Shape) -> String {
-    match (shape.period(), shape.displacement) {
-        (1, (0, 0)) => format!("s{}", shape.phases[0].len()),
-        (period, (0, 0)) => format!("p{period}"),
-        (period, _) => format!("q{period}"),
+pub(crate) fn prefix(period: u64, displacement: (i64, i64), population: usize) -> String {
+    match (period, displacement) {
+        (1, (0, 0)) => format!("s{population}"),
+        (_, (0, 0)) => format!("p{period}"),
+        _ => format!("q{period}"),
     }
+}
+
+fn prefix_of(shape: &Shape) -> String {
+    prefix(shape.period(), shape.displacement, shape.phases[0].len())
 }
 
 /// The shortest and then first code, over all phases and the symmetries that the rule has.
@@ -51,7 +55,7 @@ pub(crate) fn apgcode(shape: &Shape, rule: &Rule) -> Option<String> {
             }
         }
     }
-    Some(format!("x{}_{}", prefix(shape), best?))
+    Some(format!("x{}_{}", prefix_of(shape), best?))
 }
 
 /// A linear map of the grid, as the rows of its matrix.
@@ -110,7 +114,7 @@ fn from_corner(
 
 /// The apgcode, or failing that one without cells, and the common name.
 pub(crate) fn describe(shape: &Shape, rule: &Rule) -> (String, Option<&'static str>) {
-    let code = apgcode(shape, rule).unwrap_or_else(|| format!("ov_{}", prefix(shape)));
+    let code = apgcode(shape, rule).unwrap_or_else(|| format!("ov_{}", prefix_of(shape)));
     let name = common_name(&code, rule);
     (code, name)
 }

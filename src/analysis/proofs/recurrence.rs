@@ -7,8 +7,7 @@
 
 use super::cycle::{self, Lap};
 use super::settled;
-use crate::analysis::answers::census::Object;
-use crate::analysis::answers::identity::{Cycle, Identity, Settled};
+use crate::analysis::answers::identity::{Identity, Settled};
 use crate::engine::{Engine, cycles};
 use crate::error::Result;
 use crate::flight::Shapes;
@@ -54,7 +53,8 @@ pub(crate) fn identify(
             .then(|| settled::traced_objects(&part, &mut shapes, cycle.period, effort));
         // A trace that was cut short must not pass for one that was too costly.
         control.check()?;
-        objects.extend(traced.flatten().unwrap_or_else(|| vec![whole_object(part, cycle)]));
+        objects
+            .extend(traced.flatten().unwrap_or_else(|| vec![settled::whole_object(part, cycle)]));
     }
     settled::sort(&mut objects);
     Ok(Some(Identity::Settles(Settled::new(lifespan, objects, &populations))))
@@ -113,12 +113,4 @@ fn take_part(envelope: &mut Pattern, seed: Cell, grid: Topology) -> Pattern {
         }
     }
     part
-}
-
-fn whole_object(cells: Pattern, Cycle { period, apgcode, name, .. }: Cycle) -> Object {
-    let apgcode = apgcode.unwrap_or_else(|| match period {
-        1 => format!("ov_s{}", cells.population()),
-        _ => format!("ov_p{period}"),
-    });
-    Object { cells, period, displacement: (0, 0), apgcode, name }
 }

@@ -7,7 +7,7 @@ use super::lifespan::{Ash, Snapshot};
 use super::trace::Trace;
 use crate::analysis::answers::census::Object;
 use crate::analysis::answers::frame::FARTHEST;
-use crate::analysis::answers::identity::{Identity, Settled};
+use crate::analysis::answers::identity::{Cycle, Identity, Settled};
 use crate::analysis::answers::law::Law;
 use crate::analysis::answers::names;
 use crate::error::Result;
@@ -56,13 +56,21 @@ pub(crate) fn traced_objects(
     objects(&[whole], shapes, 0, effort)
 }
 
+/// A pattern that repeats as a whole, as one object.
+pub(crate) fn whole_object(cells: Pattern, cycle: Cycle) -> Object {
+    let Cycle { period, displacement, apgcode, name, .. } = cycle;
+    let without_cells =
+        || format!("ov_{}", names::prefix(period, displacement, cells.population()));
+    Object { apgcode: apgcode.unwrap_or_else(without_cells), cells, period, displacement, name }
+}
+
 /// Puts objects in reading order.
 pub(crate) fn sort(objects: &mut [Object]) {
     objects.sort_by_cached_key(|object| object.cells.iter().map(|cell| (cell.y, cell.x)).min());
 }
 
 /// The separate objects in some bodies, so many generations later.
-fn objects(
+pub(crate) fn objects(
     bodies: &[Body],
     shapes: &mut Shapes,
     time: i64,
@@ -97,7 +105,7 @@ pub(crate) fn split(
     // Sorted, the two generations are the same cells in the same order, and so the same objects.
     let mut end = trace.cells.clone();
     end.sort_unstable();
-    start.iter().zip(end).for_each(|(&(_, before), (_, after))| trace.merge(before, after));
+    start.iter().zip(end).for_each(|(&(_, before), (_, after))| _ = trace.merge(before, after));
     trace.resolve();
 
     let parts = trace.grouped(&start).into_values().map(|cells| {

@@ -146,8 +146,8 @@ impl Trace {
         Some(())
     }
 
-    pub(crate) fn merge(&mut self, a: Label, b: Label) {
-        self.groups.merge(a, b);
+    pub(crate) fn merge(&mut self, a: Label, b: Label) -> Label {
+        self.groups.merge(a, b)
     }
 
     /// Merges each group that would have given birth alone with those that prevented it. It goes

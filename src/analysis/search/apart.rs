@@ -58,6 +58,7 @@ fn bands_of_growth(Extremes { cores, strands }: &Extremes) -> Vec<Band> {
 /// Moves the cells of an answer from a narrowed frame to their true places.
 pub(crate) fn restore(identity: &mut Identity, frame: &Frame) {
     match (frame, identity) {
+        (Frame::Corner(_), Identity::Settles(ash)) => ash.corner = frame.shift((0, 0)),
         (Frame::Own | Frame::Corner(_), _) => {}
         (_, Identity::Settles(ash)) => {
             ash.framed_objects = Some(ash.objects.clone());

@@ -15,9 +15,10 @@ const EXAMPLES: &str =
 
 Examples:
   lifeplane edit gun.mc --rotate 90 --shift 1e30,0 --or gun.mc -o pair.mc
-  lifeplane edit ash.rle --replace block beehive -o swapped.rle";
+  lifeplane edit ash.rle --replace block beehive -o swapped.rle
+  lifeplane edit collision.rle --advance -100 -o synthesis.rle";
 
-/// Shift, turn, cut and combine patterns of any size
+/// Shift, turn, cut, combine and rewind patterns of any size
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -67,12 +68,22 @@ pub struct Args {
     /// Put NEW wherever OLD is found, turned as OLD is
     #[arg(long, value_names = ["OLD", "NEW"], num_args = 2, help_heading = "Steps")]
     replace: Vec<PathBuf>,
+
+    /// Advance by N generations; if N is negative, run each still life, oscillator and ship backwards
+    #[arg(long, value_name = "N", value_parser = count::parse_signed, allow_hyphen_values = true, help_heading = "Steps")]
+    advance: Vec<BigInt>,
+
+    /// Add every cell that lives in the next N generations
+    #[arg(long, value_name = "N", value_parser = count::parse_u64, allow_hyphen_values = true, help_heading = "Steps")]
+    envelope: Vec<u64>,
 }
 
 enum EditStep {
     Plain(Edit<'static>),
     Combine(fn(&Universe) -> Edit<'_>, PathBuf),
     Replace(PathBuf, PathBuf),
+    Advance(BigInt),
+    Envelope(u64),
 }
 
 /// The steps in the order given, which the derived parser does not keep.
@@ -94,6 +105,8 @@ fn steps(args: &Args, matches: &ArgMatches) -> Vec<EditStep> {
     place("xor", &mut args.xor.iter().map(with(|it| Edit::SymmetricDifference(it))));
     place("minus", &mut args.minus.iter().map(with(|it| Edit::Difference(it))));
     place("replace", &mut args.replace.chunks(2).map(replace));
+    place("advance", &mut args.advance.iter().cloned().map(EditStep::Advance));
+    place("envelope", &mut args.envelope.iter().copied().map(EditStep::Envelope));
     placed.sort_by_key(|&(place, _)| place);
     placed.into_iter().map(|(_, step)| step).collect()
 }
@@ -126,7 +139,7 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<()> {
     let steps = steps(args, matches);
     let output = PatternOutput::new(&args.output, args.format)?;
     let mut universe = args.input.load(Engine::Auto)?;
-    let (control, load) = (stopping::control(), |name| args.input.load_another(name));
+    let (mut control, load) = (stopping::control(), |name| args.input.load_another(name));
     for step in &steps {
         universe = match step {
             EditStep::Plain(edit) => universe.edited(edit.clone(), &control),
@@ -135,6 +148,13 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<()> {
                 let [old, new] = [old, new].map(|name| args.input.load_object(name, &universe));
                 universe.edited(Edit::Replace(&old?, &new?), &control)
             }
+            EditStep::Advance(by) if *by < BigInt::ZERO => {
+                universe.rewound_controlled(by.magnitude().clone(), &mut control)
+            }
+            EditStep::Advance(by) => {
+                universe.after_controlled(by.magnitude().clone(), &mut control)
+            }
+            EditStep::Envelope(generations) => universe.envelope_controlled(*generations, &control),
         }?;
     }
     stopping::defer_signals();

@@ -53,9 +53,10 @@ pub fn run(args: &Args) -> Result<Stop> {
     };
     let at = args.at.as_ref().zip(prediction.as_ref());
     let answer = if args.json {
-        let mut answer: Value = identity.to_json().parse()?;
-        at.iter().for_each(|(generation, it)| answer["at"] = to_json(generation, it));
-        answer.to_string()
+        let at = at.map(|(generation, it)| format!(r#""at":{},"#, to_json(generation, it)));
+        let mut answer = identity.to_json();
+        answer.insert_str(1, &at.unwrap_or_default());
+        answer
     } else {
         let mut lines = report::describe(&identity);
         at.iter().for_each(|(generation, it)| lines.extend(report::prediction(generation, it)));

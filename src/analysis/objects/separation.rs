@@ -1,0 +1,87 @@
+//! Telling objects apart that are about to meet.
+//!
+//! A [`Trace`] joins cells into ever larger groups as they come to affect each other. A group that
+//! repeats when it is run alone is an object, and takes the place of any that it contains. So the
+//! bars of a pulsar, each of which would be a blinker, end as one object. Two gliders that collide
+//! make a group that does not repeat, and so stay the two that they were.
+//!
+//! The trace only proposes groups. That each repeats is proved by running it.
+
+use crate::analysis::answers::census::Object;
+use crate::analysis::proofs::settled;
+use crate::analysis::proofs::trace::Trace;
+use crate::error::{Error, Result};
+use crate::flight::{Body, Shapes};
+use crate::geometry::Cell;
+use crate::hash::HashMap;
+use crate::pattern::Pattern;
+use crate::platform::Effort;
+use crate::rule::Rule;
+
+/// The generations after which the groups are looked at. The later ones are only for cells that are
+/// in no object yet.
+const LOOKS: [u64; 10] = [0, 1, 2, 4, 8, 16, 32, 64, 128, 256];
+const LAST_CERTAIN_LOOK: u64 = 32;
+
+/// A group is run for this many times the trace, which its parts had to come together in.
+const PERIODS_PER_TRACE: u64 = 4;
+
+/// Past the last certain look, a trace ends after so many cell-generations: it is of chaos.
+const MOST_TRACED: usize = 3_000_000;
+
+pub(super) fn separate(
+    cells: &Pattern,
+    rule: Rule,
+    effort: &mut Effort<'_>,
+) -> Result<Vec<Object>> {
+    let shapes = &mut Shapes::new(rule);
+    let rest =
+        |bodies: &[Body]| cells - bodies.iter().flat_map(|it| it.cells_at(0)).collect::<Pattern>();
+    let mut bodies = find_bodies(cells, shapes, effort)?;
+    if !rest(&bodies).is_empty() && bodies.iter().any(|body| body.shape.is_ship()) {
+        // A ship may have hit one part of an oscillator before that had met the others.
+        bodies.retain(|body| body.shape.is_ship());
+        bodies.extend(find_bodies(&rest(&bodies), shapes, effort)?);
+    }
+    if let Some(cell) = rest(&bodies).iter().min_by_key(|cell| (cell.y, cell.x)) {
+        return Err(Error::NotPeriodic(cell));
+    }
+    settled::objects(&bodies, shapes, 0, effort).ok_or_else(|| effort.failure())
+}
+
+/// The largest groups that repeat. No two share a cell.
+fn find_bodies(cells: &Pattern, shapes: &mut Shapes, effort: &mut Effort<'_>) -> Result<Vec<Body>> {
+    let components = cells.components();
+    let mut trace = Trace::new(components.iter().flatten(), shapes.rule);
+    let start = trace.cells.clone();
+    let mut labels = start.iter().map(|&(_, label)| label);
+    for component in &components {
+        labels.by_ref().take(component.population()).reduce(|a, b| trace.merge(a, b));
+    }
+
+    // Each goes by its first cell.
+    let mut bodies = HashMap::<Cell, Body>::default();
+    let (mut time, mut traced, population) = (0, 0, |body: &Body| body.shape.phases[0].len());
+    for look in LOOKS {
+        let is_whole = bodies.values().map(population).sum::<usize>() == cells.population();
+        if look > LAST_CERTAIN_LOOK && (is_whole || traced > MOST_TRACED) {
+            break;
+        }
+        for _ in std::mem::replace(&mut time, look)..look {
+            traced += trace.cells.len();
+            trace.step(effort).ok_or_else(|| effort.failure())?;
+        }
+        trace.resolve();
+        let longest = PERIODS_PER_TRACE * look.max(8);
+        for group in trace.grouped(&start).into_values() {
+            if bodies.get(&group[0]).map(population) != Some(group.len())
+                && let Some(body) = shapes.body(&group, longest, effort)
+            {
+                group.iter().for_each(|cell| _ = bodies.remove(cell));
+                bodies.insert(group[0], body);
+            }
+        }
+        effort.check()?;
+    }
+    Ok(bodies.into_values().collect())
+}
