@@ -10,13 +10,15 @@
 //! | [`step_sparse`] | through the hash set of a [`Pattern`](crate::Pattern) |
 //!
 //! [`step_infinite`] takes the border away. All but [`step_one_pass`], which counts in the cells
-//! themselves, also take boards of `bool`.
+//! themselves, also take boards of `bool`. A [`Stepper`] takes any rule, tori, and boards by the
+//! thousand.
 
 mod adapter;
 mod in_place;
 mod one_pass;
 mod rows;
 mod state;
+mod stepper;
 
 pub use self::adapter::{Grown, step_infinite, step_sparse};
 pub use self::in_place::game_of_life;
@@ -24,6 +26,7 @@ pub use self::one_pass::step_one_pass;
 pub(crate) use self::rows::{Pipeline, unpack};
 pub use self::rows::{advance_rows, step_rows};
 pub use self::state::CellState;
+pub use self::stepper::Stepper;
 use crate::error::{Error, Result};
 
 /// An integer type that the cells of an array can have: any primitive one of up to 64 bits.

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::platform::{Budget, gathered, spread};
 use crate::rule::Rule;
 
-const CELLS_PER_WORD: usize = 30;
+pub(super) const CELLS_PER_WORD: usize = 30;
 
 /// The bits of a word that are its own cells.
 const OWN: u32 = ((1 << CELLS_PER_WORD) - 1) << 1;
@@ -108,7 +108,7 @@ pub fn advance_rows<T: CellState, R: AsRef<[T]>>(
     })
 }
 
-fn check_row<T: CellState>(cells: &[T], row: usize, expected: usize) -> Result<()> {
+pub(super) fn check_row<T: CellState>(cells: &[T], row: usize, expected: usize) -> Result<()> {
     if cells.len() != expected {
         return Err(Error::RaggedRow { row, found: cells.len(), expected });
     }
@@ -247,7 +247,7 @@ fn pack(cells: &[u8], row: &mut [u32]) {
     let word = |part: &[u8]| {
         let mut bytes = [0; 32];
         bytes[..part.len()].copy_from_slice(part);
-        u32::from_le_bytes(bytemuck::cast::<_, [[u8; 8]; 4]>(bytes).map(gathered)) << 1
+        packed_word(&bytes)
     };
     let (parts, rest) = cells.as_chunks::<CELLS_PER_WORD>();
     for (packed, part) in row.iter_mut().zip(parts) {
@@ -263,8 +263,18 @@ fn pack(cells: &[u8], row: &mut [u32]) {
 pub(crate) fn unpack(row: &[u32], width: usize, cells: &mut Vec<u8>) {
     cells.resize(width.next_multiple_of(CELLS_PER_WORD), 0);
     for (part, word) in cells.as_chunks_mut::<CELLS_PER_WORD>().0.iter_mut().zip(row) {
-        let bytes = (word >> 1).to_le_bytes().map(spread);
-        part.copy_from_slice(&bytes.as_flattened()[..CELLS_PER_WORD]);
+        part.copy_from_slice(&unpacked_word(*word)[..CELLS_PER_WORD]);
     }
     cells.truncate(width);
+}
+
+/// Cells that are each 0 or 1, from bit 1 on.
+#[inline]
+pub(super) fn packed_word(cells: &[u8; 32]) -> u32 {
+    u32::from_le_bytes(bytemuck::cast::<_, [[u8; 8]; 4]>(*cells).map(gathered)) << 1
+}
+
+#[inline]
+pub(super) fn unpacked_word(word: u32) -> [u8; 32] {
+    bytemuck::cast((word >> 1).to_le_bytes().map(spread))
 }
