@@ -6,7 +6,7 @@ use std::{fmt, io};
 use num_bigint::BigUint;
 
 use crate::geometry::Cell;
-use crate::text::{brief, counted};
+use crate::text::brief;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -115,7 +115,7 @@ pub enum Error {
     NotPeriodic(Cell),
 
     /// Objects cannot be [rewound](crate::Universe::rewound) so far, since they would meet.
-    #[error("cannot rewind so far: {objects} would collide, {} back", counted(.generations, "generation"))]
+    #[error("cannot rewind so far: {objects} would collide at generation -{}, counted from now", brief(.generations))]
     #[non_exhaustive]
     Collision {
         /// Two of them, by their names and present places.

@@ -100,7 +100,9 @@ impl Rule {
         self.written.lives(Neighbourhood::EMPTY)
     }
 
-    pub(crate) fn strobes(&self) -> bool {
+    /// Whether the background is alive in odd generations only, so that a step depends on the
+    /// generation. That is so under B0 without S8.
+    pub fn strobes(&self) -> bool {
         self.has_b0() && !self.written.with_inputs_inverted().lives(Neighbourhood::EMPTY)
     }
 

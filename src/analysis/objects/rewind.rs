@@ -151,7 +151,11 @@ impl Past {
     ) -> Result<Error> {
         while bad.back > &good.back + 1u8 {
             let middle = self.moment((&bad.back + &good.back) / 2u8, control)?;
-            *(if middle.leads_to(&good, control)? { &mut good } else { &mut bad }) = middle;
+            if middle.leads_to(&good, control)? {
+                good = middle;
+            } else {
+                bad = middle;
+            }
         }
         let next = bad.cells.after_controlled(1u8, control)?;
         let wrong = next.edited(Edit::SymmetricDifference(&good.cells), control)?;
