@@ -46,11 +46,8 @@ pub(super) fn clue(ahead: &[u8]) -> Clue {
         Some(_) => clue_in_numbers(ahead, line)
             .or_else(|| clue_in_runs(line))
             .or_else(|| clue_in_symbols(line))
-            .unwrap_or(if words::resembles_row(line) {
-                Clue::Doubtful(Syntax::Matrix)
-            } else {
-                Clue::Prose
-            }),
+            .or_else(|| words::resembles_row(line).then_some(Clue::Doubtful(Syntax::Matrix)))
+            .unwrap_or(Clue::Prose),
     }
 }
 

@@ -10,7 +10,8 @@ pub(super) fn decode<'a>(input: impl Read + 'a) -> io::Result<impl Read + 'a> {
     let (start, stream) = peek(Box::new(input))?;
     let stream =
         if start.starts_with(&[0x1F, 0x8B]) { Box::new(Gunzip::new(stream)) } else { stream };
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(stream))
+    // The usual buffer would take longer to clear than a small pattern does to read.
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).build_with_buffer(stream, [0; 256])
 }
 
 /// The first few thousand bytes, and the whole stream with them put back.

@@ -110,7 +110,6 @@ impl<'a> Source<'a> {
     fn refill(&mut self) -> Result<()> {
         self.known = (0, self.place());
         self.text.drain(..std::mem::take(&mut self.start));
-        self.raw.reserve(CHUNK);
         let count = self.input.by_ref().take(CHUNK as u64).read_to_end(&mut self.raw)?;
         self.bytes_read += count as u64;
         if self.bytes_read > MAX_FILE_BYTES {
