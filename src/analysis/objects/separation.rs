@@ -1,19 +1,20 @@
 //! Telling objects apart that are about to meet.
 //!
-//! A [`Trace`] joins cells into ever larger groups as they come to affect each other. A group that
-//! repeats when it is run alone is an object, and takes the place of any that it contains. So the
-//! bars of a pulsar, each of which would be a blinker, end as one object. Two gliders that collide
-//! make a group that does not repeat, and so stay the two that they were.
+//! A [`Trace`] joins cells into ever larger groups as they come to affect each other. Now and then
+//! each group is run alone. If it repeats, it is run back to the start, which also brings back any
+//! sparks that have died. If all those cells are there, they are an object.
 //!
-//! The trace only proposes groups. That each repeats is proved by running it.
+//! Objects that are found later come first. So the bars of a pulsar, each of which would be a
+//! blinker, end as one object. Two gliders that collide make a group that does not repeat, and so
+//! stay the two that they were.
+//!
+//! The trace only proposes groups. That each object repeats is proved by running it.
 
 use crate::analysis::answers::census::Object;
 use crate::analysis::proofs::settled;
 use crate::analysis::proofs::trace::Trace;
 use crate::error::{Error, Result};
-use crate::flight::{Body, Shapes};
-use crate::geometry::Cell;
-use crate::hash::HashMap;
+use crate::flight::{Body, Shapes, sorted};
 use crate::pattern::Pattern;
 use crate::platform::Effort;
 use crate::rule::Rule;
@@ -49,39 +50,39 @@ pub(super) fn separate(
     settled::objects(&bodies, shapes, 0, effort).ok_or_else(|| effort.failure())
 }
 
-/// The largest groups that repeat. No two share a cell.
+/// As many objects as are found. No two share a cell.
 fn find_bodies(cells: &Pattern, shapes: &mut Shapes, effort: &mut Effort<'_>) -> Result<Vec<Body>> {
-    let components = cells.components();
-    let mut trace = Trace::new(components.iter().flatten(), shapes.rule);
-    let start = trace.cells.clone();
-    let mut labels = start.iter().map(|&(_, label)| label);
+    let (rule, components) = (shapes.rule, cells.components());
+    let mut trace = Trace::new(components.iter().flatten(), rule);
+    let mut labels = Vec::from_iter(trace.cells.iter().map(|&(_, label)| label)).into_iter();
     for component in &components {
         labels.by_ref().take(component.population()).reduce(|a, b| trace.merge(a, b));
     }
 
-    // Each goes by its first cell.
-    let mut bodies = HashMap::<Cell, Body>::default();
-    let (mut time, mut traced, population) = (0, 0, |body: &Body| body.shape.phases[0].len());
-    for look in LOOKS {
-        let is_whole = bodies.values().map(population).sum::<usize>() == cells.population();
-        if look > LAST_CERTAIN_LOOK && (is_whole || traced > MOST_TRACED) {
-            break;
-        }
+    let (mut bodies, mut time, mut traced) = (Vec::new(), 0, 0);
+    for look in LOOKS.into_iter().filter(|look| look % rule.beat() == 0) {
         for _ in std::mem::replace(&mut time, look)..look {
             traced += trace.cells.len();
             trace.step(effort).ok_or_else(|| effort.failure())?;
         }
         trace.resolve();
         let longest = PERIODS_PER_TRACE * look.max(8);
-        for group in trace.grouped(&start).into_values() {
-            if bodies.get(&group[0]).map(population) != Some(group.len())
-                && let Some(body) = shapes.body(&group, longest, effort)
-            {
-                group.iter().for_each(|cell| _ = bodies.remove(cell));
-                bodies.insert(group[0], body);
-            }
-        }
+        let groups = trace.grouped(&trace.cells.clone()).into_values();
+        let found = Vec::from_iter(groups.filter_map(|group| {
+            let body = shapes.body(&group, longest, effort)?;
+            shapes.body(&sorted(body.cells_at(-(look as i64))), body.shape.period(), effort)
+        }));
         effort.check()?;
+
+        let mut rest = cells.clone();
+        let claim = |body: &Body| {
+            let is_free = body.cells_at(0).all(|cell| rest.contains(cell));
+            is_free && body.cells_at(0).all(|cell| rest.remove(cell))
+        };
+        bodies = found.into_iter().chain(bodies).filter(claim).collect();
+        if look >= LAST_CERTAIN_LOOK && (rest.is_empty() || traced > MOST_TRACED) {
+            break;
+        }
     }
-    Ok(bodies.into_values().collect())
+    Ok(bodies)
 }
