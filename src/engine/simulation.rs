@@ -30,7 +30,8 @@ pub(crate) struct Simulation {
     /// The engines that have run, with the latest last.
     pub(crate) used: Vec<Engine>,
     pub(super) pilot: Pilot,
-    periods: Periods,
+    /// Only a run on a bounded grid has these, so that other universes are smaller.
+    periods: Option<Box<Periods>>,
     was_move_stopped: bool,
 }
 
@@ -113,7 +114,7 @@ impl Simulation {
     pub(crate) fn memory_used(&self) -> u64 {
         self.board.memory_used()
             + self.converter.memory_used()
-            + self.periods.detector.memory_used()
+            + self.periods.as_ref().map_or(0, |periods| periods.detector.memory_used())
     }
 
     /// The cells move at the next step.
@@ -152,7 +153,7 @@ impl Simulation {
 
     /// To be called when the cells or the rule change, other than by [`advance`](Self::advance).
     pub(crate) fn forget_cycles(&mut self) {
-        self.periods = Periods::default();
+        self.periods = None;
     }
 
     /// Moves the cells to tiles if those are chosen, which for a large tree takes seconds.
@@ -178,14 +179,15 @@ impl Simulation {
         }
         loop {
             self.skip_periods(remaining)?;
-            let stride = self.periods.next_stride(remaining);
+            let stride = self.periods.get_or_insert_default().next_stride(remaining);
             let asked = stride.map_or_else(|| remaining.clone(), BigUint::from);
             let mut left = asked.clone();
             let outcome = self.step(&mut left, brake);
             let done = asked - left;
             *remaining -= &done;
-            let (grid, done) = (self.rule().topology(), done.to_u64().unwrap_or(0));
-            self.periods.note(done, &self.board, grid, self.spare());
+            let (grid, done, spare) =
+                (self.rule().topology(), done.to_u64().unwrap_or(0), self.spare());
+            self.periods.get_or_insert_default().note(done, &self.board, grid, spare);
             if outcome.is_err() || remaining.is_zero() || brake.is_on() {
                 return outcome;
             }
@@ -197,7 +199,9 @@ impl Simulation {
     }
 
     fn skip_periods(&mut self, remaining: &mut BigUint) -> Result<()> {
-        let Some((generations, shift)) = self.periods.whole_periods(remaining) else {
+        let Some((generations, shift)) =
+            self.periods.as_ref().and_then(|it| it.whole_periods(remaining))
+        else {
             return Ok(());
         };
         if !shift.iter().all(Zero::is_zero) {

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::{Control, Universe};
-use crate::engine::Simulation;
+use crate::engine::{Engine, Simulation};
 use crate::error::{Error, Result};
 use crate::geometry::{BigRect, Cell, Symmetry};
 use crate::pattern::Pattern;
@@ -198,8 +198,21 @@ impl Universe {
         generations: impl Into<BigUint>,
         control: &mut Control<'_>,
     ) -> Result<Self> {
+        let generations = generations.into();
+        let (target, brief) = (&self.generation + &generations, generations.to_u64());
+        let is_brief = self
+            .board()
+            .small_set()
+            .zip(brief)
+            .is_some_and(|(cells, it)| cells.is_quicker_in_place(it));
         let mut later = self.clone();
-        later.reach(&(generations.into() + &self.generation), control)?;
+        if is_brief && self.engine() == Engine::Auto {
+            // At the edge of `i64` this fails, and the other engines go on from there.
+            later.simulation.choice = Engine::Sparse;
+            _ = later.run_to(&target, control);
+            later.simulation.choice = Engine::Auto;
+        }
+        later.reach(&target, control)?;
         later.simulation.shrink();
         Ok(later)
     }

@@ -8,11 +8,14 @@ use crate::pattern::Pattern;
 use crate::platform::Budget;
 use crate::rule::Rule;
 
-/// So few generations, or cell-generations, do not repay moving the cells to tiles and back.
-const FEW_GENERATIONS: u64 = 2;
-const LITTLE_WORK: u64 = 64;
-
 impl Pattern {
+    /// Whether so many generations would not repay moving the cells to tiles and back.
+    pub(super) fn is_quicker_in_place(&self, generations: u64) -> bool {
+        const FEW_GENERATIONS: u64 = 2;
+        const FEW_CELL_GENERATIONS: u64 = 64;
+        generations <= FEW_GENERATIONS.max(FEW_CELL_GENERATIONS / self.population().max(1) as u64)
+    }
+
     /// A copy advanced by so many generations of Conway's Life. Long runs use the fast engines.
     ///
     /// ```
@@ -38,7 +41,7 @@ impl Pattern {
     /// As for [`after`](Self::after).
     pub fn after_with(&self, generations: u64, rule: &Rule) -> Result<Self> {
         let mut pattern = self.clone();
-        if generations <= FEW_GENERATIONS.max(LITTLE_WORK / self.population().max(1) as u64) {
+        if self.is_quicker_in_place(generations) {
             let step = |time| pattern.step_within(&rule.after(time), Budget::UNLIMITED);
             // A clone has none of the scratch space.
             return (0..generations).try_for_each(step).map(|()| pattern.clone());
