@@ -4,6 +4,7 @@ mod analysis;
 mod engines;
 mod files;
 mod grid;
+mod small;
 mod sparse;
 #[path = "../support/mod.rs"]
 mod support;
@@ -20,6 +21,7 @@ fn main() {
         .configure_from_args();
     grid::in_place(&mut criterion);
     sparse::hashers(&mut criterion);
+    small::calls(&mut criterion);
     engines::from_glider_to_soup(&mut criterion);
     engines::rules(&mut criterion);
     engines::growth(&mut criterion);

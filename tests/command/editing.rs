@@ -29,3 +29,32 @@ fn an_object_is_found_in_any_phase_unless_it_must_be_exact() {
     assert_eq!(printed("find o$o$o! blinker --json", "").trim(), found);
     assert_eq!(printed("find o$o$o! blinker --exact", ""), "0 matches\n");
 }
+
+#[test]
+fn a_negative_advance_rewinds_or_says_why_not() {
+    let edited = |steps: &str| printed(&format!("edit glider {steps} -o -"), "");
+    assert!(edited("--advance -4e3").starts_with("#CXRLE Pos=-1000,-1000 Gen=0"));
+    assert!(edited("--advance 12 --advance -4").starts_with("#CXRLE Pos=2,2 Gen=8"));
+    assert!(printed("edit 3o! --envelope 1 -o -", "").ends_with("bo$3o$bo!\n"));
+
+    let folder = Folder::new();
+    let collision =
+        folder.complaint(1, "edit glider --shift 50,50 --or block --advance -999 -o a.rle");
+    assert!(
+        collision.contains("the glider at (50, 50)") && collision.contains("the block at (0, 0)")
+    );
+    assert!(folder.complaint(1, "edit r-pentomino --advance -1 -o a.rle").contains("at (1, 0)"));
+}
+
+#[test]
+fn ships_have_lanes_and_ash_has_places() {
+    let folder = Folder::new();
+    let glider = &folder.json("find glider glider")["matches"][0];
+    assert_eq!(glider["direction"], "south-east");
+    assert!(glider["lane"].is_string() && glider["time"].is_string());
+
+    let ash = folder.json("identify 2o$o7$9b3o! --at 5");
+    let place = |at: usize| ["name", "x", "y"].map(|key| ash["objects"][at][key].as_str().unwrap());
+    assert_eq!([place(0), place(1)], [["block", "0", "0"], ["blinker", "10", "7"]]);
+    assert_eq!(ash["at"]["population"], "7");
+}

@@ -1,6 +1,6 @@
 //! Stopping a run, and going on with it.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use lifeplane::{Control, Engine, Error, Format, Options, Stop, Universe};
@@ -23,6 +23,20 @@ fn a_cancelled_run_is_at_an_exact_generation_and_can_go_on() {
         unbroken.advance_big(&universe.generation()).unwrap();
         assert_eq!(universe.digest().unwrap(), unbroken.digest().unwrap(), "{engine}");
     }
+}
+
+#[test]
+fn a_function_cancels_work_as_a_flag_does() {
+    let asked = AtomicUsize::new(0);
+    let is_cancelled = || asked.fetch_add(1, Ordering::Relaxed) >= 5;
+    let control = || Control::new().cancel_when(&is_cancelled);
+    let gun = Universe::from(moved("gosper-gun", 0, 0));
+    let stopped = [
+        gun.envelope_controlled(u64::MAX, &control()).err(),
+        gun.after_controlled(ten_to(100), &mut control()).err(),
+        gun.rewound_controlled(1u8, &mut control()).err(),
+    ];
+    assert!(stopped.iter().all(|error| matches!(error, Some(Error::Stopped(Stop::Cancelled)))));
 }
 
 #[test]

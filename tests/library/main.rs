@@ -20,6 +20,7 @@ mod long_runs;
 mod lookup;
 mod matrix;
 mod near_misses;
+mod objects;
 mod pattern;
 #[cfg(feature = "render")]
 mod render;
@@ -28,6 +29,7 @@ mod rules;
 mod saved_files;
 mod search;
 mod series;
+mod small;
 mod soups;
 mod support;
 #[path = "../../examples/tour.rs"]
