@@ -19,8 +19,10 @@ from ._errors import (
 from ._identity import Identity, Prediction
 from ._native import VERSION
 from ._notebook import Animation
+from ._objects import Match, Object
+from ._pattern import Pattern
 from ._search import census
-from ._universe import Match, RunResult, Universe
+from ._universe import RunResult, Universe
 from ._values import Rect
 
 __version__: str = VERSION
@@ -37,7 +39,9 @@ __all__ = [
     "LossWarning",
     "Match",
     "NotFoundError",
+    "Object",
     "OutOfMemoryError",
+    "Pattern",
     "Prediction",
     "Rect",
     "RunResult",

@@ -1,7 +1,8 @@
-"""The original problem: a fixed array, dead beyond its border."""
+"""The original problem: a fixed array, or a stack of them."""
 
 import io
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,64 +13,90 @@ from . import _native
 from ._errors import InputError
 from ._values import count
 
-# Up to this many generations, a pass over the rows is quicker than setting up the fast engines.
-_MOST_IN_ONE_PASS = 16
+# Up to so many generations, or cell-generations of one board, it is quicker to step every cell than
+# to set up the fast engines. That steps at least this many cells.
+_FEW_GENERATIONS = 16
+_LITTLE_WORK = 2**22
+_LEAST_SIDE = 32
 
 
 def game_of_life(
-    board: NDArray[Any] | list[list[int]] | list[list[bool]],
+    board: NDArray[Any] | list[Any],
     generations: int = 1,
     *,
     rule: str = "B3/S23",
+    wrap: bool = False,
 ) -> None:
     """Advances a 2D array or a list of lists of 0s and 1s, in place.
 
-    Everything beyond the border is dead, unless `rule` names a torus of the board's own size, as
-    `"B3/S23:T30,20"` does for 20 rows of 30. An array may be of `bool` or any integer type, in any
-    layout. If it raises, even at Ctrl-C, the board is as it was.
+    With more dimensions it is a stack of boards, which are its last two.
+
+    Everything beyond the border is dead, unless `wrap` makes each board a torus, or `rule` names a
+    grid of the board's own size, as `"B3/S23:T30,20"` does for 20 rows of 30. An array may be of
+    `bool` or any integer type, in any layout. If it raises, even at Ctrl-C, the board is as it was.
     """
     generations = count("generations", generations)
+    if wrap and ":" in rule:
+        raise InputError("give either wrap or a rule with a grid")
     if not isinstance(board, np.ndarray):
-        _advance_lists(board, generations, rule)
+        _advance_lists(board, generations, rule, wrap)
         return
-    cells = unsigned(board)
+    cells = unsigned(board, may_be_stack=True)
     if not cells.flags.writeable:
         raise InputError("the board is read-only")
     if not cells.size:
         return
     if _overlaps_itself(cells):
         raise InputError("the cells of the board share memory")
-    is_short = generations <= _MOST_IN_ONE_PASS and cells.dtype.isnative and cells.flags.aligned
-    if is_short and _native.advance_array(cells, rule, generations):
+    height, width = cells.shape[-2:]
+    work = generations * max(height, _LEAST_SIDE) * max(width, _LEAST_SIDE)
+    is_short = generations <= _FEW_GENERATIONS or work <= _LITTLE_WORK
+
+    def advance_in_place(boards: NDArray[Any]) -> bool:
+        return is_short and _native.advance_array(boards, rule, generations, bool(wrap))
+
+    boards = cells.reshape(-1, height, width)
+    is_plain = cells.dtype.isnative and cells.flags.aligned and np.may_share_memory(boards, cells)
+    if is_plain and advance_in_place(boards):
         return
-    before = to_npy(cells)
-    later = from_npy(_native.advance_matrix(before, rule, generations), cells.shape)
+    before, later = cells.astype(np.uint8), boards.astype(np.uint8)
+    if not advance_in_place(later):
+        grid = f":T{width},{height}" if wrap else ""
+        for it in later:
+            it[:] = from_npy(_native.advance_matrix(to_npy(it), rule + grid, generations), it.shape)
     try:
-        np.copyto(cells, later)
+        np.copyto(cells, later.reshape(cells.shape))
     except BaseException:
-        np.copyto(cells, from_npy(before, cells.shape))
+        np.copyto(cells, before)
         raise
 
 
 def _overlaps_itself(cells: NDArray[Any]) -> bool:
-    """Rows are evenly spaced, and so are cells, so any overlap shows at the first of them."""
+    """Boards, rows and cells are each evenly spaced, so any overlap shows at the first of them."""
     return not cells.flags.forc and (
-        np.shares_memory(cells[:1], cells[1:]) or np.shares_memory(cells[0, :1], cells[0, 1:])
+        np.shares_memory(cells[:1], cells[1:]) or (cells.ndim > 1 and _overlaps_itself(cells[0]))
     )
 
 
-def _advance_lists(board: list[Any], generations: int, rule: str) -> None:
+def _advance_lists(board: list[Any], generations: int, rule: str, wrap: bool) -> None:
+    if hasattr(board, "after"):
+        raise TypeError(f"a {type(board).__name__} has no border: use its method after")
     if not isinstance(board, list) or not all(isinstance(row, list) for row in board):
         raise TypeError("the board must be a numpy array or a list of lists")
-    if len({id(row) for row in board if row}) < sum(1 for row in board if row):
+    is_stack = all(it and all(isinstance(row, list) for row in it) for it in board) and bool(board)
+    rows = [row for it in board for row in it] if is_stack else board
+    if len({id(row) for row in rows if row}) < sum(1 for row in rows if row):
         raise InputError("two rows are the same list, as [[0] * n] * m makes them")
-    cells = to_cells(board)
-    game_of_life(cells, generations, rule=rule)
-    before, later = [row.copy() for row in board], cells.tolist()
+    if is_stack and len({(len(it), len(it[0])) for it in board}) > 1:
+        raise InputError("the boards of a stack must be of one size")
+    cells = np.stack([to_cells(it) for it in board]) if is_stack else to_cells(board)
+    game_of_life(cells, generations, rule=rule, wrap=wrap)
+    before = [row.copy() for row in rows]
+    later = (np.concatenate(cells) if is_stack else cells).tolist()
     try:
-        _fill(board, later)
+        _fill(rows, later)
     except BaseException:
-        _fill(board, before)
+        _fill(rows, before)
         raise
 
 
@@ -90,7 +117,7 @@ def to_cells(board: ArrayLike) -> NDArray[Any]:
         for y, row in enumerate(board if np.asarray(board).dtype.kind not in "biu" else []):
             for x, cell in enumerate(np.atleast_1d(np.asarray(row, object))):
                 if not isinstance(cell, int | np.integer | np.bool_) or cell not in (0, 1):
-                    raise _bad_cell(y, x, cell)
+                    raise bad_cell(y, x, cell)
     return np.asarray(board)
 
 
@@ -99,28 +126,29 @@ def without_floats(board: NDArray[Any]) -> NDArray[Any]:
     if board.dtype.kind != "f" or board.ndim != 2:
         return board
     for y, x in np.argwhere((board != 0) & (board != 1))[:1]:
-        raise _bad_cell(int(y), int(x), float(board[y, x]))
+        raise bad_cell(int(y), int(x), float(board[y, x]))
     return board.astype(bool)
 
 
-def unsigned(board: NDArray[Any]) -> NDArray[Any]:
+def unsigned(board: NDArray[Any], may_be_stack: bool = False) -> NDArray[Any]:
     """A view of a board as unsigned integers, once it is known to hold only 0s and 1s.
 
     In an array of `bool`, any byte but 0 is true. Pillow's have 255.
     """
-    if board.ndim != 2:
+    if board.ndim < 2 or (board.ndim > 2 and not may_be_stack):
         raise InputError(f"a board has two dimensions, and this has {board.ndim}")
     if board.dtype.kind not in "biu":
         raise TypeError(f"a board holds bool or integers, not {board.dtype}")
     cells = np.asarray(board).view(f"{board.dtype.byteorder}u{board.dtype.itemsize}")
     if board.dtype != bool and cells.size and cells.max() > 1:
-        y, x = np.unravel_index(np.argmax(cells > 1), cells.shape)
-        raise _bad_cell(int(y), int(x), int(board[y, x]))
+        *stack, y, x = place = tuple(map(int, np.unravel_index(np.argmax(cells > 1), cells.shape)))
+        raise bad_cell(y, x, int(board[place]), stack)
     return cells
 
 
-def _bad_cell(y: int, x: int, value: object) -> InputError:
-    return InputError(f"row {y}, column {x} holds {value!r}, but a cell must be 0 or 1")
+def bad_cell(y: int, x: int, value: object, stack: Sequence[int] = ()) -> InputError:
+    place = "".join(f"board {index}, " for index in stack) + f"row {y}, column {x}"
+    return InputError(f"{place} holds {value!r}, but a cell must be 0 or 1")
 
 
 def to_npy(cells: NDArray[Any]) -> bytes:

@@ -1,6 +1,7 @@
 """What a pattern has been proved to be."""
 
 import copy
+import functools
 import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -8,9 +9,10 @@ from typing import Any, NamedTuple
 from . import _native
 from ._errors import InputError
 from ._notebook import table
+from ._objects import Object
 from ._values import Rect, count
 
-_DECIMAL_STRINGS = ("population", "min_population", "max_population", "lane")
+_DECIMAL_STRINGS = ("population", "min_population", "max_population", "lane", "x", "y")
 
 
 class Prediction(NamedTuple):
@@ -66,6 +68,13 @@ class Identity:
         rows = self.details.get("census", self.details.get("debris", []))
         return {row["apgcode"]: row["count"] for row in rows}
 
+    @functools.cached_property
+    def objects(self) -> list[Object]:
+        """The objects of its ash, where they lie at its lifespan."""
+        if self._proof is None and self.kind == "settles":
+            raise InputError("this pickle is from before objects were kept: identify it again")
+        return [Object(*it) for it in self._proof.objects()] if self._proof else []
+
     @property
     def streams(self) -> list[dict[str, Any]]:
         """The ships that it sends out, a stream for each lane."""
@@ -78,14 +87,20 @@ class Identity:
         found = self._proof.at(count("generation", generation))
         return found and Prediction(found[0], found[1] and Rect(*found[1]), found[2])
 
-    def __reduce__(self) -> tuple[type["Identity"], tuple[dict[str, Any]]]:
-        return Identity, (self.details,)
+    def __reduce__(self) -> tuple[type["Identity"], tuple[dict[str, Any]], dict[str, Any] | None]:
+        has_objects = self._proof is not None or "objects" in vars(self)
+        return Identity, (self.details,), {"objects": self.objects} if has_objects else None
 
     def __copy__(self) -> "Identity":
-        return Identity(self.details, self._proof)
+        return self._with(self.details)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Identity":
-        return Identity(copy.deepcopy(self.details, memo), self._proof)
+        return self._with(copy.deepcopy(self.details, memo))
+
+    def _with(self, details: dict[str, Any]) -> "Identity":
+        other = Identity(details)
+        vars(other).update(vars(self), details=details)
+        return other
 
     def __repr__(self) -> str:
         return f"<Identity {', '.join(f'{key}={value!r}' for key, value in self._facts())}>"
@@ -97,7 +112,7 @@ class Identity:
     def _repr_html_(self) -> str:
         tables = [table(self.kind, [], (it for it in self._facts() if it[0] != "kind"))]
         for caption, rows in self.details.items():
-            if isinstance(rows, list) and rows:
+            if isinstance(rows, list) and rows and caption != "objects":
                 head = [key for key, value in rows[0].items() if not isinstance(value, list)]
                 tables.append(table(caption, head, ([row[key] for key in head] for row in rows)))
         return "".join(tables)
@@ -108,7 +123,7 @@ def of_proof(proof: _native.Identity) -> Identity:
 
 
 def _with_integers(fields: dict[str, Any]) -> dict[str, Any]:
-    fields.update((key, int(fields[key])) for key in _DECIMAL_STRINGS if key in fields)
+    fields.update((key, int(fields[key])) for key in _DECIMAL_STRINGS if fields.get(key))
     if "displacement" in fields:
         fields["displacement"] = tuple(fields["displacement"])
     if "ship" in fields:

@@ -1,12 +1,41 @@
-"""Showing things in a notebook."""
+"""Pictures, and showing things in a notebook."""
 
 import base64
 import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
 
 from . import _native
-from ._values import Path
+from ._errors import InputError
+from ._values import Path, Rect, Window, count, rect
+
+Frame: TypeAlias = Literal["all", "core"]
+Theme: TypeAlias = Literal["dark", "light"]
+
+
+class View(NamedTuple):
+    """What a picture shows, and how."""
+
+    size: int
+    window: Rect | None
+    is_core: bool
+    is_light: bool
+    caption: bool
+    edge: bool
+
+
+def view(
+    size: int, window: Window | None, frame: Frame, theme: Theme, caption: bool, edge: bool
+) -> View:
+    if frame not in ("all", "core"):
+        raise InputError(f"there is no frame {frame!r}: use all or core")
+    if theme not in ("dark", "light"):
+        raise InputError(f"there is no theme {theme!r}: use dark or light")
+    if window and frame != "all":
+        raise InputError("give either a window or a frame")
+    size, shown = count("size", size, bits=32), rect(*window) if window else None
+    return View(size, shown, frame == "core", theme == "light", bool(caption), bool(edge))
 
 
 @dataclass(frozen=True)

@@ -3,51 +3,37 @@
 from __future__ import annotations
 
 import operator
+import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
 from ._board import from_npy, to_cells, to_npy, unsigned, without_floats
+from ._cells import is_sparse, of_sparse, pairs
 from ._errors import InputError, LimitError, LossWarning
 from ._identity import Identity, of_proof
 from ._long import checkpoint_of, seconds, status_line
-from ._notebook import Animation
-from ._values import Path, Rect, Window, count, rect
+from ._native import Pattern
+from ._notebook import Animation, Frame, Theme, view
+from ._objects import Match, Object, match_of
+from ._values import Path, Rect, Window, count, window_of
 
-# In the crate's order.
-_SYMMETRIES = [
-    "identity",
-    "rotate90",
-    "rotate180",
-    "rotate270",
-    "flip-horizontal",
-    "flip-vertical",
-    "transpose",
-    "anti-transpose",
-]
+_Settings: TypeAlias = tuple[str | None, str, int, int | None, bool]
+
 _LOG_AXES = ["x", "y", "xy"]
 _PROGRESS = "generation {:,}: {:,} cells"
-_PLAIN = (None, "auto", 0, None, False)
+_PLAIN: _Settings = (None, "auto", 0, None, False)
 
 # Cells cross to the crate as 64-bit offsets within squares of this side.
 _SQUARE = 2**62
 
 # Python's lists take some 100 bytes for each row or cell.
 _LONGEST_LIST = 5 * 10**7
-
-
-class Match(NamedTuple):
-    """Where an object was found: the top left corner of its cells, its phase and its symmetry."""
-
-    x: int
-    y: int
-    phase: int
-    symmetry: str
 
 
 @dataclass(frozen=True)
@@ -62,12 +48,12 @@ class Universe:
     """Live cells on an infinite board, with a rule and a generation. All numbers are exact.
 
     `pattern` is a file, a built-in or object's name, an apgcode, inline RLE or a soup such as
-    `"soup:C1:k_abc12"`. Without it the universe is empty. `rule` replaces the pattern's own.
-    `engine` is auto, sparse, tiles or hashlife.
+    `"soup:C1:k_abc12"`; or it is a `Pattern`, or `(x, y)` pairs. Without it the universe is empty.
+    `rule` replaces the pattern's own. `engine` is auto, sparse, tiles or hashlife.
     `threads` is by default every core, and `memory`, in bytes, half of the machine's.
     `invert` takes the other colour of an image as alive.
 
-    Only `advance` changes a universe. Two are equal if they have the same cells.
+    Only `advance` and `set` change a universe. Two are equal if they have the same cells.
     """
 
     __slots__ = ("_inner",)
@@ -75,7 +61,7 @@ class Universe:
 
     def __init__(
         self,
-        pattern: Path | None = None,
+        pattern: Path | Iterable[Iterable[int]] | None = None,
         *,
         rule: str | None = None,
         engine: str = "auto",
@@ -85,11 +71,13 @@ class Universe:
     ) -> None:
         memory = None if memory is None else count("memory", memory, bits=64)
         settings = (rule, engine, count("threads", threads or 0, bits=32), memory, invert)
-        if pattern is None:
-            self._inner = _native.Universe.of_cells([], settings)
-        else:
+        if isinstance(pattern, (str, os.PathLike)):
             self._inner = _native.Universe.load(pattern, settings)
             _warn(self._inner.warnings())
+        elif isinstance(pattern, Universe):
+            raise TypeError("to make one universe from another, use copy or with_rule")
+        else:
+            self._inner = _of_cells([] if pattern is None else pattern, settings)
 
     @classmethod
     def _of(cls, inner: _native.Universe) -> Universe:
@@ -103,8 +91,15 @@ class Universe:
     ) -> Universe:
         """The cells of a 2D array of 0s and 1s, whose `[0][0]` is the cell `(x, y)`.
 
-        By default that is (0, 0), or on a bounded grid the array is centred.
+        By default that is (0, 0), or on a bounded grid the array is centred. It may be from
+        `scipy.sparse`.
         """
+        if is_sparse(board) and ":" in rule and x is None and y is None:
+            board = board.toarray()  # type: ignore[union-attr]
+        if is_sparse(board):
+            return cls(of_sparse(board)).translated(x or 0, y or 0).with_rule(rule)
+        if isinstance(board, str | os.PathLike | Set):
+            raise TypeError(f"{type(board).__name__} is no board: give it to Universe or Pattern")
         cells = unsigned(without_floats(to_cells(board)))
         if not cells.size:
             return cls(rule=rule)
@@ -114,19 +109,8 @@ class Universe:
 
     @classmethod
     def from_cells(cls, cells: Iterable[Iterable[int]], *, rule: str = "B3/S23") -> Universe:
-        """The cells with these `(x, y)` coordinates."""
-        squares: dict[tuple[int, int], list[tuple[int, int]]] = {}
-        for index, cell in enumerate(cells):
-            pair = [operator.index(at) + _SQUARE // 2 for at in cell]
-            if len(pair) != 2:
-                raise InputError(f"cell {index} has {len(pair)} coordinates, and not 2")
-            (across, x), (down, y) = divmod(pair[0], _SQUARE), divmod(pair[1], _SQUARE)
-            squares.setdefault((across, down), []).append((x - _SQUARE // 2, y - _SQUARE // 2))
-        inner = _native.Universe.of_cells(squares.pop((0, 0), []), _PLAIN)
-        for (across, down), offsets in squares.items():
-            part = _native.Universe.of_cells(offsets, _PLAIN)
-            inner = inner.combined("|", part.translated(across * _SQUARE, down * _SQUARE))
-        return cls._of(inner).with_rule(rule)
+        """The cells with these `(x, y)` coordinates, which may be the rows of an N x 2 array."""
+        return cls._of(_of_cells(cells, (rule, *_PLAIN[1:])))
 
     @classmethod
     def from_bytes(cls, data: bytes, *, rule: str | None = None, invert: bool = False) -> Universe:
@@ -165,6 +149,17 @@ class Universe:
         """An independent snapshot."""
         return self._of(self._inner.copy())
 
+    def to_pattern(self) -> Pattern:
+        """The cells and the rule, as an immutable set."""
+        return self._inner.to_pattern()
+
+    def set(self, x: int, y: int, alive: bool = True) -> None:
+        """Brings a cell to life in place, or kills it."""
+        if max(abs(x), abs(y)) < _SQUARE:
+            self._inner.set((x, y), bool(alive))
+        else:
+            self._inner = self._inner.combined("|" if alive else "-", _of_cells([(x, y)], _PLAIN))
+
     def with_rule(self, rule: str) -> Universe:
         """The same cells under another rule. If it has a grid, they must lie on it."""
         universe = self.copy()
@@ -181,9 +176,28 @@ class Universe:
 
     def after(self, generations: int = 1) -> Universe:
         """This universe so many generations later."""
-        later = self.copy()
-        later.advance(generations)
-        return later
+        if operator.index(generations) < 0:
+            raise InputError("generations must be at least 0; rewound goes backwards")
+        return self._of(self._inner.after(generations))
+
+    def rewound(self, generations: int = 1) -> Universe:
+        """This universe so many generations earlier, with each of its `objects` run backwards.
+
+        The result is checked to lead to these cells. Otherwise an `InputError` says what cannot be
+        rewound, or what would collide. The generation goes back too, as far as 0.
+        """
+        return self._of(self._inner.rewound(count("generations", generations)))
+
+    def envelope(self, generations: int) -> Universe:
+        """Every cell that is alive now or in any of the next so many generations."""
+        return self._of(self._inner.envelope(count("generations", generations, bits=64)))
+
+    def objects(self) -> list[Object]:
+        """The still lifes, oscillators and spaceships that the cells are, in reading order.
+
+        They may be ash, or about to collide. An `InputError` says where anything else is.
+        """
+        return [Object(*it) for it in self._inner.objects()]
 
     def series(self, generations: int, every: int = 1) -> dict[str, list[int]]:
         """The columns `generation` and `population`, which `pandas.DataFrame` takes as they are.
@@ -259,35 +273,37 @@ class Universe:
         The symmetries are identity, rotate90, rotate180, rotate270, flip-horizontal,
         flip-vertical, transpose and anti-transpose.
         """
-        if symmetry not in _SYMMETRIES:
-            raise InputError(f"there is no symmetry {symmetry!r}: use {', '.join(_SYMMETRIES)}")
-        return self._of(self._inner.transformed(_SYMMETRIES.index(symmetry)))
+        return self._of(self._inner.transformed(symmetry))
 
     def rotated(self, degrees: int) -> Universe:
         """The cells turned clockwise about (0, 0), by a multiple of 90 degrees."""
-        if operator.index(degrees) % 90:
-            raise InputError(f"{degrees} degrees is not a multiple of 90")
-        return self.transformed(_SYMMETRIES[degrees // 90 % 4])
+        return self._of(self._inner.rotated(degrees))
 
-    def window(self, x: int, y: int, width: int, height: int) -> Universe:
-        """The cells inside a rectangle, where they lie."""
-        return self._of(self._inner.cropped(rect(x, y, width, height)))
+    def window(
+        self,
+        x: int | Window | None,
+        y: int | None = None,
+        width: int | None = None,
+        height: int | None = None,
+    ) -> Universe:
+        """The cells inside a rectangle, where they lie. It is four numbers, or some `bounds`."""
+        return self._of(self._inner.cropped(window_of(x, y, width, height) or Rect(0, 0, 0, 0)))
 
     def find(
-        self, target: Universe | Path, *, exact: bool = False, limit: int = 10**6
+        self, target: Universe | Pattern | Path, *, exact: bool = False, limit: int = 10**6
     ) -> list[Match]:
         """The first `limit` places where an object lies with no other cell touching it.
 
         It is sought in all its phases and orientations, unless `exact`.
         """
         found = self._inner.find(_inner_of(target), exact, count("limit", limit, bits=32))[1]
-        return [Match(x, y, phase, _SYMMETRIES[symmetry]) for x, y, phase, symmetry in found]
+        return [match_of(it) for it in found]
 
-    def count(self, target: Universe | Path, *, exact: bool = False) -> int:
+    def count(self, target: Universe | Pattern | Path, *, exact: bool = False) -> int:
         """How many matches `find` has, however many they are."""
         return self._inner.find(_inner_of(target), exact, 0)[0]
 
-    def replaced(self, old: Universe | Path, new: Universe | Path) -> Universe:
+    def replaced(self, old: Universe | Pattern | Path, new: Universe | Pattern | Path) -> Universe:
         """The cells with `new` wherever `old` is found, turned as that is."""
         return self._of(self._inner.replaced(_inner_of(old), _inner_of(new)))
 
@@ -312,9 +328,13 @@ class Universe:
                 parts += [half, part - half]
         return sorted(found, key=lambda cell: cell[::-1])
 
+    def coordinates(self) -> NDArray[np.int64]:
+        """The same as an N x 2 array."""
+        return self.to_pattern().coordinates()
+
     def to_array(
         self,
-        x: int | None = None,
+        x: int | Window | None = None,
         y: int | None = None,
         width: int | None = None,
         height: int | None = None,
@@ -322,17 +342,30 @@ class Universe:
         dtype: DTypeLike = np.uint8,
     ) -> NDArray[Any]:
         """A rectangle as an array indexed `[y, x]`. By default it is the bounds."""
-        if x is not None and y is not None and width is not None and height is not None:
-            window = rect(x, y, width, height)
-        elif (x, y, width, height) == (None,) * 4:
-            window = self.bounds or Rect(0, 0, 0, 0)
-        else:
-            raise TypeError("give all of x, y, width and height, or none")
+        window = window_of(x, y, width, height) or self.bounds or Rect(0, 0, 0, 0)
         if not window.width or not window.height:
             return np.zeros((window.height, window.width), dtype)
         return from_npy(self._inner.write("npy", window)[0], (window.height, window.width)).astype(
             dtype
         )
+
+    def to_sparse(
+        self,
+        x: int | Window | None = None,
+        y: int | None = None,
+        width: int | None = None,
+        height: int | None = None,
+        *,
+        dtype: DTypeLike = np.uint8,
+    ) -> Any:  # noqa: ANN401
+        """The same as a `scipy.sparse.coo_array`, for which scipy must be installed."""
+        from scipy.sparse import coo_array  # type: ignore[import-untyped]
+
+        window = window_of(x, y, width, height) or self.bounds or Rect(0, 0, 0, 0)
+        shape = count("height", window.height, bits=63), count("width", window.width, bits=63)
+        inside = self.window(window).with_rule("B3/S23").translated(-window.x, -window.y)
+        columns, rows = inside.coordinates().T
+        return coo_array((np.ones(len(rows), dtype), (rows, columns)), shape)
 
     def to_bytes(self, format: str = "rle") -> bytes:
         """The contents of a file: `rle`, `cells`, `lif`, `mc`, `json`, `csv` or `npy`."""
@@ -344,46 +377,78 @@ class Universe:
         """Writes a file atomically, by default in the format of its extension, with any `.gz`."""
         _warn(self._inner.save(path, format))
 
-    def to_png(self, size: int = 512, window: Window | None = None) -> bytes:
-        """A picture of a window or of everything, at most `size` pixels on its longer side."""
-        return self._inner.picture(False, count("size", size, bits=32), window and rect(*window))
+    def to_png(
+        self,
+        size: int = 512,
+        window: Window | None = None,
+        *,
+        frame: Frame = "all",
+        theme: Theme = "dark",
+        caption: bool = False,
+        edge: bool = False,
+    ) -> bytes:
+        """A picture at most `size` pixels on its longer side, as `lifeplane render` draws it.
 
-    def to_svg(self, size: int = 512, window: Window | None = None) -> str:
+        It shows a `window`, or all the cells, or their core without the ships that have left it.
+        `edge` draws that of a bounded grid. So does `caption`, which adds the name, generation,
+        population and a scale bar below.
+        """
+        return self._inner.picture(False, view(size, window, frame, theme, caption, edge))
+
+    def to_svg(
+        self,
+        size: int = 512,
+        window: Window | None = None,
+        *,
+        frame: Frame = "all",
+        theme: Theme = "dark",
+        caption: bool = False,
+        edge: bool = False,
+    ) -> str:
         """The same picture as SVG."""
-        size = count("size", size, bits=32)
-        return self._inner.picture(True, size, window and rect(*window)).decode()
+        return self._inner.picture(True, view(size, window, frame, theme, caption, edge)).decode()
 
     def animate(
-        self, frames: int = 60, every: int = 1, *, size: int = 512, window: Window | None = None
+        self,
+        frames: int = 60,
+        every: int = 1,
+        *,
+        size: int = 512,
+        window: Window | None = None,
+        frame: Frame = "all",
+        theme: Theme = "dark",
+        caption: bool = False,
+        edge: bool = False,
     ) -> Animation:
-        """The coming generations, with a frame for each `every`."""
-        frames, size = count("frames", frames, bits=64), count("size", size, bits=32)
-        return Animation(
-            self._inner.gif(frames, count("every", every), size, window and rect(*window))
-        )
+        """The coming generations, with a frame for each `every`, drawn as by `to_png`."""
+        shown = view(size, window, frame, theme, caption, edge)
+        frames, every = count("frames", frames, bits=64), count("every", every)
+        return Animation(self._inner.gif(frames, every, shown))
 
     def _combined(self, operator: str, other: object) -> Universe:
-        if not isinstance(other, Universe):
+        if not isinstance(other, (Universe, Pattern)):
             return NotImplemented  # type: ignore[no-any-return]
-        return self._of(self._inner.combined(operator, other._inner))
+        return self._of(self._inner.combined(operator, _inner_of(other)))
 
-    def __or__(self, other: Universe) -> Universe:
+    def __or__(self, other: Universe | Pattern) -> Universe:
         return self._combined("|", other)
 
-    def __and__(self, other: Universe) -> Universe:
+    def __and__(self, other: Universe | Pattern) -> Universe:
         return self._combined("&", other)
 
-    def __xor__(self, other: Universe) -> Universe:
+    def __xor__(self, other: Universe | Pattern) -> Universe:
         return self._combined("^", other)
 
-    def __sub__(self, other: Universe) -> Universe:
+    def __sub__(self, other: Universe | Pattern) -> Universe:
         return self._combined("-", other)
 
-    def __le__(self, other: Universe) -> bool:
+    def __le__(self, other: Universe | Pattern) -> bool:
         return not self - other
 
     def __eq__(self, other: object) -> bool:
-        return self._inner.equals(other._inner) if isinstance(other, Universe) else NotImplemented
+        if not isinstance(other, (Universe, Pattern)):
+            return NotImplemented
+        return self._inner.equals(_inner_of(other))
 
     def __contains__(self, cell: tuple[int, int]) -> bool:
         x, y = cell
@@ -394,6 +459,11 @@ class Universe:
 
     def __bool__(self) -> bool:
         return self.bounds is not None
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise InputError("an array of the cells is always a copy")
+        return self.to_array(dtype=np.uint8 if dtype is None else dtype)
 
     def __copy__(self) -> Universe:
         return self.copy()
@@ -414,11 +484,35 @@ class Universe:
         return f"<Universe{name} under {self.rule}: {state}>"
 
     def _repr_png_(self) -> bytes:
-        return self.to_png()
+        return self.to_png(frame="core", caption=True)
 
 
-def _inner_of(pattern: Universe | Path) -> _native.Universe:
-    return (pattern if isinstance(pattern, Universe) else Universe(pattern))._inner
+def _of_cells(cells: Iterable[Iterable[int]], settings: _Settings) -> _native.Universe:
+    if isinstance(cells, Pattern):
+        return _native.Universe.of_pattern(cells, settings)
+    listed = pairs(cells)
+    try:
+        return _native.Universe.of_pattern(Pattern(listed), settings)
+    except LimitError:
+        squares: dict[tuple[int, int], list[tuple[int, int]]] = {}
+    for index, cell in enumerate(listed):
+        pair = [operator.index(at) + _SQUARE // 2 for at in cell]
+        if len(pair) != 2:
+            raise InputError(f"cell {index} has {len(pair)} coordinates, and not 2")
+        (across, x), (down, y) = divmod(pair[0], _SQUARE), divmod(pair[1], _SQUARE)
+        squares.setdefault((across, down), []).append((x - _SQUARE // 2, y - _SQUARE // 2))
+    inner = _native.Universe.of_pattern(Pattern(), settings)
+    for (across, down), offsets in squares.items():
+        part = _native.Universe.of_pattern(Pattern(offsets), _PLAIN)
+        inner = inner.combined("|", part.translated(across * _SQUARE, down * _SQUARE))
+    return inner
+
+
+def _inner_of(pattern: Universe | Pattern | Path) -> _native.Universe:
+    """Only its cells count."""
+    if isinstance(pattern, Universe):
+        return pattern._inner
+    return Universe(pattern, rule="B3/S23" if isinstance(pattern, Pattern) else None)._inner
 
 
 def _warn(messages: list[str]) -> None:

@@ -29,7 +29,18 @@ def count(name: str, value: SupportsIndex, least: int = 0, bits: int | None = No
     return number
 
 
-def rect(x: int, y: int, width: int, height: int) -> Rect:
+def rect(x: SupportsIndex, y: int, width: int, height: int) -> Rect:
     return Rect(
         operator.index(x), operator.index(y), count("width", width), count("height", height)
     )
+
+
+def window_of(
+    x: int | Window | None, y: int | None, width: int | None, height: int | None
+) -> Rect | None:
+    """A window that is given as four numbers or as one rectangle, unless nothing is given."""
+    if (y, width, height) == (None,) * 3 and not isinstance(x, SupportsIndex):
+        return None if x is None else rect(*x)
+    if not isinstance(x, SupportsIndex) or y is None or width is None or height is None:
+        raise TypeError("give all of x, y, width and height, or one rectangle such as bounds")
+    return rect(x, y, width, height)

@@ -1,10 +1,11 @@
-//! The fixed array, dead beyond its border.
+//! Fixed arrays, and stacks of them.
 
 use std::cell::RefCell;
 
-use lifeplane::{Matrix, Options, Rule, grid};
-use numpy::ndarray::{ArrayView1, ArrayViewMut1, ArrayViewMut2};
-use numpy::{Element, PyArray2, PyArrayMethods};
+use lifeplane::grid::{self, Stepper};
+use lifeplane::{Matrix, Options, Rule};
+use numpy::ndarray::{ArrayView, ArrayViewMut, ArrayViewMut2, ArrayViewMut3, Axis, Dimension};
+use numpy::{Element, PyArray3, PyArrayMethods};
 use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
 
@@ -14,84 +15,131 @@ use crate::numbers::Int;
 /// Some milliseconds of work.
 const CELLS_PER_SIGNAL_CHECK: usize = 1 << 22;
 
-/// Advances an aligned array of unsigned integers where it lies, a row at a time. None of its cells
-/// may overlap. If that raises, the array is as it was.
+/// Packing and unpacking a cell takes about as long as so many generations of it.
+const GENERATIONS_PER_PASS: usize = 8;
+
+/// Advances an aligned stack of boards of unsigned integers where it lies. None of its cells may
+/// overlap. If that raises, the array is as it was.
 ///
 /// Returns false, with nothing done, for a rule with a grid of its own, or if another thread is at
 /// work on an array that may overlap this one.
 #[pyfunction]
-pub fn advance_array(board: &Bound<'_, PyAny>, rule: &str, generations: usize) -> PyResult<bool> {
-    let rule: Rule = rule.parse().or_raise()?;
+pub fn advance_array(
+    boards: &Bound<'_, PyAny>,
+    rule: &str,
+    generations: usize,
+    wraps: bool,
+) -> PyResult<bool> {
+    let job = Job { rule: rule.parse().or_raise()?, generations, wraps };
     macro_rules! try_as {
         ($($cell:ty),*) => {$(
-            if let Ok(array) = board.cast::<PyArray2<$cell>>() {
-                let Some(mut array) = array.try_readwrite().ok().filter(|_| !rule.is_bounded()) else {
+            if let Ok(array) = boards.cast::<PyArray3<$cell>>() {
+                let Some(mut array) = array.try_readwrite().ok().filter(|_| !job.rule.is_bounded()) else {
                     return Ok(false);
                 };
-                return advance_or_restore(board.py(), array.as_array_mut(), rule, generations).map(|()| true);
+                return job.advance_or_restore(boards.py(), array.as_array_mut()).map(|()| true);
             }
         )*};
     }
     try_as!(u8, u16, u32, u64);
-    Err(PyTypeError::new_err("expected a 2D array of unsigned integers"))
+    Err(PyTypeError::new_err("expected a 3D array of unsigned integers"))
 }
 
 trait Cell: Element + Copy + PartialEq + From<bool> {}
 
 impl<T: Element + Copy + PartialEq + From<bool>> Cell for T {}
 
-fn advance_or_restore<T: Cell>(
-    py: Python<'_>,
-    mut board: ArrayViewMut2<'_, T>,
+struct Job {
     rule: Rule,
     generations: usize,
-) -> PyResult<()> {
-    let mut old_rows = Vec::new();
-    let advanced = py.detach(|| advance(board.view_mut(), rule, generations, &mut old_rows));
-    // A signal that is left for Python to find would raise with the board already changed.
-    advanced.and_then(|()| py.check_signals()).inspect_err(|_| {
-        let bytes = board.ncols().div_ceil(8).max(1);
-        for (row, bits) in board.rows_mut().into_iter().zip(old_rows.chunks(bytes)) {
-            let cells = bits.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1));
-            let cells = Vec::from_iter(cells.take(row.len()));
-            overwrite(row, &cells);
-        }
-    })
+    wraps: bool,
 }
 
-/// Each row that it reads goes to `old_rows`, at a bit to a cell.
-fn advance<T: Cell>(
-    board: ArrayViewMut2<'_, T>,
-    rule: Rule,
-    generations: usize,
-    old_rows: &mut Vec<u8>,
-) -> PyResult<()> {
-    let ((height, width), board) = (board.dim(), RefCell::new(board));
-    let rows_per_check = CELLS_PER_SIGNAL_CHECK.div_ceil(width.max(1));
-    old_rows
-        .try_reserve_exact(height * width.div_ceil(8))
-        .map_err(|_| PyMemoryError::new_err(()))?;
-    // A row comes out only after it has gone in, so it can take its own place.
-    let rows = (0..height).map(|y| narrowed(board.borrow().row(y)));
-    let rows = rows.inspect(|row| pack(row, old_rows));
-    for (y, row) in grid::advance_rows(rows, rule, generations).enumerate() {
-        overwrite(board.borrow_mut().row_mut(y), &row.or_raise()?);
-        if (y + 1).is_multiple_of(rows_per_check) {
-            check_signals()?;
-        }
+impl Job {
+    /// The work goes a piece at a time, and each is first saved at a bit to a cell. A piece is a
+    /// board, or a row of one large board, which so needs no other copy.
+    fn advance_or_restore<T: Cell>(
+        &self,
+        py: Python<'_>,
+        mut boards: ArrayViewMut3<'_, T>,
+    ) -> PyResult<()> {
+        let (count, height, width) = boards.dim();
+        let goes_by_rows = count == 1 && !self.wraps && height * width > CELLS_PER_SIGNAL_CHECK;
+        let (rows, mut saved) = (if goes_by_rows { 1 } else { height.max(1) }, Vec::new());
+        let bytes = (rows * width).div_ceil(8).max(1);
+        saved
+            .try_reserve_exact(count * height / rows * bytes)
+            .map_err(|_| PyMemoryError::new_err(()))?;
+        let advanced = py.detach(|| match goes_by_rows {
+            true => self.advance_rows(boards.index_axis_mut(Axis(0), 0), &mut saved),
+            false => self.advance_boards(boards.view_mut(), &mut saved),
+        });
+        // A signal that is left for Python to find would raise with the board already changed.
+        advanced.and_then(|()| py.check_signals()).inspect_err(|_| {
+            for (bits, piece) in
+                saved.chunks(bytes).zip(boards.exact_chunks_mut((1, rows, width.max(1))))
+            {
+                let cells = bits.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1));
+                overwrite(piece, &Vec::from_iter(cells.take(rows * width)));
+            }
+        })
     }
-    Ok(())
+
+    fn advance_boards<T: Cell>(
+        &self,
+        mut boards: ArrayViewMut3<'_, T>,
+        saved: &mut Vec<u8>,
+    ) -> PyResult<()> {
+        let (_, height, width) = boards.dim();
+        let passes = 1 + self.generations / GENERATIONS_PER_PASS;
+        // No board costs less than one block of the kernel.
+        let boards_per_check =
+            CELLS_PER_SIGNAL_CHECK.div_ceil(height.max(32) * width.max(32) * passes);
+        let mut stepper = Stepper::new(self.rule).or_raise()?.wrapping(self.wraps);
+        for (index, board) in boards.outer_iter_mut().enumerate() {
+            let mut cells = narrowed(board.view());
+            pack(&cells, saved);
+            stepper.advance(&mut cells, width, self.generations as u64).or_raise()?;
+            overwrite(board, &cells);
+            if (index + 1).is_multiple_of(boards_per_check) {
+                check_signals()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn advance_rows<T: Cell>(
+        &self,
+        board: ArrayViewMut2<'_, T>,
+        saved: &mut Vec<u8>,
+    ) -> PyResult<()> {
+        let ((height, width), board) = (board.dim(), RefCell::new(board));
+        let rows_per_check = CELLS_PER_SIGNAL_CHECK.div_ceil(width);
+        // A row comes out only after it has gone in, so it can take its own place.
+        let rows = (0..height).map(|y| narrowed(board.borrow().row(y)));
+        let rows = rows.inspect(|row| pack(row, saved));
+        for (y, row) in grid::advance_rows(rows, self.rule, self.generations).enumerate() {
+            overwrite(board.borrow_mut().row_mut(y), &row.or_raise()?);
+            if (y + 1).is_multiple_of(rows_per_check) {
+                check_signals()?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Any value but 0 is alive, as in an array of `bool`.
-fn narrowed<T: Cell>(row: ArrayView1<'_, T>) -> Vec<u8> {
+fn narrowed<T: Cell, D: Dimension>(piece: ArrayView<'_, T, D>) -> Vec<u8> {
     let is_alive = |&cell: &T| u8::from(cell != T::from(false));
-    row.as_slice()
-        .map_or_else(|| row.iter().map(is_alive).collect(), |it| it.iter().map(is_alive).collect())
+    piece.as_slice().map_or_else(
+        || piece.iter().map(is_alive).collect(),
+        |it| it.iter().map(is_alive).collect(),
+    )
 }
 
-fn overwrite<T: Cell>(mut row: ArrayViewMut1<'_, T>, cells: &[u8]) {
-    row.zip_mut_with(&ArrayView1::from(cells), |cell, &next| *cell = T::from(next == 1));
+fn overwrite<T: Cell, D: Dimension>(mut piece: ArrayViewMut<'_, T, D>, cells: &[u8]) {
+    let cells = ArrayView::from_shape(piece.raw_dim(), cells).expect("there is one for each");
+    piece.zip_mut_with(&cells, |cell, &next| *cell = T::from(next == 1));
 }
 
 fn pack(cells: &[u8], bits: &mut Vec<u8>) {

@@ -1,72 +1,85 @@
 //! Calling the crate with Python's manners: without the GIL, open to Ctrl-C, and with exceptions.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
-use std::time::Duration;
+use std::panic::AssertUnwindSafe;
+use std::sync::OnceLock;
+use std::thread::{self, ThreadId};
+use std::time::{Duration, Instant};
 
-use lifeplane::{Control, Error, Stop};
+use lifeplane::{Control, Error, Stop, Warning};
+use parking_lot::Mutex;
 use pyo3::exceptions::PySystemExit;
 use pyo3::prelude::*;
 
-const SIGNAL_INTERVAL: Duration = Duration::from_millis(20);
-const STACK_BYTES: usize = 8 << 20;
+/// Taking the GIL from a busy thread can take 5 ms, so this is ten times that.
+pub const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Does some work on a thread of its own, while this one waits without the GIL and runs Python's
-/// signal handlers. If one of those raises, the work is cancelled.
+/// Does some work on this thread without the GIL, and runs Python's signal handlers now and then.
+/// If one of those raises, the work is cancelled.
 pub fn interruptible<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(&mut Control<'_>) -> Result<T> + Send,
 ) -> PyResult<T> {
-    polling(py, check_signals, work)
+    // Only the main thread has signals, so no other need wait for the GIL again.
+    let poll = |py: Python<'_>| {
+        py.check_signals()?;
+        let threading = py.import("threading")?;
+        Ok(threading.call_method0("current_thread")?.is(threading.call_method0("main_thread")?))
+    };
+    polling(py, &poll, work)
 }
 
-/// The same, for work that leaves news in a slot. This thread passes the latest on to `report`.
+/// The same, for work that leaves news in a slot. The latest is passed on to `report`.
 pub fn reporting<T: Send, News: Send + for<'py> IntoPyObject<'py>>(
     py: Python<'_>,
     report: &Py<PyAny>,
     work: impl FnOnce(&mut Control<'_>, &Mutex<Option<News>>) -> Result<T> + Send,
 ) -> PyResult<T> {
     let slot = Mutex::new(None);
-    let poll = || {
-        let news = lock(&slot).take();
-        check_signals()?;
-        news.map_or(Ok(()), |news| attached(|py| report.call1(py, (news,)).map(drop)))
+    let poll = |py: Python<'_>| {
+        py.check_signals()?;
+        let news = slot.lock().take();
+        news.map_or(Ok(true), |news| report.call1(py, (news,)).map(|_| true))
     };
-    polling(py, poll, |control| work(control, &slot))
+    polling(py, &poll, |control| work(control, &slot))
 }
+
+/// Says whether it is to be called again.
+type Poll<'a> = &'a (dyn Fn(Python<'_>) -> PyResult<bool> + Sync);
 
 fn polling<T: Send>(
     py: Python<'_>,
-    poll: impl Fn() -> PyResult<()> + Sync,
+    poll: Poll<'_>,
     work: impl FnOnce(&mut Control<'_>) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let (is_cancelled, is_done, caller) =
-        (AtomicBool::new(false), AtomicBool::new(false), thread::current());
-    let outcome = py.detach(|| {
-        thread::scope(|scope| {
-            let worker =
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || {
-                    let outcome = work(&mut Control::new().cancel_flag(&is_cancelled));
-                    is_done.store(true, Relaxed);
-                    caller.unpark();
-                    outcome
-                })?;
-            let mut signals = Ok(());
-            thread::park_timeout(SIGNAL_INTERVAL);
-            while signals.is_ok() && !is_done.load(Relaxed) && !worker.is_finished() {
-                signals = poll();
-                is_cancelled.store(signals.is_err(), Relaxed);
-                thread::park_timeout(SIGNAL_INTERVAL);
+    let (caller, due) = (thread::current().id(), Some(Instant::now() + SIGNAL_INTERVAL).into());
+    let poller = AssertUnwindSafe(Poller { poll, caller, due, raised: OnceLock::new() });
+    let is_cancelled = || poller.has_raised();
+    let outcome = py.detach(|| work(&mut Control::new().cancel_when(&is_cancelled)));
+    poller.0.raised.into_inner().map_or_else(|| outcome.or_raise(), Err)
+}
+
+struct Poller<'a> {
+    poll: Poll<'a>,
+    caller: ThreadId,
+    due: Mutex<Option<Instant>>,
+    raised: OnceLock<PyErr>,
+}
+
+impl Poller<'_> {
+    /// Polls if that is due. The engines' own threads ask too, and never poll.
+    fn has_raised(&self) -> bool {
+        if thread::current().id() == self.caller
+            && self.due.lock().take_if(|due| Instant::now() >= *due).is_some()
+        {
+            match attached(self.poll) {
+                Ok(goes_on) => *self.due.lock() = goes_on.then(|| Instant::now() + SIGNAL_INTERVAL),
+                Err(error) => _ = self.raised.set(error),
             }
-            let outcome = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            signals.map(|()| outcome)
-        })
-    });
-    outcome?.or_raise()
+        }
+        self.raised.get().is_some()
+    }
 }
 
 /// Runs Python's signal handlers, from a thread that has let go of the GIL.
@@ -93,9 +106,15 @@ pub fn duration(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
 }
 
-/// The GIL must not be held, since the thread that has the lock may be waiting for it.
-pub fn lock<T>(value: &Mutex<T>) -> MutexGuard<'_, T> {
-    value.lock().unwrap_or_else(PoisonError::into_inner)
+pub fn texts(warnings: &[Warning]) -> Vec<String> {
+    warnings.iter().map(Warning::to_string).collect()
+}
+
+/// One of the package's exceptions.
+pub fn raise(py: Python<'_>, class: &str, message: impl ToString) -> PyErr {
+    let exception =
+        || py.import("lifeplane._errors")?.getattr(class)?.call1((message.to_string(),));
+    exception().map_or_else(|error| error, PyErr::from_value)
 }
 
 pub trait OrRaise<T> {
@@ -127,10 +146,9 @@ fn exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
         Error::EndlessSeries { .. } => "; raise `every`, or give a `time_limit`",
         _ => "",
     };
-    let exception =
-        py.import("lifeplane._errors")?.getattr(class)?.call1((format!("{error}{advice}"),))?;
+    let exception = raise(py, class, format_args!("{error}{advice}"));
     if let Some(number) = number {
-        exception.setattr("errno", number)?;
+        exception.value(py).setattr("errno", number)?;
     }
-    Ok(PyErr::from_value(exception))
+    Ok(exception)
 }

@@ -7,7 +7,7 @@ use lifeplane::soup::{self, CensusSearch, SearchOptions};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::call::{OrRaise, lock, reporting};
+use crate::call::{OrRaise, reporting};
 use crate::files::{CheckpointSettings, checkpoint};
 
 #[pyclass(frozen, eq, str = "{0}", module = "lifeplane._native")]
@@ -107,7 +107,7 @@ impl Search {
         let search = self.open()?;
         reporting(py, &report, |control, news| {
             let options = SearchOptions::new().threads(threads).watch(|so_far| {
-                *lock(news) = Some(Census(so_far.clone()));
+                *news.lock() = Some(Census(so_far.clone()));
                 ControlFlow::Continue(())
             });
             search.finish(options, control).map(drop)

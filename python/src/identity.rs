@@ -5,14 +5,30 @@ use pyo3::prelude::*;
 
 use crate::call::interruptible;
 use crate::numbers::{Int, Window, window};
+use crate::pattern::{Pattern, PresentRule};
 
 #[pyclass(frozen, module = "lifeplane._native")]
-pub struct Identity(pub analysis::Identity);
+pub struct Identity(pub analysis::Identity, pub PresentRule);
+
+/// Its cells, name, apgcode, period and displacement.
+pub type Object = (Pattern, Option<&'static str>, String, u64, (i64, i64));
+
+pub fn objects(objects: Vec<analysis::Object>, rule: PresentRule) -> Vec<Object> {
+    let row =
+        |it: analysis::Object| (rule.on(it.cells), it.name, it.apgcode, it.period, it.displacement);
+    objects.into_iter().map(row).collect()
+}
 
 #[pymethods]
 impl Identity {
     fn to_json(&self) -> String {
         self.0.to_json()
+    }
+
+    /// Those of its ash, if it settles.
+    fn objects(&self) -> Vec<Object> {
+        let analysis::Identity::Settles(ash) = &self.0 else { return Vec::new() };
+        objects(ash.objects.clone(), self.1.after(ash.lifespan))
     }
 
     /// The population, bounds and ships at a generation, unless it is undecided.

@@ -3,10 +3,13 @@
 
 mod board;
 mod call;
+mod cells;
 mod census;
 mod files;
 mod identity;
 mod numbers;
+mod pattern;
+mod pictures;
 mod universe;
 
 #[pyo3::pymodule]
@@ -17,6 +20,7 @@ mod _native {
         census::{Census, Search},
         files::save_file,
         identity::Identity,
+        pattern::Pattern,
         universe::Universe,
     };
 

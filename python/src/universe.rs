@@ -1,25 +1,31 @@
 //! A pattern of any size, with its rule and generation.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 use lifeplane::analysis::Sample;
-use lifeplane::render::{Animation, Camera};
 use lifeplane::run::{LogAxes, Run, RunOptions};
-use lifeplane::{
-    BigRect, BigUint, Control, Edit, Error, Format, Options, Pattern, Rule, Stop, Symmetry, Warning,
-};
-use pyo3::exceptions::PyIndexError;
+use lifeplane::{Control, Edit, Error, Format, Options, Stop, Symmetry};
+use parking_lot::ReentrantMutex;
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
-use crate::call::{OrRaise, Result, finished, interruptible, limited, lock, reporting};
+use crate::call::{
+    OrRaise, Result, SIGNAL_INTERVAL, check_signals, finished, interruptible, limited, reporting,
+    texts,
+};
+use crate::cells::{self, SYMMETRIES, in_reading_order};
 use crate::files::{CheckpointSettings, checkpoint};
-use crate::identity::Identity;
+use crate::identity::{Identity, Object, objects};
 use crate::numbers::{Int, Window, rect, window};
+use crate::pattern::{Pattern, PresentRule};
+use crate::pictures::{self, View};
 
+/// A signal handler runs in the middle of a call, and may look at the same universe. The lock is
+/// never waited for with the GIL, which the thread that has it may need.
 #[pyclass(frozen, module = "lifeplane._native")]
-pub struct Universe(Mutex<lifeplane::Universe>);
+pub struct Universe(ReentrantMutex<RefCell<lifeplane::Universe>>);
 
 /// The rule, the engine, the threads, the memory, and whether to invert an image.
 type Settings = (Option<String>, String, usize, Option<u64>, bool);
@@ -27,8 +33,8 @@ type Settings = (Option<String>, String, usize, Option<u64>, bool);
 /// The series, its interval, the plot, and the index of its logarithmic axes.
 type Samples = (Option<PathBuf>, Option<Int>, Option<PathBuf>, Option<usize>);
 
-/// A place, a phase, and the index of a symmetry.
-type Match = (Int, Int, u64, usize);
+/// A place, a phase, a symmetry, and a ship's direction, lane and time.
+type Match = (Int, Int, u64, &'static str, Option<&'static str>, Option<Int>, Option<Int>);
 
 fn options((rule, engine, threads, memory, invert): Settings) -> Result<Options> {
     let options = Options::new().engine(engine.parse()?).threads(threads).invert(invert);
@@ -36,28 +42,13 @@ fn options((rule, engine, threads, memory, invert): Settings) -> Result<Options>
     rule.map_or(Ok(options), |rule| Ok(options.rule(rule.parse()?)))
 }
 
-fn texts(warnings: &[Warning]) -> Vec<String> {
-    warnings.iter().map(Warning::to_string).collect()
-}
-
 fn numbers(sample: Sample) -> (Int, Int) {
     (sample.generation.into(), sample.population.into())
 }
 
-fn camera(
-    window: Option<Window>,
-    bounds: impl FnOnce() -> Result<Option<BigRect>>,
-    size: u32,
-) -> Result<Camera> {
-    match window {
-        Some(window) => Camera::showing(&rect(window), size),
-        None => Camera::fitting(bounds()?, size),
-    }
-}
-
 impl From<lifeplane::Universe> for Universe {
     fn from(universe: lifeplane::Universe) -> Self {
-        Self(universe.into())
+        Self(RefCell::new(universe).into())
     }
 }
 
@@ -66,17 +57,27 @@ impl Universe {
     fn quickly<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&mut lifeplane::Universe) -> T + Send,
+        work: impl FnOnce(&lifeplane::Universe) -> T + Send,
     ) -> T {
-        py.detach(|| work(&mut lock(&self.0)))
+        py.detach(|| work(&self.0.lock().borrow()))
     }
 
     fn with<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&mut lifeplane::Universe, &mut Control<'_>) -> Result<T> + Send,
+        work: impl FnOnce(&lifeplane::Universe, &mut Control<'_>) -> Result<T> + Send,
     ) -> PyResult<T> {
-        interruptible(py, |control| work(&mut lock(&self.0), control))
+        interruptible(py, |control| work(&self.0.lock().borrow(), control))
+    }
+
+    /// The GIL must not be held. No signal handler runs during the change.
+    fn change<T>(&self, change: impl FnOnce(&mut lifeplane::Universe) -> Result<T>) -> PyResult<T> {
+        let is_in_use = |_| PyRuntimeError::new_err("a universe cannot change during a call on it");
+        change(&mut *self.0.lock().try_borrow_mut().map_err(is_in_use)?).or_raise()
+    }
+
+    fn turned(&self, py: Python<'_>, symmetry: Symmetry) -> PyResult<Self> {
+        self.with(py, |it, control| Ok(it.edited(Edit::Transform(symmetry), control)?.into()))
     }
 
     /// A second operand is copied, so that no call holds two locks.
@@ -102,11 +103,12 @@ impl Universe {
     }
 
     #[staticmethod]
-    fn of_cells(py: Python<'_>, cells: Vec<(i64, i64)>, settings: Settings) -> PyResult<Self> {
-        let make = || {
-            lifeplane::Universe::new_with(Pattern::from_iter(cells), Rule::LIFE, options(settings)?)
-        };
-        py.detach(make).map(Self::from).or_raise()
+    fn of_pattern(py: Python<'_>, pattern: &Pattern, settings: Settings) -> PyResult<Self> {
+        py.detach(|| pattern.universe_with(options(settings)?)).map(Self::from).or_raise()
+    }
+
+    fn to_pattern(&self, py: Python<'_>) -> PyResult<Pattern> {
+        self.quickly(py, Pattern::of).or_raise()
     }
 
     fn copy(&self, py: Python<'_>) -> Self {
@@ -134,7 +136,11 @@ impl Universe {
     }
 
     fn set_rule(&self, py: Python<'_>, rule: &str) -> PyResult<()> {
-        self.quickly(py, |it| it.set_rule(rule.parse()?)).or_raise()
+        py.detach(|| self.change(|it| it.set_rule(rule.parse()?)))
+    }
+
+    fn set(&self, py: Python<'_>, cell: (i64, i64), alive: bool) -> PyResult<()> {
+        py.detach(|| self.change(|it| it.set(cell, alive)))
     }
 
     fn name(&self, py: Python<'_>) -> Option<String> {
@@ -153,14 +159,37 @@ impl Universe {
     /// The live cells of a window, counted from its corner, in reading order.
     fn cells(&self, py: Python<'_>, window: Window) -> PyResult<Vec<(i64, i64)>> {
         let pattern = self.quickly(py, |it| it.window_big(&rect(window))).or_raise()?;
-        let mut cells: Vec<(i64, i64)> = pattern.iter().map(Into::into).collect();
-        cells.sort_unstable_by_key(|&(x, y)| (y, x));
-        Ok(cells)
+        Ok(in_reading_order(&pattern))
     }
 
+    /// It goes in turns, so that a signal handler finds the universe between two generations.
     fn advance(&self, py: Python<'_>, generations: Int) -> PyResult<()> {
+        py.detach(|| {
+            let whole_call = self.0.lock();
+            let end = whole_call.borrow().generation() + generations.count();
+            let turn = || Control::new().time_limit(SIGNAL_INTERVAL);
+            while self.change(|it| it.run_to(&end, &mut turn()))? != Stop::Finished {
+                check_signals()?;
+            }
+            Ok(())
+        })
+    }
+
+    fn after(&self, py: Python<'_>, generations: Int) -> PyResult<Self> {
+        self.with(py, |it, control| Ok(it.after_controlled(generations.count(), control)?.into()))
+    }
+
+    fn rewound(&self, py: Python<'_>, generations: Int) -> PyResult<Self> {
+        self.with(py, |it, control| Ok(it.rewound_controlled(generations.count(), control)?.into()))
+    }
+
+    fn envelope(&self, py: Python<'_>, generations: u64) -> PyResult<Self> {
+        self.with(py, |it, control| Ok(it.envelope_controlled(generations, control)?.into()))
+    }
+
+    fn objects(&self, py: Python<'_>) -> PyResult<Vec<Object>> {
         self.with(py, |it, control| {
-            finished(it.run_to(&(it.generation() + generations.count()), control)?)
+            Ok(objects(it.objects_controlled(control)?, PresentRule::of(it)))
         })
     }
 
@@ -168,11 +197,12 @@ impl Universe {
         self.with(py, |it, control| Ok(it.edited(Edit::Translate(dx.0, dy.0), control)?.into()))
     }
 
-    /// The symmetry goes by its place in the crate's list.
-    fn transformed(&self, py: Python<'_>, symmetry: usize) -> PyResult<Self> {
-        let symmetry =
-            *Symmetry::ALL.get(symmetry).ok_or_else(|| PyIndexError::new_err(symmetry))?;
-        self.with(py, |it, control| Ok(it.edited(Edit::Transform(symmetry), control)?.into()))
+    fn transformed(&self, py: Python<'_>, symmetry: &str) -> PyResult<Self> {
+        self.turned(py, cells::symmetry(py, symmetry)?)
+    }
+
+    fn rotated(&self, py: Python<'_>, degrees: Int) -> PyResult<Self> {
+        self.turned(py, cells::rotation(py, degrees)?)
     }
 
     fn cropped(&self, py: Python<'_>, window: Window) -> PyResult<Self> {
@@ -211,9 +241,9 @@ impl Universe {
                 if exact { it.find_exact(&object, control) } else { it.find(&object, control) }?;
             let listed = matches.iter().take(most).map(|found| {
                 control.check()?;
-                let symmetry =
-                    Symmetry::ALL.iter().position(|&it| it == found.symmetry).unwrap_or(0);
-                Ok((Int(found.x), Int(found.y), found.phase, symmetry))
+                let symmetry = SYMMETRIES[found.symmetry as usize];
+                let (lane, time) = (found.lane.map(Int), found.time.map(Int));
+                Ok((Int(found.x), Int(found.y), found.phase, symmetry, found.direction, lane, time))
             });
             Ok((matches.count().into(), listed.collect::<Result<_>>()?))
         })
@@ -221,7 +251,10 @@ impl Universe {
 
     fn identify(&self, py: Python<'_>, limit: u64, seconds: f64) -> PyResult<Identity> {
         self.with(py, |it, control| {
-            it.identify_with(limit, &mut limited(control, seconds)).map(Identity)
+            Ok(Identity(
+                it.identify_with(limit, &mut limited(control, seconds))?,
+                PresentRule::of(it),
+            ))
         })
     }
 
@@ -246,7 +279,7 @@ impl Universe {
         let outcome = reporting(py, &report, |control, news| {
             let mut run = match Run::new(start, options, &limited(control, seconds)) {
                 Err(Error::Stopped(_)) => return Ok(None),
-                run => run?.watch(|at, _| *lock(news) = Some(numbers(at.clone()))),
+                run => run?.watch(|at, _| *news.lock() = Some(numbers(at.clone()))),
             };
             let (is_finished, warnings) = (run.finish()? == Stop::Finished, texts(run.warnings()));
             Ok(Some((run.into_universe().into(), is_finished, warnings)))
@@ -298,37 +331,11 @@ impl Universe {
         })
     }
 
-    fn picture(
-        &self,
-        py: Python<'_>,
-        is_svg: bool,
-        size: u32,
-        window: Option<Window>,
-    ) -> PyResult<Vec<u8>> {
-        self.with(py, |it, _| {
-            let (picture, mut data) =
-                (camera(window, || Ok(it.bounds()), size)?.picture(it)?, Vec::new());
-            if is_svg { picture.write_svg(&mut data) } else { picture.write_png(&mut data) }?;
-            Ok(data)
-        })
+    fn picture(&self, py: Python<'_>, is_svg: bool, view: View) -> PyResult<Vec<u8>> {
+        self.with(py, |it, control| pictures::picture(it, is_svg, view, control))
     }
 
-    fn gif(
-        &self,
-        py: Python<'_>,
-        frames: u64,
-        every: Int,
-        size: u32,
-        window: Option<Window>,
-    ) -> PyResult<Vec<u8>> {
-        self.with(py, |it, control| {
-            let frames =
-                u16::try_from(frames).map_err(|_| Error::from(lifeplane::Limit::AnimationSize))?;
-            let every: BigUint = every.count();
-            let (animation, mut data) =
-                (Animation::new(it, frames, every).controlled(control), Vec::new());
-            animation.write_gif(&camera(window, || animation.bounds(), size)?, &mut data)?;
-            Ok(data)
-        })
+    fn gif(&self, py: Python<'_>, frames: u64, every: Int, view: View) -> PyResult<Vec<u8>> {
+        self.with(py, |it, control| pictures::gif(it, frames, every.count(), view, control))
     }
 }

@@ -117,3 +117,45 @@ def test_threads_step_disjoint_columns_of_one_array():
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda half: [lp.game_of_life(half) for _ in range(40)], halves))
     assert np.array_equal(whole, expected)
+
+
+def on_tori(boards, generations):
+    boards = boards.astype(int)
+    for _ in range(generations):
+        total = sum(np.roll(boards, (y, x), (-2, -1)) for y in (-1, 0, 1) for x in (-1, 0, 1))
+        boards = ((total == 3) | ((total == 4) & (boards == 1))).astype(int)
+    return boards
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (4, 2, 1), (5, 30, 31), (2, 3, 61, 7)])
+@pytest.mark.parametrize("dtype", ["?", "i8", ">i4"])
+@pytest.mark.parametrize("generations", [0, 1, 40])
+def test_a_stack_of_boards_or_tori_gives_the_right_cells(shape, dtype, generations):
+    start = np.random.default_rng(3).integers(0, 2, shape).astype(dtype)
+    walled = [by_numpy(it, generations) for it in start.reshape(-1, *shape[-2:])]
+    for wrap, expected in (True, on_tori(start, generations)), (False, np.reshape(walled, shape)):
+        for boards in (
+            start.copy(),
+            np.asfortranarray(start.copy()),
+            *[start.tolist()] * (len(shape) < 4),
+        ):
+            lp.game_of_life(boards, generations, wrap=wrap)
+            assert np.array_equal(boards, expected)
+
+
+def test_a_stack_of_tori_goes_any_distance_in_time():
+    boards = np.stack([lp.Pattern(it).to_array(0, 0, 9, 9) for it in ("glider", "blinker")])
+    expected = on_tori(boards, 10**12 % 36)
+    lp.game_of_life(boards, 10**12, wrap=True)
+    assert np.array_equal(boards, expected)
+
+
+def test_a_fault_in_a_stack_names_its_board():
+    boards = np.ones((4, 3, 3), int)
+    boards[2, 1, 0] = 7
+    with pytest.raises(lp.InputError, match="board 2, row 1, column 0 holds 7"):
+        lp.game_of_life(boards)
+    with pytest.raises(lp.InputError, match="share memory"):
+        lp.game_of_life(as_strided(np.ones(30, "u1"), (2, 3, 3), (8, 3, 1)))
+    with pytest.raises(lp.InputError, match="either wrap or"):
+        lp.game_of_life(soup(), rule="B3/S23:T71,37", wrap=True)

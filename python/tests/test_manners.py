@@ -43,30 +43,57 @@ def test_other_long_calls_can_be_interrupted():
         lambda: chaos().identify(10**15),
         lambda: chaos().series(10**15, 10**8),
         lambda: chaos().animate(1000, 10**9),
+        lambda: chaos().after(10**15),
+        lambda: chaos().to_pattern().after(10**15),
+        lambda: chaos().to_pattern().envelope(10**15),
     ):
         with interrupted():
             call()
     assert np.array_equal(board, before)
 
 
-@pytest.mark.parametrize("generations", [1, 16, 17])
-def test_a_board_is_as_it_was_if_a_signal_handler_raises(generations):
-    start = np.random.default_rng(1).integers(0, 2, (3001, 3003), np.uint8)
-    board = start.copy()
-
-    def raise_once_changed(_, frame):
-        if frame.f_code.co_name == "game_of_life" and not np.array_equal(board[:9], start[:9]):
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            raise KeyboardInterrupt
-
-    previous = signal.signal(signal.SIGALRM, raise_once_changed)
-    signal.setitimer(signal.ITIMER_REAL, 1e-4, 1e-4)
+@contextlib.contextmanager
+def ticking(handler, seconds):
+    previous = signal.signal(signal.SIGALRM, handler)
+    signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
     try:
         with pytest.raises(KeyboardInterrupt):
-            lp.game_of_life(board, generations)
+            yield
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
+
+
+@pytest.mark.parametrize("call", ["advance", "after", "identify"])
+def test_a_signal_handler_may_read_the_universe_and_finds_no_new_thread(call):
+    universe, seen = chaos(), []
+    threads = set(os.listdir("/proc/self/task"))
+
+    def look(*_):
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        seen.append((universe.population > 0, set(os.listdir("/proc/self/task")) <= threads))
+        raise KeyboardInterrupt
+
+    with ticking(look, 0.1):
+        getattr(universe, call)(10**15)
+    assert seen == [(True, True)]
+
+
+@pytest.mark.parametrize("shape", [(3001, 3003), (3001, 55, 57)])
+@pytest.mark.parametrize("generations", [1, 16, 17])
+def test_a_board_is_as_it_was_if_a_signal_handler_raises(generations, shape):
+    start = np.random.default_rng(1).integers(0, 2, shape, np.uint8)
+    board = start.copy()
+
+    def raise_once_changed(_, frame):
+        if frame.f_code.co_name in ("game_of_life", "advance_in_place") and not np.array_equal(
+            board[:9], start[:9]
+        ):
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise KeyboardInterrupt
+
+    with ticking(raise_once_changed, 1e-4):
+        lp.game_of_life(board, generations)
     assert np.array_equal(board, start)
 
 

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -127,6 +128,16 @@ def test_a_notebook_gets_pictures_and_tables_in_which_text_stays_text(tmp_path):
     animation.save(tmp_path / "gun.gif")
     assert (tmp_path / "gun.gif").read_bytes().startswith(b"GIF89a")
     assert "data:image/gif" in animation._repr_html_()
+
+
+def test_pictures_are_the_commands_and_a_notebook_shows_the_core(tmp_path):
+    far = lp.Universe("gosper-gun").after(10**18)
+    assert far._repr_png_() == far.to_png(frame="core", caption=True) != far.to_png()
+    flags = "-g 1e18 --size 512 --frame core --caption --theme light -o".split()
+    look = {"frame": "core", "caption": True, "theme": "light"}
+    for name, data in ("a.png", far.to_png(**look)), ("a.gif", far.animate(**look).gif):
+        subprocess.run(["lifeplane", "render", "gosper-gun", *flags, tmp_path / name], check=True)
+        assert data == (tmp_path / name).read_bytes()
 
 
 @pytest.mark.parametrize(
