@@ -43,12 +43,19 @@ pub(super) fn clue(ahead: &[u8]) -> Clue {
     match line.first() {
         None | Some(b'!') => Clue::Comment,
         Some(b'#') => clue_after_hash(line),
+        // Scripts read these by the million, and the search for numbers would find none.
+        Some(_) if is_one_line_of_runs(ahead.trim_ascii_end()) => Clue::Cells(Syntax::Rle),
         Some(_) => clue_in_numbers(ahead, line)
             .or_else(|| clue_in_runs(line))
             .or_else(|| clue_in_symbols(line))
             .or_else(|| words::resembles_row(line).then_some(Clue::Doubtful(Syntax::Matrix)))
             .unwrap_or(Clue::Prose),
     }
+}
+
+fn is_one_line_of_runs(text: &[u8]) -> bool {
+    let is_run = |byte: &u8| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$');
+    text.strip_suffix(b"!").is_some_and(|runs| runs.iter().all(is_run) && runs.contains(&b'$'))
 }
 
 fn clue_after_hash(line: &[u8]) -> Clue {
