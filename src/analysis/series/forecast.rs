@@ -45,6 +45,7 @@ struct ClosedForm {
 }
 
 impl ClosedForm {
+    /// It runs for each row, and a call costs as much as the arithmetic.
     #[inline(always)]
     fn population_at(&self, generation: &BigUint) -> Option<BigUint> {
         let (Some(generation), Some(origin)) = (generation.to_u64(), self.origin.to_u64()) else {

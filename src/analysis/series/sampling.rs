@@ -21,7 +21,7 @@ impl Sampling {
         }
     }
 
-    /// The next one after a generation.
+    /// The next one after a generation. It is inlined, since it runs for each row.
     #[inline(always)]
     pub(crate) fn after(&self, generation: &BigUint) -> BigUint {
         let every = match self {

@@ -13,7 +13,7 @@ use super::frame::Frame;
 use super::layout::TileId;
 use super::trial::likely_ships;
 use crate::geometry::Vector;
-use crate::platform::ones;
+use crate::platform::ones_of;
 use crate::quadtree::Patch;
 use crate::rule::Rule;
 
@@ -191,7 +191,7 @@ impl Spotter {
     ) -> Result<(), Vector> {
         self.sightings.clear();
         let inside = depth..frame.0.len() - depth;
-        for y in ones(&[frame.occupied_rows().into()]) {
+        for y in ones_of(frame.occupied_rows().into()) {
             while frame.0[y] != 0 {
                 let x = frame.0[y].trailing_zeros();
                 if let Some(sighting) = catalogue.recognise(&frame, x, y) {
