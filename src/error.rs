@@ -118,7 +118,7 @@ pub enum Error {
     #[error("cannot rewind so far: {objects} would collide at generation -{}, counted from now", brief(.generations))]
     #[non_exhaustive]
     Collision {
-        /// Two of them, by their names and present places.
+        /// Two of them, by their names and present places, or one and the edge of a bounded grid.
         objects: String,
         /// How long ago they affect each other. Rewinding by one less works.
         generations: BigUint,

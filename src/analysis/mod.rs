@@ -35,7 +35,6 @@ pub(crate) use self::series::sampling::Sampling;
 pub use self::series::{Sample, Series};
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::platform::{Brake, Budget, Effort};
 use crate::rule::Rule;
 use crate::universe::{Control, Universe};
 
@@ -85,8 +84,14 @@ impl Universe {
 ///
 /// As for [`Universe::identify`].
 pub fn objects(pattern: &Pattern, rule: Rule) -> Result<Option<Vec<Object>>> {
-    let effort = &mut Effort::new(Brake::NONE, Budget::for_this_machine());
-    objects::of_ash(&Universe::new(pattern.clone(), rule), pattern, &mut Control::new(), effort)
+    Ok(match Universe::new(pattern.clone(), rule).identify()? {
+        Identity::Dies { lifespan: 0, .. } => Some(Vec::new()),
+        Identity::Settles(ash) if ash.lifespan == 0 => Some(ash.objects),
+        Identity::StillLife(cycle) | Identity::Oscillator(cycle) | Identity::Spaceship(cycle) => {
+            objects_of(pattern, rule, cycle.period)
+        }
+        _ => None,
+    })
 }
 
 /// The canonical apgcode of a still life, oscillator or spaceship, or `None` if the pattern is

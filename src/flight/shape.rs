@@ -10,9 +10,6 @@ use crate::pattern::Pattern;
 use crate::platform::Effort;
 use crate::rule::{Extent, Rule};
 
-/// An object with more cells than this in all its phases is too large to keep.
-const MOST_CELLS: usize = 4_000_000;
-
 /// How far the sorted cells `after` lie from the sorted cells `before`, if they are the same
 /// shape. Along a finite axis, nothing counts as moved.
 pub(crate) fn displacement(before: &[Cell], after: &[Cell], rule: &Rule) -> Option<(i64, i64)> {
@@ -60,6 +57,9 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
+    /// An object with more cells than this in all its phases is too large to keep.
+    pub(crate) const MOST_CELLS: usize = 4_000_000;
+
     /// Runs sorted cells until they repeat, for at most `longest` generations.
     pub(crate) fn of(
         cells: Vec<Cell>,
@@ -71,7 +71,7 @@ impl Shape {
         let (mut phases, mut stored) = (vec![cells], 0);
         let displacement = loop {
             let time = phases.len() as u64;
-            effort.spend(pattern.population()).filter(|()| stored <= MOST_CELLS)?;
+            effort.spend(pattern.population()).filter(|()| stored <= Self::MOST_CELLS)?;
             effort.budget.check(2 * (stored * size_of::<Cell>()) as u64).ok()?;
             pattern.step_within(&rule.after(time - 1), effort.budget).ok()?;
             stored += pattern.population();

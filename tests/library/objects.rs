@@ -193,6 +193,35 @@ fn rewinding_works_on_a_torus_and_under_a_rule_that_strobes() {
 }
 
 #[test]
+fn a_ship_is_rewound_round_a_large_torus_and_as_far_as_a_wall() {
+    for (grid, back) in
+        [("T1000,999", 10_001u32), ("T1000,0", 4_003), ("P200,200", 301), ("K200*,200", 302)]
+    {
+        let ship = Universe::new(built_in("glider"), rule(&format!("B3/S23:{grid}")));
+        assert_eq!(ship.objects().unwrap()[0].name, Some("glider"));
+        assert_eq!(ship.rewound(back).unwrap().after(back).unwrap(), ship, "{grid}");
+    }
+    let walled =
+        Universe::new(&built_in("glider") | &moved("block", 50, 0), rule("B3/S23:P200,200"));
+    let error = walled.rewound(1000u32).unwrap_err().to_string();
+    assert!(error.contains("the glider at (0, 0) and the edge of the grid"), "{error}");
+}
+
+#[test]
+fn a_pattern_that_repeats_is_split_wherever_it_lies_or_refused_for_lack_of_memory() {
+    for (x, apart) in [(0, 100), (1 << 62, 100), (-1 << 62, i64::MAX)] {
+        let blocks = &moved("block", x, 0) | &moved("block", x + apart, 0);
+        assert_eq!(blocks.objects().unwrap().len(), 2);
+    }
+    let fleet: Pattern =
+        (0..4096).flat_map(|at| moved("glider", at % 64 * 8, at / 64 * 8)).collect();
+    let tight =
+        Universe::new_with(fleet.clone(), Rule::LIFE, Options::new().memory(4 << 20)).unwrap();
+    assert!(matches!(tight.objects(), Err(Error::OutOfMemory { .. })));
+    assert_eq!(fleet.objects().unwrap().len(), 4096);
+}
+
+#[test]
 fn objects_far_from_the_origin_keep_their_places() {
     let far = i64::MAX - 1000;
     let ash = &moved("block", far, 7) | &moved("glider", far + 50, 20);

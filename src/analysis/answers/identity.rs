@@ -104,8 +104,8 @@ pub struct Settled {
     /// that, they are placed from the top left corner of its bounds. An object that reaches beyond
     /// `i64` is given without its cells.
     pub objects: Vec<Object>,
-    /// The place that they are placed from.
-    pub(crate) corner: (BigInt, BigInt),
+    /// Where their cell `(0, 0)` truly is: that corner, or else the origin.
+    pub corner: (BigInt, BigInt),
     /// The same as they lay for the proof, if that differs.
     pub(crate) framed_objects: Option<Vec<Object>>,
     /// How many there are of each, commonest first.

@@ -6,19 +6,23 @@ mod separation;
 use num_traits::ToPrimitive;
 
 use super::answers::census::Object;
-use super::answers::identity::Identity;
+use super::answers::frame::FARTHEST;
+use super::answers::identity::{Cycle, Identity};
+use super::answers::undecided::Reason;
 use super::proofs::settled;
-use crate::error::{Error, Result};
-use crate::flight::Shapes;
+use crate::error::{Error, Limit, Result};
+use crate::flight::{Shape, Shapes, sorted};
 use crate::pattern::Pattern;
 use crate::platform::Effort;
+use crate::rule::Rule;
 use crate::universe::{Control, Universe};
 
 impl Universe {
     /// The still lifes, oscillators and spaceships that the cells are, in reading order.
     ///
     /// Each is proved to repeat if it is left alone. In ash they are those of a
-    /// [census](super::census). They may also be about to collide, as in a glider synthesis.
+    /// [census](super::census). They may also be about to collide, as in a glider synthesis. A
+    /// pattern that repeats as a whole, and whose parts are too large to tell apart, is one object.
     ///
     /// ```
     /// let ash = "b2o$2o$bo!".parse::<lifeplane::Universe>()?.after(1103u16)?;
@@ -29,8 +33,8 @@ impl Universe {
     ///
     /// # Errors
     ///
-    /// [`Error::NotPeriodic`], or as for [`to_pattern`](Self::to_pattern) and
-    /// [`advance`](Self::advance).
+    /// [`Error::NotPeriodic`], [`Error::OutOfMemory`], or [`Limit::OutputSize`] if the cells are too
+    /// many to list or lie beyond `i64`.
     pub fn objects(&self) -> Result<Vec<Object>> {
         self.objects_controlled(&mut Control::new())
     }
@@ -41,12 +45,7 @@ impl Universe {
     ///
     /// As for [`objects`](Self::objects), or [`Error::Stopped`].
     pub fn objects_controlled(&self, control: &mut Control<'_>) -> Result<Vec<Object>> {
-        let cells = self.to_pattern()?;
-        let effort = &mut Effort::new(control.brake, self.working_room().less(cells.memory_used()));
-        match of_ash(self, &cells, control, effort)? {
-            Some(objects) => Ok(objects),
-            None => separation::separate(&cells, self.present_rule(), effort),
-        }
+        find(self, Cycles::Split, control)
     }
 }
 
@@ -61,32 +60,53 @@ impl Pattern {
     }
 }
 
-/// The objects of a universe with these cells, if it is proved that they never affect each other.
-pub(super) fn of_ash(
-    universe: &Universe,
-    cells: &Pattern,
-    control: &mut Control<'_>,
-    effort: &mut Effort<'_>,
-) -> Result<Option<Vec<Object>>> {
-    let objects = match universe.identify_with(super::DEFAULT_LIMIT, control)? {
-        Identity::Dies { lifespan: 0, .. } => Some(Vec::new()),
+/// What to make of a pattern that repeats as a whole.
+#[derive(PartialEq)]
+enum Cycles {
+    Split,
+    /// It is one object, which is all that rewinding needs.
+    Whole,
+}
+
+fn find(universe: &Universe, cycles: Cycles, control: &mut Control<'_>) -> Result<Vec<Object>> {
+    universe.board().check_within_i64().map_err(|_| Limit::OutputSize)?;
+    let (cells, rule) = (universe.to_pattern()?, universe.present_rule());
+    let identity = universe.identify_with(super::DEFAULT_LIMIT, control)?;
+    let effort = &mut Effort::new(control.brake, universe.working_room().less(cells.memory_used()));
+    effort.check()?;
+    match identity {
+        Identity::Undecided { reason: Reason::Memory, .. } => Err(effort.failure()),
         Identity::Settles(ash) if ash.lifespan == 0 => {
-            let (x, y) = ash
-                .corner
-                .0
-                .to_i64()
-                .zip(ash.corner.1.to_i64())
-                .ok_or(Error::CoordinateOverflow)?;
+            let (x, y) =
+                ash.corner.0.to_i64().zip(ash.corner.1.to_i64()).ok_or(Limit::OutputSize)?;
             let placed = |it: Object| Ok(Object { cells: it.cells.translated(x, y)?, ..it });
-            Some(ash.objects.into_iter().map(placed).collect::<Result<_>>()?)
+            ash.objects.into_iter().map(placed).collect()
         }
         Identity::StillLife(cycle) | Identity::Oscillator(cycle) | Identity::Spaceship(cycle) => {
-            let shapes = &mut Shapes::new(universe.present_rule());
-            let traced = settled::traced_objects(cells, shapes, cycle.period, effort);
-            Some(traced.unwrap_or_else(|| vec![settled::whole_object(cells.clone(), cycle)]))
+            if cycles == Cycles::Whole {
+                Ok(vec![settled::whole_object(cells, cycle)])
+            } else {
+                split(cells, cycle, rule, effort)
+            }
         }
-        _ => None,
-    };
-    // Work that was cut short must not pass for work that was too costly.
-    effort.check().map(|()| objects)
+        _ => separation::separate(&cells, rule, effort),
+    }
+}
+
+/// The objects of a pattern that repeats as a whole. The answer never depends on the budget.
+fn split(cells: Pattern, cycle: Cycle, rule: Rule, effort: &mut Effort<'_>) -> Result<Vec<Object>> {
+    let bounds = cells.bounds().unwrap_or_default();
+    let is_traceable = cycle.population.end().saturating_mul(cycle.period)
+        <= Shape::MOST_CELLS as u64
+        && bounds.width().max(bounds.height()) <= FARTHEST.into();
+    if is_traceable {
+        let shapes = &mut Shapes::new(rule);
+        let whole = shapes.body(&sorted(&cells), cycle.period, effort);
+        let objects = whole.and_then(|whole| settled::objects(&[whole], shapes, 0, effort));
+        return objects.ok_or_else(|| effort.failure());
+    }
+    match separation::separate(&cells, rule, effort) {
+        Err(Error::NotPeriodic(_)) => Ok(vec![settled::whole_object(cells, cycle)]),
+        outcome => outcome,
+    }
 }

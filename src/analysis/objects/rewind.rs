@@ -9,13 +9,15 @@ use std::collections::BTreeMap;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{CheckedSub, Signed, Zero};
+use num_traits::{CheckedSub, Signed, ToPrimitive, Zero};
 
+use super::{Cycles, find};
 use crate::analysis::answers::census::Object;
 use crate::engine::Engine;
 use crate::error::{Error, Result, check_generation};
+use crate::flight::{REACH, free_part};
 use crate::pattern::Pattern;
-use crate::rule::Extent;
+use crate::rule::{Extent, Topology};
 use crate::universe::{Control, Edit, Universe};
 
 /// Each stage ends so many times as far back as the last.
@@ -80,7 +82,7 @@ fn rewind(present: &Universe, back: &BigUint, control: &mut Control<'_>) -> Resu
     }
     let mut blank = present.restarted_with(Pattern::new(), present.working_room().divided_by(4));
     blank.set_engine(Engine::Auto)?;
-    let past = Past { objects: present.objects_controlled(control)?, blank };
+    let past = Past { objects: find(present, Cycles::Whole, control)?, blank };
     let mut checked = Moment { back: BigUint::ZERO, cells: present.clone() };
     while checked.back < *back {
         let is_last = checked.back.bits() > LAST_STAGE_BITS;
@@ -115,14 +117,38 @@ struct Past {
 }
 
 impl Past {
-    /// An object's cells so many generations back, but for the shift that goes with them.
+    /// An object's cells so many generations back, but for the way that it went along infinite axes.
     fn phase(&self, object: &Object, back: &BigUint, control: &mut Control<'_>) -> Result<Pattern> {
-        let ahead = (object.period - back % object.period) % object.period;
-        if ahead.is_zero() {
-            return Ok(object.cells.clone());
+        let (rule, ahead) =
+            (self.blank.rule(), (object.period - back % object.period) % object.period);
+        let crosses_the_grid = free_part(object.displacement, &rule) != object.displacement;
+        let mut cells = object.cells.clone();
+        if !ahead.is_zero() {
+            let mut alone = self.blank.restarted_with(cells, self.blank.budget());
+            if crosses_the_grid {
+                alone.set_rule(rule.on(Topology::INFINITE))?;
+            }
+            cells = alone.after_controlled(ahead, control)?.to_pattern()?;
         }
-        let alone = self.blank.restarted_with(object.cells.clone(), self.blank.budget());
-        alone.after_controlled(ahead, control)?.to_pattern()
+        if !crosses_the_grid {
+            return Ok(cells);
+        }
+        let ([dx, dy], grid) = (shift(object.period, object.displacement, back), rule.topology());
+        let along = |at: i64, by: &BigInt, extent: Extent| match (extent, extent.range()) {
+            (Extent::Wrapped(size), Some(range)) if !grid.is_twisted() => {
+                ((by + at - range.start).mod_floor(&size.into()) + range.start).to_i64()
+            }
+            (_, Some(range)) => (by + at).to_i64().filter(|at| range.contains(at)),
+            (_, None) => Some(at),
+        };
+        let moved = cells.iter().map(|it| along(it.x, &dx, grid.x).zip(along(it.y, &dy, grid.y)));
+        // Beyond an edge it leaves no cell, so the check finds when it was last there.
+        Ok(moved.flatten().collect())
+    }
+
+    /// The rest of its way.
+    fn free_shift(&self, period: u64, displacement: (i64, i64), back: &BigUint) -> [BigInt; 2] {
+        shift(period, free_part(displacement, &self.blank.rule()), back)
     }
 
     fn moment(&self, back: BigUint, control: &mut Control<'_>) -> Result<Moment> {
@@ -134,7 +160,7 @@ impl Past {
         // Under a rule that strobes, this puts the background right.
         let mut cells = self.blank.after(&back % self.blank.rule().beat())?;
         for ((period, displacement), part) in by_motion {
-            let [dx, dy] = shift(period, displacement, &back);
+            let [dx, dy] = self.free_shift(period, displacement, &back);
             let part = self.blank.restarted_with(part, self.blank.budget());
             let part = part.edited(Edit::Translate(dx, dy), control)?;
             cells = cells.edited(Edit::Union(&part), control)?;
@@ -168,26 +194,27 @@ impl Past {
         };
         let mut nearest = Vec::new();
         for (index, object) in self.objects.iter().enumerate() {
-            let [dx, dy] = shift(object.period, object.displacement, &bad.back);
+            let [dx, dy] = self.free_shift(object.period, object.displacement, &bad.back);
             let cells = self.phase(object, &bad.back, control)?;
             let distances = cells
                 .iter()
                 .map(|it| gap(&dx + it.x - &x, grid.x).max(gap(&dy + it.y - &y, grid.y)));
-            nearest.push((distances.min(), index));
+            nearest.extend(distances.min().map(|distance| (distance, index)));
         }
         nearest.sort_unstable();
-        let objects = nearest.iter().take(2).map(|&(_, index)| {
-            let Object { cells, name, apgcode, .. } = &self.objects[index];
-            format!(
-                "the {} at {}",
-                name.unwrap_or(apgcode),
-                cells.bounds().unwrap_or_default().corner
-            )
+        // Only what touches the wrong cell can have a part in it. Failing a second, it is an edge.
+        let second = nearest
+            .get(1)
+            .filter(|(distance, _)| *distance <= REACH.into() || grid == Topology::INFINITE);
+        let names = [nearest.first(), second].map(|found| match found {
+            Some(&(_, index)) => {
+                let Object { cells, name, apgcode, .. } = &self.objects[index];
+                let place = cells.bounds().unwrap_or_default().corner;
+                format!("the {} at {place}", name.unwrap_or(apgcode))
+            }
+            None => "the edge of the grid".into(),
         });
-        Ok(Error::Collision {
-            objects: Vec::from_iter(objects).join(" and "),
-            generations: bad.back,
-        })
+        Ok(Error::Collision { objects: names.join(" and "), generations: bad.back })
     }
 }
 

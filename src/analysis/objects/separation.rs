@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::flight::{Body, Shapes, sorted};
 use crate::pattern::Pattern;
 use crate::platform::Effort;
-use crate::rule::Rule;
+use crate::rule::{Rule, Topology};
 
 /// The generations after which the groups are looked at. The later ones are only for cells that are
 /// in no object yet.
@@ -35,19 +35,30 @@ pub(super) fn separate(
     rule: Rule,
     effort: &mut Effort<'_>,
 ) -> Result<Vec<Object>> {
-    let shapes = &mut Shapes::new(rule);
-    let rest =
-        |bodies: &[Body]| cells - bodies.iter().flat_map(|it| it.cells_at(0)).collect::<Pattern>();
-    let mut bodies = find_bodies(cells, shapes, effort)?;
-    if !rest(&bodies).is_empty() && bodies.iter().any(|body| body.shape.is_ship()) {
-        // A ship may have hit one part of an oscillator before that had met the others.
-        bodies.retain(|body| body.shape.is_ship());
-        bodies.extend(find_bodies(&rest(&bodies), shapes, effort)?);
+    let (mut objects, mut rest) = (Vec::new(), cells.clone());
+    // On a bounded grid a ship does not repeat soon, so what is left is tried on the plane.
+    for rule in [rule].into_iter().chain(rule.is_bounded().then(|| rule.on(Topology::INFINITE))) {
+        let shapes = &mut Shapes::new(rule);
+        let mut bodies = find_bodies(&rest, shapes, effort)?;
+        if !without(&rest, &bodies).is_empty() && bodies.iter().any(|body| body.shape.is_ship()) {
+            // A ship may have hit one part of an oscillator before that had met the others.
+            bodies.retain(|body| body.shape.is_ship());
+            bodies.extend(find_bodies(&without(&rest, &bodies), shapes, effort)?);
+        }
+        rest = without(&rest, &bodies);
+        objects
+            .extend(settled::objects(&bodies, shapes, 0, effort).ok_or_else(|| effort.failure())?);
     }
-    if let Some(cell) = rest(&bodies).iter().min_by_key(|cell| (cell.y, cell.x)) {
+    let outside = cells.iter().filter(|&cell| !rule.topology().contains(cell));
+    if let Some(cell) = rest.iter().chain(outside).min_by_key(|cell| (cell.y, cell.x)) {
         return Err(Error::NotPeriodic(cell));
     }
-    settled::objects(&bodies, shapes, 0, effort).ok_or_else(|| effort.failure())
+    settled::sort(&mut objects);
+    Ok(objects)
+}
+
+fn without(cells: &Pattern, bodies: &[Body]) -> Pattern {
+    cells - bodies.iter().flat_map(|body| body.cells_at(0)).collect::<Pattern>()
 }
 
 /// As many objects as are found. No two share a cell.

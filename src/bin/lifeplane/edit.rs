@@ -38,7 +38,7 @@ pub struct Args {
     shift: Vec<(BigInt, BigInt)>,
 
     /// Turn clockwise about the cell (0, 0)
-    #[arg(long, value_name = "90|180|270", value_parser = rotation, help_heading = "Steps")]
+    #[arg(long, value_name = "90|180|270", value_parser = rotation, allow_hyphen_values = true, help_heading = "Steps")]
     rotate: Vec<Symmetry>,
 
     /// Negate that coordinate
@@ -120,9 +120,9 @@ fn shift(text: &str) -> Result<(BigInt, BigInt), &'static str> {
 
 fn rotation(text: &str) -> Result<Symmetry, &'static str> {
     match text {
-        "90" => Ok(Symmetry::Rotate90),
-        "180" => Ok(Symmetry::Rotate180),
-        "270" => Ok(Symmetry::Rotate270),
+        "90" | "-270" => Ok(Symmetry::Rotate90),
+        "180" | "-180" => Ok(Symmetry::Rotate180),
+        "270" | "-90" => Ok(Symmetry::Rotate270),
         _ => Err("expected 90, 180 or 270"),
     }
 }
