@@ -12,7 +12,7 @@ from ._notebook import table
 from ._objects import Object
 from ._values import Rect, count
 
-_DECIMAL_STRINGS = ("population", "min_population", "max_population", "lane", "x", "y")
+_DECIMAL_STRINGS = ("population", "min_population", "max_population", "lane")
 
 
 class Prediction(NamedTuple):
@@ -28,7 +28,7 @@ class Identity:
     """The answer of `Universe.identify`. What does not apply to its kind is `None` or empty."""
 
     details: dict[str, Any]
-    """All that `lifeplane identify --json` prints, with its decimal strings as integers."""
+    """What `lifeplane identify --json` prints but the objects, with decimal strings as integers."""
 
     _proof: _native.Identity | None = field(default=None, compare=False)
 
@@ -69,11 +69,15 @@ class Identity:
         return {row["apgcode"]: row["count"] for row in rows}
 
     @functools.cached_property
-    def objects(self) -> list[Object]:
-        """The objects of its ash, where they lie at its lifespan."""
-        if self._proof is None and self.kind == "settles":
-            raise InputError("this pickle is from before objects were kept: identify it again")
-        return [Object(*it) for it in self._proof.objects()] if self._proof else []
+    def objects(self) -> list[Object] | None:
+        """The objects of its ash, where they lie at its lifespan.
+
+        It is `None` if some lie beyond 64 bits, or for a pickle from before they were kept.
+        """
+        if self._proof is None:
+            return None if self.kind == "settles" else []
+        found = self._proof.objects()
+        return None if found is None else [Object(*it) for it in found]
 
     @property
     def streams(self) -> list[dict[str, Any]]:
@@ -87,9 +91,8 @@ class Identity:
         found = self._proof.at(count("generation", generation))
         return found and Prediction(found[0], found[1] and Rect(*found[1]), found[2])
 
-    def __reduce__(self) -> tuple[type["Identity"], tuple[dict[str, Any]], dict[str, Any] | None]:
-        has_objects = self._proof is not None or "objects" in vars(self)
-        return Identity, (self.details,), {"objects": self.objects} if has_objects else None
+    def __reduce__(self) -> tuple[type["Identity"], tuple[dict[str, Any]], dict[str, Any]]:
+        return Identity, (self.details,), {"objects": self.objects}
 
     def __copy__(self) -> "Identity":
         return self._with(self.details)
@@ -112,18 +115,21 @@ class Identity:
     def _repr_html_(self) -> str:
         tables = [table(self.kind, [], (it for it in self._facts() if it[0] != "kind"))]
         for caption, rows in self.details.items():
-            if isinstance(rows, list) and rows and caption != "objects":
+            if isinstance(rows, list) and rows:
                 head = [key for key, value in rows[0].items() if not isinstance(value, list)]
                 tables.append(table(caption, head, ([row[key] for key in head] for row in rows)))
         return "".join(tables)
 
 
 def of_proof(proof: _native.Identity) -> Identity:
-    return Identity(json.loads(proof.to_json(), object_hook=_with_integers), proof)
+    details = json.loads(proof.to_json(), object_hook=_with_integers)
+    # They would make the answers for one ash in two places unequal.
+    details.pop("objects", None)
+    return Identity(details, proof)
 
 
 def _with_integers(fields: dict[str, Any]) -> dict[str, Any]:
-    fields.update((key, int(fields[key])) for key in _DECIMAL_STRINGS if fields.get(key))
+    fields.update((key, int(fields[key])) for key in _DECIMAL_STRINGS if key in fields)
     if "displacement" in fields:
         fields["displacement"] = tuple(fields["displacement"])
     if "ship" in fields:

@@ -2,6 +2,7 @@
 
 import base64
 import html
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
@@ -28,13 +29,15 @@ class View(NamedTuple):
 def view(
     size: int, window: Window | None, frame: Frame, theme: Theme, caption: bool, edge: bool
 ) -> View:
+    if isinstance(size, str | os.PathLike):
+        raise TypeError("a picture is returned, and not saved: write it to the file yourself")
     if frame not in ("all", "core"):
         raise InputError(f"there is no frame {frame!r}: use all or core")
     if theme not in ("dark", "light"):
         raise InputError(f"there is no theme {theme!r}: use dark or light")
-    if window and frame != "all":
+    if window is not None and frame != "all":
         raise InputError("give either a window or a frame")
-    size, shown = count("size", size, bits=32), rect(*window) if window else None
+    size, shown = count("size", size, bits=32), None if window is None else rect(*window)
     return View(size, shown, frame == "core", theme == "light", bool(caption), bool(edge))
 
 

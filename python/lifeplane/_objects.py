@@ -25,7 +25,7 @@ class _Place(NamedTuple):
 class Match(_Place):
     """Where an object was found: the top left corner of its cells, its phase and its symmetry.
 
-    A ship also has these, which are no part of the tuple, and stay the same as it flies.
+    A ship also has these, which are no part of the tuple; `vars` gives them as a dictionary.
     """
 
     direction: str | None = None
@@ -35,7 +35,7 @@ class Match(_Place):
     """Ships of one kind, direction and lane pass through the very same cells."""
 
     time: int | None = None
-    """They follow each other by the difference of their times."""
+    """They follow each other by the difference of their times. A `Pattern` is at generation 0."""
 
     def __repr__(self) -> str:
         flight = "".join(f", {key}={value!r}" for key, value in vars(self).items())

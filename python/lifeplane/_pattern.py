@@ -1,6 +1,7 @@
 """The methods of the native `Pattern` that need not be quick. Most are those of a `Universe`."""
 
 import functools
+import inspect
 import itertools
 from collections.abc import Callable, Iterator, Set
 from typing import Any
@@ -11,21 +12,24 @@ from ._universe import Universe
 
 __all__ = ["Pattern"]
 
-_LENT = "identify objects find window to_array to_sparse __array__ to_png to_svg _repr_png_ animate"
+_LENT = (
+    "identify objects find count replaced window to_array to_sparse __array__ save to_png to_svg "
+    "_repr_png_ animate"
+)
 
 
-def _lent(method: Callable[..., Any]) -> Callable[..., Any]:
+def _lent(method: Callable[..., Any], is_static: bool = False) -> Callable[..., Any]:
+    """A method of `Universe` that takes and gives a `Pattern` in the place of one."""
+
     @functools.wraps(method)
-    def on_pattern(self: Pattern, *args: object, **kwargs: object) -> object:
-        result = method(Universe(self), *args, **kwargs)
+    def lent(*args: Any, **kwargs: object) -> object:  # noqa: ANN401
+        result = method(*args if is_static else (Universe(args[0]), *args[1:]), **kwargs)
         return result.to_pattern() if isinstance(result, Universe) else result
 
-    return on_pattern
-
-
-@functools.wraps(Universe.from_array)
-def _from_array(*args: Any, **kwargs: Any) -> Pattern:  # noqa: ANN401
-    return Universe.from_array(*args, **kwargs).to_pattern()
+    signature = inspect.signature(method)
+    if signature.return_annotation == "Universe":
+        vars(lent)["__signature__"] = signature.replace(return_annotation="Pattern")
+    return staticmethod(lent) if is_static else lent
 
 
 def _generations(self: Pattern, count: int | None = None) -> Iterator[Pattern]:
@@ -35,7 +39,7 @@ def _generations(self: Pattern, count: int | None = None) -> Iterator[Pattern]:
 
 
 _methods = {name: _lent(getattr(Universe, name)) for name in _LENT.split()}
-_methods |= {"from_array": staticmethod(_from_array), "generations": _generations}
+_methods |= {"from_array": _lent(Universe.from_array, is_static=True), "generations": _generations}
 for _name, _method in _methods.items():
     setattr(Pattern, _name, _method)
 Set.register(Pattern)

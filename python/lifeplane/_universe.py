@@ -32,6 +32,9 @@ _PLAIN: _Settings = (None, "auto", 0, None, False)
 # Cells cross to the crate as 64-bit offsets within squares of this side.
 _SQUARE = 2**62
 
+# A picture of the usual size has a pixel for each cell of so long a side.
+_WHOLE_IN_A_NOTEBOOK = 480
+
 # Python's lists take some 100 bytes for each row or cell.
 _LONGEST_LIST = 5 * 10**7
 
@@ -110,6 +113,8 @@ class Universe:
     @classmethod
     def from_cells(cls, cells: Iterable[Iterable[int]], *, rule: str = "B3/S23") -> Universe:
         """The cells with these `(x, y)` coordinates, which may be the rows of an N x 2 array."""
+        if isinstance(cells, np.ndarray) and cells.dtype.kind in "iu" and cells.max(initial=0) <= 1:
+            cells = cells.tolist()  # The constructor would suspect a board.
         return cls._of(_of_cells(cells, (rule, *_PLAIN[1:])))
 
     @classmethod
@@ -442,6 +447,21 @@ class Universe:
     def __sub__(self, other: Universe | Pattern) -> Universe:
         return self._combined("-", other)
 
+    def __ror__(self, other: Pattern) -> Universe:
+        return Universe(other) | self if isinstance(other, Pattern) else NotImplemented
+
+    def __rand__(self, other: Pattern) -> Universe:
+        return Universe(other) & self if isinstance(other, Pattern) else NotImplemented
+
+    def __rxor__(self, other: Pattern) -> Universe:
+        return Universe(other) ^ self if isinstance(other, Pattern) else NotImplemented
+
+    def __rsub__(self, other: Pattern) -> Universe:
+        return Universe(other) - self if isinstance(other, Pattern) else NotImplemented
+
+    def __ge__(self, other: Pattern) -> bool:
+        return Universe(other) <= self if isinstance(other, Pattern) else NotImplemented
+
     def __le__(self, other: Universe | Pattern) -> bool:
         return not self - other
 
@@ -461,6 +481,11 @@ class Universe:
         return self.bounds is not None
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if dtype is not None and np.dtype(dtype) == object:
+            # In an array of objects it is one item, and not its cells.
+            item = np.empty((), object)
+            item[()] = self
+            return item
         if copy is False:
             raise InputError("an array of the cells is always a copy")
         return self.to_array(dtype=np.uint8 if dtype is None else dtype)
@@ -484,7 +509,9 @@ class Universe:
         return f"<Universe{name} under {self.rule}: {state}>"
 
     def _repr_png_(self) -> bytes:
-        return self.to_png(frame="core", caption=True)
+        # The core leaves out ships that are coming too, so it is only for what would not fit.
+        fits = max((self.bounds or Rect(0, 0, 0, 0))[2:]) <= _WHOLE_IN_A_NOTEBOOK
+        return self.to_png(frame="all" if fits else "core", caption=True)
 
 
 def _of_cells(cells: Iterable[Iterable[int]], settings: _Settings) -> _native.Universe:

@@ -2,6 +2,7 @@
 
 import operator
 import os
+from collections.abc import Iterable
 from typing import NamedTuple, SupportsIndex, TypeAlias
 
 from ._errors import InputError, LimitError
@@ -39,7 +40,7 @@ def window_of(
     x: int | Window | None, y: int | None, width: int | None, height: int | None
 ) -> Rect | None:
     """A window that is given as four numbers or as one rectangle, unless nothing is given."""
-    if (y, width, height) == (None,) * 3 and not isinstance(x, SupportsIndex):
+    if y is None and width is None and height is None and isinstance(x, Iterable | None):
         return None if x is None else rect(*x)
     if not isinstance(x, SupportsIndex) or y is None or width is None or height is None:
         raise TypeError("give all of x, y, width and height, or one rectangle such as bounds")

@@ -1,12 +1,12 @@
 //! Cells from Python's pairs and to them, and the names of their symmetries.
 
-use lifeplane::{Cell, Pattern, Symmetry};
-use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
+use lifeplane::{Cell, Error, Limit, Pattern, Rect, Symmetry};
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyBytes, PyString};
 
-use crate::call::raise;
+use crate::call::{OrRaise, Result, raise};
 use crate::numbers::Int;
 
 /// The cells of an iterable of `(x, y)`.
@@ -41,9 +41,55 @@ pub fn of_pairs(pairs: &Bound<'_, PyAny>) -> PyResult<Pattern> {
     Ok(cells.collect::<PyResult<Vec<_>>>()?.into_iter().collect())
 }
 
-/// The cells of an array with the columns `x` and `y`.
-pub fn of_coordinates(array: PyReadonlyArray2<'_, i64>) -> Pattern {
-    array.as_array().rows().into_iter().map(|row| (row[0], row[1])).collect()
+/// The object as an array with the columns `x` and `y`, if it is one that can be read as it lies.
+pub fn as_coordinates<'a, 'py>(
+    object: &'a Bound<'py, PyAny>,
+) -> Option<&'a Bound<'py, PyArray2<i64>>> {
+    object.cast_exact::<PyArray2<i64>>().ok().filter(|it| it.shape()[1] == 2 && it.is_aligned())
+}
+
+pub fn of_coordinates(array: &Bound<'_, PyArray2<i64>>) -> PyResult<Pattern> {
+    let (py, array) = (array.py(), array.try_readonly()?);
+    let cells: Pattern = array.as_array().rows().into_iter().map(|row| (row[0], row[1])).collect();
+    if cells.population() < array.shape()[0]
+        && cells.iter().all(|it| Rect::new(0, 0, 2, 2).contains(it))
+    {
+        let fault =
+            "this looks like a board of two columns: use from_array, or give each cell once";
+        return Err(raise(py, "InputError", fault));
+    }
+    Ok(cells)
+}
+
+/// The cell that an object is or equals, as `(1.0, 2.0)` does.
+pub fn equal_cell(object: &Bound<'_, PyAny>) -> Option<(i64, i64)> {
+    let whole = |number: Bound<'_, PyAny>| {
+        let of_float = || {
+            number
+                .extract::<f64>()
+                .ok()
+                .filter(|it| it.fract() == 0.0 && it.abs() < i64::MAX as f64)
+        };
+        number.extract().ok().or_else(|| of_float().map(|it| it as i64))
+    };
+    let [x, y] = object
+        .extract::<[Bound<'_, PyAny>; 2]>()
+        .ok()
+        .filter(|_| !object.is_instance_of::<PyBytes>())?;
+    whole(x).zip(whole(y))
+}
+
+/// Raises an error in making a set of cells, and names the class that goes further.
+pub fn or_advise<T>(py: Python<'_>, outcome: Result<T>) -> PyResult<T> {
+    match outcome {
+        Err(Error::CoordinateOverflow) => Err(too_far(py)),
+        Err(Error::Limit(Limit::OutputSize)) => Err(raise(
+            py,
+            "LimitError",
+            "the cells are too many for a Pattern; a Universe holds them",
+        )),
+        outcome => outcome.or_raise(),
+    }
 }
 
 /// Words a failure to take a number as an `i64`.
@@ -51,7 +97,7 @@ pub fn beyond_i64(py: Python<'_>, error: PyErr) -> PyErr {
     if error.is_instance_of::<PyOverflowError>(py) { too_far(py) } else { error }
 }
 
-pub fn too_far(py: Python<'_>) -> PyErr {
+fn too_far(py: Python<'_>) -> PyErr {
     raise(py, "LimitError", "a Pattern has 64-bit coordinates; a Universe goes further")
 }
 
@@ -83,7 +129,13 @@ pub const SYMMETRIES: [&str; 8] = [
 
 pub fn symmetry(py: Python<'_>, name: &str) -> PyResult<Symmetry> {
     let refusal = || format!("there is no symmetry '{name}': use {}", SYMMETRIES.join(", "));
-    let index = SYMMETRIES.iter().position(|&known| known == name);
+    // The command has other names for some.
+    let plain = match name {
+        "flip-x" => "flip-horizontal".into(),
+        "flip-y" => "flip-vertical".into(),
+        _ => name.replacen("rotate-", "rotate", 1),
+    };
+    let index = SYMMETRIES.iter().position(|&known| known == plain);
     index.map(|index| Symmetry::ALL[index]).ok_or_else(|| raise(py, "InputError", refusal()))
 }
 

@@ -5,7 +5,8 @@ use pyo3::prelude::*;
 
 use crate::call::interruptible;
 use crate::numbers::{Int, Window, window};
-use crate::pattern::{Pattern, PresentRule};
+use crate::pattern::Pattern;
+use crate::rule::PresentRule;
 
 #[pyclass(frozen, module = "lifeplane._native")]
 pub struct Identity(pub analysis::Identity, pub PresentRule);
@@ -14,8 +15,9 @@ pub struct Identity(pub analysis::Identity, pub PresentRule);
 pub type Object = (Pattern, Option<&'static str>, String, u64, (i64, i64));
 
 pub fn objects(objects: Vec<analysis::Object>, rule: PresentRule) -> Vec<Object> {
-    let row =
-        |it: analysis::Object| (rule.on(it.cells), it.name, it.apgcode, it.period, it.displacement);
+    let row = |it: analysis::Object| {
+        (Pattern::under(rule, it.cells), it.name, it.apgcode, it.period, it.displacement)
+    };
     objects.into_iter().map(row).collect()
 }
 
@@ -25,10 +27,15 @@ impl Identity {
         self.0.to_json()
     }
 
-    /// Those of its ash, if it settles.
-    fn objects(&self) -> Vec<Object> {
-        let analysis::Identity::Settles(ash) = &self.0 else { return Vec::new() };
-        objects(ash.objects.clone(), self.1.after(ash.lifespan))
+    /// Those of its ash, unless some lie beyond `i64`.
+    fn objects(&self) -> Option<Vec<Object>> {
+        let analysis::Identity::Settles(ash) = &self.0 else { return Some(Vec::new()) };
+        let (x, y) = i64::try_from(&ash.corner.0).ok().zip(i64::try_from(&ash.corner.1).ok())?;
+        let mut placed = ash.objects.clone();
+        for object in &mut placed {
+            object.cells = object.cells.translated(x, y).ok().filter(|it| !it.is_empty())?;
+        }
+        Some(objects(placed, self.1.after(ash.lifespan)))
     }
 
     /// The population, bounds and ships at a generation, unless it is undecided.

@@ -10,6 +10,7 @@ mod identity;
 mod numbers;
 mod pattern;
 mod pictures;
+mod rule;
 mod universe;
 
 #[pyo3::pymodule]

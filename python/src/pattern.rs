@@ -8,17 +8,19 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use lifeplane::analysis::{DEFAULT_LIMIT, Identity};
-use lifeplane::{BigRect, BigUint, Control, Error, Format, Options, Rule, Universe};
-use numpy::{PyArray2, PyArrayMethods, PyUntypedArrayMethods};
+use lifeplane::{BigRect, BigUint, Control, Format, Options, Rule, Universe};
+use numpy::PyArray2;
 use pyo3::basic::CompareOp;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyFrozenSet, PyIterator, PyList, PySet, PyString, PyType};
 use pyo3::{IntoPyObjectExt, intern};
 
 use crate::call::{OrRaise, Result, finished, interruptible, raise, texts};
-use crate::cells::{self, beyond_i64, too_far};
+use crate::cells::{self, beyond_i64, or_advise};
 use crate::numbers::{Int, window};
+use crate::rule::PresentRule;
 
 type Cells = lifeplane::Pattern;
 type Any<'py> = Bound<'py, PyAny>;
@@ -29,35 +31,13 @@ const FEW_CELLS: usize = 4096;
 /// Nor is a run of so many generations, however it grows.
 const FEW_GENERATIONS: u64 = 4;
 
-/// A rule, and whether it strobes and is in an odd generation.
-#[derive(Clone, Copy, Default)]
-pub struct PresentRule {
-    rule: Rule,
-    is_odd: bool,
-}
-
-impl PresentRule {
-    pub fn of(universe: &Universe) -> Self {
-        let rule = universe.rule();
-        Self { rule, is_odd: rule.strobes() && universe.generation().bit(0) }
-    }
-
-    pub fn after(self, generations: u64) -> Self {
-        Self { is_odd: self.is_odd ^ (self.rule.strobes() && generations % 2 == 1), ..self }
-    }
-
-    pub fn on(self, cells: Cells) -> Pattern {
-        Pattern { cells, rule: self, hash: OnceLock::new() }
-    }
-}
-
 /// An immutable, hashable set of live cells `(x, y)`, with a rule.
 ///
 /// `cells` is a file, a name, an apgcode, inline RLE or a soup, as for a `Universe`; or it is pairs,
 /// an N x 2 array of them, or a `Universe`. `rule` replaces any that it has.
 ///
 /// It compares and hashes as the `frozenset` of its cells, whatever its rule, and gives them in
-/// reading order. The operators take any set of pairs, and keep the rule of the left pattern.
+/// reading order. The operators also take a set of cells, and keep the rule of the left pattern.
 #[pyclass(frozen, module = "lifeplane")]
 pub struct Pattern {
     cells: Cells,
@@ -66,27 +46,18 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    pub fn under(rule: PresentRule, cells: Cells) -> Self {
+        Self { cells, rule, hash: OnceLock::new() }
+    }
+
     pub fn of(universe: &Universe) -> Result<Self> {
-        Ok(PresentRule::of(universe).on(universe.to_pattern()?))
+        Ok(Self::under(PresentRule::of(universe), universe.to_pattern()?))
     }
 
-    /// A universe at generation 0, or 1 if the rule is odd. A step would drop cells outside its
-    /// grid without a word, so those are refused.
+    /// A step would drop cells outside the grid without a word, so those are refused.
     pub fn universe_with(&self, options: Options) -> Result<Universe> {
-        let universe = self.unchecked_universe(options)?;
+        let universe = self.rule.universe(&self.cells, options)?;
         if universe.rule().is_bounded() { universe.translated(0, 0) } else { Ok(universe) }
-    }
-
-    fn unchecked_universe(&self, options: Options) -> Result<Universe> {
-        let PresentRule { rule, is_odd } = self.rule;
-        if !is_odd {
-            return Universe::new_with(self.cells.clone(), rule, options);
-        }
-        let mut universe = Universe::new_with(Cells::new(), rule, options)?.after(1u8)?;
-        let rule = universe.rule();
-        universe.set_rule(Rule::LIFE)?;
-        universe.paste(&self.cells, (0, 0))?;
-        universe.set_rule(rule).map(|()| universe)
     }
 
     /// The pattern that a universe is, once its warnings are given.
@@ -95,14 +66,14 @@ impl Pattern {
         load: impl FnOnce(&Control<'_>) -> Result<Universe> + Send,
     ) -> PyResult<Self> {
         let (pattern, warnings) = interruptible(py, |control| {
-            load(control)
-                .and_then(|universe| Ok((Self::of(&universe)?, texts(universe.warnings()))))
+            let universe = load(control)?;
+            Ok((Self::of(&universe), texts(universe.warnings())))
         })?;
         for warning in warnings {
             let class = py.import("lifeplane._errors")?.getattr("LossWarning")?;
             PyErr::warn(py, &class, &CString::new(warning)?, 1)?;
         }
-        Ok(pattern)
+        or_advise(py, pattern)
     }
 
     /// The pattern that some work makes of a universe of this one.
@@ -111,7 +82,10 @@ impl Pattern {
         py: Python<'_>,
         work: impl FnOnce(Universe, &mut Control<'_>) -> Result<Universe> + Send,
     ) -> PyResult<Self> {
-        interruptible(py, |control| Self::of(&work(self.universe_with(Options::new())?, control)?))
+        let pattern = interruptible(py, |control| {
+            work(self.universe_with(Options::new())?, control).map(|it| Self::of(&it))
+        });
+        or_advise(py, pattern?)
     }
 
     /// Does work that follows the number of cells, without the GIL if they are many.
@@ -128,10 +102,7 @@ impl Pattern {
         py: Python<'_>,
         work: impl FnOnce(&Cells) -> Result<Cells> + Send,
     ) -> PyResult<Self> {
-        match self.read(py, work) {
-            Err(Error::CoordinateOverflow) => Err(too_far(py)),
-            cells => Ok(self.rule.on(cells.or_raise()?)),
-        }
+        Ok(Self::under(self.rule, or_advise(py, self.read(py, work))?))
     }
 
     fn combined<'py>(
@@ -140,23 +111,22 @@ impl Pattern {
         operation: fn(&Cells, &Cells) -> Cells,
     ) -> PyResult<Any<'py>> {
         let py = other.py();
-        let with = |other: &Cells| self.rule.on(self.read(py, |own| operation(own, other)));
+        let with =
+            |other: &Cells| Self::under(self.rule, self.read(py, |own| operation(own, other)));
         match other.cast::<Self>() {
             Ok(other) => with(&other.get().cells).into_bound_py_any(py),
-            Err(_) if is_set(other)? => with(&cells::of_pairs(other)?).into_bound_py_any(py),
+            Err(_) if other.is_instance(abstract_set(py)?)? => {
+                with(&cells::of_pairs(other)?).into_bound_py_any(py)
+            }
             Err(_) => Ok(py.NotImplemented().into_bound(py)),
         }
-    }
-
-    fn to_frozenset<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyFrozenSet>> {
-        PyFrozenSet::new(py, self.cells.iter().map(<(i64, i64)>::from))
     }
 
     fn written(&self, py: Python<'_>, format: Format) -> PyResult<Vec<u8>> {
         interruptible(py, |control| {
             let universe = match format {
                 // It holds cells outside the grid, which a reader of RLE would cut off.
-                Format::Macrocell => self.unchecked_universe(Options::new()),
+                Format::Macrocell => self.rule.universe(&self.cells, Options::new()),
                 _ => self.universe_with(Options::new()),
             };
             let mut data = Vec::new();
@@ -165,9 +135,10 @@ impl Pattern {
     }
 }
 
-fn is_set(object: &Any<'_>) -> PyResult<bool> {
+/// `collections.abc.Set`, whose methods compare any two sets cell by cell.
+fn abstract_set(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
     static SET: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-    object.is_instance(SET.import(object.py(), "collections.abc", "Set")?)
+    SET.import(py, "collections.abc", "Set")
 }
 
 fn count(py: Python<'_>, Int(generations): Int, advice: &str) -> PyResult<BigUint> {
@@ -182,28 +153,18 @@ impl Pattern {
     #[pyo3(signature = (cells = None, *, rule = None))]
     fn new(py: Python<'_>, cells: Option<&Any<'_>>, rule: Option<&str>) -> PyResult<Self> {
         let given = rule.map(str::parse).transpose().or_raise()?;
-        let rule_of = |own: PresentRule| match given {
-            Some(rule) => PresentRule { rule, is_odd: own.is_odd && rule.strobes() },
-            None => own,
-        };
-        let plain = rule_of(PresentRule::default());
-        let Some(cells) = cells else { return Ok(plain.on(Cells::new())) };
+        let plain = |cells| Self::under(PresentRule::default().replaced(given), cells);
+        let Some(cells) = cells else { return Ok(plain(Cells::new())) };
         if cells.is_instance_of::<PyString>() {
-            let (name, options) = (
-                cells.extract::<PathBuf>()?,
-                given.into_iter().fold(Options::new(), Options::rule),
-            );
+            let name: PathBuf = cells.extract()?;
+            let options = given.into_iter().fold(Options::new(), Options::rule);
             Self::loaded(py, |control| Universe::load(name, options, control))
-        } else if let Ok(other) = cells.cast::<Self>() {
-            Ok(rule_of(other.get().rule).on(other.get().cells.clone()))
+        } else if let Ok(other) = cells.cast::<Self>().map(Bound::get) {
+            Ok(Self::under(other.rule.replaced(given), other.cells.clone()))
         } else if cells.is_instance_of::<PyList>() || cells.is_instance_of::<PySet>() {
-            Ok(plain.on(cells::of_pairs(cells)?))
-        } else if let Some(array) = cells
-            .cast_exact::<PyArray2<i64>>()
-            .ok()
-            .filter(|it| it.shape()[1] == 2 && it.is_aligned())
-        {
-            Ok(plain.on(cells::of_coordinates(array.try_readonly()?)))
+            cells::of_pairs(cells).map(plain)
+        } else if let Some(array) = cells::as_coordinates(cells) {
+            cells::of_coordinates(array).map(plain)
         } else {
             let cells = py.import("lifeplane._cells")?.call_method1("for_pattern", (cells,))?;
             Self::new(py, Some(&cells), rule)
@@ -269,7 +230,10 @@ impl Pattern {
 
     /// The groups of cells that touch by an edge or a corner, where they lie, in reading order.
     fn components(&self, py: Python<'_>) -> Vec<Self> {
-        self.read(py, Cells::components).into_iter().map(|cells| self.rule.on(cells)).collect()
+        self.read(py, Cells::components)
+            .into_iter()
+            .map(|cells| Self::under(self.rule, cells))
+            .collect()
     }
 
     /// This pattern so many generations later.
@@ -277,13 +241,11 @@ impl Pattern {
     fn after(&self, py: Python<'_>, generations: Int) -> PyResult<Self> {
         let generations = count(py, generations, "; rewound goes backwards")?;
         let rule = &self.rule.rule;
+        let is_plain =
+            self.cells.population() <= FEW_CELLS && !rule.is_bounded() && !rule.strobes();
         match u64::try_from(&generations) {
-            Ok(few @ ..=FEW_GENERATIONS)
-                if self.cells.population() <= FEW_CELLS
-                    && !rule.is_bounded()
-                    && !rule.strobes() =>
-            {
-                self.moved(py, |cells| cells.after_with(few, rule))
+            Ok(few @ ..=FEW_GENERATIONS) if is_plain => {
+                self.moved(py, |it| it.after_with(few, rule))
             }
             _ => self.by_universe(py, |mut universe, control| {
                 let end = generations + universe.generation();
@@ -334,10 +296,11 @@ impl Pattern {
     }
 
     /// Whether it has no cell in common with some others.
-    fn isdisjoint(&self, py: Python<'_>, other: &Any<'_>) -> PyResult<bool> {
+    fn isdisjoint(slf: &Bound<'_, Self>, other: &Any<'_>) -> PyResult<bool> {
+        let (py, own) = (slf.py(), slf.get());
         match other.cast::<Self>().map(Bound::get) {
-            Ok(other) => Ok(self.read(py, |own| (own & &other.cells).is_empty())),
-            Err(_) => self.to_frozenset(py)?.call_method1("isdisjoint", (other,))?.extract(),
+            Ok(other) => Ok(own.read(py, |own| (own & &other.cells).is_empty())),
+            Err(_) => abstract_set(py)?.call_method1("isdisjoint", (slf, other))?.extract(),
         }
     }
 
@@ -373,16 +336,22 @@ impl Pattern {
         self.combined(other, |own, other| other - own)
     }
 
-    fn __richcmp__<'py>(&self, other: &Any<'py>, comparison: CompareOp) -> PyResult<Any<'py>> {
+    fn __richcmp__<'py>(
+        slf: &Bound<'py, Self>,
+        other: &Any<'py>,
+        comparison: CompareOp,
+    ) -> PyResult<Any<'py>> {
         let py = other.py();
-        let other = match other.cast::<Self>() {
-            Ok(other) => &other.get().cells,
-            Err(_) if is_set(other)? => {
-                return self.to_frozenset(py)?.rich_compare(other, comparison);
-            }
-            Err(_) => return Ok(py.NotImplemented().into_bound(py)),
+        let Ok(Self { cells: other, .. }) = other.cast::<Self>().map(Bound::get) else {
+            let method =
+                ["__lt__", "__le__", "__eq__", "__eq__", "__gt__", "__ge__"][comparison as usize];
+            let answer = abstract_set(py)?.getattr(method)?.call1((slf, other))?;
+            return match (comparison, answer.extract::<bool>()) {
+                (CompareOp::Ne, Ok(is_equal)) => (!is_equal).into_bound_py_any(py),
+                _ => Ok(answer),
+            };
         };
-        let holds = self.read(py, |own| match comparison {
+        let holds = slf.get().read(py, |own| match comparison {
             CompareOp::Eq => own == other,
             CompareOp::Ne => own != other,
             CompareOp::Le => own.is_subset(other),
@@ -394,18 +363,18 @@ impl Pattern {
     }
 
     fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
-        match self.hash.get() {
-            Some(&hash) => Ok(hash),
-            None => self.to_frozenset(py)?.hash().inspect(|&hash| _ = self.hash.set(hash)),
+        if let Some(&hash) = self.hash.get() {
+            return Ok(hash);
         }
+        let hash = PyFrozenSet::new(py, self.cells.iter().map(<(i64, i64)>::from))?.hash()?;
+        Ok(*self.hash.get_or_init(|| hash))
     }
 
     fn __contains__(&self, cell: &Any<'_>) -> PyResult<bool> {
-        match cell.extract::<[i64; 2]>() {
-            Ok([x, y]) => Ok(self.cells.contains((x, y))),
-            // Other things may equal a cell, as (1.0, 2.0) does.
-            Err(_) => self.to_frozenset(cell.py())?.contains(cell),
+        if cell.is_instance_of::<Self>() {
+            return Err(PyTypeError::new_err("`in` takes a cell: for a pattern, use <= or find"));
         }
+        Ok(cells::equal_cell(cell).is_some_and(|cell| self.cells.contains(cell)))
     }
 
     fn __len__(&self) -> usize {

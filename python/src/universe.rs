@@ -19,8 +19,9 @@ use crate::cells::{self, SYMMETRIES, in_reading_order};
 use crate::files::{CheckpointSettings, checkpoint};
 use crate::identity::{Identity, Object, objects};
 use crate::numbers::{Int, Window, rect, window};
-use crate::pattern::{Pattern, PresentRule};
+use crate::pattern::Pattern;
 use crate::pictures::{self, View};
+use crate::rule::PresentRule;
 
 /// A signal handler runs in the middle of a call, and may look at the same universe. The lock is
 /// never waited for with the GIL, which the thread that has it may need.

@@ -8,6 +8,7 @@ import random
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse
 
@@ -79,6 +80,7 @@ def test_it_is_a_set(seed):
         *soup(rng),
         *ours,
         "ab",
+        b"\1\0",
         None,
         (1, 2, 3),
         (2**70, 0),
@@ -153,8 +155,9 @@ def test_a_settled_identity_has_its_objects_even_after_pickling():
     identity, ash = lp.Pattern("r-pentomino").identify(), lp.Pattern("r-pentomino").after(1103)
     for twin in identity, pickle.loads(pickle.dumps(identity)), copy.deepcopy(identity):
         assert twin.objects == ash.objects() and twin == identity
-    places = [(it["x"], it["y"]) for it in identity.details["objects"]]
-    assert places == [it.cells.bounds[:2] for it in identity.objects]
+    far = lp.Universe("r-pentomino").translated(2**61, 0).identify()
+    assert far == identity and far.objects == ash.translated(2**61, 0).objects()
+    assert lp.Universe("r-pentomino").translated(2**64, 0).identify().objects is None
     assert GLIDER.identify().objects == []
 
 
@@ -189,6 +192,20 @@ def test_cells_go_in_and_out_in_bulk(kind):
     assert kind().coordinates().shape == (0, 2) and kind().window(kind().bounds) == kind()
 
 
+def test_an_array_of_objects_holds_them_whole():
+    values = [lp.Universe("gosper-gun").after(10**18), lp.Universe(GLIDER), GLIDER, GLIDER]
+    assert np.array(values, object).tolist() == pd.DataFrame({"it": values}).it.tolist() == values
+
+
+def test_the_two_types_mix():
+    universe, block = lp.Universe(GLIDER), lp.Pattern("block")
+    for operation in (getattr(operator, name) for name in "or_ and_ xor sub eq le ge".split()):
+        assert operation(universe, block) == operation(GLIDER, block)
+        assert operation(block, universe) == operation(block, GLIDER)
+    assert block.window(np.array([0, 0, 1, 1])) == {(0, 0)}
+    assert GLIDER.transformed("flip-x") == universe.transformed("flip-horizontal")
+
+
 def test_a_cell_can_be_set_anywhere():
     universe = lp.Universe("block").after(7)
     for cell in (5, -5), (10**30, 1):
@@ -212,6 +229,10 @@ def test_a_cell_can_be_set_anywhere():
         (lambda: lp.Universe(lp.Universe()), "copy"),
         (lambda: lp.Pattern([(2**63, 0)]), "Universe"),
         (lambda: GLIDER.translated(2**63 - 1, 0), "Universe"),
+        (lambda: GLIDER.after(10**20), "Universe"),
+        (lambda: lp.Pattern("gosper-gun").after(10**15), "Universe"),
+        (lambda: lp.Pattern(np.asarray(lp.Pattern("block"))), "from_array"),
+        (lambda: GLIDER in GLIDER, "find"),
         (lambda: lp.Pattern((1, 2)), "not a pair"),
         (lambda: lp.game_of_life(GLIDER), "after"),
         (lambda: GLIDER.after(-1), "rewound"),

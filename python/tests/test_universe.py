@@ -61,6 +61,7 @@ def test_arrays_keep_their_place_and_margins():
     assert blinker.to_array().tolist() == [[1, 1, 1]] and lp.Universe().to_array().shape == (0, 0)
     pairs = np.array([[0, 1], [1, 1]])
     assert lp.Universe.from_array(pairs).cells() == [(1, 0), (0, 1), (1, 1)]
+    assert lp.Universe.from_cells(np.tile(pairs, (3, 1))) == lp.Universe.from_cells(pairs)
     assert lp.Universe.from_cells(pairs).cells() == [(0, 1), (1, 1)]
 
 
@@ -133,6 +134,8 @@ def test_a_notebook_gets_pictures_and_tables_in_which_text_stays_text(tmp_path):
 def test_pictures_are_the_commands_and_a_notebook_shows_the_core(tmp_path):
     far = lp.Universe("gosper-gun").after(10**18)
     assert far._repr_png_() == far.to_png(frame="core", caption=True) != far.to_png()
+    synthesis = lp.Universe("glider") | lp.Universe("block").translated(99, 99)
+    assert synthesis._repr_png_() == synthesis.to_png(caption=True)
     flags = "-g 1e18 --size 512 --frame core --caption --theme light -o".split()
     look = {"frame": "core", "caption": True, "theme": "light"}
     for name, data in ("a.png", far.to_png(**look)), ("a.gif", far.animate(**look).gif):

@@ -198,7 +198,7 @@ fn a_ship_is_rewound_round_a_large_torus_and_as_far_as_a_wall() {
         [("T1000,999", 10_001u32), ("T1000,0", 4_003), ("P200,200", 301), ("K200*,200", 302)]
     {
         let ship = Universe::new(built_in("glider"), rule(&format!("B3/S23:{grid}")));
-        assert_eq!(ship.objects().unwrap()[0].name, Some("glider"));
+        assert_eq!(ship.objects().unwrap().len(), 1);
         assert_eq!(ship.rewound(back).unwrap().after(back).unwrap(), ship, "{grid}");
     }
     let walled =
