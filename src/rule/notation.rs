@@ -1,5 +1,7 @@
 //! Rule strings, without the grid: B/S and S/B, Hensel letters, MAP, and well-known names.
 
+use std::sync::OnceLock;
+
 use base64::Engine as _;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
@@ -71,7 +73,11 @@ impl Notation {
     }
 
     fn with_count(self, count: u32) -> Table {
-        Table::from_fn(|cells| (cells.0 & self.neighbours()).count_ones() == count)
+        // Working one out takes longer than reading a small pattern.
+        static KNOWN: [[OnceLock<Table>; 9]; 9] = [const { [const { OnceLock::new() }; 9] }; 9];
+        let neighbours = self.neighbours();
+        *KNOWN[neighbours.count_ones() as usize][count as usize]
+            .get_or_init(|| Table::from_fn(|cells| (cells.0 & neighbours).count_ones() == count))
     }
 }
 
