@@ -20,13 +20,10 @@ pub(crate) enum Board {
 }
 
 impl Board {
-    /// A pattern of at most so many cells is quickest to edit, and smallest to keep, as a hash set.
-    pub(crate) const FEW_CELLS: usize = 512;
-
     /// The hash set, if the cells are in one and are few.
     pub(crate) fn small_set(&self) -> Option<&Pattern> {
         let Self::Sparse(pattern) = self else { return None };
-        Some(pattern).filter(|pattern| pattern.population() <= Self::FEW_CELLS)
+        Some(pattern).filter(|pattern| pattern.population() <= Pattern::FEW_CELLS)
     }
 
     /// A copy of the cells, if they are few and within `i64`.
@@ -35,7 +32,7 @@ impl Board {
             Self::Sparse(_) => self.small_set().cloned(),
             Self::Tiles(tiles) => {
                 let population =
-                    Some(tiles.population() as usize).filter(|&it| it <= Self::FEW_CELLS)?;
+                    Some(tiles.population() as usize).filter(|&it| it <= Pattern::FEW_CELLS)?;
                 let mut pattern = Pattern::with_capacity(population);
                 let add = |patch: Patch<'_>| {
                     patch.narrowed_cells().for_each(|cell| _ = pattern.insert(cell));
@@ -43,7 +40,7 @@ impl Board {
                 };
                 tiles.for_each_patch(None, add).ok().map(|()| pattern)
             }
-            Self::Tree(life) => life.tree().few_cells(Self::FEW_CELLS),
+            Self::Tree(life) => life.tree().few_cells(),
         }
     }
 

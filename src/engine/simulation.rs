@@ -58,7 +58,7 @@ impl Simulation {
 
     /// The same, with the cells of a tree. They stay in it unless they are few.
     pub(crate) fn with_other_cells(&self, mut tree: Tree) -> Self {
-        if let Some(pattern) = tree.few_cells(Board::FEW_CELLS).filter(|it| self.has_room_for(it)) {
+        if let Some(pattern) = tree.few_cells().filter(|it| self.has_room_for(it)) {
             return self.with_pattern(pattern);
         }
         tree.store.budget = self.budget();

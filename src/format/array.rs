@@ -4,7 +4,7 @@ use super::dialect::Dialect;
 use super::reader::Corner;
 use crate::error::Result;
 use crate::platform::{Budget, gathered};
-use crate::quadtree::Canvas;
+use crate::quadtree::{Canvas, Tree};
 use crate::rule::Rule;
 
 /// Somewhere for the rows of an array to go as they are read, in place of its canvas.
@@ -59,4 +59,12 @@ pub(super) fn draw_cells(canvas: &mut Canvas, x: u64, y: u64, cells: &[u8]) -> R
         canvas.draw_bits(x.into(), y.into(), bits)?;
     }
     Ok(())
+}
+
+/// The cells of a file, as its format gives them.
+pub(super) enum Contents {
+    Placed(Tree),
+    /// They are on the infinite grid, and drawn where they lie.
+    Drawn(Canvas),
+    Framed(Array),
 }

@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 
 use super::metadata::Metadata;
 use super::warning::Warning;
+use crate::pattern::Pattern;
 use crate::quadtree::Tree;
 use crate::rule::Rule;
 
@@ -17,9 +18,16 @@ pub(crate) struct Header {
     pub(crate) is_flattened: bool,
 }
 
+/// The cells of a file, where they lie.
+pub(crate) enum Cells {
+    Tree(Tree),
+    /// They are too few to be worth a tree, and on the infinite grid.
+    Few(Pattern),
+}
+
 /// A file that has been read.
 pub(crate) struct Document {
-    pub(crate) tree: Tree,
+    pub(crate) cells: Cells,
     pub(crate) header: Header,
     pub(crate) warnings: Vec<Warning>,
 }

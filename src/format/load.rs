@@ -4,10 +4,10 @@ use std::io::{self, Read};
 
 use num_bigint::BigInt;
 
-use super::array::{Array, NoSink, RowSink};
+use super::array::{Array, Contents, NoSink, RowSink};
 use super::clue::Syntax;
 use super::dialect::Dialect;
-use super::document::Document;
+use super::document::{Cells, Document};
 use super::reader::{Corner, Preamble, Reader, Settings};
 use super::source::{MAX_FILE_BYTES, Place};
 use super::{
@@ -18,14 +18,8 @@ use crate::error::{Limit, Result};
 use crate::geometry::{BigRect, Rect};
 use crate::platform::transfer::{Braked, name_stop};
 use crate::platform::{Brake, Budget};
-use crate::quadtree::{Canvas, Tree};
+use crate::quadtree::Canvas;
 use crate::rule::Topology;
-
-/// The cells of a file, as its format gives them.
-pub(super) enum Contents {
-    Placed(Tree),
-    Framed(Array),
-}
 
 /// Reads a pattern in any format.
 pub(crate) fn read(input: &mut dyn Read, settings: Settings, brake: Brake<'_>) -> Result<Document> {
@@ -33,6 +27,10 @@ pub(crate) fn read(input: &mut dyn Read, settings: Settings, brake: Brake<'_>) -
         read_cells(input, settings, brake, &mut NoSink).map_err(|error| name_stop(error, brake))?;
     let tree = match cells {
         Contents::Placed(tree) => tree,
+        Contents::Drawn(canvas) => match canvas.few_cells() {
+            Some(cells) => return Ok(reader.finish(Cells::Few(cells))),
+            None => canvas.into_tree()?,
+        },
         Contents::Framed(Array { canvas, corner: Some(corner), .. }) => {
             reader.place_at(canvas, corner)?
         }
@@ -40,7 +38,7 @@ pub(crate) fn read(input: &mut dyn Read, settings: Settings, brake: Brake<'_>) -
             reader.centre(canvas, width.into(), height.into())?
         }
     };
-    Ok(reader.finish(tree))
+    Ok(reader.finish(Cells::Tree(tree)))
 }
 
 /// Places cells that come from no file as an array's would be: in their frame, or centred if the
@@ -53,7 +51,7 @@ pub(crate) fn place(canvas: Canvas, frame: Rect, settings: Settings) -> Result<D
     } else {
         reader.place_at(canvas, (frame.x().into(), frame.y().into()))?
     };
-    Ok(reader.finish(tree))
+    Ok(reader.finish(Cells::Tree(tree)))
 }
 
 /// Reads an array with a border: its rule is put on a grid that is the array exactly. Returns
@@ -85,7 +83,7 @@ pub(crate) fn read_bordered(
     }
     let [x, y] = [width, height].map(|side| -BigInt::from(side / 2));
     let tree = reader.centre(canvas, width.into(), height.into())?;
-    Ok((reader.finish(tree), BigRect::new(x, y, width, height), dialect))
+    Ok((reader.finish(Cells::Tree(tree)), BigRect::new(x, y, width, height), dialect))
 }
 
 /// Reads a pattern for an infinite board. Returns its frame, which is the array or else the
@@ -100,13 +98,15 @@ pub(crate) fn read_unbordered(
     if reader.header.rule.is_bounded() {
         return Err(reader.header.rule.refusal("an infinite board has no bounded grid"));
     }
+    let placed = |tree| listing::bounds_of(&tree).map(|bounds| (bounds, None, tree));
     let (frame, corner, tree) = match cells {
-        Contents::Placed(tree) => (listing::bounds_of(&tree)?, None, tree),
+        Contents::Placed(tree) => placed(tree)?,
+        Contents::Drawn(canvas) => placed(canvas.into_tree()?)?,
         Contents::Framed(Array { canvas, width, height, corner, .. }) => {
             (BigRect::new(0, 0, width, height), corner, canvas.into_tree()?)
         }
     };
-    Ok((reader.finish(tree), frame, corner.unwrap_or_default()))
+    Ok((reader.finish(Cells::Tree(tree)), frame, corner.unwrap_or_default()))
 }
 
 fn read_cells<'a>(
@@ -134,7 +134,7 @@ fn read_cells<'a>(
         check_nothing_to_invert(settings)?;
     }
     let cells = match kind {
-        Syntax::Rle => Contents::Placed(rle::read(&mut reader, &preamble)?),
+        Syntax::Rle => rle::read(&mut reader, &preamble)?,
         Syntax::Lif => Contents::Placed(lif::read(&mut reader, &preamble)?),
         Syntax::Macrocell => Contents::Placed(macrocell::read(&mut reader, &preamble)?),
         Syntax::MCell => Contents::Placed(mcell::read(&mut reader, &preamble)?),

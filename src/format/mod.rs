@@ -37,7 +37,7 @@ use num_traits::Zero;
 
 pub(crate) use self::array::{NoSink, RowSink};
 pub(crate) use self::dialect::{Dialect, RowWriter};
-pub(crate) use self::document::{Document, Header};
+pub(crate) use self::document::{Cells, Document, Header};
 pub(crate) use self::listing::WIDEST_ROW;
 pub(crate) use self::load::{place, read, read_bordered, read_unbordered};
 pub use self::metadata::Metadata;

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::document::{Document, Header};
+use super::document::{Cells, Document, Header};
 use super::metadata::{Markers, is_unruly};
 use super::source::{Place, Source, first_line, to_text};
 use super::warning::Warning;
@@ -264,7 +264,7 @@ impl<'a> Reader<'a> {
         Ok(tree)
     }
 
-    pub(super) fn finish(mut self, tree: Tree) -> Document {
+    pub(super) fn finish(mut self, cells: Cells) -> Document {
         let grid = self.header.rule.topology();
         let overhangs = |extent: Extent, start: BigInt, length: BigUint| {
             extent.range().is_some_and(|grid| {
@@ -272,6 +272,7 @@ impl<'a> Reader<'a> {
             })
         };
         if self.header.rule.is_bounded()
+            && let Cells::Tree(tree) = &cells
             && let Some(BigRect { x, y, width, height }) = tree.bounds()
             && (overhangs(grid.x, x, width) || overhangs(grid.y, y, height))
         {
@@ -281,6 +282,6 @@ impl<'a> Reader<'a> {
         if self.own_rule != Some(self.header.rule) {
             self.header.metadata.forget_origin();
         }
-        Document { tree, header: self.header, warnings: self.warnings }
+        Document { cells, header: self.header, warnings: self.warnings }
     }
 }

@@ -71,6 +71,9 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    /// So few cells are quickest to edit, and smallest to keep, in a hash set.
+    pub(crate) const FEW_CELLS: usize = 512;
+
     /// A pattern with no live cells.
     pub fn new() -> Self {
         Self::default()

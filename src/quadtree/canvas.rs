@@ -8,6 +8,7 @@ use super::{FIRST_ROW, Leaf, Level, Node, Quad, Tree};
 use crate::error::{Limit, Result};
 use crate::geometry::{Cell, Vector, Zone};
 use crate::hash::HashMap;
+use crate::pattern::Pattern;
 use crate::platform::{Budget, ones_of};
 
 /// A small bitmap and the place of its top left corner: the form in which cells travel in bulk.
@@ -154,6 +155,19 @@ impl Canvas {
             let (x, y) = (i128::from(column) << 4, (i128::from(row) << 4) + i128::from(FIRST_ROW));
             visit(Patch { x, y, rows: &leaf.0.map(u32::from) })
         })
+    }
+
+    /// The live cells, if they are few and within `i64`.
+    pub(crate) fn few_cells(&self) -> Option<Pattern> {
+        let leaves = Some(&self.leaves).filter(|leaves| leaves.len() <= Pattern::FEW_CELLS)?;
+        let population = leaves.values().map(|leaf| leaf.population() as usize).sum();
+        let mut cells =
+            (population <= Pattern::FEW_CELLS).then(|| Pattern::with_capacity(population))?;
+        let add = |patch: Patch<'_>| {
+            patch.narrowed_cells().for_each(|cell| _ = cells.insert(cell));
+            Ok(())
+        };
+        self.for_each_patch(add).ok().filter(|()| cells.population() == population).map(|()| cells)
     }
 
     /// Some cell that is alive here and dead on the other canvas.

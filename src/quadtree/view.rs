@@ -100,9 +100,10 @@ impl Tree {
         })
     }
 
-    /// The live cells, if there are at most so many and the root is within `i64`. It costs no more
-    /// than listing that many.
-    pub(crate) fn few_cells(&self, most: usize) -> Option<Pattern> {
+    /// The live cells, if they are few and the root is within `i64`. It is quick however many
+    /// there are.
+    pub(crate) fn few_cells(&self) -> Option<Pattern> {
+        let most = Pattern::FEW_CELLS;
         let half = (self.level.0 < i64::BITS).then(|| 1i128 << self.level.down().0)?;
         let mut pending = vec![(self.root, self.level, -half, i128::from(FIRST_ROW) - half)];
         let mut cells = Vec::with_capacity(64);

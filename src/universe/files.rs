@@ -5,8 +5,9 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::{Control, Edit, Options, Universe};
+use crate::engine::Simulation;
 use crate::error::{Error, Limit, Result};
-use crate::format::{self, Document, Format, Header, Settings, Warning};
+use crate::format::{self, Cells, Document, Format, Header, Settings, Warning};
 use crate::geometry::{BigRect, Rect};
 use crate::pattern::Pattern;
 use crate::platform::transfer::{Braked, gzipped, name_stop};
@@ -99,12 +100,20 @@ impl Universe {
     }
 
     fn of_document(document: Document, options: Options) -> Result<Self> {
-        let Document { tree, header, warnings } = document;
+        let Document { cells, header, warnings } = document;
         let Header { rule, generation, metadata, is_flattened } = header;
-        let simulation = Self::new_with(Pattern::new(), rule, options)?.simulation;
-        let simulation = simulation.with_other_cells(tree).starting_at(&generation);
+        let blank = Self::new_with(Pattern::new(), rule, options)?;
+        let simulation = blank.simulation_of(cells).starting_at(&generation);
         let mut universe = Self { simulation, generation, metadata, warnings, is_flattened };
         universe.set_engine(options.engine).map(|()| universe)
+    }
+
+    /// This universe's settings, with the cells of a file.
+    pub(super) fn simulation_of(&self, cells: Cells) -> Simulation {
+        match cells {
+            Cells::Few(cells) => self.simulation.with_pattern(cells),
+            Cells::Tree(tree) => self.simulation.with_other_cells(tree),
+        }
     }
 
     /// What was lost in loading this universe.

@@ -121,7 +121,7 @@ impl Matrix {
         let rule = document.header.rule;
         rule.check_for_a_board()?;
         let mut universe = Universe::new_with(Pattern::new(), rule, options.rule(rule))?;
-        universe.simulation = universe.simulation.with_other_cells(document.tree);
+        universe.simulation = universe.simulation_of(document.cells);
         universe.warnings = document.warnings;
         Ok(Self { universe, frame, edge })
     }

@@ -5,21 +5,22 @@ mod header;
 mod write;
 
 use num_bigint::BigInt;
+use num_traits::Zero;
 
 use self::body::RunReader;
 use self::header::Declared;
 pub(super) use self::header::{comments_before_header, is_header};
 pub(super) use self::write::write;
+use super::array::Contents;
 use super::metadata::HASH_MARKERS;
 use super::reader::{Corner, Line, Preamble, Reader, in_leaves};
 use crate::error::Result;
-use crate::quadtree::Tree;
 use crate::rule::{Extent, Rule, Topology};
 
 /// More `=` signs than this on a `#CXRLE` line are not looked at.
 const MOST_FIELDS: usize = 1000;
 
-pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree> {
+pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Contents> {
     let mut corner = None;
     for line in &preamble.lines {
         directive(reader, line, &mut corner, true)?;
@@ -46,10 +47,12 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree>
         let line = reader.line()?;
         reader.header.metadata.read(&line.text, HASH_MARKERS);
     }
-    if is_centred_later {
-        reader.place_unpositioned(canvas)
+    if grid == Topology::INFINITE && leaves_x.is_zero() && leaves_y.is_zero() {
+        Ok(Contents::Drawn(canvas))
+    } else if is_centred_later {
+        reader.place_unpositioned(canvas).map(Contents::Placed)
     } else {
-        canvas.into_tree_at(leaves_x, leaves_y)
+        canvas.into_tree_at(leaves_x, leaves_y).map(Contents::Placed)
     }
 }
 
