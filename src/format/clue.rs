@@ -1,6 +1,6 @@
 //! What one line says about the format of its file.
 
-use super::matrix::{list, object, words, wrapping};
+use super::matrix::{axis, object, words, wrapping};
 use super::picture::{self, mostly};
 use super::source::{first_line, lines};
 use super::{apgcode, image, rle};
@@ -65,7 +65,7 @@ fn clue_after_hash(line: &[u8]) -> Clue {
         Clue::Header(Syntax::Lif)
     } else if picture::resembles_row(line) {
         Clue::Doubtful(Syntax::Plaintext)
-    } else if list::header(line).is_some() || words::resembles_row(line) {
+    } else if axis::header(line).is_some() || words::resembles_row(line) {
         Clue::Doubtful(Syntax::Matrix)
     } else {
         Clue::Comment
@@ -86,7 +86,7 @@ fn clue_in_numbers(ahead: &[u8], line: &[u8]) -> Option<Clue> {
         None if apgcode::has_prefix(line) => Clue::Cells(Syntax::Apgcode),
         None if matches!(image::netpbm_number(ahead), Some(1..=3)) => Clue::Header(Syntax::Netpbm),
         None if words::is_row(line) && is_size_of_a_picture(ahead) => Clue::Prose,
-        None if words::is_row(line) || list::header(line).is_some() => Clue::Cells(Syntax::Matrix),
+        None if words::is_row(line) || axis::header(line).is_some() => Clue::Cells(Syntax::Matrix),
         None => return None,
     })
 }

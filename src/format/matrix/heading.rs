@@ -3,7 +3,8 @@
 //! Each is known by how it agrees with the rows below it.
 
 use super::LOOKAHEAD;
-use super::list::{self, Axis};
+use super::axis::{self, Axis};
+use super::pairs::has_negative_pair;
 use super::words::{self, is_separator, whole_number, words};
 use crate::error::Result;
 use crate::format::reader::{Line, Preamble, Reader};
@@ -30,18 +31,18 @@ impl Heading {
             && let names = without_index_name(title.text.as_bytes(), ahead)
             && let index @ Some(_) = index(names, title.place.margin(), ahead)
         {
-            let first_axis = list::header(names);
+            let first_axis = axis::header(names);
             return Ok(Self { line: preamble.lines.pop(), index, first_axis, ..Self::default() });
         }
 
         let (line, rows) = (first_line(ahead), lines(ahead).nth(1).unwrap_or_default());
         let index = index(without_index_name(line, rows), preamble.margin, rows);
-        let mut heading = Self { index, first_axis: list::header(line), ..Self::default() };
+        let mut heading = Self { index, first_axis: axis::header(line), ..Self::default() };
         if index.is_none() && heading.first_axis.is_none() {
             let row = first_line(rows);
             match (&counts(line)[..], width(row)) {
                 (&[count], _) if words(row).count() == 2 => heading.pair_count = Some(count),
-                (counts, _) if list::has_negative_pair(ahead, None) => {
+                (counts, _) if has_negative_pair(ahead, None) => {
                     let is_size = counts == [lines(rows).count() as u64, 2];
                     if is_size || line.trim_ascii_end() == b"0,1" {
                         return Err(reader.source.error(

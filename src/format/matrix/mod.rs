@@ -3,10 +3,12 @@
 //! Both are words, which `words` knows, amid punctuation, which `scanner` steps over. Round them
 //! there may be a `heading`, an `object`, or a `wrapping` of code such as `board = np.array(…)`.
 
+pub(super) mod axis;
 mod heading;
-pub(super) mod list;
+mod list;
 pub(super) mod object;
 mod ones;
+mod pairs;
 mod rows;
 mod scanner;
 pub(super) mod words;

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
 
 use super::LOOKAHEAD;
-use super::list::{Axis, axis};
+use super::axis::{Axis, axis};
 use super::scanner::{ScanLimit, Scanner};
 use super::words::{self, ends_word};
 use crate::error::{Error, MOST_DIGITS, Result, excerpt};
