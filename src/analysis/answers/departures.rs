@@ -14,8 +14,7 @@ use std::sync::OnceLock;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use super::law::Law;
-use super::start::run_to;
+use super::start::{Start, run_to};
 use crate::error::Result;
 use crate::flight::shifted;
 use crate::geometry::{Cell, Zone};
@@ -23,6 +22,9 @@ use crate::hash::HashMap;
 use crate::pattern::Pattern;
 use crate::rule::Neighbourhood;
 use crate::universe::{Control, Universe};
+
+/// The state that a law is of, the generation from which it holds, and its period.
+type Timing<'a> = (&'a Start, u64, u64);
 
 /// A ship that leaves in the first period of a law, and another like it in each later one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +84,7 @@ impl Departures {
     /// How many ships have left by a generation, if there are streams and the count is exact.
     pub(crate) fn count(
         &self,
-        law: &Law,
+        law @ (_, _, period): Timing<'_>,
         generation: &BigUint,
         control: &mut Control<'_>,
     ) -> Result<Option<BigUint>> {
@@ -94,13 +96,17 @@ impl Departures {
         let past = past.as_ref().filter(|past| *generation >= past.regular_from.into());
         let of_one = |(ship, &earlier): (&Departure, &u64)| {
             let elapsed = BigInt::from(generation.clone()) - ship.time;
-            (elapsed.div_floor(&law.period().into()) + 1u8 + earlier).to_biguint()
+            (elapsed.div_floor(&period.into()) + 1u8 + earlier).to_biguint()
         };
         Ok(past.map(|past| self.ships.iter().zip(&past.counts).filter_map(of_one).sum()))
     }
 
-    fn replay(&self, law: &Law, control: &mut Control<'_>) -> Result<Option<Past>> {
-        let (since, period, (_, mut universe)) = (law.since(), law.period(), law.start.framed()?);
+    fn replay(
+        &self,
+        (start, since, period): Timing<'_>,
+        control: &mut Control<'_>,
+    ) -> Result<Option<Past>> {
+        let (_, mut universe) = start.framed()?;
         let time_of = |ship: &Departure, number: u64| {
             ship.time.checked_sub(number.checked_mul(period)?).filter(|&time| time > 0)
         };

@@ -8,7 +8,9 @@ use num_traits::{CheckedSub, ToPrimitive};
 
 use super::departures::Departures;
 use super::start::Start;
+use crate::error::Result;
 use crate::geometry::{Cell, Zone};
+use crate::universe::Control;
 
 /// Where the outermost cells of a growing pattern are.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -57,6 +59,15 @@ impl Law {
     /// A copy that gives the same populations, and nothing else.
     pub(crate) fn of_population(&self) -> Self {
         Self { since: self.since, phases: self.phases.clone(), ..Self::default() }
+    }
+
+    /// How many ships have left by a generation, if there are streams and the count is exact.
+    pub(crate) fn ships_at(
+        &self,
+        generation: &BigUint,
+        control: &mut Control<'_>,
+    ) -> Result<Option<BigUint>> {
+        self.departures.count((&self.start, self.since, self.period()), generation, control)
     }
 
     pub(crate) fn since(&self) -> u64 {

@@ -36,7 +36,7 @@ impl Gun {
     /// fails, or if it could not be exact: a stream has a gap where no ship was seen to leave, or
     /// the generation is before `since`, and some ship left out of turn.
     pub fn ships_emitted(&self, generation: &BigUint) -> Option<BigUint> {
-        self.law.departures.count(&self.law, generation, &mut Control::new()).ok()?
+        self.law.ships_at(generation, &mut Control::new()).ok()?
     }
 }
 
@@ -69,7 +69,7 @@ impl Puffer {
 
     /// As [`Gun::ships_emitted`], or `None` if it has no streams.
     pub fn ships_emitted(&self, generation: &BigUint) -> Option<BigUint> {
-        self.law.departures.count(&self.law, generation, &mut Control::new()).ok()?
+        self.law.ships_at(generation, &mut Control::new()).ok()?
     }
 }
 

@@ -73,7 +73,7 @@ impl Identity {
         control: &mut Control<'_>,
     ) -> Result<Option<Prediction>> {
         let Some(law @ Law { start, .. }) = self.law() else { return Ok(None) };
-        let ships = law.departures.count(law, generation, control)?;
+        let ships = law.ships_at(generation, control)?;
         let Some(population) = law.population_at(generation) else {
             let then = start.after(generation, control)?;
             let (population, bounds) = (then.population(), then.bounds());
