@@ -1,5 +1,6 @@
 """Times lifeplane against numpy and, if it is installed, Python's lifelib, in one process."""
 
+import random
 import statistics
 import time
 from collections.abc import Callable
@@ -11,6 +12,15 @@ from numpy.typing import NDArray
 import lifeplane as lp
 
 RUNS = 9
+
+# Our call and lifelib's, on a small pattern, its neighbour in a list, and its RLE.
+SMALL_CALLS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
+    "parse": (lambda p, _, rle: type(p)(rle), lambda p, _, rle: p.owner.pattern(rle)),
+    "translate": (lambda p, *_: p.translated(17, -5), lambda p, *_: p.shift(17, -5)),
+    "union": (lambda p, q, _: p | q, lambda p, q, _: p | q),
+    "after(1)": (lambda p, *_: p.after(1), lambda p, *_: p[1]),
+    "after(256)": (lambda p, *_: p.after(256), lambda p, *_: p[256]),
+}
 
 
 def timed(work: Callable[[], int]) -> tuple[float, int]:
@@ -52,6 +62,42 @@ def against_numpy(generations: int) -> None:
     report(f"1024x1024 array, {generations}", "numpy  ", runs)
 
 
+def tori_against_numpy() -> None:
+    def run() -> tuple[tuple[float, int], tuple[float, int]]:
+        boards = np.random.default_rng(1).integers(0, 2, (10_000, 32, 32), np.uint8)
+
+        def theirs() -> int:
+            rows = boards + np.roll(boards, 1, 1) + np.roll(boards, -1, 1)
+            total = rows + np.roll(rows, 1, 2) + np.roll(rows, -1, 2)
+            return int(np.count_nonzero((total == 3) | ((total == 4) & (boards == 1))))
+
+        def ours() -> int:
+            lp.game_of_life(boards, wrap=True)
+            return int(np.count_nonzero(boards))
+
+        expected = timed(theirs)
+        return timed(ours), expected
+
+    report("10,000 tori of 32x32, 1", "numpy  ", [run() for _ in range(RUNS)])
+
+
+def small_against_lifelib(rules: Any, kind: type, name: str) -> None:  # noqa: ANN401
+    rng = random.Random(1)
+    rows = ("".join(rng.choices("bo", k=6)) for _ in range(6 * 1000))
+    texts = ["$".join(six) + "!" for six in zip(*[rows] * 6, strict=True)]
+
+    def run(make: Callable[[str], Any], call: Callable[..., Any]) -> tuple[float, int]:
+        patterns = [make(text) for text in texts]
+        arguments = list(zip(patterns, patterns[1:] + patterns[:1], texts, strict=True))
+        start = time.perf_counter()
+        results = [call(*it) for it in arguments]
+        return time.perf_counter() - start, sum(it.population for it in results)
+
+    ours, theirs = SMALL_CALLS[name]
+    runs = [(run(kind, ours), run(rules.lifetree(n_layers=1).pattern, theirs)) for _ in range(RUNS)]
+    report(f"1,000 of {kind.__name__} {name}", "lifelib", runs)
+
+
 def against_lifelib(rules: Any, pattern: str, generations: int) -> None:  # noqa: ANN401
     rle = lp.Universe(pattern).to_bytes().decode()
 
@@ -71,6 +117,7 @@ def against_lifelib(rules: Any, pattern: str, generations: int) -> None:  # noqa
 def main() -> None:
     against_numpy(100)
     against_numpy(1)
+    tori_against_numpy()
     try:
         import lifelib
     except ImportError:
@@ -81,6 +128,9 @@ def main() -> None:
     against_lifelib(rules, "gosper-gun", 10**9)
     against_lifelib(rules, "lidka", 2**15)
     against_lifelib(rules, "soup:1024x1024:1", 2**13)
+    for kind in lp.Pattern, lp.Universe:
+        for name in SMALL_CALLS:
+            small_against_lifelib(rules, kind, name)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,9 @@ use crate::numbers::Int;
 /// Some milliseconds of work.
 const CELLS_PER_SIGNAL_CHECK: usize = 1 << 22;
 
+/// A larger board is quicker by rows, which stay in the cache.
+const MOST_CELLS_COPIED: usize = 1 << 16;
+
 /// Packing and unpacking a cell takes about as long as so many generations of it.
 const GENERATIONS_PER_PASS: usize = 8;
 
@@ -64,7 +67,7 @@ impl Job {
         mut boards: ArrayViewMut3<'_, T>,
     ) -> PyResult<()> {
         let (count, height, width) = boards.dim();
-        let goes_by_rows = count == 1 && !self.wraps && height * width > CELLS_PER_SIGNAL_CHECK;
+        let goes_by_rows = count == 1 && !self.wraps && height * width > MOST_CELLS_COPIED;
         let (rows, mut saved) = (if goes_by_rows { 1 } else { height.max(1) }, Vec::new());
         let bytes = (rows * width).div_ceil(8).max(1);
         saved

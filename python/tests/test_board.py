@@ -35,6 +35,14 @@ def test_every_type_and_layout_gives_the_right_cells(dtype, generations):
         assert np.array_equal(board, expected)
 
 
+@pytest.mark.parametrize("generations", [1, 40])
+def test_a_board_that_goes_by_rows_gives_the_right_cells(generations):
+    board = soup(270, 1000)[:, ::-4]
+    expected = by_numpy(board, generations)
+    lp.game_of_life(board, generations)
+    assert np.array_equal(board, expected)
+
+
 def test_a_view_leaves_the_rest_of_its_array_alone():
     whole = soup()
     expected = whole.copy()

@@ -80,6 +80,7 @@ impl Stepper {
         }
         if !board.is_empty() {
             self.bytes.clear();
+            self.bytes.reserve(board.len() + 32);
             self.bytes.extend(board.iter().map(|&cell| u8::from(cell == T::from(true))));
             self.advance_bytes(width, board.len() / width, generations);
             board.iter_mut().zip(&self.bytes).for_each(|(cell, &byte)| *cell = T::from(byte == 1));
@@ -94,10 +95,10 @@ impl Stepper {
         self.now.resize(columns * length, 0);
         self.next.resize(columns * length, 0);
         // The last word of a row runs on into the next row, which is ignored or overwritten.
-        for (column, words) in self.now.chunks_mut(length).enumerate() {
-            for (y, word) in words[1..=height].iter_mut().enumerate() {
+        for y in 0..height {
+            for column in 0..columns {
                 let cells = self.bytes[y * width + column * CELLS_PER_WORD..].first_chunk();
-                *word = cells.map_or(0, packed_word);
+                self.now[column * length + y + 1] = cells.map_or(0, packed_word);
             }
         }
         (0..generations).for_each(|_| self.step(width, height, length));
