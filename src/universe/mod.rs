@@ -1,5 +1,6 @@
 //! [`Universe`]: a pattern of any size, with its rule, its generation and an engine.
 
+mod ahead;
 mod algebra;
 mod checkpoint;
 mod control;
