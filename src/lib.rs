@@ -35,13 +35,14 @@
 //!
 //! | To | See |
 //! | --- | --- |
-//! | step a fixed array | [`grid`], or [`Matrix`] for one in a file |
+//! | step a fixed array, or many | [`grid`], or [`Matrix`] for one in a file |
 //! | run another rule, or on a torus | [`Rule`] |
 //! | limit memory or threads | [`Options`] |
 //! | watch or stop long work | [`Control`] |
 //! | load and save | [`Universe::open`], [`Universe::save`], [`Format`] |
 //! | make a long run that outlives any interruption | [`run`] |
 //! | learn what a pattern is, or its population over time | [`analysis`] |
+//! | list its objects, or run them backwards | [`Universe::objects`], [`Universe::rewound`] |
 //! | make random soups, or count what they leave | [`soup`] |
 //! | start from a classic | [`catalog`] |
 //! | take whatever a user names: a file, an object or a soup | [`Universe::load`] |

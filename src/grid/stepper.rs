@@ -16,7 +16,7 @@ use crate::rule::Rule;
 
 /// Advances one flat board after another, under any rule, with dead borders or as tori.
 ///
-/// It keeps the compiled rule and its buffers, so a small board costs less than a microsecond.
+/// It keeps the compiled rule and its buffers, so that many small boards are cheap.
 ///
 /// ```
 /// use lifeplane::{Rule, grid::Stepper};
