@@ -208,6 +208,20 @@ fn a_ship_is_rewound_round_a_large_torus_and_as_far_as_a_wall() {
 }
 
 #[test]
+fn a_ship_is_rewound_while_it_lies_across_the_seams_of_a_torus() {
+    for (grid, name, times) in [("T200,199", "glider", 385..410u32), ("T1000,0", "lwss", 990..1015)]
+    {
+        let start = Universe::new(built_in(name), rule(&format!("B3/S23:{grid}")));
+        for time in times {
+            let later = start.after(time).unwrap();
+            let [ship] = later.objects().unwrap().try_into().unwrap();
+            assert_eq!(ship.cells, later.to_pattern().unwrap());
+            assert_eq!(later.rewound(time).unwrap(), start, "{grid} at {time}");
+        }
+    }
+}
+
+#[test]
 fn a_pattern_that_repeats_is_split_wherever_it_lies_or_refused_for_lack_of_memory() {
     for (x, apart) in [(0, 100), (1 << 62, 100), (-1 << 62, i64::MAX)] {
         let blocks = &moved("block", x, 0) | &moved("block", x + apart, 0);

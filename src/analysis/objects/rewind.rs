@@ -11,6 +11,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{CheckedSub, Signed, ToPrimitive, Zero};
 
+use super::separation::unwrapped;
 use super::{Cycles, find};
 use crate::analysis::answers::census::Object;
 use crate::engine::Engine;
@@ -122,18 +123,20 @@ impl Past {
         let (rule, ahead) =
             (self.blank.rule(), (object.period - back % object.period) % object.period);
         let crosses_the_grid = free_part(object.displacement, &rule) != object.displacement;
-        let mut cells = object.cells.clone();
+        let (mut cells, grid) = (object.cells.clone(), rule.topology());
         if !ahead.is_zero() {
-            let mut alone = self.blank.restarted_with(cells, self.blank.budget());
+            let mut blank = self.blank.clone();
             if crosses_the_grid {
-                alone.set_rule(rule.on(Topology::INFINITE))?;
+                blank.set_rule(rule.on(Topology::INFINITE))?;
+                cells = unwrapped(&cells, grid);
             }
+            let alone = blank.restarted_with(cells, blank.budget());
             cells = alone.after_controlled(ahead, control)?.to_pattern()?;
         }
         if !crosses_the_grid {
             return Ok(cells);
         }
-        let ([dx, dy], grid) = (shift(object.period, object.displacement, back), rule.topology());
+        let [dx, dy] = shift(object.period, object.displacement, back);
         let along = |at: i64, by: &BigInt, extent: Extent| match (extent, extent.range()) {
             (Extent::Wrapped(size), Some(range)) if !grid.is_twisted() => {
                 ((by + at - range.start).mod_floor(&size.into()) + range.start).to_i64()

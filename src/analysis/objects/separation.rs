@@ -10,14 +10,17 @@
 //!
 //! The trace only proposes groups. That each object repeats is proved by running it.
 
+use std::collections::BTreeSet;
+
 use crate::analysis::answers::census::Object;
 use crate::analysis::proofs::settled;
 use crate::analysis::proofs::trace::Trace;
 use crate::error::{Error, Result};
 use crate::flight::{Body, Shapes, sorted};
+use crate::geometry::Cell;
 use crate::pattern::Pattern;
 use crate::platform::Effort;
-use crate::rule::{Rule, Topology};
+use crate::rule::{Extent, Rule, Topology};
 
 /// The generations after which the groups are looked at. The later ones are only for cells that are
 /// in no object yet.
@@ -35,26 +38,60 @@ pub(super) fn separate(
     rule: Rule,
     effort: &mut Effort<'_>,
 ) -> Result<Vec<Object>> {
-    let (mut objects, mut rest) = (Vec::new(), cells.clone());
-    // On a bounded grid a ship does not repeat soon, so what is left is tried on the plane.
-    for rule in [rule].into_iter().chain(rule.is_bounded().then(|| rule.on(Topology::INFINITE))) {
-        let shapes = &mut Shapes::new(rule);
-        let mut bodies = find_bodies(&rest, shapes, effort)?;
-        if !without(&rest, &bodies).is_empty() && bodies.iter().any(|body| body.shape.is_ship()) {
-            // A ship may have hit one part of an oscillator before that had met the others.
-            bodies.retain(|body| body.shape.is_ship());
-            bodies.extend(find_bodies(&without(&rest, &bodies), shapes, effort)?);
-        }
-        rest = without(&rest, &bodies);
-        objects
-            .extend(settled::objects(&bodies, shapes, 0, effort).ok_or_else(|| effort.failure())?);
+    let grid = rule.topology();
+    let (mut objects, mut rest) = take_objects(cells, rule, effort)?;
+    if rule.is_bounded() {
+        // On a bounded grid a ship does not repeat soon, so what is left is tried on the plane.
+        let (ships, left) =
+            take_objects(&unwrapped(&rest, grid), rule.on(Topology::INFINITE), effort)?;
+        let wrapped = |cells: Pattern| {
+            let places = cells.iter().filter_map(|it| grid.locate(it.x.into(), it.y.into()));
+            places.filter_map(|(x, y)| Cell::narrowed(x, y)).collect()
+        };
+        objects.extend(ships.into_iter().map(|it| Object { cells: wrapped(it.cells), ..it }));
+        rest = wrapped(left);
     }
-    let outside = cells.iter().filter(|&cell| !rule.topology().contains(cell));
+    let outside = cells.iter().filter(|&cell| !grid.contains(cell));
     if let Some(cell) = rest.iter().chain(outside).min_by_key(|cell| (cell.y, cell.x)) {
         return Err(Error::NotPeriodic(cell));
     }
     settled::sort(&mut objects);
     Ok(objects)
+}
+
+/// The cells of a torus laid on the plane, cut along the widest empty band in place of each seam.
+pub(super) fn unwrapped(cells: &Pattern, grid: Topology) -> Pattern {
+    let on_grid = || cells.iter().filter(|&cell| grid.contains(cell));
+    let along = |extent, places: BTreeSet<i64>| {
+        let size = match extent {
+            Extent::Wrapped(size) if !grid.is_twisted() => i64::from(size),
+            _ => 0,
+        };
+        let previous = places.last().map(|last| last - size).into_iter().chain(places.clone());
+        let gaps = places.iter().zip(previous).map(|(&at, previous)| (at.abs_diff(previous), at));
+        let (_, cut) = gaps.max().unwrap_or_default();
+        move |at: i64| if at < cut { at + size } else { at }
+    };
+    let x = along(grid.x, on_grid().map(|cell| cell.x).collect());
+    let y = along(grid.y, on_grid().map(|cell| cell.y).collect());
+    on_grid().map(|cell| (x(cell.x), y(cell.y))).collect()
+}
+
+/// The objects that are found, and the cells that are in none.
+fn take_objects(
+    cells: &Pattern,
+    rule: Rule,
+    effort: &mut Effort<'_>,
+) -> Result<(Vec<Object>, Pattern)> {
+    let shapes = &mut Shapes::new(rule);
+    let mut bodies = find_bodies(cells, shapes, effort)?;
+    if !without(cells, &bodies).is_empty() && bodies.iter().any(|body| body.shape.is_ship()) {
+        // A ship may have hit one part of an oscillator before that had met the others.
+        bodies.retain(|body| body.shape.is_ship());
+        bodies.extend(find_bodies(&without(cells, &bodies), shapes, effort)?);
+    }
+    let objects = settled::objects(&bodies, shapes, 0, effort).ok_or_else(|| effort.failure())?;
+    Ok((objects, without(cells, &bodies)))
 }
 
 fn without(cells: &Pattern, bodies: &[Body]) -> Pattern {
