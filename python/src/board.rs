@@ -15,8 +15,11 @@ use crate::numbers::Int;
 /// Some milliseconds of work.
 const CELLS_PER_SIGNAL_CHECK: usize = 1 << 22;
 
-/// A larger board is quicker by rows, which stay in the cache.
-const MOST_CELLS_COPIED: usize = 1 << 16;
+/// A larger board goes by rows, which take no copy of it.
+const MOST_CELLS_COPIED: usize = 1 << 22;
+
+/// One generation of rows so long takes less time than the copies would.
+const LONG_ROW: usize = 1 << 10;
 
 /// Packing and unpacking a cell takes about as long as so many generations of it.
 const GENERATIONS_PER_PASS: usize = 8;
@@ -67,7 +70,9 @@ impl Job {
         mut boards: ArrayViewMut3<'_, T>,
     ) -> PyResult<()> {
         let (count, height, width) = boards.dim();
-        let goes_by_rows = count == 1 && !self.wraps && height * width > MOST_CELLS_COPIED;
+        let suits_rows =
+            height * width > MOST_CELLS_COPIED || (width >= LONG_ROW && self.generations == 1);
+        let goes_by_rows = count == 1 && !self.wraps && suits_rows;
         let (rows, mut saved) = (if goes_by_rows { 1 } else { height.max(1) }, Vec::new());
         let bytes = (rows * width).div_ceil(8).max(1);
         saved

@@ -35,9 +35,9 @@ def test_every_type_and_layout_gives_the_right_cells(dtype, generations):
         assert np.array_equal(board, expected)
 
 
-@pytest.mark.parametrize("generations", [1, 40])
-def test_a_board_that_goes_by_rows_gives_the_right_cells(generations):
-    board = soup(270, 1000)[:, ::-4]
+@pytest.mark.parametrize(("height", "generations"), [(27, 1), (4100, 3)])
+def test_a_board_that_goes_by_rows_gives_the_right_cells(height, generations):
+    board = soup(height, 2100)[:, ::-2]
     expected = by_numpy(board, generations)
     lp.game_of_life(board, generations)
     assert np.array_equal(board, expected)
