@@ -13,8 +13,8 @@ from ._universe import Universe
 __all__ = ["Pattern"]
 
 _LENT = (
-    "identify objects find count replaced window to_array to_sparse __array__ save to_png to_svg "
-    "_repr_png_ animate"
+    "identify objects find count replaced window to_array to_sparse save to_png to_svg _repr_png_ "
+    "animate"
 )
 
 
@@ -40,6 +40,7 @@ def _generations(self: Pattern, count: int | None = None) -> Iterator[Pattern]:
 
 _methods = {name: _lent(getattr(Universe, name)) for name in _LENT.split()}
 _methods |= {"from_array": _lent(Universe.from_array, is_static=True), "generations": _generations}
+_methods["__array__"] = Universe.__array__  # It needs only `to_array`.
 for _name, _method in _methods.items():
     setattr(Pattern, _name, _method)
 Set.register(Pattern)

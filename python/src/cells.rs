@@ -64,13 +64,11 @@ pub fn of_coordinates(array: &Bound<'_, PyArray2<i64>>) -> PyResult<Pattern> {
 /// The cell that an object is or equals, as `(1.0, 2.0)` does.
 pub fn equal_cell(object: &Bound<'_, PyAny>) -> Option<(i64, i64)> {
     let whole = |number: Bound<'_, PyAny>| {
-        let of_float = || {
-            number
-                .extract::<f64>()
-                .ok()
-                .filter(|it| it.fract() == 0.0 && it.abs() < i64::MAX as f64)
+        let of_another_type = || {
+            let near: i64 = number.call_method0("__int__").ok()?.extract().ok()?;
+            number.eq(near).ok()?.then_some(near)
         };
-        number.extract().ok().or_else(|| of_float().map(|it| it as i64))
+        number.extract().ok().or_else(of_another_type)
     };
     let [x, y] = object
         .extract::<[Bound<'_, PyAny>; 2]>()

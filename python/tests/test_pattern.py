@@ -6,6 +6,7 @@ import operator
 import pickle
 import random
 from collections import Counter
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -195,6 +196,13 @@ def test_cells_go_in_and_out_in_bulk(kind):
 def test_an_array_of_objects_holds_them_whole():
     values = [lp.Universe("gosper-gun").after(10**18), lp.Universe(GLIDER), GLIDER, GLIDER]
     assert np.array(values, object).tolist() == pd.DataFrame({"it": values}).it.tolist() == values
+    assert np.asarray(GLIDER, object).item() is GLIDER
+
+
+def test_a_cell_is_in_a_pattern_if_it_equals_one():
+    far = lp.Pattern([(2**60, 0), (2**60 + 3, 0), (-(2**63), 0)])
+    for x in Decimal(2**60 + 1), Decimal(2**60 + 3), -(2.0**63), 2.0**60, 0.5, np.nan, str(2**60):
+        assert ((x, 0) in far) == ((x, 0) in set(far))
 
 
 def test_the_two_types_mix():
