@@ -135,6 +135,13 @@ impl Pattern {
     }
 }
 
+/// Whether a text is short RLE with no header, such as `bo$2bo$3o!`.
+fn is_bare_rle(text: &str) -> bool {
+    let is_runs =
+        |runs: &str| runs.bytes().all(|it| matches!(it, b'0'..=b'9' | b'b' | b'o' | b'$'));
+    text.len() < 256 && text.strip_suffix('!').is_some_and(is_runs)
+}
+
 /// `collections.abc.Set`, whose methods compare any two sets cell by cell.
 fn abstract_set(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
     static SET: PyOnceLock<Py<PyType>> = PyOnceLock::new();
@@ -158,7 +165,11 @@ impl Pattern {
         if cells.is_instance_of::<PyString>() {
             let name: PathBuf = cells.extract()?;
             let options = given.into_iter().fold(Options::new(), Options::rule);
-            Self::loaded(py, |control| Universe::load(name, options, control))
+            // To look for a file of that name would take as long as all the rest.
+            match name.to_str().filter(|text| given.is_none() && is_bare_rle(text)) {
+                Some(text) => Self::loaded(py, |_| text.parse()),
+                None => Self::loaded(py, |control| Universe::load(&name, options, control)),
+            }
         } else if let Ok(other) = cells.cast::<Self>().map(Bound::get) {
             Ok(Self::under(other.rule.replaced(given), other.cells.clone()))
         } else if cells.is_instance_of::<PyList>() || cells.is_instance_of::<PySet>() {
