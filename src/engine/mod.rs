@@ -5,9 +5,11 @@ mod board;
 mod conversion;
 pub(crate) mod cycles;
 mod envelope;
+mod frame;
 mod hashlife;
 mod kernel;
 mod periods;
+mod ships;
 mod simulation;
 mod steering;
 #[cfg(test)]

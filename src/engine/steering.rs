@@ -7,7 +7,7 @@ use super::auto::{Decision, Familiarity, Gauges, Slice, TilesReport, TreeSurvey}
 use super::board::Board;
 use super::conversion::{Converter, Memos};
 use super::simulation::PATIENCE;
-use super::{Simulation, tiles};
+use super::{Simulation, ships};
 use crate::error::Result;
 use crate::platform::{self, Brake};
 
@@ -126,7 +126,7 @@ impl Gauges for Dials<'_> {
         let Board::Tree(life) = self.board else { return 0.0 };
         let (mut kernel, simd) = (self.converter.kernel.clone(), self.converter.simd);
         let squares = life.tree().sample(SAMPLES);
-        let ships = squares.filter(|&rows| tiles::starts_with_a_ship(rows, &mut kernel, simd));
+        let ships = squares.filter(|&rows| ships::starts_with_a_ship(rows, &mut kernel, simd));
         ships.count() as f64 / f64::from(SAMPLES)
     }
 }

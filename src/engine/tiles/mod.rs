@@ -11,7 +11,6 @@ mod district;
 mod envelope;
 mod field;
 mod fleet;
-mod frame;
 mod halo;
 #[cfg(test)]
 mod invariants;
@@ -27,7 +26,6 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod threads;
-mod trial;
 mod visit;
 
 use std::sync::Arc;
@@ -38,12 +36,11 @@ pub(crate) use self::arena::Arena;
 pub(crate) use self::envelope::Envelope;
 use self::field::Field;
 use self::fleet::Fleet;
-use self::frame::Frame;
 use self::layout::MARGIN;
 use self::map::TileMap;
 use self::spotter::Spotter;
 use self::survivors::Survivors;
-pub(crate) use self::trial::starts_with_a_ship;
+use super::frame::Frame;
 use super::kernel::Kernel;
 use crate::error::Result;
 use crate::flight::Time;

@@ -8,10 +8,10 @@
 use std::ops::RangeInclusive;
 
 use super::field::Field;
-use super::fleet::{Catalogue, Fleet, LONGEST_SIDE, Sighting};
-use super::frame::Frame;
+use super::fleet::Fleet;
 use super::layout::TileId;
-use super::trial::likely_ships;
+use crate::engine::frame::Frame;
+use crate::engine::ships::{Catalogue, LONGEST_SIDE, Sighting, likely_ships};
 use crate::geometry::Vector;
 use crate::platform::ones_of;
 use crate::quadtree::Patch;

@@ -2,9 +2,9 @@
 
 use super::district::{self, Address, District, Residents, TILES_ACROSS};
 use super::field::Field;
-use super::frame::Frame;
 use super::layout::{MARGIN, Phase, Position, SPREAD, TileId};
 use super::visit;
+use crate::engine::frame::Frame;
 use crate::engine::kernel::Bits;
 use crate::flight::{Course, Leg, REACH, Time};
 use crate::geometry::{Vector, Zone};

@@ -7,8 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::slots::{ACROSS, SLOTS, Slot};
 use super::{Arena, State};
+use crate::engine::frame::Frame;
 use crate::engine::kernel::{Bits, Block, SIDE};
-use crate::engine::tiles::frame::Frame;
 use crate::engine::tiles::layout::{MARGIN, SPAN};
 use crate::flight::seems_a_ship;
 use crate::geometry::{Cell, Zone};

@@ -5,10 +5,9 @@
 
 use num_integer::Integer;
 
-use super::roster::Roster;
-use super::ship::Voyage;
+use crate::engine::frame::Frame;
+use crate::engine::ships::{Roster, Voyage};
 use crate::engine::tiles::field::Field;
-use crate::engine::tiles::frame::Frame;
 use crate::engine::tiles::layout::MARGIN;
 use crate::flight::Time;
 use crate::geometry::Vector;
@@ -21,9 +20,9 @@ fn are_independent(now: [Frame; 2], next: [Frame; 2], region: Frame, field: &mut
     ((interference | (a & b) | (next_a & next_b)) & region).is_empty()
 }
 
-impl Roster {
+impl<W: Copy> Roster<W> {
     fn frame(&self, voyage: Voyage, time: Time, corner: Vector) -> Frame {
-        Frame::of(self.patch_at(voyage, time), corner)
+        Frame::of(self.catalogue.patch_at(voyage, time), corner)
     }
 
     /// Whether a ship can fly beside others of its velocity for ever, whichever of them land. So

@@ -5,15 +5,10 @@
 //! each step, which *lands* every ship that might touch anything during it. [`crate::flight`]
 //! explains when ships meet each other, and `patrol` how they are kept from the tiles.
 
-mod agenda;
-mod catalogue;
 mod contact;
 mod observers;
 mod patrol;
-mod roster;
-mod ship;
 
-pub(super) use self::catalogue::{Catalogue, LONGEST_PERIOD, LONGEST_SIDE, Sighting};
 pub(super) use self::patrol::Fleet;
 #[cfg(test)]
-pub(super) use self::ship::Watch;
+pub(super) use self::patrol::Watch;

@@ -1,6 +1,6 @@
 //! The close ships, by district, so that a change there finds those that it concerns.
 
-use super::ship::ShipId;
+use crate::engine::ships::ShipId;
 use crate::engine::tiles::district::District;
 use crate::engine::tiles::survey::Bearing;
 use crate::flight::{Leg, Time};

@@ -19,11 +19,8 @@
 //! dense stream that would leave the next ship a small gap too, and so land the whole stream. Such
 //! a ship therefore tries out each step on a bitmap, and lands only on contact.
 
-use super::agenda::Agenda;
-use super::catalogue::{LONGEST_SIDE, Sighting};
 use super::observers::{Observer, Observers};
-use super::roster::Roster;
-use super::ship::{Ship, ShipId, Voyage, Watch};
+use crate::engine::ships::{Agenda, LONGEST_SIDE, Roster, Ship, ShipId, Sighting, Voyage};
 use crate::engine::tiles::district::{self, District};
 use crate::engine::tiles::field::Field;
 use crate::engine::tiles::layout::{MARGIN, SPREAD};
@@ -58,10 +55,21 @@ const AIRSPACE: Zone = {
 const SURVEY_COST: u64 = 10;
 const SEARCH_COST: u64 = 30;
 
+/// How a ship is kept from the tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Watch {
+    /// It relies on warnings, and on knowing the first district in its way.
+    Cruising,
+    /// It looks at the tiles ahead of it.
+    Close,
+    /// It is close, and so near to a change that it looks only at the cells round it.
+    Wary,
+}
+
 #[derive(Clone)]
 pub(crate) struct Fleet {
-    pub(crate) roster: Roster,
-    agenda: Agenda,
+    pub(crate) roster: Roster<Watch>,
+    agenda: Agenda<ShipId>,
     observers: Observers,
     /// The districts that had tiles when last heard of. They are kept from the first launch on.
     districts: Option<Traffic<()>>,
@@ -166,7 +174,12 @@ impl Fleet {
     }
 
     /// The ship with its next times due, or nothing if it must land.
-    fn inspect(&mut self, id: ShipId, mut ship: Ship, field: &mut Field) -> Option<Ship> {
+    fn inspect(
+        &mut self,
+        id: ShipId,
+        mut ship: Ship<Watch>,
+        field: &mut Field,
+    ) -> Option<Ship<Watch>> {
         let (now, course) = (self.roster.time, self.roster.course(ship.voyage));
         if ship.meeting < now + STEP {
             self.work += SEARCH_COST;
@@ -252,7 +265,7 @@ impl Fleet {
     }
 
     /// Has the next cruising ship on a lane look at the tiles when it gets to where this one is.
-    fn pass_warning_on(&mut self, ship: Ship) {
+    fn pass_warning_on(&mut self, ship: Ship<Watch>) {
         let (now, course) = (self.roster.time, self.roster.course(ship.voyage));
         let is_cruising =
             |id: &ShipId| self.roster.get(*id).is_some_and(|it| it.watch == Watch::Cruising);
@@ -326,7 +339,7 @@ impl Fleet {
     fn land(&mut self, id: ShipId, field: &mut Field) -> Result<()> {
         let Some(&ship) = self.roster.get(id) else { return Ok(()) };
         self.work += 2 * SEARCH_COST;
-        let patch = self.roster.patch_at(ship.voyage, self.roster.time);
+        let patch = self.roster.catalogue.patch_at(ship.voyage, self.roster.time);
         field.reserve(patch)?;
         field.draw(patch)?;
         let zone = patch.zone();

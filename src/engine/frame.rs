@@ -8,26 +8,26 @@ use crate::quadtree::Patch;
 
 /// Bit `x` of row `y` is the cell `(x, y)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Frame(pub(super) [u32; SIDE]);
+pub(crate) struct Frame(pub(crate) [u32; SIDE]);
 
 impl Frame {
-    pub(super) const EMPTY: Self = Self([0; SIDE]);
-    pub(super) const ZONE: Zone = Zone { min: (0, 0), max: (SIDE as i128 - 1, SIDE as i128 - 1) };
+    pub(crate) const EMPTY: Self = Self([0; SIDE]);
+    pub(crate) const ZONE: Zone = Zone { min: (0, 0), max: (SIDE as i128 - 1, SIDE as i128 - 1) };
 
     /// The corner of the frame that has this box in its middle.
-    pub(super) fn corner_around(Zone { min, max }: Zone) -> Vector {
+    pub(crate) fn corner_around(Zone { min, max }: Zone) -> Vector {
         let start = |first: i128, last: i128| (first + last + 1 - SIDE as i128) >> 1;
         (start(min.0, max.0), start(min.1, max.1))
     }
 
     /// The part of a patch that lies in the frame with the given corner.
-    pub(super) fn of(patch: Patch<'_>, corner: Vector) -> Self {
+    pub(crate) fn of(patch: Patch<'_>, corner: Vector) -> Self {
         let mut frame = Self::EMPTY;
         frame.draw(patch, corner);
         frame
     }
 
-    pub(super) fn draw(&mut self, patch: Patch<'_>, corner: Vector) {
+    pub(crate) fn draw(&mut self, patch: Patch<'_>, corner: Vector) {
         let (x, y) = (patch.x - corner.0, patch.y - corner.1);
         if x.abs().max(y.abs()) < SIDE as i128 {
             let rows = patch.rows.iter().skip((-y).max(0) as usize);
@@ -37,28 +37,28 @@ impl Frame {
         }
     }
 
-    pub(super) fn patch(&self, (x, y): Vector) -> Patch<'_> {
+    pub(crate) fn patch(&self, (x, y): Vector) -> Patch<'_> {
         Patch { x, y, rows: &self.0 }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |any, row| any | row) == 0
     }
 
     /// A bit for each row that has a live cell.
-    pub(super) fn occupied_rows(&self) -> u32 {
+    pub(crate) fn occupied_rows(&self) -> u32 {
         (0..SIDE).fold(0, |bits, y| bits | if self.0[y] == 0 { 0 } else { 1 << y })
     }
 
     /// Every cell that has one of these in its neighbourhood.
-    pub(super) fn aura(self) -> Self {
+    pub(crate) fn aura(self) -> Self {
         let mut wide = [0; SIDE + 2];
         wide[1..].iter_mut().zip(self.0).for_each(|(wide, row)| *wide = row << 1 | row | row >> 1);
         Self(std::array::from_fn(|y| wide[y] | wide[y + 1] | wide[y + 2]))
     }
 
     /// The cells that can be reached from `seed` by hops of at most `hop`.
-    pub(super) fn joined_to(self, mut seed: Self, hop: u32) -> Self {
+    pub(crate) fn joined_to(self, mut seed: Self, hop: u32) -> Self {
         loop {
             let grown = (0..hop).fold(seed, |cells, _| cells.aura()) & self;
             if grown == seed {

@@ -2,8 +2,8 @@
 
 use fearless_simd::Level;
 
-use super::fleet::{LONGEST_PERIOD, LONGEST_SIDE};
-use super::frame::Frame;
+use super::catalogue::{LONGEST_PERIOD, LONGEST_SIDE};
+use crate::engine::frame::Frame;
 use crate::engine::kernel::{Kernel, SIDE};
 use crate::flight::seems_a_ship;
 use crate::geometry::Vector;
@@ -18,7 +18,7 @@ pub(crate) fn starts_with_a_ship(rows: [u32; SIDE], kernel: &mut Kernel, simd: L
 }
 
 /// The groups round a live cell that come back displaced, smallest first.
-pub(super) fn likely_ships(
+pub(crate) fn likely_ships(
     frame: Frame,
     (x, y): Vector,
     mut evolved: impl FnMut(Frame) -> Frame,

@@ -1,78 +1,82 @@
 //! The ships in flight: where they are, and what cells they have.
 
 use super::agenda::Agenda;
-use super::catalogue::{Catalogue, KindId, Sighting, Sprite};
-use super::ship::{Ship, ShipId, Voyage};
+use super::catalogue::{Catalogue, KindId, Sighting, Sprite, Voyage};
+use super::ship::{Ship, ShipId};
 use crate::error::Result;
-use crate::flight::{Course, Time, Traffic, floor_div};
+use crate::flight::{Course, Time, Traffic};
 use crate::geometry::Zone;
 use crate::quadtree::Patch;
 
-/// Its own record and two entries in the agenda, in lists that may be half empty.
-const BYTES_PER_SHIP: u64 = 2 * size_of::<Option<Ship>>() as u64;
-
-#[derive(Clone, Default)]
-pub(crate) struct Roster {
+#[derive(Clone)]
+pub(crate) struct Roster<W> {
     pub(crate) catalogue: Catalogue,
     /// The generations so far.
     pub(crate) time: Time,
-    pub(super) ships: Vec<Option<Ship>>,
+    pub(crate) ships: Vec<Option<Ship<W>>>,
     free: Vec<ShipId>,
-    pub(super) traffic: Traffic<ShipId>,
+    pub(crate) traffic: Traffic<ShipId>,
     /// How many ships there are of each kind and lead.
     counts: Vec<Vec<u64>>,
 }
 
-impl Roster {
+impl<W> Default for Roster<W> {
+    fn default() -> Self {
+        let (catalogue, ships, free, traffic, counts) = Default::default();
+        Self { catalogue, time: 0, ships, free, traffic, counts }
+    }
+}
+
+impl<W: Copy> Roster<W> {
+    /// Its own record and two entries in the agenda, in lists that may be half empty.
+    const BYTES_PER_SHIP: u64 = 2 * size_of::<Option<Ship<W>>>() as u64;
+
     pub(crate) fn len(&self) -> usize {
         self.ships.len() - self.free.len()
     }
 
     pub(crate) fn memory_used(&self) -> u64 {
-        self.ships.len() as u64 * BYTES_PER_SHIP
+        self.ships.len() as u64 * Self::BYTES_PER_SHIP
             + self.traffic.entries() as u64 * Traffic::<ShipId>::BYTES_PER_ENTRY
     }
 
     /// What one more ship can add. A new velocity approaches all the others from a new direction.
-    pub(super) fn most_memory_for(&self, voyage: Voyage) -> u64 {
+    pub(crate) fn most_memory_for(&self, voyage: Voyage) -> u64 {
         let course = self.course(voyage);
-        BYTES_PER_SHIP
+        Self::BYTES_PER_SHIP
             + self.traffic.most_entries_for(course) as u64 * Traffic::<ShipId>::BYTES_PER_ENTRY
     }
 
-    pub(super) fn get(&self, id: ShipId) -> Option<&Ship> {
+    pub(crate) fn get(&self, id: ShipId) -> Option<&Ship<W>> {
         self.ships[id.0 as usize].as_ref()
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (ShipId, &Ship)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ShipId, &Ship<W>)> {
         (0..).zip(&self.ships).filter_map(|(id, ship)| Some((ShipId(id), ship.as_ref()?)))
     }
 
-    /// Has a ship look at the tiles no later than `time`.
-    pub(super) fn hasten(&mut self, id: ShipId, time: Time, agenda: &mut Agenda) {
+    /// Has a ship look at the other cells no later than `time`.
+    pub(crate) fn hasten(
+        &mut self,
+        id: ShipId,
+        time: Time,
+        agenda: &mut Agenda<impl From<ShipId> + Ord>,
+    ) {
         if self.ships[id.0 as usize].as_mut().is_some_and(|ship| ship.hasten(time)) {
-            agenda.add(id, time, self.time);
+            agenda.add(id.into(), time, self.time);
         }
     }
 
     /// The path of a ship that is seen now.
-    pub(super) fn voyage_of(&self, Sighting { kind, phase, corner }: Sighting) -> Voyage {
-        let period = self.catalogue.kind(kind).period() as Time;
-        let behind = phase as Time - self.time;
-        let lead = (behind - floor_div(behind, period) * period) as u8;
-        let unmoved = self.patch_at(Voyage { kind, lead, offset: (0, 0) }, self.time);
-        Voyage { kind, lead, offset: (corner.0 - unmoved.x, corner.1 - unmoved.y) }
+    pub(crate) fn voyage_of(&self, sighting: Sighting) -> Voyage {
+        self.catalogue.voyage_of(sighting, self.time)
     }
 
-    pub(crate) fn course(&self, Voyage { kind, lead, offset }: Voyage) -> Course {
-        self.catalogue.kind(kind).courses[usize::from(lead)].moved(offset)
+    pub(crate) fn course(&self, voyage: Voyage) -> Course {
+        self.catalogue.course(voyage)
     }
 
-    pub(super) fn patch_at(&self, Voyage { kind, lead, offset }: Voyage, time: Time) -> Patch<'_> {
-        self.catalogue.kind(kind).patch_at(time + Time::from(lead)).moved(offset.0, offset.1)
-    }
-
-    pub(super) fn add(&mut self, ship: Ship) -> ShipId {
+    pub(crate) fn add(&mut self, ship: Ship<W>) -> ShipId {
         let id = self.free.pop().unwrap_or_else(|| {
             self.ships.push(None);
             ShipId(self.ships.len() as u32 - 1)
@@ -83,7 +87,7 @@ impl Roster {
         id
     }
 
-    pub(super) fn remove(&mut self, id: ShipId) {
+    pub(crate) fn remove(&mut self, id: ShipId) {
         if let Some(Ship { voyage, .. }) = self.ships[id.0 as usize].take() {
             self.free.push(id);
             self.traffic.remove(self.course(voyage), id);
@@ -100,14 +104,14 @@ impl Roster {
     }
 
     /// The ships that may be within reach of a box.
-    pub(super) fn near(&self, zone: Zone) -> Vec<ShipId> {
+    pub(crate) fn near(&self, zone: Zone) -> Vec<ShipId> {
         let mut found = Vec::new();
         self.traffic.near(zone, self.time, |id| found.push(id));
         found
     }
 
     /// The ships of its velocity that may be within reach of a course.
-    pub(super) fn companions(&self, course: Course) -> Vec<Voyage> {
+    pub(crate) fn companions(&self, course: Course) -> Vec<Voyage> {
         let mut found = Vec::new();
         self.traffic.companions(course, |id| found.extend(self.get(id).map(|it| it.voyage)));
         found
@@ -137,7 +141,7 @@ impl Roster {
         window: Option<Zone>,
         mut visit: impl FnMut(Patch<'_>) -> Result<()>,
     ) -> Result<()> {
-        let visit = |ship: &Ship| visit(self.patch_at(ship.voyage, self.time));
+        let visit = |ship: &Ship<W>| visit(self.catalogue.patch_at(ship.voyage, self.time));
         match window {
             Some(zone) => {
                 self.near(zone).into_iter().filter_map(|id| self.get(id)).try_for_each(visit)

@@ -1,8 +1,8 @@
-//! Bitmaps of the ships that fly, by which they are recognised on the tiles and drawn.
+//! Bitmaps of the ships that fly, by which they are recognised and drawn.
 
 use std::sync::Arc;
 
-use crate::engine::tiles::frame::Frame;
+use crate::engine::frame::Frame;
 use crate::flight::{self, Course, Shapes, Time, floor_div};
 use crate::geometry::{Cell, Vector, Zone};
 use crate::platform::{Brake, Budget, Effort};
@@ -21,16 +21,16 @@ const MOST_KINDS: usize = 32;
 const OPENINGS: usize = 1 << 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct KindId(pub(super) u8);
+pub(crate) struct KindId(pub(crate) u8);
 
 /// One phase of a ship.
-pub(super) struct Sprite {
+pub(crate) struct Sprite {
     corner: Vector,
     width: u32,
     rows: Vec<u32>,
-    pub(super) population: u64,
+    pub(crate) population: u64,
     /// How many of its cells were alive in the phase before.
-    pub(super) survivors: u64,
+    pub(crate) survivors: u64,
 }
 
 impl Sprite {
@@ -66,27 +66,27 @@ impl Sprite {
     }
 }
 
-pub(super) struct Kind {
+pub(crate) struct Kind {
     sprites: Vec<Sprite>,
     /// Its course, for each phase that it may have at time 0.
-    pub(super) courses: Vec<Course>,
+    pub(crate) courses: Vec<Course>,
     displacement: Vector,
 }
 
 impl Kind {
-    pub(super) fn period(&self) -> usize {
+    pub(crate) fn period(&self) -> usize {
         self.sprites.len()
     }
 
     /// Its cells so many generations after its first phase.
-    pub(super) fn patch_at(&self, time: Time) -> Patch<'_> {
+    pub(crate) fn patch_at(&self, time: Time) -> Patch<'_> {
         let (laps, sprite) = self.sprite_at(time);
         let (x, y) = (laps * self.displacement.0, laps * self.displacement.1);
         Patch { x: x + sprite.corner.0, y: y + sprite.corner.1, rows: &sprite.rows }
     }
 
     /// The whole periods in a time, and the phase after it.
-    pub(super) fn sprite_at(&self, time: Time) -> (i128, &Sprite) {
+    pub(crate) fn sprite_at(&self, time: Time) -> (i128, &Sprite) {
         let laps = floor_div(time, self.period() as Time);
         (laps, &self.sprites[(time - laps * self.period() as Time) as usize])
     }
@@ -99,11 +99,20 @@ fn opening(frame: &Frame, x: u32, y: usize) -> usize {
     five(y) >> 3 | five(y + 1) << 2 | five(y + 2) << 7
 }
 
+/// A ship's whole path: its kind, its phase at time 0, and how far it then lay from the kind's own
+/// cells of that phase.
+#[derive(Clone, Copy)]
+pub(crate) struct Voyage {
+    pub(crate) kind: KindId,
+    pub(crate) lead: u8,
+    pub(crate) offset: Vector,
+}
+
 /// A ship that has been recognised.
 #[derive(Clone, Copy)]
 pub(crate) struct Sighting {
-    pub(super) kind: KindId,
-    pub(super) phase: usize,
+    pub(crate) kind: KindId,
+    pub(crate) phase: usize,
     /// The top left corner of its box.
     pub(crate) corner: Vector,
 }
@@ -116,7 +125,7 @@ pub(crate) struct Catalogue {
 }
 
 impl Catalogue {
-    pub(super) fn kind(&self, id: KindId) -> &Kind {
+    pub(crate) fn kind(&self, id: KindId) -> &Kind {
         &self.kinds[usize::from(id.0)]
     }
 
@@ -127,6 +136,27 @@ impl Catalogue {
     pub(crate) fn patch_of(&self, sighting: Sighting) -> Patch<'_> {
         let (x, y) = sighting.corner;
         Patch { x, y, rows: &self.kind(sighting.kind).sprites[sighting.phase].rows }
+    }
+
+    /// The path of a ship that is seen at some time.
+    pub(crate) fn voyage_of(
+        &self,
+        Sighting { kind, phase, corner }: Sighting,
+        time: Time,
+    ) -> Voyage {
+        let period = self.kind(kind).period() as Time;
+        let behind = phase as Time - time;
+        let lead = (behind - floor_div(behind, period) * period) as u8;
+        let unmoved = self.patch_at(Voyage { kind, lead, offset: (0, 0) }, time);
+        Voyage { kind, lead, offset: (corner.0 - unmoved.x, corner.1 - unmoved.y) }
+    }
+
+    pub(crate) fn course(&self, Voyage { kind, lead, offset }: Voyage) -> Course {
+        self.kind(kind).courses[usize::from(lead)].moved(offset)
+    }
+
+    pub(crate) fn patch_at(&self, Voyage { kind, lead, offset }: Voyage, time: Time) -> Patch<'_> {
+        self.kind(kind).patch_at(time + Time::from(lead)).moved(offset.0, offset.1)
     }
 
     /// The largest known ship whose first cell in reading order is at `(x, y)` of a frame.
