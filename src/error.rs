@@ -133,7 +133,7 @@ pub enum Error {
     Stopped(Stop),
 
     /// No engine has this name.
-    #[error("there is no engine \"{}\": use auto, sparse, tiles or hashlife", excerpt(.0, 120))]
+    #[error("there is no engine \"{}\": use auto, sparse, tiles, hashlife or signals", excerpt(.0, 120))]
     UnknownEngine(String),
 
     /// No soup symmetry has this name.

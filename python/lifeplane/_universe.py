@@ -52,7 +52,7 @@ class Universe:
 
     `pattern` is a file, a built-in or object's name, an apgcode, inline RLE or a soup such as
     `"soup:C1:k_abc12"`; or it is a `Pattern`, or `(x, y)` pairs. Without it the universe is empty.
-    `rule` replaces the pattern's own. `engine` is auto, sparse, tiles or hashlife.
+    `rule` replaces the pattern's own. `engine` is auto, sparse, tiles, hashlife or signals.
     `threads` is by default every core, and `memory`, in bytes, half of the machine's.
     `invert` takes the other colour of an image as alive.
 

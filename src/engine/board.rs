@@ -1,22 +1,24 @@
-//! The cells as one of the three engines holds them, and all that can be asked between steps.
+//! The cells as one of the engines holds them, and all that can be asked between steps.
 
 use std::borrow::Cow;
 
 use num_bigint::BigUint;
 
 use super::hashlife::HashLife;
+use super::signals::Signals;
 use super::tiles::Tiles;
 use crate::error::{Error, Limit, Result};
 use crate::geometry::{BigRect, Cell, Rect};
 use crate::pattern::Pattern;
 use crate::platform::Budget;
-use crate::quadtree::{Canvas, Patch, Tree};
+use crate::quadtree::{Canvas, Patch, Tree, widening};
 
 #[derive(Clone)]
 pub(crate) enum Board {
     Sparse(Pattern),
     Tiles(Box<Tiles>),
     Tree(Box<HashLife>),
+    Signals(Box<Signals>),
 }
 
 impl Board {
@@ -31,14 +33,10 @@ impl Board {
         match self {
             Self::Sparse(_) => self.small_set().cloned(),
             Self::Tiles(tiles) => {
-                let population =
-                    Some(tiles.population() as usize).filter(|&it| it <= Pattern::FEW_CELLS)?;
-                let mut pattern = Pattern::with_capacity(population);
-                let add = |patch: Patch<'_>| {
-                    patch.narrowed_cells().for_each(|cell| _ = pattern.insert(cell));
-                    Ok(())
-                };
-                tiles.for_each_patch(None, add).ok().map(|()| pattern)
+                few_cells(tiles.population(), |add| tiles.for_each_patch(None, add))
+            }
+            Self::Signals(signals) => {
+                few_cells(signals.population(), |add| signals.for_each_patch(None, add))
             }
             Self::Tree(life) => life.tree().few_cells(),
         }
@@ -48,6 +46,7 @@ impl Board {
         match self {
             Self::Sparse(pattern) => pattern.population().into(),
             Self::Tiles(tiles) => tiles.population().into(),
+            Self::Signals(signals) => signals.population().into(),
             Self::Tree(life) => life.tree().population(),
         }
     }
@@ -56,6 +55,11 @@ impl Board {
         match self {
             Self::Sparse(pattern) => pattern.bounds().map(BigRect::from),
             Self::Tiles(tiles) => tiles.bounds().map(BigRect::from),
+            Self::Signals(signals) => {
+                let mut bounds = None;
+                signals.for_each_patch(None, widening(&mut bounds)).ok()?;
+                bounds.map(|it| Rect::from(it).into())
+            }
             Self::Tree(life) => life.tree().bounds(),
         }
     }
@@ -64,6 +68,7 @@ impl Board {
         match self {
             Self::Sparse(pattern) => pattern.memory_used(),
             Self::Tiles(tiles) => tiles.memory_used(),
+            Self::Signals(signals) => signals.memory_used(),
             Self::Tree(life) => life.memory_used(),
         }
     }
@@ -72,6 +77,7 @@ impl Board {
         match self {
             Self::Sparse(pattern) => pattern.contains(cell),
             Self::Tiles(tiles) => tiles.get(cell),
+            Self::Signals(signals) => signals.get(cell),
             Self::Tree(life) => life.tree().get(cell),
         }
     }
@@ -82,6 +88,7 @@ impl Board {
             Self::Tiles(tiles) if tiles.get(cell) => tiles.erase(cell.into())?,
             Self::Tiles(_) => {}
             Self::Tree(life) => life.edit(|tree| tree.kill(cell))?,
+            Self::Signals(_) => unreachable!("signals are moved before an edit"),
         }
         Ok(())
     }
@@ -111,6 +118,7 @@ impl Board {
                 let canvas = Canvas::of_cells(cells, budget)?;
                 life.edit(|tree| tree.paste(&canvas))
             }
+            Self::Signals(_) => unreachable!("signals are moved before an edit"),
         }
     }
 
@@ -144,6 +152,9 @@ impl Board {
             (_, None) => Ok(()),
             (Self::Tiles(tiles), Some((part, x, y))) => {
                 tiles.for_each_patch(Some(part), |patch| visit(patch.moved(-x, -y)))
+            }
+            (Self::Signals(signals), Some((part, x, y))) => {
+                signals.for_each_patch(Some(part), |patch| visit(patch.moved(-x, -y)))
             }
             (Self::Sparse(pattern), Some((part, x, y))) => {
                 let visit = |cell: Cell| visit(Patch::from(cell).moved(-x, -y));
@@ -195,4 +206,18 @@ impl Board {
             _ => self.to_canvas(Budget::UNLIMITED)?.into_tree().map(Cow::Owned),
         }
     }
+}
+
+/// The cells that `visit` gives, if so many are few.
+fn few_cells(
+    population: u64,
+    visit: impl FnOnce(&mut dyn FnMut(Patch<'_>) -> Result<()>) -> Result<()>,
+) -> Option<Pattern> {
+    let population = Some(population as usize).filter(|&it| it <= Pattern::FEW_CELLS)?;
+    let mut pattern = Pattern::with_capacity(population);
+    let visited = visit(&mut |patch| {
+        patch.narrowed_cells().for_each(|cell| _ = pattern.insert(cell));
+        Ok(())
+    });
+    visited.ok().map(|()| pattern)
 }

@@ -8,6 +8,7 @@ use super::Engine;
 use super::board::Board;
 use super::hashlife::HashLife;
 use super::kernel::Kernel;
+use super::signals::Signals;
 use super::tiles::Tiles;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -101,16 +102,13 @@ impl Converter {
         let budget = self.budget.less(self.budget.bytes() / 3);
         let grid = self.rule.topology();
         self.check_within_i64(board)?;
+        if !self.rule.is_bounded() {
+            check_room_for_tiles(board, budget)?;
+        }
         match board {
             Board::Tiles(_) => return Ok(()),
-            Board::Sparse(_) => {}
+            Board::Sparse(_) | Board::Signals(_) => {}
             Board::Tree(life) => {
-                // No tile can hold more than nine leaves.
-                if life.tree().level.0 > 12 && !self.rule.is_bounded() {
-                    budget.check(
-                        (life.tree().occupied_leaves() / 9.0 * Tiles::BYTES_PER_TILE as f64) as u64,
-                    )?;
-                }
                 if life.memory_used() > self.budget.bytes() / 3 {
                     **life = life.as_ref().clone();
                 }
@@ -150,6 +148,16 @@ impl Converter {
         Ok(())
     }
 
+    /// Moves the cells if they suit signals, and the brake does not come on.
+    pub(super) fn try_signals(&mut self, board: &mut Board, credit: u64, brake: Brake<'_>) -> bool {
+        let budget = self.budget.less(self.budget.bytes() / 3);
+        let empty = Signals::new(self.rule, self.kernel.clone(), self.simd, budget, credit);
+        let cells = Some(&*board).filter(|it| check_room_for_tiles(it, budget).is_ok());
+        let cells = cells.filter(|it| it.check_within_i64().is_ok());
+        let loaded = cells.and_then(|it| empty.load(it.to_canvas(budget).ok()?, brake));
+        loaded.map(|signals| *board = Board::Signals(signals.into())).is_some()
+    }
+
     /// Returns how many leaves the cells occupy, unless they were in a tree already.
     pub(super) fn move_to_tree(&mut self, board: &mut Board) -> Result<Option<usize>> {
         if matches!(board, Board::Tree(_)) {
@@ -164,5 +172,15 @@ impl Converter {
         tree.store.simd = self.simd;
         *board = Board::Tree(life);
         Ok(Some(leaves))
+    }
+}
+
+/// Refuses a tree that is far too large, without visiting its cells.
+fn check_room_for_tiles(board: &Board, budget: Budget) -> Result<()> {
+    match board {
+        // No tile can hold more than nine leaves.
+        Board::Tree(life) if life.tree().level.0 > 12 => budget
+            .check((life.tree().occupied_leaves() / 9.0 * Tiles::BYTES_PER_TILE as f64) as u64),
+        _ => Ok(()),
     }
 }

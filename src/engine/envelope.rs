@@ -19,7 +19,9 @@ impl Simulation {
             (effort.budget.divided_by(4), effort.budget.divided_by(2));
         let mut board = match &self.board {
             // New tiles are all awake, and have no ships in flight.
-            Board::Tiles(_) => Board::Tree(converter.hashlife(self.board.as_tree()?.into_owned())),
+            Board::Tiles(_) | Board::Signals(_) => {
+                Board::Tree(converter.hashlife(self.board.as_tree()?.into_owned()))
+            }
             board => board.clone(),
         };
         converter.move_to_tiles(&mut board, Memos::Discard, &1u8.into(), effort.brake)?;

@@ -1,4 +1,4 @@
-//! A 32×32 bitmap in which to look closely at a ship.
+//! A 32×32 bitmap in which to look closely at a few cells.
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
@@ -12,6 +12,12 @@ pub(crate) struct Frame(pub(crate) [u32; SIDE]);
 
 impl Frame {
     pub(crate) const EMPTY: Self = Self([0; SIDE]);
+    /// All but the border, which a generation spoils.
+    pub(crate) const INSIDE: Self = {
+        let mut rows = [u32::MAX >> 2 << 1; SIDE];
+        (rows[0], rows[SIDE - 1]) = (0, 0);
+        Self(rows)
+    };
     pub(crate) const ZONE: Zone = Zone { min: (0, 0), max: (SIDE as i128 - 1, SIDE as i128 - 1) };
 
     /// The corner of the frame that has this box in its middle.
@@ -27,14 +33,9 @@ impl Frame {
         frame
     }
 
+    #[inline(always)]
     pub(crate) fn draw(&mut self, patch: Patch<'_>, corner: Vector) {
-        let (x, y) = (patch.x - corner.0, patch.y - corner.1);
-        if x.abs().max(y.abs()) < SIDE as i128 {
-            let rows = patch.rows.iter().skip((-y).max(0) as usize);
-            for (cells, &row) in self.0[y.max(0) as usize..].iter_mut().zip(rows) {
-                *cells |= if x < 0 { row >> -x } else { row << x };
-            }
-        }
+        patch.draw_on(&mut self.0, corner);
     }
 
     pub(crate) fn patch(&self, (x, y): Vector) -> Patch<'_> {
@@ -45,7 +46,20 @@ impl Frame {
         self.0.iter().fold(0, |any, row| any | row) == 0
     }
 
+    pub(crate) fn population(&self) -> u32 {
+        self.0.iter().map(|row| row.count_ones()).sum()
+    }
+
+    /// The box round its live cells.
+    #[inline(always)]
+    pub(crate) fn zone(&self) -> Option<Zone> {
+        let bits = [self.0.iter().fold(0, |any, row| any | row), self.occupied_rows()];
+        (bits[0] != 0)
+            .then(|| Zone::new(bits.map(u32::trailing_zeros), bits.map(u32::ilog2)).map(i128::from))
+    }
+
     /// A bit for each row that has a live cell.
+    #[inline(always)]
     pub(crate) fn occupied_rows(&self) -> u32 {
         (0..SIDE).fold(0, |bits, y| bits | if self.0[y] == 0 { 0 } else { 1 << y })
     }
@@ -74,6 +88,7 @@ macro_rules! rowwise {
         impl $operator for Frame {
             type Output = Self;
 
+            #[inline(always)]
             fn $method(self, other: Self) -> Self {
                 Self(std::array::from_fn(|y| self.0[y].$method(other.0[y])))
             }

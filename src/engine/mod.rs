@@ -1,4 +1,4 @@
-//! The three engines, and the moving of cells between them.
+//! The engines, and the moving of cells between them.
 
 mod auto;
 mod board;
@@ -6,10 +6,14 @@ mod conversion;
 pub(crate) mod cycles;
 mod envelope;
 mod frame;
+mod handover;
 mod hashlife;
 mod kernel;
 mod periods;
+#[cfg(test)]
+mod scenes;
 mod ships;
+mod signals;
 mod simulation;
 mod steering;
 #[cfg(test)]
@@ -29,7 +33,7 @@ use crate::error::Error;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Moves between tiles and HashLife as the pattern changes character.
+    /// Moves between tiles, HashLife and signals as the pattern changes character.
     #[default]
     Auto,
     /// A hash set of live cells: the plain reference.
@@ -38,9 +42,12 @@ pub enum Engine {
     Tiles,
     /// A memoised quadtree: best on regular patterns and long jumps.
     HashLife,
+    /// A still background, and reactions that are remembered: best on stable circuits and uneven
+    /// streams of ships. Work that does not suit it goes to tiles.
+    Signals,
 }
 
-/// The name that the command line uses: `auto`, `sparse`, `tiles` or `hashlife`.
+/// The name that the command line uses: `auto`, `sparse`, `tiles`, `hashlife` or `signals`.
 impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -48,6 +55,7 @@ impl fmt::Display for Engine {
             Self::Sparse => "sparse",
             Self::Tiles => "tiles",
             Self::HashLife => "hashlife",
+            Self::Signals => "signals",
         })
     }
 }
@@ -57,7 +65,7 @@ impl FromStr for Engine {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        [Self::Auto, Self::Sparse, Self::Tiles, Self::HashLife]
+        [Self::Auto, Self::Sparse, Self::Tiles, Self::HashLife, Self::Signals]
             .into_iter()
             .find(|engine| engine.to_string().eq_ignore_ascii_case(name))
             .ok_or_else(|| Error::UnknownEngine(name.into()))

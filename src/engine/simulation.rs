@@ -10,8 +10,10 @@ use super::Engine;
 use super::auto::Pilot;
 use super::board::Board;
 use super::conversion::{Converter, Memos};
+use super::handover::Handover;
 use super::kernel::Kernel;
 use super::periods::{self, Periods};
+use super::signals::Signals;
 use super::tiles::Tiles;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
@@ -30,6 +32,7 @@ pub(crate) struct Simulation {
     /// The engines that have run, with the latest last.
     pub(crate) used: Vec<Engine>,
     pub(super) pilot: Pilot,
+    pub(super) handover: Handover,
     /// Only a run on a bounded grid has these, so that other universes are smaller.
     periods: Option<Box<Periods>>,
     was_move_stopped: bool,
@@ -47,8 +50,8 @@ impl Simulation {
     }
 
     fn of(board: Board, choice: Engine, converter: Converter) -> Self {
-        let (used, pilot, periods) = Default::default();
-        Self { board, choice, converter, used, pilot, periods, was_move_stopped: false }
+        let (used, pilot, handover, periods) = Default::default();
+        Self { board, choice, converter, used, pilot, handover, periods, was_move_stopped: false }
     }
 
     /// The same settings, with other cells and no history.
@@ -103,6 +106,7 @@ impl Simulation {
         match &mut self.board {
             Board::Sparse(_) => {}
             Board::Tiles(tiles) => tiles.set_budget(budget),
+            Board::Signals(signals) => signals.set_budget(budget),
             Board::Tree(life) => life.tree_mut().store.budget = budget,
         }
     }
@@ -119,10 +123,9 @@ impl Simulation {
 
     /// The cells move at the next step.
     pub(crate) fn choose(&mut self, engine: Engine) -> Result<()> {
-        match engine {
-            Engine::HashLife => check_for_hashlife(self.rule())?,
-            Engine::Sparse | Engine::Tiles => self.converter.check_within_i64(&self.board)?,
-            _ => {}
+        check_rule(engine, self.rule())?;
+        if !matches!(engine, Engine::Auto | Engine::HashLife) {
+            self.converter.check_within_i64(&self.board)?;
         }
         if engine != self.choice {
             self.choice = engine;
@@ -132,13 +135,11 @@ impl Simulation {
     }
 
     pub(crate) fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        if self.choice == Engine::HashLife {
-            check_for_hashlife(&rule)?;
-        }
+        check_rule(self.choice, &rule)?;
         let behaviour = |rule: &Rule| (*rule.table(), rule.strobes(), rule.topology());
         if behaviour(&rule) != behaviour(self.rule()) {
-            if let Board::Tiles(_) = self.board {
-                // Tiles are cut to fit one grid, and sleep by one rule.
+            if let Board::Tiles(_) | Board::Signals(_) = self.board {
+                // They are cut to fit one grid, and know what is still by one rule.
                 self.converter.move_to_tree(&mut self.board)?;
             }
             self.converter.kernel = Kernel::new(&rule);
@@ -154,6 +155,17 @@ impl Simulation {
     /// To be called when the cells or the rule change, other than by [`advance`](Self::advance).
     pub(crate) fn forget_cycles(&mut self) {
         self.periods = None;
+    }
+
+    /// The board, in a form that can be edited.
+    pub(crate) fn editable(&mut self) -> Result<&mut Board> {
+        if let Board::Signals(_) = self.board
+            && self.leave_signals(&u64::MAX.into()).is_err()
+        {
+            self.converter.move_to_tree(&mut self.board)?;
+            self.forget_experience();
+        }
+        Ok(&mut self.board)
     }
 
     /// Moves the cells to tiles if those are chosen, which for a large tree takes seconds.
@@ -233,6 +245,7 @@ impl Simulation {
                     if *choice == Engine::Auto { Memos::after(used) } else { Memos::Discard };
                 converter.move_to_tiles(board, memos, remaining, Brake::NONE)?
             }
+            Engine::Signals => return self.run_on_signals(remaining, brake),
             Engine::Sparse => converter.move_to_sparse(board)?,
             Engine::HashLife => _ = converter.move_to_tree(board)?,
         }
@@ -253,6 +266,10 @@ impl Simulation {
                 (Engine::Sparse, step_sparse(pattern, rule, budget, remaining, brake))
             }
             Board::Tiles(tiles) => (Engine::Tiles, step_tiles(tiles, remaining, brake)),
+            Board::Signals(signals) => {
+                step_signals(signals, remaining, brake);
+                (Engine::Signals, Ok(()))
+            }
             Board::Tree(life) => (Engine::HashLife, life.advance(remaining, brake, patience)),
         };
         if self.used.last() != Some(&engine) {
@@ -272,7 +289,7 @@ impl Simulation {
 
     /// Drops what `auto` has learnt.
     fn forget_experience(&mut self) {
-        self.pilot = Pilot::default();
+        (self.pilot, self.handover) = Default::default();
         self.converter.discard_parked();
     }
 }
@@ -307,12 +324,25 @@ fn step_tiles(tiles: &mut Tiles, remaining: &mut BigUint, brake: Brake<'_>) -> R
     outcome
 }
 
-fn check_for_hashlife(rule: &Rule) -> Result<()> {
-    if rule.is_bounded() {
-        Err(Error::BoundedHashLife)
-    } else if rule.strobes() {
-        Err(rule.refusal("the hashlife engine cannot run B0 without S8; use auto, tiles or sparse"))
-    } else {
-        Ok(())
+fn step_signals(signals: &mut Signals, remaining: &mut BigUint, brake: Brake<'_>) {
+    let asked = remaining.to_u64().unwrap_or(1 << 63);
+    let mut left = asked;
+    signals.advance(&mut left, brake);
+    *remaining -= asked - left;
+    if signals.is_asleep() {
+        *remaining %= 2u8;
+    }
+}
+
+fn check_rule(engine: Engine, rule: &Rule) -> Result<()> {
+    let refusal = |what| {
+        Err(rule
+            .refusal(&format!("the {engine} engine cannot run {what}; use auto, tiles or sparse")))
+    };
+    match engine {
+        Engine::HashLife if rule.is_bounded() => Err(Error::BoundedHashLife),
+        Engine::Signals if rule.is_bounded() => refusal("on a bounded grid"),
+        Engine::HashLife | Engine::Signals if rule.strobes() => refusal("B0 without S8"),
+        _ => Ok(()),
     }
 }

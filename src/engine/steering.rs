@@ -1,11 +1,13 @@
-//! The loop of `auto`: ask the pilot, move the cells, run a slice, and report how it went.
+//! The loops of `auto` and `signals`: ask where the cells go, move them, run a slice, and report how
+//! it went.
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::auto::{Decision, Familiarity, Gauges, Slice, TilesReport, TreeSurvey};
+use super::auto::{Decision, Familiarity, Gauges, Sample, Slice, TilesReport, TreeSurvey};
 use super::board::Board;
 use super::conversion::{Converter, Memos};
+use super::frame::Frame;
 use super::simulation::PATIENCE;
 use super::{Simulation, ships};
 use crate::error::Result;
@@ -17,9 +19,9 @@ impl Simulation {
         // Whether the last failure was on tiles, if there has been one since the last progress.
         let mut last_failure = None;
         loop {
-            self.steer(remaining)?;
+            self.steer(remaining, brake)?;
             let (slice, outcome) = self.run_slice(remaining, brake);
-            let on_tiles = matches!(self.board, Board::Tiles(_));
+            let on_tiles = !matches!(self.board, Board::Tree(_));
             match outcome {
                 Ok(()) if remaining.is_zero() || brake.is_on() => return Ok(()),
                 Ok(()) => last_failure = last_failure.filter(|_| slice.generations == 0.0),
@@ -37,16 +39,62 @@ impl Simulation {
         }
     }
 
-    /// Moves the cells to the engine that the pilot wants, if they fit there.
-    fn steer(&mut self, remaining: &BigUint) -> Result<()> {
-        if let Board::Sparse(_) = self.board {
-            return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
+    /// Like [`run_on_auto`](Self::run_on_auto), with signals whenever they can be had, and tiles
+    /// otherwise.
+    pub(super) fn run_on_signals(
+        &mut self,
+        remaining: &mut BigUint,
+        brake: Brake<'_>,
+    ) -> Result<()> {
+        loop {
+            if !matches!(self.board, Board::Signals(_)) {
+                self.try_signals(self.handover.is_untried(), remaining, brake);
+                if heeding_no_deadline(brake).is_on() {
+                    return Ok(());
+                }
+            }
+            if !matches!(&self.board, Board::Signals(signals) if !signals.has_given_up()) {
+                self.leave_signals(remaining)?;
+            }
+            self.run_slice(remaining, brake).1?;
+            if remaining.is_zero() || brake.is_on() {
+                return Ok(());
+            }
         }
-        let generations = remaining.to_f64().unwrap_or(f64::MAX).min(f64::MAX);
+    }
+
+    /// Moves the cells to the engine that the pilot wants, if they fit there.
+    fn steer(&mut self, remaining: &BigUint, brake: Brake<'_>) -> Result<()> {
+        match &self.board {
+            Board::Sparse(_) => {
+                return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
+            }
+            Board::Signals(signals) if signals.has_given_up() => {
+                return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
+            }
+            _ => {}
+        }
         let dials = Dials { board: &self.board, converter: &self.converter };
-        let moved = match self.pilot.decide(generations, &dials) {
-            Decision::Stay => Ok(()),
-            Decision::MoveToTiles => self.move_to_tiles(remaining),
+        let moved = match self.pilot.decide(as_f64(remaining), &dials) {
+            Decision::Stay => {
+                if matches!(self.board, Board::Tiles(_))
+                    && self.pilot.is_familiar()
+                    && self.try_signals(false, remaining, brake)
+                {
+                    self.pilot.moved_to_tiles();
+                }
+                Ok(())
+            }
+            Decision::MoveToTiles => {
+                let is_promising =
+                    self.handover.is_untried() && self.pilot.is_circuit(as_f64(remaining), &dials);
+                if is_promising && self.try_signals(true, remaining, brake) {
+                    self.pilot.moved_to_tiles();
+                    Ok(())
+                } else {
+                    self.move_to_tiles(remaining)
+                }
+            }
             Decision::MoveToHashLife => self.move_to_tree(),
         };
         if moved.is_err() {
@@ -55,29 +103,65 @@ impl Simulation {
         Ok(())
     }
 
+    /// Moves the cells to signals if they suit them, and the try `is_free` or has been earned.
+    fn try_signals(&mut self, is_free: bool, remaining: &BigUint, brake: Brake<'_>) -> bool {
+        if !is_free && !matches!(self.board, Board::Tiles(_)) {
+            return false;
+        }
+        let population = as_f64(&self.board.population());
+        let credit = if is_free {
+            Some(self.handover.first_try(population))
+        } else {
+            self.handover.next_try(population, as_f64(remaining))
+        };
+        credit.is_some_and(|credit| {
+            self.converter.try_signals(&mut self.board, credit, heeding_no_deadline(brake))
+        })
+    }
+
+    pub(super) fn leave_signals(&mut self, remaining: &BigUint) -> Result<()> {
+        self.converter.move_to_tiles(&mut self.board, Memos::Discard, remaining, Brake::NONE)
+    }
+
     /// Runs for as long as the pilot allows, and tells it what was done, even after a failure.
     fn run_slice(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> (Slice, Result<()>) {
-        let (started, before) = (platform::now(), remaining.clone());
-        let (visits, investment) = match &self.board {
-            Board::Tiles(tiles) => (tiles.visits(), tiles.investment()),
-            _ => (0, 0),
-        };
+        let (started, before, work) = (platform::now(), remaining.clone(), work_of(&self.board));
         let patience = self.pilot.patience().min(PATIENCE);
         let brake = brake.until(started + self.pilot.slice());
         let outcome = self.run_board(remaining, brake, patience);
-        let now = platform::now();
-        let generations = (before - &*remaining).to_f64().unwrap_or(f64::MAX).min(1e300);
-        let slice = Slice { seconds: (now - started).as_secs_f64(), generations };
+        let seconds = (platform::now() - started).as_secs_f64();
+        let slice = Slice { seconds, generations: as_f64(&(before - &*remaining)).min(1e300) };
+        let [visits, investment, on_tiles] = work_of(&self.board);
+        let (visits, investment) = ((visits - work[0]) as f64, (investment - work[1]) as f64);
+        let report = |tiles, ships, is_on_signals| TilesReport {
+            slice,
+            visits,
+            investment,
+            tiles,
+            ships,
+            is_on_signals,
+        };
         match &self.board {
             Board::Tiles(tiles) => {
-                let visits = (tiles.visits() - visits) as f64;
-                let (investment, ships) =
-                    ((tiles.investment() - investment) as f64, tiles.ship_count());
-                let report =
-                    TilesReport { slice, visits, investment, tiles: tiles.tile_count(), ships };
+                let report = report(tiles.tile_count(), tiles.ship_count(), false);
                 self.pilot.ran_on_tiles(report, tiles.sample(Familiarity::samples_for(visits)));
             }
+            Board::Signals(signals) => {
+                let report = report(signals.tile_count(), signals.ship_count(), true);
+                self.pilot.ran_on_tiles(report, std::iter::empty());
+            }
             _ => self.pilot.ran_on_hashlife(slice),
+        }
+        self.handover.record(slice.generations, on_tiles - work[2]);
+        if std::env::var_os("LOG").is_some() {
+            eprintln!(
+                "{:?} t={:.4} gens={} visits={visits} inv={investment} tiles={} mem={}M",
+                self.used.last(),
+                seconds,
+                slice.generations,
+                on_tiles - work[2],
+                self.board.memory_used() >> 20
+            );
         }
         (slice, outcome)
     }
@@ -97,6 +181,24 @@ impl Simulation {
             self.pilot.moved_to_tree(leaves);
         }
         Ok(())
+    }
+}
+
+/// A move that is stopped is lost, so a run that is made in short turns would never make one.
+fn heeding_no_deadline(brake: Brake<'_>) -> Brake<'_> {
+    Brake { deadline: None, ..brake }
+}
+
+fn as_f64(number: &BigUint) -> f64 {
+    number.to_f64().unwrap_or(f64::MAX).min(f64::MAX)
+}
+
+/// The work that would be repeated, that which would not, and what tiles would have done.
+fn work_of(board: &Board) -> [u64; 3] {
+    match board {
+        Board::Tiles(tiles) => [tiles.visits(), tiles.investment(), tiles.visits()],
+        Board::Signals(it) => [it.visits(), it.investment(), it.visits_on_tiles()],
+        Board::Sparse(_) | Board::Tree(_) => [0; 3],
     }
 }
 
@@ -121,12 +223,22 @@ impl Gauges for Dials<'_> {
         self.board.memory_used()
     }
 
-    fn share_of_ships(&self) -> f64 {
+    fn sample(&self) -> Sample {
         const SAMPLES: u32 = 64;
-        let Board::Tree(life) = self.board else { return 0.0 };
+        let mut sample = Sample::default();
+        let Board::Tree(life) = self.board else { return sample };
         let (mut kernel, simd) = (self.converter.kernel.clone(), self.converter.simd);
-        let squares = life.tree().sample(SAMPLES);
-        let ships = squares.filter(|&rows| ships::starts_with_a_ship(rows, &mut kernel, simd));
-        ships.count() as f64 / f64::from(SAMPLES)
+        for rows in life.tree().sample(SAMPLES) {
+            let changes = Frame(kernel.next_rows(simd, &rows)) ^ Frame(rows);
+            if (changes & Frame::INSIDE).is_empty() && !(Frame(rows) & Frame::INSIDE).is_empty() {
+                sample.still += 1.0 / f64::from(SAMPLES);
+            } else if ships::starts_with_a_ship(rows, &mut kernel, simd) {
+                sample.ships += 1.0 / f64::from(SAMPLES);
+            }
+        }
+        if std::env::var_os("LOG").is_some() {
+            eprintln!("{sample:?} {:?}", self.survey());
+        }
+        sample
     }
 }

@@ -9,6 +9,8 @@ use super::approach::{FOREVER, REACH, Time, floor_div};
 use super::course::{Course, Velocity};
 use crate::geometry::{Vector, Zone};
 
+const MOST_PASSED: u32 = 6;
+
 /// Where a search goes after a course that it has found.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Onward {
@@ -199,24 +201,28 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
         };
         let (nearest, farthest) = (a.min(b) + gone(*times.start()), a.max(b) + gone(*times.end()));
 
-        while lane <= last_lane {
-            let mut ahead = entries.range(Traveller { lane, along: nearest, id: Id::default() }..);
-            let Some(first) = ahead.next().filter(|entry| entry.lane <= last_lane) else { return };
-            lane = first.lane;
-            if first.along < nearest {
+        let start = |lane| Traveller { lane, along: nearest, id: Id::default() };
+        let (mut ahead, mut passed) = (entries.range(start(lane)..), 0);
+        while let Some(entry) = ahead.next().filter(|entry| entry.lane <= last_lane) {
+            if entry.lane >= lane {
+                lane = entry.lane + i128::from(entry.along > farthest);
+            }
+            if entry.lane < lane || entry.along < nearest {
+                // A few entries are quicker to pass over than to look for the next.
+                passed += 1;
+                if passed > MOST_PASSED {
+                    (ahead, passed) = (entries.range(start(lane)..), 0);
+                }
                 continue;
             }
-            let on_lane = |entry: &&Traveller<Id>| entry.lane == lane && entry.along <= farthest;
-            for entry in std::iter::once(first).chain(ahead).take_while(on_lane) {
-                let min = direction.corner(entry);
-                let square = Zone { min, max: (min.0 + extent, min.1 + extent) };
-                if let Some(near) = course.hull.times_near(square, travel, period, times.clone())
-                    && visit(entry.id, *near.start()) == Onward::ToNextLane
-                {
-                    break;
-                }
+            let min = direction.corner(entry);
+            let square = Zone { min, max: (min.0 + extent, min.1 + extent) };
+            if let Some(near) = course.hull.times_near(square, travel, period, times.clone())
+                && visit(entry.id, *near.start()) == Onward::ToNextLane
+            {
+                lane += 1;
             }
-            lane += 1;
+            passed = 0;
         }
     }
 }

@@ -44,9 +44,17 @@ impl<N: PrimInt> Zone<N> {
         Self { min: (self.min.0 - by, self.min.1 - by), max: (self.max.0 + by, self.max.1 + by) }
     }
 
+    pub(crate) fn width(self) -> N {
+        self.max.0 - self.min.0 + N::one()
+    }
+
+    pub(crate) fn height(self) -> N {
+        self.max.1 - self.min.1 + N::one()
+    }
+
     /// The cells along the longer side.
     pub(crate) fn side(self) -> N {
-        (self.max.0 - self.min.0).max(self.max.1 - self.min.1) + N::one()
+        self.width().max(self.height())
     }
 
     /// The fewest king's moves from this box to another, or at most 0 if they overlap.
@@ -58,6 +66,14 @@ impl<N: PrimInt> Zone<N> {
     pub(crate) fn map<M>(self, convert: impl Fn(N) -> M) -> Zone<M> {
         let [min, max] = [self.min, self.max].map(|(x, y)| (convert(x), convert(y)));
         Zone { min, max }
+    }
+}
+
+impl Zone<i64> {
+    /// Its places, row by row.
+    pub(crate) fn points(self) -> impl Iterator<Item = (i64, i64)> {
+        let Self { min, max } = self;
+        (min.1..max.1 + 1).flat_map(move |y| (min.0..max.0 + 1).map(move |x| (x, y)))
     }
 }
 

@@ -224,7 +224,7 @@ impl Universe {
         if alive {
             self.add(std::iter::once(cell))
         } else {
-            self.simulation.board.kill(cell).map(|()| self.forget_past())
+            self.simulation.editable()?.kill(cell).map(|()| self.forget_past())
         }
     }
 
@@ -244,7 +244,7 @@ impl Universe {
         let (grid, budget) = (self.rule().topology(), self.simulation.budget());
         match cells.clone().find(|&cell| !grid.contains(cell)) {
             Some(outside) => Err(Error::OutsideGrid(outside)),
-            None => self.simulation.board.paste(cells, budget).map(|()| self.forget_past()),
+            None => self.simulation.editable()?.paste(cells, budget).map(|()| self.forget_past()),
         }
     }
 

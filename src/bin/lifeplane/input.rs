@@ -47,7 +47,7 @@ pub fn size(text: &str) -> Result<u64, &'static str> {
 }
 
 pub fn engine_parser() -> impl TypedValueParser<Value = Engine> {
-    PossibleValuesParser::new(["auto", "sparse", "tiles", "hashlife"])
+    PossibleValuesParser::new(["auto", "sparse", "tiles", "hashlife", "signals"])
         .try_map(|name| name.parse::<Engine>())
 }
 

@@ -45,4 +45,4 @@ mod tests;
 
 pub(super) use self::familiarity::Familiarity;
 pub(super) use self::pilot::{Decision, Pilot};
-pub(super) use self::report::{Gauges, Slice, TilesReport, TreeSurvey};
+pub(super) use self::report::{Gauges, Sample, Slice, TilesReport, TreeSurvey};

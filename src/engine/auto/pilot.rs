@@ -19,6 +19,9 @@ const SHORTEST_PROBATION: f64 = 0.008;
 /// The first so many generations of a stream machine on tiles cost far more than the rest.
 const TAKE_OFF: f64 = 1024.0;
 
+const FAMILIAR: f64 = 0.6;
+const CIRCUIT: f64 = 0.55;
+
 /// A turn needs this many times the credit of the last, so all the failures cost little more than
 /// the latest.
 const BACKOFF: f64 = 2.0;
@@ -119,6 +122,19 @@ impl Pilot {
         Duration::from_secs_f64(seconds.clamp(0.0, LONGEST_JUMP))
     }
 
+    /// Whether the busy tiles keep meeting cells that they have had before.
+    pub(crate) fn is_familiar(&self) -> bool {
+        self.familiarity.share > FAMILIAR
+    }
+
+    /// Whether a tree is mostly still or in flight, and will run for long enough to repay signals.
+    pub(crate) fn is_circuit(&self, remaining: f64, cells: &impl Gauges) -> bool {
+        self.ledger.horizon(remaining) >= TAKE_OFF && {
+            let sample = cells.sample();
+            sample.ships + sample.still >= CIRCUIT
+        }
+    }
+
     /// Whether the turn that has just ended left too many memos to keep.
     pub(crate) fn has_outgrown_allowance(&self) -> bool {
         self.state.latest_turn().is_outgrown
@@ -129,7 +145,8 @@ impl Pilot {
         self.ledger.record(report.slice);
         self.tile_cost.record(&report);
         self.size.set_tiles(&report);
-        self.character = report.character();
+        self.character =
+            if report.is_on_signals { Character::StreamMachine } else { Character::Ordinary };
         self.familiarity.observe(sample);
         if let State::TakingOff { last_turn, generations } = self.state {
             let generations = generations + report.slice.generations;

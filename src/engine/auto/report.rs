@@ -3,11 +3,6 @@
 /// A tree whose leaves each occur this often is regular enough for HashLife to go first.
 const REPETITIVE: f64 = 4.0;
 
-/// A stream machine has at least so many ships in flight, and they are more than this share of
-/// its tiles and ships together.
-const STREAM_MACHINE_LEAST_SHIPS: usize = 1000;
-const STREAM_MACHINE_SHIP_SHARE: f64 = 0.5;
-
 /// A tree may be a stream machine if it has at least so many occupied leaves.
 const STREAMS_LEAST_LEAVES: f64 = 1000.0;
 
@@ -33,17 +28,7 @@ pub(crate) struct TilesReport {
     pub(crate) tiles: usize,
     /// Ships in flight.
     pub(crate) ships: usize,
-}
-
-impl TilesReport {
-    pub(super) fn character(&self) -> Character {
-        let is_mostly_ships = self.ships as f64 > STREAM_MACHINE_SHIP_SHARE * self.tiles as f64;
-        if self.ships >= STREAM_MACHINE_LEAST_SHIPS && is_mostly_ships {
-            Character::StreamMachine
-        } else {
-            Character::Ordinary
-        }
-    }
+    pub(crate) is_on_signals: bool,
 }
 
 /// What kind of pattern it is.
@@ -58,7 +43,7 @@ pub(super) enum Character {
 impl Character {
     pub(super) fn of_tree(cells: &impl Gauges) -> Self {
         let is_large = cells.survey().is_some_and(|it| it.occupied_leaves >= STREAMS_LEAST_LEAVES);
-        let is_streams = is_large && cells.share_of_ships() >= STREAMS_LEAST_SAMPLED_SHIPS;
+        let is_streams = is_large && cells.sample().ships >= STREAMS_LEAST_SAMPLED_SHIPS;
         if is_streams { Self::StreamMachine } else { Self::Ordinary }
     }
 }
@@ -87,6 +72,12 @@ pub(crate) trait Gauges {
     /// The bytes that the engine with the cells takes. Unlike the others, it is free to ask.
     fn memory_used(&self) -> u64;
 
-    /// About how much of a tree's population is in small ships.
-    fn share_of_ships(&self) -> f64;
+    fn sample(&self) -> Sample;
+}
+
+/// About how much of a tree's population is in small ships, and how much is far from any change.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sample {
+    pub(crate) ships: f64,
+    pub(crate) still: f64,
 }

@@ -1,6 +1,6 @@
 //! The pilot's choices on made-up patterns, with a made-up clock.
 
-use super::{Decision, Gauges, Pilot, Slice, TilesReport, TreeSurvey};
+use super::{Decision, Gauges, Pilot, Sample, Slice, TilesReport, TreeSurvey};
 
 const SECONDS_PER_VISIT: f64 = 10e-9;
 
@@ -78,8 +78,8 @@ impl Gauges for Run {
         self.bytes as u64
     }
 
-    fn share_of_ships(&self) -> f64 {
-        self.model.ships as f64 / self.model.tiles as f64
+    fn sample(&self) -> Sample {
+        Sample { ships: self.model.ships as f64 / self.model.tiles as f64, still: 0.0 }
     }
 }
 
@@ -150,7 +150,14 @@ impl Run {
             self.pilot.ran_on_hashlife(slice);
         } else {
             let visits = generations * visits_per_generation;
-            let report = TilesReport { slice, visits, investment: 0.0, tiles, ships };
+            let report = TilesReport {
+                slice,
+                visits,
+                investment: 0.0,
+                tiles,
+                ships,
+                is_on_signals: ships > 0,
+            };
             let sample = (0..200).map(|i| if is_familiar { i % 8 } else { self.rng.u64(..) });
             self.pilot.ran_on_tiles(report, sample);
         }
@@ -348,7 +355,14 @@ fn hashlife_gets_no_turn_while_ships_are_being_launched() {
     let Model { tiles, ships, .. } = run.model;
     for generations in [0.0, 8.0] {
         let slice = Slice { seconds: 1.0, generations };
-        let report = TilesReport { slice, visits: 1e6, investment: 0.0, tiles, ships };
+        let report = TilesReport {
+            slice,
+            visits: 1e6,
+            investment: 0.0,
+            tiles,
+            ships,
+            is_on_signals: ships > 0,
+        };
         run.pilot.ran_on_tiles(report, std::iter::empty());
         assert_eq!(run.steer(1e7), Decision::Stay);
     }

@@ -49,10 +49,16 @@ impl Kernel {
 
     /// One generation of rows in their natural order, for use outside the hot loops.
     pub(crate) fn next_rows(&mut self, level: Level, rows: &[u32; SIDE]) -> [u32; SIDE] {
-        dispatch!(level, simd => match self {
+        dispatch!(level, simd => self.next_rows_with(simd, rows))
+    }
+
+    /// The same, for a caller that has dispatched.
+    #[inline(always)]
+    pub(crate) fn next_rows_with<S: Simd>(&mut self, simd: S, rows: &[u32; SIDE]) -> [u32; SIDE] {
+        match self {
             Self::Life(life) => life.next(simd, Bits::from_rows(simd, rows), 0).to_rows(),
             Self::Circuit(circuit) => circuit.next(simd, Bits::from_rows(simd, rows), 0).to_rows(),
-        })
+        }
     }
 }
 

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::roster::Roster;
+use super::ship::ShipId;
 use crate::flight::{FOREVER, Time};
 
 /// Most entries are due soon, so each generation of the near future has a list.
@@ -17,39 +19,66 @@ pub(crate) struct Agenda<E> {
     soon_len: usize,
     /// A bit for each list that has an entry.
     occupied: [u64; SOON / 64],
-    later: BinaryHeap<Reverse<(Time, E)>>,
+    /// The ships that are due later, each as its time and then 32 bits of its number.
+    later: BinaryHeap<Reverse<Time>>,
 }
 
-impl<E: Ord> Default for Agenda<E> {
+impl<E> Default for Agenda<E> {
     fn default() -> Self {
         Self { soon: Vec::new(), soon_len: 0, occupied: [0; _], later: BinaryHeap::new() }
     }
 }
 
-impl<E: Ord> Agenda<E> {
+impl<E: From<ShipId>> Agenda<E> {
     #[inline]
-    pub(crate) fn add(&mut self, entry: E, due: Time, now: Time) {
+    pub(crate) fn add(&mut self, ship: ShipId, due: Time, now: Time) {
         if due - now < SOON as Time {
-            if self.soon.is_empty() {
-                self.soon.resize_with(SOON, Vec::new);
-            }
-            let list = due.max(now) as usize % SOON;
-            self.soon[list].push(entry);
-            self.occupied[list / 64] |= 1 << (list % 64);
-            self.soon_len += 1;
+            self.add_soon(ship.into(), (due - now).max(0) as u16, now);
         } else if due < FOREVER {
-            self.later.push(Reverse((due, entry)));
+            self.later.push(Reverse(due << 32 | Time::from(ship.0)));
         }
+    }
+
+    /// Has a ship look at the cells that are not ships no later than `time`.
+    pub(crate) fn hasten<W: Copy>(&mut self, roster: &mut Roster<W>, id: ShipId, time: Time) {
+        if roster.ships[id.0 as usize].as_mut().is_some_and(|ship| ship.hasten(time)) {
+            self.add(id, time, roster.time);
+        }
+    }
+
+    /// Adds an entry that is due in less than [`SOON`] generations.
+    #[inline]
+    pub(crate) fn add_soon(&mut self, entry: E, wait: u16, now: Time) {
+        if self.soon.is_empty() {
+            self.soon.resize_with(SOON, Vec::new);
+        }
+        let list = (now as usize).wrapping_add(wait.into()) % SOON;
+        self.soon[list].push(entry);
+        self.occupied[list / 64] |= 1 << (list % 64);
+        self.soon_len += 1;
     }
 
     pub(crate) fn len(&self) -> usize {
         self.soon_len + self.later.len()
     }
 
+    pub(crate) fn memory_used(&self) -> u64 {
+        (2 * self.soon_len * size_of::<E>() + self.later.capacity() * size_of::<Time>()) as u64
+    }
+
+    /// Drops the entries for later that no longer hold, when they have become most of the agenda.
+    #[inline]
+    pub(crate) fn tidy<W: Copy>(&mut self, roster: &Roster<W>) {
+        if self.later.len() > 2 * roster.len() + 256 {
+            self.later.clear();
+            roster.iter().for_each(|(id, ship)| self.add(id, ship.due(), roster.time));
+        }
+    }
+
     /// The time of the first entry.
     #[inline]
     pub(crate) fn next(&self, now: Time) -> Time {
-        let later = self.later.peek().map_or(FOREVER, |Reverse((due, _))| *due);
+        let later = self.later.peek().map_or(FOREVER, |Reverse(entry)| entry >> 32);
         self.wait(now, SOON).map_or(later, |wait| later.min(now + wait as Time))
     }
 
@@ -78,7 +107,7 @@ impl<E: Ord> Agenda<E> {
             self.occupied[list / 64] ^= u64::from(self.soon[list].len() == 1) << (list % 64);
             return self.soon[list].pop();
         }
-        self.later.peek().filter(|Reverse((due, _))| *due < now + generations as Time)?;
-        self.later.pop().map(|Reverse((_, entry))| entry)
+        self.later.peek().filter(|Reverse(entry)| entry >> 32 < now + generations as Time)?;
+        self.later.pop().map(|Reverse(entry)| ShipId(entry as u32).into())
     }
 }

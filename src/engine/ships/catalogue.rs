@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::engine::frame::Frame;
 use crate::flight::{self, Course, Shapes, Time, floor_div};
 use crate::geometry::{Cell, Vector, Zone};
+use crate::hash::HashMap;
 use crate::platform::{Brake, Budget, Effort};
 use crate::quadtree::Patch;
 use crate::rule::Rule;
@@ -16,11 +17,14 @@ pub(crate) const LONGEST_PERIOD: u64 = 32;
 pub(crate) const LONGEST_SIDE: i128 = 17;
 
 /// Each kind slows the search for ships, and each velocity the search for meetings.
-const MOST_KINDS: usize = 32;
+const MOST_KINDS: usize = 64;
+
+/// About how many generations lie between two cuts of a ship's way.
+const LEG: Time = 128;
 
 const OPENINGS: usize = 1 << 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct KindId(pub(crate) u8);
 
 /// One phase of a ship.
@@ -122,6 +126,8 @@ pub(crate) struct Catalogue {
     kinds: Vec<Arc<Kind>>,
     /// A bit for each [`opening`] with which a known ship can start.
     openings: Vec<u64>,
+    /// The kind and phase of each sprite, by its rows.
+    by_rows: HashMap<Vec<u32>, (KindId, usize)>,
 }
 
 impl Catalogue {
@@ -159,6 +165,23 @@ impl Catalogue {
         self.kind(kind).patch_at(time + Time::from(lead)).moved(offset.0, offset.1)
     }
 
+    /// How long before `time` a ship was last at a *cut*. All the ships of a lane have their cuts in
+    /// the same places, and are in their first phase there.
+    pub(crate) fn since_cut(&self, Voyage { kind, lead, offset }: Voyage, time: Time) -> Time {
+        let (period, (dx, dy)) = (self.kind(kind).period() as Time, self.kind(kind).displacement);
+        let (along, step) = if dx == 0 { (offset.1, dy) } else { (offset.0, dx) };
+        let age = time + Time::from(lead) + period * floor_div(along * step.signum(), step.abs());
+        let leg = period * floor_div(LEG, period);
+        age - leg * floor_div(age, leg)
+    }
+
+    /// The known ship that a patch is, if that has no empty row, nor an empty column at its left.
+    #[inline]
+    pub(crate) fn identify(&self, Patch { x, y, rows }: Patch<'_>) -> Option<Sighting> {
+        let &(kind, phase) = self.by_rows.get(rows)?;
+        Some(Sighting { kind, phase, corner: (x, y) })
+    }
+
     /// The largest known ship whose first cell in reading order is at `(x, y)` of a frame.
     #[inline]
     pub(crate) fn recognise(&self, frame: &Frame, x: u32, y: usize) -> Option<Sighting> {
@@ -191,14 +214,17 @@ impl Catalogue {
         let pairs = phases.iter().zip([&last].into_iter().chain(phases));
         let sprites = pairs.map(|(now, before)| is_small.then(|| Sprite::of(now, before))?);
         let sprites: Vec<_> = sprites.collect::<Option<_>>()?;
-        let mut known = self.kinds.iter().flat_map(|kind| &kind.sprites);
-        let is_new = known.all(|sprite| sprite.rows != sprites[0].rows);
+        let is_new = !self.by_rows.contains_key(&sprites[0].rows);
         let displacement = (dx.into(), dy.into());
         (is_new && !self.is_full()).then(|| {
             self.openings.resize(OPENINGS / 64, 0);
             for opening in sprites.iter().flat_map(Sprite::openings) {
                 self.openings[opening / 64] |= 1 << (opening % 64);
             }
+            let id = KindId(self.kinds.len() as u8);
+            self.by_rows.extend(
+                sprites.iter().enumerate().map(|(phase, it)| (it.rows.clone(), (id, phase))),
+            );
             self.kinds.push(Arc::new(Kind { sprites, courses, displacement }));
         })
     }

@@ -1,6 +1,5 @@
 //! The ships in flight: where they are, and what cells they have.
 
-use super::agenda::Agenda;
 use super::catalogue::{Catalogue, KindId, Sighting, Sprite, Voyage};
 use super::ship::{Ship, ShipId};
 use crate::error::Result;
@@ -51,20 +50,13 @@ impl<W: Copy> Roster<W> {
         self.ships[id.0 as usize].as_ref()
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (ShipId, &Ship<W>)> {
-        (0..).zip(&self.ships).filter_map(|(id, ship)| Some((ShipId(id), ship.as_ref()?)))
+    /// A ship that is known to be on the roster.
+    pub(crate) fn get_mut(&mut self, id: ShipId) -> &mut Ship<W> {
+        self.ships[id.0 as usize].as_mut().expect("it is on the roster")
     }
 
-    /// Has a ship look at the other cells no later than `time`.
-    pub(crate) fn hasten(
-        &mut self,
-        id: ShipId,
-        time: Time,
-        agenda: &mut Agenda<impl From<ShipId> + Ord>,
-    ) {
-        if self.ships[id.0 as usize].as_mut().is_some_and(|ship| ship.hasten(time)) {
-            agenda.add(id.into(), time, self.time);
-        }
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ShipId, &Ship<W>)> {
+        (0..).zip(&self.ships).filter_map(|(id, ship)| Some((ShipId(id), ship.as_ref()?)))
     }
 
     /// The path of a ship that is seen now.
@@ -136,12 +128,12 @@ impl<W: Copy> Roster<W> {
     }
 
     /// Visits at least the ships in `window`, or all of them.
-    pub(crate) fn for_each_patch(
+    pub(crate) fn for_each_ship(
         &self,
         window: Option<Zone>,
-        mut visit: impl FnMut(Patch<'_>) -> Result<()>,
+        mut visit: impl FnMut(&Ship<W>, Patch<'_>) -> Result<()>,
     ) -> Result<()> {
-        let visit = |ship: &Ship<W>| visit(self.catalogue.patch_at(ship.voyage, self.time));
+        let visit = |ship: &Ship<W>| visit(ship, self.catalogue.patch_at(ship.voyage, self.time));
         match window {
             Some(zone) => {
                 self.near(zone).into_iter().filter_map(|id| self.get(id)).try_for_each(visit)

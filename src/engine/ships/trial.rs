@@ -27,8 +27,10 @@ pub(crate) fn likely_ships(
     // Sparks may be a few cells from their ship.
     let mut groups: Vec<_> = (1..=3).map(|hop| frame.joined_to(cell, hop)).collect();
     groups.dedup();
-    let limits = (LONGEST_PERIOD, LONGEST_SIDE as u32);
-    groups
-        .into_iter()
-        .filter(move |group| seems_a_ship(group.0, limits, |&rows| evolved(Frame(rows)).0))
+    groups.into_iter().filter(move |&group| likely_ship(group, &mut evolved))
+}
+
+/// Whether all the cells of a frame seem to come back displaced.
+pub(crate) fn likely_ship(frame: Frame, mut evolved: impl FnMut(Frame) -> Frame) -> bool {
+    seems_a_ship(frame.0, (LONGEST_PERIOD, LONGEST_SIDE as u32), |&rows| evolved(Frame(rows)).0)
 }

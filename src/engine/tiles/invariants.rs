@@ -81,13 +81,13 @@ impl Tiles {
 
     fn check_convoys(&self) {
         let mut ships_beside = HashMap::<_, u32>::new();
-        let count = |ship: Patch<'_>| {
+        let count = |_: &_, ship: Patch<'_>| {
             let mut aura = HashSet::new();
             ship.cells().for_each(|(x, y)| aura.extend((0..9).map(|it| (x + it % 3, y + it / 3))));
             aura.into_iter().for_each(|cell| *ships_beside.entry(cell).or_default() += 1);
             Ok(())
         };
-        self.fleet.roster.for_each_patch(None, count).unwrap();
+        self.fleet.roster.for_each_ship(None, count).unwrap();
         assert!(ships_beside.values().all(|&ships| ships < 3));
     }
 

@@ -297,16 +297,16 @@ impl Tiles {
 
     pub(crate) fn get(&self, cell: Cell) -> bool {
         let (mut is_alive, place) = (self.field.get(cell), Zone::of(cell));
-        let look = |patch: Patch<'_>| {
+        let look = |_: &_, patch: Patch<'_>| {
             is_alive |= Frame::of(patch, place.min).0[0] & 1 == 1;
             Ok(())
         };
-        self.fleet.roster.for_each_patch(Some(place), look).is_ok() && is_alive
+        self.fleet.roster.for_each_ship(Some(place), look).is_ok() && is_alive
     }
 
     pub(crate) fn bounds(&self) -> Option<Rect> {
         let mut bounds = self.field.bounds();
-        self.fleet.roster.for_each_patch(None, widening(&mut bounds)).ok()?;
+        self.fleet.roster.for_each_ship(None, |_, patch| widening(&mut bounds)(patch)).ok()?;
         bounds.map(Rect::from)
     }
 
@@ -317,7 +317,7 @@ impl Tiles {
         mut visit: impl FnMut(Patch<'_>) -> Result<()>,
     ) -> Result<()> {
         let zone = window.filter(|&window| window != Rect::EVERYTHING).map(Zone::from);
-        self.fleet.roster.for_each_patch(zone, &mut visit)?;
+        self.fleet.roster.for_each_ship(zone, |_, patch| visit(patch))?;
         self.field.for_each_patch(window, visit)
     }
 

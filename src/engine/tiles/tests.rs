@@ -4,44 +4,10 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::engine::scenes::*;
 use crate::error::Error;
 use crate::geometry::Symmetry;
 use crate::pattern::Pattern;
-use crate::universe::Universe;
-
-const GLIDER: &str = "bo$2bo$3o!";
-const LIGHTWEIGHT: &str = "o2bo$4bo$o3bo$b4o!";
-const HEAVYWEIGHT: &str = "2b2o$o4bo$6bo$o5bo$b6o!";
-const LOAFER: &str = "b2o2bob2o$o2bo2b2o$bobo$2bo$8bo$6b3o$5bo$6bo$7b2o!";
-const GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
-const EATER: &str = "2o$obo$2bo$2b2o!";
-
-fn shape(rle: &str) -> Pattern {
-    rle.parse::<Universe>().unwrap().to_pattern().unwrap()
-}
-
-fn after(mut pattern: Pattern, generations: u64) -> Pattern {
-    (0..generations).for_each(|_| pattern.step().unwrap());
-    pattern
-}
-
-fn at(pattern: &Pattern, x: i64, y: i64) -> Pattern {
-    pattern.iter().map(|cell| (cell.x + x, cell.y + y)).collect()
-}
-
-fn turned(pattern: &Pattern, rng: &mut Rng) -> Pattern {
-    pattern.transformed(Symmetry::ALL[rng.usize(..8)]).unwrap()
-}
-
-/// Ships that follow each other at so many generations, with the last at the origin.
-fn stream(ship: &str, spacing: u64, count: usize) -> Pattern {
-    let next = |ship: &Pattern| Some(after(ship.clone(), spacing));
-    std::iter::successors(Some(shape(ship)), next).take(count).flatten().collect()
-}
-
-fn soup(rng: &mut Rng, side: i64) -> Pattern {
-    (0..side * side).filter(|_| rng.u8(..5) < 2).map(|i| (i % side, i / side)).collect()
-}
 
 /// The tile engine and the sparse one, side by side.
 struct Twins {
@@ -162,9 +128,7 @@ fn three_ships_that_neighbour_one_cell_do_not_all_fly() {
 
 #[test]
 fn two_ships_meet_at_every_offset_and_phase() {
-    let mirrored = |ship: &str, x: i64, y: i64| -> Pattern {
-        shape(ship).iter().map(|cell| (cell.x * x, cell.y * y)).collect()
-    };
+    let mirrored = |ship, x, y| mirrored(&shape(ship), x, y);
     let encounters = [
         (GLIDER, mirrored(GLIDER, -1, -1), (60, 60), (1, 0)),
         (GLIDER, mirrored(GLIDER, -1, 1), (60, 0), (0, 1)),

@@ -129,7 +129,7 @@ impl Fleet {
             for (observer, age) in self.observers.at(district, now) {
                 if let Some(arrival) = observer.leg.arrival(district::sphere_of(address), age) {
                     let time = now + Time::from(arrival - age);
-                    self.roster.hasten(observer.ship, time, &mut self.agenda);
+                    self.agenda.hasten(&mut self.roster, observer.ship, time);
                 }
             }
         });
@@ -165,7 +165,7 @@ impl Fleet {
                         self.pass_warning_on(cleared);
                     }
                     self.agenda.add(id, cleared.due(), now);
-                    self.tidy_agenda();
+                    self.agenda.tidy(&self.roster);
                 }
                 None => self.land(id, field).inspect_err(|_| self.agenda.add(id, now, now))?,
             }
@@ -275,7 +275,7 @@ impl Fleet {
             && let Some(near) =
                 self.roster.course(follower.voyage).standard().times_near(place, now..=FOREVER)
         {
-            self.roster.hasten(id, *near.start(), &mut self.agenda);
+            self.agenda.hasten(&mut self.roster, id, *near.start());
         }
     }
 
@@ -322,9 +322,9 @@ impl Fleet {
                 let is_imminent = |arrival| arrival < age + MARGIN as i32;
                 if gap < SIGHT {
                     let safe = leg.safe_time(gap - age).max(0);
-                    self.roster.hasten(ship, now + Time::from(safe), &mut self.agenda);
+                    self.agenda.hasten(&mut self.roster, ship, now + Time::from(safe));
                 } else if leg.arrival(zone.inflated(SPREAD), age).is_some_and(is_imminent) {
-                    self.roster.hasten(ship, now, &mut self.agenda);
+                    self.agenda.hasten(&mut self.roster, ship, now);
                 }
             }
         }
@@ -349,16 +349,6 @@ impl Fleet {
         }
         zone.into_iter().for_each(|zone| self.disturb(zone));
         Ok(())
-    }
-
-    /// Drops the entries that no longer hold, when they have become most of the agenda.
-    fn tidy_agenda(&mut self) {
-        if self.agenda.len() > 2 * self.roster.len() + 256 {
-            self.agenda = Agenda::default();
-            for (id, ship) in self.roster.iter() {
-                self.agenda.add(id, ship.due(), self.roster.time);
-            }
-        }
     }
 }
 

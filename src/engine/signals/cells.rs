@@ -1,0 +1,142 @@
+//! Loading the cells, and reading them between events.
+
+use std::ops::ControlFlow;
+
+use super::background::Background;
+use super::bitmap::Bitmap;
+use super::squares::{SQUARE_BITS, Square};
+use super::{AIRSPACE, LARGEST, SHORTEST_FLIGHT, Signals, fits};
+use crate::engine::frame::Frame;
+use crate::engine::kernel::SIDE;
+use crate::error::Result;
+use crate::flight::Time;
+use crate::geometry::{Cell, Rect, Zone};
+use crate::platform::Brake;
+use crate::quadtree::{Canvas, Patch};
+
+/// No signal has more cells than this when it is loaded.
+const MOST_CELLS: usize = 8 * LARGEST as usize;
+
+impl Signals {
+    /// Fills a new board, unless the cells do not suit it or the brake comes on.
+    pub(crate) fn load(mut self, cells: Canvas, brake: Brake<'_>) -> Option<Self> {
+        let (mut ships, mut others, nothing) = (Vec::new(), Vec::new(), Background::default());
+        let mut meter = brake.every(1024);
+        let sorted = cells.for_each_cluster(MOST_CELLS, |cluster| {
+            let is_inside = |&cell| Zone::at(cell).distance(AIRSPACE.map(i128::from)) <= 0;
+            let cells = Some(cluster).filter(|it| is_inside(&it[0])).map(Bitmap::of_cells);
+            let Some(cells) = cells.filter(|it| fits(it.zone) && meter.spend(1).is_ok()) else {
+                return ControlFlow::Break(());
+            };
+            if let Some(ship) = cells.sighting(&self.roster.catalogue) {
+                ships.push(self.roster.voyage_of(ship));
+            } else if *self.recorder.step(&cells, &nothing) == cells {
+                self.background.apply(&cells);
+                for (square, _) in self.squares.under([cells.zone].into_iter()) {
+                    self.squares[square].has_background = true;
+                    self.squares.heat(square);
+                }
+            } else {
+                self.recorder.learn(&cells, &nothing, &mut self.roster.catalogue);
+                others.push(cells);
+            }
+            ControlFlow::Continue(())
+        });
+        sorted.continue_value()?;
+        let mut goes_on = |this: &mut Self| {
+            this.keep_within_limits();
+            (!this.has_given_up && meter.spend(1).is_ok()).then_some(())
+        };
+        self.work_on_tiles = self.work();
+        for cells in others {
+            let state = self.memo.intern(&cells, &self.roster.catalogue);
+            self.start_or_fly(state, None);
+            goes_on(&mut self)?;
+        }
+        for voyage in ships {
+            let work = self.work;
+            let flight = self.flight(voyage);
+            if flight >= SHORTEST_FLIGHT {
+                let ship = self.enrol(voyage, flight.into());
+                self.plan(ship, None, Time::from(flight));
+            } else {
+                let ships = &self.roster.catalogue;
+                let state = self.memo.intern(&Bitmap::of_ship(ships.patch_at(voyage, 0)), ships);
+                self.start(state, None);
+            }
+            self.work_on_tiles += self.work - work;
+            goes_on(&mut self)?;
+        }
+        Some(self)
+    }
+
+    pub(crate) fn ship_count(&self) -> usize {
+        self.roster.len()
+    }
+
+    /// About how many tiles its cells would take, with each ship as one.
+    pub(crate) fn tile_count(&self) -> usize {
+        2 * self.background.frame_count() + self.signals.len() + self.ship_count()
+    }
+
+    pub(crate) fn population(&self) -> u64 {
+        let gains = self.signals.iter().flatten().map(|&signal| {
+            let cells = self.memo.cells_at(self.moment(signal));
+            let in_the_roster =
+                signal.ship.map_or(0, |_| cells.words.iter().map(|it| it.count_ones()).sum());
+            self.background.gain(&cells) - i64::from(in_the_roster)
+        });
+        (self.background.population + self.roster.population()).wrapping_add_signed(gains.sum())
+    }
+
+    pub(crate) fn get(&self, cell: Cell) -> bool {
+        let (mut is_alive, place) = (false, Zone::of(cell));
+        let look = |patch: Patch<'_>| {
+            is_alive |= Frame::of(patch, place.min).0[0] & 1 == 1;
+            Ok(())
+        };
+        self.for_each_patch(Some(place.into()), look).is_ok() && is_alive
+    }
+
+    /// Visits at least the live cells in `window`, or all of them.
+    pub(crate) fn for_each_patch(
+        &self,
+        window: Option<Rect>,
+        mut visit: impl FnMut(Patch<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let zone = window.filter(|&window| window != Rect::EVERYTHING).map(Zone::from);
+        self.roster.for_each_ship(zone, |ship, patch| {
+            if ship.watch.is_none() { visit(patch) } else { Ok(()) }
+        })?;
+        let mut visit = |square| self.visit_square(square, &mut visit);
+        let places = zone.map(|zone| zone.map(|at| at >> SQUARE_BITS));
+        match places.filter(|it| it.side().pow(2) < self.squares.all.len() as i128) {
+            Some(places) => {
+                let places = places.map(|at| at as i64).points();
+                places.filter_map(|place| self.squares.get(place)).try_for_each(visit)
+            }
+            None => self.squares.all.iter().try_for_each(&mut visit),
+        }
+    }
+
+    fn visit_square(
+        &self,
+        square: &Square,
+        visit: &mut impl FnMut(Patch<'_>) -> Result<()>,
+    ) -> Result<()> {
+        if square.has_background || !square.visitors.is_empty() {
+            let ((x, y), side) = (square.corner(), SIDE as i128);
+            for corner in [(x, y), (x + side, y), (x, y + side), (x + side, y + side)] {
+                let differences = square
+                    .visitors
+                    .iter()
+                    .map(|&(id, _)| self.memo.cells_at(self.moment(self.signal(id))).frame(corner));
+                let cells = differences.fold(self.background.frame(corner), |cells, it| cells ^ it);
+                if !cells.is_empty() {
+                    visit(cells.patch(corner))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

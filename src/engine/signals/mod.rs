@@ -1,0 +1,454 @@
+//! The signal engine, which remembers reactions.
+
+mod background;
+mod bitmap;
+mod cells;
+#[cfg(test)]
+mod invariants;
+mod meetings;
+mod memo;
+mod recorder;
+mod squares;
+#[cfg(test)]
+mod tests;
+mod upkeep;
+
+use fearless_simd::Level;
+
+use self::background::Background;
+use self::bitmap::Bitmap;
+use self::memo::{Kind, Memo, Moment, StateId, TrackId};
+use self::recorder::Recorder;
+use self::squares::{SignalId, SquareId, Squares};
+use self::upkeep::Upkeep;
+use super::kernel::Kernel;
+use super::ships::{Agenda, Roster, Ship, ShipId, Voyage};
+use crate::flight::{Course, FOREVER, Onward, Time};
+use crate::geometry::Zone;
+use crate::platform::{Brake, Budget};
+use crate::rule::Rule;
+
+/// Signals stay so far inside `i64` that no track can leave it.
+const AIRSPACE: Zone<i64> = {
+    let farthest = i64::MAX - (1 << 14);
+    Zone { min: (-farthest, -farthest), max: (farthest, farthest) }
+};
+
+/// A signal with a longer side than this belongs to another engine.
+const LARGEST: i64 = 512;
+
+/// A flight shorter than this would take longer to arrange than its legs do.
+const SHORTEST_FLIGHT: u64 = 129;
+
+/// Most ships have met their end so many generations after landing.
+const APPROACH: Time = 512;
+const LONGEST_FLIGHT: Time = 1 << 62;
+
+/// What things cost, in visits to a tile.
+const START_COST: u64 = 10;
+const FRAME_COST: u64 = 20;
+const SEARCH_COST: u64 = 50;
+const RECALL_COST: u64 = 4;
+
+/// What a generation of a signal would cost on tiles.
+const COST_ON_TILES: u64 = 3;
+
+/// How much work is done between looks at the clock, the memory and the credit.
+const WORK_PER_POLL: u64 = 4096;
+
+/// A signal that is on a track.
+#[derive(Clone, Copy)]
+struct Signal {
+    track: TrackId,
+    started: Time,
+    /// It tells this signal from the others that have had its slot.
+    serial: u32,
+    /// Its entry in the roster, if it is on a leg and has one.
+    ship: Option<ShipId>,
+}
+
+/// A signal, for as long as it stays on one track.
+#[derive(Clone, Copy)]
+struct Ticket(SignalId, u32);
+
+#[derive(Clone, Copy)]
+enum Event {
+    /// A track ends.
+    End(Ticket),
+    /// Two signals on tracks touch.
+    Merge([Ticket; 2]),
+    /// A ship may have to land, or to look for others again.
+    Ship(ShipId),
+}
+
+impl From<ShipId> for Event {
+    fn from(ship: ShipId) -> Self {
+        Self::Ship(ship)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Signals {
+    background: Background,
+    squares: Squares,
+    memo: Memo,
+    recorder: Recorder,
+    signals: Vec<Option<Signal>>,
+    free: Vec<SignalId>,
+    serial: u32,
+    /// The ships in flight, and some on legs, each of which notes its signal. It keeps the time.
+    roster: Roster<Option<SignalId>>,
+    agenda: Agenda<Event>,
+    upkeep: Upkeep,
+    /// The signals that one which is starting may touch.
+    neighbours: Vec<SignalId>,
+    /// The work so far but for the recorder's, and what tiles would have done, in visits to a tile.
+    work: u64,
+    work_on_tiles: u64,
+    has_given_up: bool,
+}
+
+impl Signals {
+    /// An empty board. It gives up once it has done `credit` more work than tiles would have.
+    pub(crate) fn new(
+        rule: Rule,
+        kernel: Kernel,
+        simd: Level,
+        budget: Budget,
+        credit: u64,
+    ) -> Self {
+        Self {
+            background: Background::default(),
+            squares: Squares::default(),
+            memo: Memo::default(),
+            recorder: Recorder::new(rule, kernel, simd),
+            signals: Vec::new(),
+            free: Vec::new(),
+            serial: 0,
+            roster: Roster::default(),
+            agenda: Agenda::default(),
+            upkeep: Upkeep::new(budget, credit),
+            neighbours: Vec::new(),
+            work: 0,
+            work_on_tiles: 0,
+            has_given_up: false,
+        }
+    }
+
+    /// The work so far, in visits to a tile.
+    fn work(&self) -> u64 {
+        self.work + self.investment()
+    }
+
+    /// The part of it that went on new tracks, and need not be repeated.
+    pub(crate) fn investment(&self) -> u64 {
+        FRAME_COST * self.recorder.frames
+    }
+
+    /// The rest.
+    pub(crate) fn visits(&self) -> u64 {
+        self.work
+    }
+
+    /// About what tiles would have done in the same generations.
+    pub(crate) fn visits_on_tiles(&self) -> u64 {
+        self.work_on_tiles
+    }
+
+    /// Whether the cells must go to another engine. They can still be read.
+    pub(crate) fn has_given_up(&self) -> bool {
+        self.has_given_up
+    }
+
+    /// Whether the board is certain to repeat every two generations.
+    pub(crate) fn is_asleep(&self) -> bool {
+        self.agenda.len() == 0 && self.roster.len() == 0 && !self.has_given_up
+    }
+
+    /// Counts `remaining` down to 0, or until soon after the brake comes on, or it gives up.
+    pub(crate) fn advance(&mut self, remaining: &mut u64, brake: Brake<'_>) {
+        let mut next_poll = self.work() + WORK_PER_POLL;
+        while *remaining > 0 && !self.has_given_up {
+            let now = self.roster.time;
+            if let Some(event) = self.agenda.take(now, 1) {
+                self.handle(event);
+            } else {
+                let wait = (self.agenda.next(now) - now).min((*remaining).into());
+                self.roster.time += wait;
+                *remaining -= wait as u64;
+                self.sweep_if_due();
+            }
+            if self.work() >= next_poll {
+                self.keep_within_limits();
+                next_poll = self.work() + WORK_PER_POLL;
+                if brake.is_on() {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn handle(&mut self, event: Event) {
+        match event {
+            Event::End(ticket) if self.holds(ticket) => {
+                let Signal { track, mut ship, .. } = self.withdraw(ticket.0);
+                for at in self.memo[track].successors.clone() {
+                    self.start_or_fly(self.memo.successors[at as usize], ship.take());
+                }
+            }
+            Event::Merge(tickets) if tickets.iter().all(|&it| self.holds(it)) => {
+                let moments = tickets.map(|Ticket(id, _)| {
+                    let signal = self.withdraw(id);
+                    signal.ship.into_iter().for_each(|ship| self.roster.remove(ship));
+                    self.moment(signal)
+                });
+                let state = self.memo.union(moments, &self.roster.catalogue);
+                self.start(state, None);
+            }
+            Event::Ship(id) => self.tend(id),
+            Event::End(_) | Event::Merge(_) => {}
+        }
+    }
+
+    fn holds(&self, Ticket(id, serial): Ticket) -> bool {
+        self.signals[id.0 as usize].is_some_and(|signal| signal.serial == serial)
+    }
+
+    fn signal(&self, id: SignalId) -> Signal {
+        self.signals[id.0 as usize].expect("only a signal on a track is listed")
+    }
+
+    fn moment(&self, Signal { track, started, .. }: Signal) -> Moment {
+        let age = (self.roster.time - started) as u16;
+        match self.memo[track].kind {
+            Kind::Still => (track, 0),
+            Kind::Blinking => (track, age % 2),
+            Kind::Leg(_) | Kind::Reaction => (track, age),
+        }
+    }
+
+    /// Puts a signal on the track of a state. It keeps its entry in the roster if that is a leg.
+    fn start(&mut self, state: StateId, mut ship: Option<ShipId>) {
+        let (now, track) = (self.roster.time, self.memo[state].track);
+        let track = track.unwrap_or_else(|| self.record(state));
+        let id = self.free.pop().unwrap_or_else(|| {
+            self.signals.push(None);
+            SignalId(self.signals.len() as u32 - 1)
+        });
+        let is_leg = self.memo[track].is_leg();
+        let is_all_hot = self.enter(id, track, is_leg);
+        if is_leg {
+            let enrol = || self.enrol(self.voyage_of(state), self.likely_landing(track));
+            ship = ship.or((ship.is_none() && !is_all_hot).then(enrol));
+            ship.into_iter().for_each(|ship| self.plan(ship, Some(id), FOREVER));
+        } else {
+            ship.take().into_iter().for_each(|ship| self.roster.remove(ship));
+            if !is_all_hot {
+                self.heat(
+                    self.memo.footprint(track).to_vec().into_iter().map(|(square, _)| square),
+                );
+            }
+        }
+        self.serial = self.serial.wrapping_add(1);
+        self.signals[id.0 as usize] =
+            Some(Signal { track, started: now, serial: self.serial, ship });
+
+        let ticket = Ticket(id, self.serial);
+        while let Some(other) = self.neighbours.pop() {
+            let signal = self.signal(other);
+            if let Some(wait) = self.memo.contact(track, self.moment(signal)) {
+                let event = Event::Merge([ticket, Ticket(other, signal.serial)]);
+                self.agenda.add_soon(event, wait, now);
+            }
+            self.work += START_COST / 2;
+        }
+        let track = &mut self.memo[track];
+        track.is_recent = true;
+        if !track.is_endless() {
+            self.agenda.add_soon(Event::End(ticket), track.length, now);
+        }
+        self.work += START_COST;
+    }
+
+    /// Lists a signal in the squares of its track, and notes the others whose blocks it shares.
+    /// Returns whether all those squares are hot.
+    fn enter(&mut self, id: SignalId, track: TrackId, is_leg: bool) -> bool {
+        let mut is_all_hot = true;
+        for &(square, blocks) in self.memo.footprint(track) {
+            let square = &mut self.squares[square];
+            for &(other, theirs) in &square.visitors {
+                if blocks & theirs != 0 && !self.neighbours.contains(&other) {
+                    self.neighbours.push(other);
+                }
+            }
+            square.visitors.push((id, blocks));
+            square.is_used |= !is_leg;
+            is_all_hot &= square.is_hot;
+        }
+        is_all_hot
+    }
+
+    /// Takes a signal off its track, which voids its events.
+    fn withdraw(&mut self, id: SignalId) -> Signal {
+        let signal = self.signal(id);
+        self.signals[id.0 as usize] = None;
+        self.free.push(id);
+        for &(square, _) in self.memo.footprint(signal.track) {
+            let visitors = &mut self.squares[square].visitors;
+            let at = visitors.iter().position(|&(other, _)| other == id);
+            visitors.swap_remove(at.expect("it entered"));
+        }
+        self.work_on_tiles += COST_ON_TILES * u64::from(self.moment(signal).1);
+        signal
+    }
+
+    #[cold]
+    fn record(&mut self, state: StateId) -> TrackId {
+        let (cells, ships) = (self.memo.cells(state).into_owned(), &mut self.roster.catalogue);
+        self.recorder.learn(&cells, &self.background, ships);
+        self.memo[state].is_ship = cells.sighting(ships).is_some();
+        self.has_given_up |= !fits(cells.zone);
+        let recording = self.recorder.record(&cells, &self.background, ships);
+        let footprint = self.squares.under(recording.zones().map(|zone| zone.inflated(1)));
+        let track = self.memo.add_track(state, recording, &footprint, ships);
+        footprint.into_iter().for_each(|(square, _)| self.squares[square].tracks.push(track));
+        track
+    }
+
+    /// The path of a state that is a ship, from now on.
+    fn voyage_of(&self, state: StateId) -> Voyage {
+        let seen = self.memo.cells(state).sighting(&self.roster.catalogue);
+        self.roster.voyage_of(seen.expect("it is a ship"))
+    }
+
+    fn start_or_fly(&mut self, state: StateId, ship: Option<ShipId>) {
+        let flight = match self.memo[state].flight {
+            _ if !self.memo[state].is_ship => 0,
+            Some((flight, epoch)) if epoch == self.squares.epoch => flight,
+            _ => {
+                let flight = self.flight(self.voyage_of(state));
+                self.memo[state].flight = Some((flight, self.squares.epoch));
+                flight
+            }
+        };
+        if flight < SHORTEST_FLIGHT {
+            return self.start(state, ship);
+        }
+        let landing = self.roster.time + Time::from(flight);
+        let ship = ship.unwrap_or_else(|| self.enrol(self.voyage_of(state), landing));
+        self.plan(ship, None, landing);
+    }
+
+    /// The generations until a ship's last cut before it comes to a hot square, or to the end of
+    /// the airspace.
+    fn flight(&mut self, voyage: Voyage) -> u64 {
+        self.work += SEARCH_COST / 2;
+        let (now, course) = (self.roster.time, self.roster.course(voyage));
+        let airspace = Course::still(AIRSPACE.map(i128::from));
+        let exit =
+            course.times_near(airspace, now..=now + LONGEST_FLIGHT).map_or(now, |it| *it.end());
+        let arrival = self.squares.arrival(course, now).min(exit);
+        (arrival - self.roster.catalogue.since_cut(voyage, arrival) - now).max(0) as u64
+    }
+
+    /// A guess at when a ship that starts a leg will next land, from what others have done.
+    fn likely_landing(&self, leg: TrackId) -> Time {
+        let (mut time, mut track) = (self.roster.time, Some(leg));
+        for _ in 0..3 {
+            let Some(leg) = track.map(|it| &self.memo[it]).filter(|it| it.is_leg()) else {
+                break;
+            };
+            let next = &self.memo[self.memo.successors[leg.successors.start as usize]];
+            let flight = next.flight.map(|(flight, _)| flight).filter(|&it| it >= SHORTEST_FLIGHT);
+            time += Time::from(leg.length) + Time::from(flight.unwrap_or(0));
+            track = next.track.filter(|_| flight.is_none());
+        }
+        time
+    }
+
+    /// Enters a ship in the roster, where ships in flight can find it. It needs a plan next.
+    fn enrol(&mut self, voyage: Voyage, landing: Time) -> ShipId {
+        let id = self.roster.add(Ship {
+            voyage,
+            meeting: FOREVER,
+            inspection: self.roster.time,
+            watch: None,
+        });
+        self.look_ahead(id, landing);
+        id
+    }
+
+    /// Notes a ship's signal if it is on a leg, and otherwise when it lands.
+    fn plan(&mut self, id: ShipId, signal: Option<SignalId>, landing: Time) {
+        let (now, ship) = (self.roster.time, self.roster.get_mut(id));
+        let before = ship.due();
+        (ship.watch, ship.inspection) = (signal, landing);
+        if before == now || before != ship.due() {
+            self.agenda.add(id, ship.due(), now);
+        }
+    }
+
+    /// Sets when a ship next looks for others, and returns the one that it touches now, if any.
+    fn look_ahead(&mut self, id: ShipId, landing: Time) -> Option<ShipId> {
+        self.work += SEARCH_COST;
+        let (time, other) = meetings::next_meeting(&mut self.roster, id, landing + APPROACH);
+        self.roster.get_mut(id).meeting = time;
+        other.filter(|_| time == self.roster.time)
+    }
+
+    fn tend(&mut self, id: ShipId) {
+        let now = self.roster.time;
+        let Some(&Ship { voyage, meeting, inspection, watch }) =
+            self.roster.get(id).filter(|it| it.due() == now)
+        else {
+            return;
+        };
+        let landing = if watch.is_some() { now } else { inspection };
+        let cells_of = |this: &Self, voyage| {
+            Bitmap::of_ship(this.roster.catalogue.patch_at(voyage, now)).into_owned()
+        };
+        if meeting == now
+            && let Some(other) = self.look_ahead(id, landing)
+        {
+            let [a, b] = [id, other].map(|id| {
+                let ship = *self.roster.get(id).expect("it was just found");
+                ship.watch.into_iter().for_each(|signal| _ = self.withdraw(signal));
+                self.roster.remove(id);
+                cells_of(self, ship.voyage)
+            });
+            let state = self.memo.intern(&a.union(&b), &self.roster.catalogue);
+            self.start(state, None);
+        } else if inspection == now {
+            let ships = &self.roster.catalogue;
+            let state = self.memo.intern(&Bitmap::of_ship(ships.patch_at(voyage, now)), ships);
+            self.start(state, Some(id));
+        } else {
+            self.agenda.add(id, self.roster.get_mut(id).due(), now);
+        }
+    }
+
+    /// Makes squares hot, and has the ships in flight land before they get there.
+    #[cold]
+    fn heat(&mut self, squares: impl Iterator<Item = SquareId>) {
+        let Roster { traffic, ships, catalogue, time: now, .. } = &mut self.roster;
+        for course in squares.filter_map(|square| self.squares.heat(square)) {
+            self.work += SEARCH_COST;
+            traffic.meetings(course, *now..=FOREVER, |id, arrival| {
+                let ship = ships[id.0 as usize].as_mut().expect("it is on a lane");
+                if ship.watch.is_none() && arrival < ship.inspection {
+                    let landing = (arrival - catalogue.since_cut(ship.voyage, arrival)).max(*now);
+                    if ship.hasten(landing) {
+                        self.agenda.add(id, landing, *now);
+                    }
+                }
+                self.work += RECALL_COST;
+                Onward::AlongLane
+            });
+        }
+    }
+}
+
+/// Whether a signal is small enough, and far enough from the ends of `i64`.
+fn fits(zone: Zone<i64>) -> bool {
+    zone.union(AIRSPACE) == AIRSPACE && zone.side() <= LARGEST
+}

@@ -1,0 +1,309 @@
+//! Signals against the sparse engine. Leftovers are folded, squares cooled and the memo flushed far
+//! more often than would pay, so that each meets every kind of event.
+
+use fastrand::Rng;
+
+use super::*;
+use crate::engine::scenes::*;
+use crate::geometry::{Cell, Rect};
+use crate::pattern::Pattern;
+use crate::quadtree::{Canvas, Patch};
+
+fn load(cells: &Pattern, rule: Rule, simd: Level, budget: Budget, credit: u64) -> Option<Signals> {
+    let canvas = Canvas::of_cells(cells, Budget::UNLIMITED).unwrap();
+    Signals::new(rule, Kernel::new(&rule), simd, budget, credit).load(canvas, Brake::NONE)
+}
+
+fn life(cells: &Pattern) -> Signals {
+    load(cells, Rule::LIFE, Level::new(), Budget::UNLIMITED, u64::MAX).unwrap()
+}
+
+/// The signal engine and the sparse one, side by side.
+struct Twins {
+    signals: Signals,
+    expected: Pattern,
+    rule: Rule,
+}
+
+impl Twins {
+    fn new(expected: Pattern) -> Self {
+        Self { signals: life(&expected), expected, rule: Rule::LIFE }
+    }
+
+    fn with(expected: Pattern, rule: &str, simd: Level) -> Self {
+        let rule = rule.parse().unwrap();
+        let signals = load(&expected, rule, simd, Budget::UNLIMITED, u64::MAX).unwrap();
+        Self { signals, expected, rule }
+    }
+
+    fn advance_unchecked(&mut self, generations: u64) {
+        let mut left = generations;
+        self.signals.advance(&mut left, Brake::NONE);
+        assert_eq!(left, 0);
+        (0..generations).for_each(|_| self.expected.step_with(&self.rule).unwrap());
+    }
+
+    fn advance(&mut self, generations: u64) {
+        self.advance_unchecked(generations);
+        assert_eq!(self.signals.checked_cells(&self.rule), self.expected);
+    }
+
+    fn fold_all(&mut self) {
+        self.signals.fold_those_quiet_since(self.signals.roster.time);
+    }
+
+    /// Runs in uneven stretches, with some upkeep after each.
+    fn stir(&mut self, generations: u64, rng: &mut Rng) {
+        let end = self.signals.roster.time + Time::from(generations);
+        while self.signals.roster.time < end {
+            self.advance([rng.u64(1..8), rng.u64(8..200)][rng.usize(..2)]);
+            match rng.u8(..8) {
+                0 => self.signals.flush(),
+                1..=3 => self.signals.squares.cool(),
+                _ => self.fold_all(),
+            }
+        }
+    }
+}
+
+#[test]
+fn gliders_enter_a_reflector_at_every_spacing() {
+    let mut rng = Rng::with_seed(1);
+    for spacing in (14..70).chain([128, 333]) {
+        let scene = &stream(GLIDER, spacing, 6) | &reflector(spacing as i64 * 6 / 4 + 90);
+        let scene = at(&turned(&scene, &mut rng), rng.i64(-200..200), rng.i64(-200..200));
+        let mut twins = Twins::new(scene.clone());
+        (0..6).for_each(|_| twins.advance(100 + spacing));
+        let is_whole = twins.expected.population() == scene.population();
+        assert!(is_whole || spacing < 43, "at {spacing}");
+    }
+}
+
+#[test]
+fn a_reflector_is_worked_out_once_however_many_gliders_pass() {
+    let frames = |count| {
+        let mut twins =
+            Twins::new(&stream(GLIDER, 91, count) | &reflector(count as i64 * 23 + 200));
+        twins.advance(91 * count as u64 + 2_000);
+        assert_eq!(twins.signals.roster.len(), count);
+        twins.signals.recorder.frames
+    };
+    assert!(frames(60) < 2 * frames(3));
+}
+
+#[test]
+fn two_ships_meet_at_every_offset_in_open_space_and_beside_the_background() {
+    let encounters = [
+        (GLIDER, mirrored(&shape(GLIDER), -1, -1), (120, 120), (1, 0), (60_i64, 60)),
+        (GLIDER, mirrored(&shape(GLIDER), -1, 1), (120, 0), (0, 1), (60, 60)),
+        (LIGHTWEIGHT, mirrored(&shape(HEAVYWEIGHT), -1, 1), (240, 0), (0, 1), (120, 0)),
+        (LIGHTWEIGHT, shape(GLIDER), (60, -60), (1, 0), (120, 0)),
+    ];
+    let mut rng = Rng::with_seed(2);
+    for (first, second, (x, y), (dx, dy), place) in encounters {
+        for (offset, phase) in (-12..=12).flat_map(|offset| (0..4).map(move |it| (offset, it))) {
+            let second = at(&after(second.clone(), phase), x + offset * dx, y + offset * dy);
+            let mut scene = &shape(first) | &second;
+            if rng.bool() {
+                // It heats the squares where they meet, or some of them.
+                scene = &scene | &at(&shape(BLOCK), place.0 + rng.i64(-9..9), place.1 + 40);
+            }
+            let mut twins = Twins::new(at(&scene, rng.i64(-64..0), rng.i64(-64..0)));
+            twins.advance(225 + phase);
+            twins.advance(60);
+        }
+    }
+}
+
+#[test]
+fn three_gliders_meet_at_every_offset() {
+    let mut rng = Rng::with_seed(3);
+    let glider = |phase, x: i64, y: i64| at(&after(shape(GLIDER), phase), x - 50, y - 50);
+    for (x, y) in Zone::new((-6, -6), (6, 6)).points() {
+        let second = mirrored(&glider(rng.u64(..4), rng.i64(-3..3), 0), -1, 1);
+        let third = mirrored(&glider(rng.u64(..4), x, y), -1, -1);
+        let scene = &(&glider(0, 0, 0) | &second) | &third;
+        let mut twins = Twins::new(at(&scene, rng.i64(-64..0), rng.i64(-64..0)));
+        twins.advance(180);
+        twins.stir(60, &mut rng);
+    }
+}
+
+#[test]
+fn ships_of_one_heading_that_start_too_near_each_other_crash() {
+    let mut rng = Rng::with_seed(4);
+    for ship in [GLIDER, LIGHTWEIGHT] {
+        for (x, y) in Zone::new((0, -8), (9, 8)).points() {
+            let pair = &shape(ship) | &at(&after(shape(ship), rng.u64(..4)), x, y);
+            let mut twins = Twins::new(&pair | &at(&shape(ship), -300, -100));
+            twins.advance(rng.u64(1..6));
+            twins.advance(20);
+        }
+    }
+}
+
+#[test]
+fn a_reflector_is_destroyed_and_its_eater_rebuilt() {
+    // Two gliders that make a block on the lane, after the first glider of the lane has passed.
+    let makers = &at(&shape("2bo$obo$b2o!"), -200, -200) | &at(&shape("bo$2o$obo!"), 203, 202);
+    let makers = at(&mirrored(&makers, -1, 1), 520, 520);
+    let mut rng = Rng::with_seed(5);
+    for offset in -6..=6 {
+        let lane = at(&stream(GLIDER, 500, 5), offset - 100, -100);
+        let scene = &(&lane | &makers) | &at(&shape(BLOCK), 460, 460);
+        let mut twins = Twins::new(&scene | &reflector(600));
+        (0..30).for_each(|_| {
+            twins.advance(rng.u64(90..110));
+            twins.fold_all();
+        });
+    }
+}
+
+#[test]
+fn a_leftover_is_folded_in_any_generation_of_a_crash_into_it() {
+    // Three cells that become a block, which is a signal until it is folded.
+    for (offset, time) in (-6..=6).flat_map(|offset| (40..90).map(move |time| (offset, time))) {
+        let mut twins = Twins::new(&stream(GLIDER, 40, 2) | &at(&shape("2o$o!"), 28 + offset, 28));
+        twins.advance_unchecked(time);
+        twins.fold_all();
+        twins.advance(120 - time);
+    }
+}
+
+#[test]
+fn streams_of_any_ship_fly_and_lay_no_tracks() {
+    for (rule, ship) in [
+        ("B3/S23", LOAFER),
+        ("B3/S23", HEAVYWEIGHT),
+        ("B3/S23", LIGHTWEIGHT),
+        ("B36/S23", GLIDER),
+        ("B2/S", "b2o$o2bo!"),
+        ("B3/S2-i34q", GLIDER),
+    ] {
+        let fleet: Pattern = (0..6).flat_map(|i| at(&shape(ship), 61 * i, -97 * i)).collect();
+        let mut twins = Twins::with(fleet, rule, Level::new());
+        twins.advance(3_000);
+        let tracks = twins.signals.memo.tracks.len();
+        twins.signals.advance(&mut (1 << 50), Brake::NONE);
+        let outcome = (twins.signals.roster.len(), twins.signals.memo.tracks.len());
+        assert_eq!(outcome, (6, tracks), "{ship} under {rule}");
+    }
+}
+
+#[test]
+fn streams_graze_ash_and_explosions_on_every_instruction_set() {
+    let mut rng = Rng::with_seed(6);
+    for (round, simd) in (0..36).zip(crate::platform::simd_levels().into_iter().cycle()) {
+        let (ship, (x, y)) = [(GLIDER, (160, 160)), (LIGHTWEIGHT, (320, 0))][round % 2];
+        let obstacle = match round % 3 {
+            0 => at(&shape([BLOCK, "3o!", EATER][rng.usize(..3)]), rng.i64(-9..9), 6),
+            1 => at(&soup(&mut rng, 12), rng.i64(-30..30), rng.i64(-30..30)),
+            _ => at(&shape("b2o$2o$bo!"), rng.i64(-60..60), rng.i64(-60..60)),
+        };
+        let scene = &stream(ship, rng.u64(14..40), 10) | &at(&obstacle, x, y);
+        let scene = at(&turned(&scene, &mut rng), rng.i64(-200..200), rng.i64(-200..200));
+        Twins::with(scene, "B3/S23", simd).stir(800, &mut rng);
+    }
+}
+
+#[test]
+fn a_crash_in_open_space_catches_the_streams_that_pass() {
+    let mut rng = Rng::with_seed(7);
+    for _ in 0..12 {
+        let mut scene = Pattern::new();
+        for _ in 0..6 {
+            let gliders = at(&stream(GLIDER, rng.u64(60..250), 5), -400 + rng.i64(-12..12), -400);
+            scene = &scene | &turned(&gliders, &mut rng);
+        }
+        let mut twins = Twins::new(scene);
+        twins.advance(500);
+        twins.stir(1_200, &mut rng);
+    }
+}
+
+#[test]
+fn a_glider_that_has_passed_a_whole_stream_still_meets_the_one_in_its_way() {
+    let oncoming = |lane| mirrored(&at(&shape(GLIDER), lane, 0), -1, -1);
+    let stream = (0..150).flat_map(|i| at(&oncoming(8), 300 + 12 * i, 300 + 12 * i));
+    let scene = &(&shape(GLIDER) | &stream.collect()) | &at(&oncoming(0), 2_200, 2_200);
+    let mut twins = Twins::new(scene);
+    twins.advance(4_300);
+    assert_eq!(twins.signals.roster.len(), 152);
+    twins.advance(200);
+}
+
+#[test]
+fn soups_run_under_other_rules() {
+    let mut rng = Rng::with_seed(8);
+    let rules = ["B3/S23", "B36/S23", "B3/S2-i34q", "B368/S245", "B3678/S34678", "B2n3/S23-q"];
+    for rule in rules {
+        Twins::with(soup(&mut rng, 24), rule, Level::new()).stir(600, &mut rng);
+    }
+    for rule in ["B1/S012345678", "B2/S", "B3/S012345678"] {
+        Twins::with(soup(&mut rng, 8), rule, Level::new()).stir(20, &mut rng);
+    }
+}
+
+#[test]
+fn cells_and_windows_are_read_in_mid_run() {
+    let mut rng = Rng::with_seed(9);
+    let mut twins = Twins::new(&stream(GLIDER, 50, 12) | &reflector(260));
+    for _ in 0..20 {
+        twins.advance(rng.u64(1..120));
+        for Cell { x, y } in twins.expected.iter().step_by(7) {
+            let beside = Cell { x: x + 1, y };
+            assert_eq!(twins.signals.get(beside), twins.expected.contains(beside));
+            let (mut seen, window) = (Pattern::new(), Rect::new(x - 3, y - 3, 70, 9));
+            let add = |patch: Patch<'_>| {
+                seen.extend(patch.narrowed_cells());
+                Ok(())
+            };
+            twins.signals.for_each_patch(Some(window), add).unwrap();
+            assert!(window.cells().all(|it| seen.contains(it) == twins.expected.contains(it)));
+        }
+    }
+}
+
+#[test]
+fn a_tight_budget_is_kept_by_flushing() {
+    let scene = &stream(GLIDER, 60, 12) | &at(&soup(&mut Rng::with_seed(10), 30), 200, 200);
+    let (mut roomy, mut tight) = (Twins::new(scene.clone()), Twins::new(scene));
+    tight.signals.set_budget(Budget::new(400_000));
+    for _ in 0..20 {
+        roomy.advance(100);
+        tight.advance(100);
+        assert!(tight.signals.memory_used() < 400_000);
+    }
+    assert!(roomy.signals.memory_used() > 600_000, "{}", roomy.signals.memory_used());
+}
+
+#[test]
+fn it_gives_up_on_chaos_or_a_large_signal_and_keeps_the_cells() {
+    let chaos = soup(&mut Rng::with_seed(11), 60);
+    for (cells, rule, credit) in [(chaos, "B3/S23", 100_000), (shape(BLOCK), "B1/S1234", u64::MAX)]
+    {
+        let (rule, mut left) = (rule.parse().unwrap(), 1_000);
+        let mut signals = load(&cells, rule, Level::new(), Budget::UNLIMITED, credit).unwrap();
+        signals.advance(&mut left, Brake::NONE);
+        assert!(signals.has_given_up() && left > 0);
+        let mut expected = cells;
+        (left..1_000).for_each(|_| expected.step_with(&rule).unwrap());
+        assert_eq!(signals.checked_cells(&rule), expected);
+    }
+}
+
+#[test]
+fn a_circuit_works_near_the_ends_of_i64_and_its_glider_stops_short_of_them() {
+    let scene = &stream(GLIDER, 50, 3) | &reflector(200);
+    for (x, y) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
+        let far = i64::MAX - 100_000;
+        let mut twins = Twins::new(at(&scene, x * far, y * far));
+        twins.advance(1_500);
+        let mut left = u64::MAX;
+        twins.signals.advance(&mut left, Brake::NONE);
+        assert!(twins.signals.has_given_up() || (x, y) == (-1, 1) || (x, y) == (1, -1));
+        assert_eq!(twins.signals.checked_cells(&Rule::LIFE).population(), scene.population());
+    }
+    let outside = at(&scene, i64::MAX - 1_000, 0);
+    assert!(load(&outside, Rule::LIFE, Level::new(), Budget::UNLIMITED, u64::MAX).is_none());
+}
