@@ -9,7 +9,12 @@ use super::approach::{FOREVER, REACH, Time, floor_div};
 use super::course::{Course, Velocity};
 use crate::geometry::{Vector, Zone};
 
+/// How many entries a search passes over before it looks the next one up.
 const MOST_PASSED: u32 = 6;
+
+/// Lanes are counted in bands of 32, which come round again.
+const BAND_BITS: u32 = 5;
+const BANDS: usize = 512;
 
 /// Where a search goes after a course that it has found.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,15 +39,18 @@ impl<Id: Copy + Ord + Default> Traffic<Id> {
     /// Returns whether the course is new.
     pub(crate) fn insert(&mut self, course: Course, id: Id) -> bool {
         let mut is_new = true;
-        for Lanes { direction, entries } in &mut self.formation_for(course).views {
-            is_new = entries.insert(direction.entry(course.hull.min, id));
+        for view in &mut self.formation_for(course).views {
+            let entry = view.direction.entry(course.hull.min, id);
+            is_new = view.entries.insert(entry);
+            view.counts[band_of(entry.lane)] += u32::from(is_new);
         }
         is_new
     }
 
     pub(crate) fn remove(&mut self, course: Course, id: Id) {
-        for Lanes { direction, entries } in &mut self.formation_for(course).views {
-            entries.remove(&direction.entry(course.hull.min, id));
+        for view in &mut self.formation_for(course).views {
+            let entry = view.direction.entry(course.hull.min, id);
+            view.counts[band_of(entry.lane)] -= u32::from(view.entries.remove(&entry));
         }
     }
 
@@ -109,7 +117,7 @@ impl<Id: Copy + Ord + Default> Traffic<Id> {
     /// The courses of the same size that will come to where this one is, nearest first.
     pub(crate) fn followers(&self, course: Course) -> impl Iterator<Item = Id> {
         self.formations.iter().filter(move |it| it.is_for(course)).flat_map(move |formation| {
-            let Lanes { direction, entries } = &formation.views[0];
+            let Lanes { direction, entries, .. } = &formation.views[0];
             let own = direction.entry(course.hull.min, Id::default());
             entries.range(own..).take_while(move |it| it.lane == own.lane).map(|entry| entry.id)
         })
@@ -139,6 +147,25 @@ struct Formation<Id> {
 struct Lanes<Id> {
     direction: Heading,
     entries: BTreeSet<Traveller<Id>>,
+    /// How many lie on the lanes of each band, which spares most searches of empty lanes.
+    counts: Box<[u32; BANDS]>,
+}
+
+impl<Id> Lanes<Id> {
+    fn new(direction: Heading, entries: BTreeSet<Traveller<Id>>) -> Self {
+        let mut counts = Box::new([0; BANDS]);
+        entries.iter().for_each(|entry| counts[band_of(entry.lane)] += 1);
+        Self { direction, entries, counts }
+    }
+
+    fn are_empty(&self, first: i128, last: i128) -> bool {
+        let is_near = last - first <= 1 << BAND_BITS;
+        is_near && self.counts[band_of(first)] + self.counts[band_of(last)] == 0
+    }
+}
+
+fn band_of(lane: i128) -> usize {
+    (lane >> BAND_BITS) as usize % BANDS
 }
 
 /// The top left corner of a square at time 0.
@@ -152,7 +179,7 @@ struct Traveller<Id> {
 impl<Id: Copy + Ord + Default> Formation<Id> {
     fn new(velocity: Velocity, side: i128) -> Self {
         let direction = Heading::of(Velocity::STILL.relative_to(velocity).0);
-        Self { velocity, side, views: vec![Lanes { direction, entries: BTreeSet::new() }] }
+        Self { velocity, side, views: vec![Lanes::new(direction, BTreeSet::new())] }
     }
 
     fn is_for(&self, course: Course) -> bool {
@@ -170,8 +197,7 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
             let (direction, first) = (Heading::of(travel), &self.views[0]);
             let turned =
                 |entry: &Traveller<Id>| direction.entry(first.direction.corner(entry), entry.id);
-            self.views
-                .push(Lanes { direction, entries: first.entries.iter().map(turned).collect() });
+            self.views.push(Lanes::new(direction, first.entries.iter().map(turned).collect()));
             self.views.len() - 1
         })
     }
@@ -184,16 +210,16 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
         times: &RangeInclusive<Time>,
         visit: &mut impl FnMut(Id, Time) -> Onward,
     ) {
-        let Lanes { direction, entries } = &self.views[view];
-        if entries.is_empty() {
-            return;
-        }
-        let (travel, period) = course.velocity.relative_to(self.velocity);
+        let view @ Lanes { direction, entries, .. } = &self.views[view];
         let extent = self.side - 1;
         // Where a corner must be for its square to be within reach at time 0.
         let mut corners = course.hull.inflated(REACH);
         corners.min = (corners.min.0 - extent, corners.min.1 - extent);
         let (mut lane, last_lane) = direction.lanes(corners);
+        if view.are_empty(lane, last_lane) {
+            return;
+        }
+        let (travel, period) = course.velocity.relative_to(self.velocity);
         let (a, b) = (direction.along(corners.min), direction.along(corners.max));
         let gone = |time: Time| match time {
             FOREVER => FOREVER,

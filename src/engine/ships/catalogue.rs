@@ -24,7 +24,7 @@ const LEG: Time = 128;
 
 const OPENINGS: usize = 1 << 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct KindId(pub(crate) u8);
 
 /// One phase of a ship.
@@ -165,14 +165,22 @@ impl Catalogue {
         self.kind(kind).patch_at(time + Time::from(lead)).moved(offset.0, offset.1)
     }
 
-    /// How long before `time` a ship was last at a *cut*. All the ships of a lane have their cuts in
-    /// the same places, and are in their first phase there.
-    pub(crate) fn since_cut(&self, Voyage { kind, lead, offset }: Voyage, time: Time) -> Time {
+    /// What a ship shares with all others that go the very same way, and how many generations it is
+    /// along that way at time 0.
+    pub(crate) fn way(&self, Voyage { kind, lead, offset }: Voyage) -> ((KindId, Vector), Time) {
         let (period, (dx, dy)) = (self.kind(kind).period() as Time, self.kind(kind).displacement);
         let (along, step) = if dx == 0 { (offset.1, dy) } else { (offset.0, dx) };
-        let age = time + Time::from(lead) + period * floor_div(along * step.signum(), step.abs());
+        let laps = floor_div(along * step.signum(), step.abs());
+        ((kind, (offset.0 - laps * dx, offset.1 - laps * dy)), Time::from(lead) + period * laps)
+    }
+
+    /// The last time up to `time` at which a ship is at a *cut*, and the next. All the ships of one
+    /// way have their cuts in the same places, and are in their first phase there.
+    pub(crate) fn cuts_around(&self, voyage: Voyage, time: Time) -> (Time, Time) {
+        let (period, (_, age)) = (self.kind(voyage.kind).period() as Time, self.way(voyage));
         let leg = period * floor_div(LEG, period);
-        age - leg * floor_div(age, leg)
+        let last = leg * floor_div(age + time, leg) - age;
+        (last, last + leg)
     }
 
     /// The known ship that a patch is, if that has no empty row, nor an empty column at its left.

@@ -3,6 +3,7 @@
 use super::bitmap::Bitmap;
 use crate::engine::frame::Frame;
 use crate::engine::kernel::SIDE;
+use crate::flight::REACH;
 use crate::geometry::{Vector, Zone};
 use crate::hash::HashMap;
 
@@ -56,6 +57,57 @@ impl Background {
                 self.frames.remove(&place);
             }
         }
+    }
+}
+
+/// The background round a signal, in frames whose insides adjoin. It serves for as long as the
+/// signal stays inside.
+#[derive(Clone)]
+pub(super) struct Surroundings {
+    zone: Zone<i64>,
+    pub(super) frames: Vec<(Frame, Vector)>,
+    /// The box round their live cells.
+    cells: Option<Zone<i64>>,
+}
+
+impl Surroundings {
+    pub(super) const NONE: Self =
+        Self { zone: Bitmap::EMPTY.zone, frames: Vec::new(), cells: None };
+
+    /// They must be forgotten whenever the background may have changed.
+    pub(super) fn forget(&mut self) {
+        self.frames.clear();
+    }
+
+    /// Moves them, if need be, so that they hold all that is within reach of a box.
+    #[inline(always)]
+    pub(super) fn follow(&mut self, signal: Zone<i64>, background: &Background) {
+        const INSIDE: i64 = SIDE as i64 - 2;
+        let needed = signal.inflated(REACH as i64);
+        if self.frames.is_empty() || needed.union(self.zone) != self.zone {
+            let span = |first: i64, length: i64| {
+                let enough = (length - 3) / INSIDE * INSIDE + SIDE as i64;
+                let first = first - (enough - length) / 2;
+                (first, first + enough - 1)
+            };
+            let (x, y) = (span(needed.min.0, needed.width()), span(needed.min.1, needed.height()));
+            (self.zone, self.cells) = (Zone { min: (x.0, y.0), max: (x.1, y.1) }, None);
+            self.frames.clear();
+            for y in (y.0..y.1 - 1).step_by(INSIDE as usize) {
+                for x in (x.0..x.1 - 1).step_by(INSIDE as usize) {
+                    let corner = (x.into(), y.into());
+                    let frame = background.frame(corner);
+                    let cells = frame.zone().map(|it| it.map(|at| at as i64).moved((x, y)));
+                    self.cells = self.cells.into_iter().chain(cells).reduce(Zone::union);
+                    self.frames.push((frame, corner));
+                }
+            }
+        }
+    }
+
+    /// Whether no live cell is within reach of the box that they last followed.
+    pub(super) fn are_clear_of(&self, signal: Zone<i64>) -> bool {
+        self.cells.is_none_or(|cells| cells.distance(signal) > REACH as i64)
     }
 }
 

@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use super::background::Background;
 use super::bitmap::Bitmap;
 use super::squares::{SQUARE_BITS, Square};
-use super::{AIRSPACE, LARGEST, SHORTEST_FLIGHT, Signals, fits};
+use super::{AIRSPACE, LARGEST, SEARCH_COST, SHORTEST_FLIGHT, Signals, fits};
 use crate::engine::frame::Frame;
 use crate::engine::kernel::SIDE;
+use crate::engine::ships::Ship;
 use crate::error::Result;
-use crate::flight::Time;
 use crate::geometry::{Cell, Rect, Zone};
 use crate::platform::Brake;
 use crate::quadtree::{Canvas, Patch};
@@ -30,7 +30,7 @@ impl Signals {
             };
             if let Some(ship) = cells.sighting(&self.roster.catalogue) {
                 ships.push(self.roster.voyage_of(ship));
-            } else if *self.recorder.step(&cells, &nothing) == cells {
+            } else if self.recorder.is_still(&cells) {
                 self.background.apply(&cells);
                 for (square, _) in self.squares.under([cells.zone].into_iter()) {
                     self.squares[square].has_background = true;
@@ -47,24 +47,31 @@ impl Signals {
             this.keep_within_limits();
             (!this.has_given_up && meter.spend(1).is_ok()).then_some(())
         };
-        self.work_on_tiles = self.work();
+        // In this order, a ship often lands where the one before it does.
+        ships.sort_by_cached_key(|&voyage| self.roster.catalogue.way(voyage));
+        let mut last = None;
+        for voyage in ships {
+            let (way, age) = self.roster.catalogue.way(voyage);
+            let known = last.filter(|&(it, _)| it == way).map(|(_, landing)| landing - age);
+            let known = known.filter(|&flight| flight >= SHORTEST_FLIGHT.into());
+            let flight = known.unwrap_or_else(|| self.flight(voyage).into());
+            last = Some((way, age + flight));
+            if flight >= SHORTEST_FLIGHT.into() {
+                // It looks for other ships once they are all there.
+                let id =
+                    self.roster.add(Ship { voyage, meeting: 0, inspection: flight, watch: None });
+                self.agenda.add(id, 0, 0);
+            } else {
+                others
+                    .push(Bitmap::of_ship(self.roster.catalogue.patch_at(voyage, 0)).into_owned());
+            }
+            self.work_on_tiles = self.work();
+            goes_on(&mut self)?;
+        }
+        self.work_on_tiles = self.work() + SEARCH_COST * self.roster.len() as u64;
         for cells in others {
             let state = self.memo.intern(&cells, &self.roster.catalogue);
             self.start_or_fly(state, None);
-            goes_on(&mut self)?;
-        }
-        for voyage in ships {
-            let work = self.work;
-            let flight = self.flight(voyage);
-            if flight >= SHORTEST_FLIGHT {
-                let ship = self.enrol(voyage, flight.into());
-                self.plan(ship, None, Time::from(flight));
-            } else {
-                let ships = &self.roster.catalogue;
-                let state = self.memo.intern(&Bitmap::of_ship(ships.patch_at(voyage, 0)), ships);
-                self.start(state, None);
-            }
-            self.work_on_tiles += self.work - work;
             goes_on(&mut self)?;
         }
         Some(self)

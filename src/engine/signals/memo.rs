@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 
 use super::bitmap::{Bitmap, Stored, Words};
 use super::squares::{Blocks, SquareId};
-use crate::engine::ships::{Catalogue, KindId, LONGEST_PERIOD};
+use crate::engine::ships::{Catalogue, KindId};
 use crate::flight::REACH;
 use crate::geometry::Zone;
 use crate::hash::HashMap;
@@ -84,8 +84,15 @@ pub(super) struct Recording {
 }
 
 impl Recording {
+    #[inline]
     pub(super) fn cells_at(&self, age: usize) -> Bitmap<'_> {
         self.words.get(self.bitmaps[age], self.origin)
+    }
+
+    /// Whether its last bitmap is that of two generations before.
+    pub(super) fn is_repeating(&self) -> bool {
+        matches!(*self.bitmaps, [.., before, _, last] if before.zone == last.zone
+            && self.words.get(before, (0, 0)) == self.words.get(last, (0, 0)))
     }
 
     /// The box round each generation.
@@ -202,26 +209,29 @@ impl Memo {
 
     /// How long it takes a track that starts now to touch another, if it does before either ends.
     #[inline]
-    pub(super) fn contact(&mut self, track: TrackId, other: Moment) -> Option<u16> {
-        // Ships pass each other at all offsets, and are quickly told apart.
-        let is_remembered = !(self[track].is_leg() && self[other.0].is_leg());
-        if is_remembered && let Some(&known) = self.contacts.get(&(track, other)) {
-            return known;
-        }
+    pub(super) fn contact(
+        &mut self,
+        track: TrackId,
+        other: Moment,
+        ships: &Catalogue,
+    ) -> Option<u16> {
+        let moments = [(track, 0), other];
         let left =
             |(track, age): Moment| (!self[track].is_endless()).then(|| self[track].length - age);
-        let time = [(track, 0), other].into_iter().filter_map(left).min().unwrap_or(2);
-        // Two of one kind are back as they were after a period.
-        let time = if !is_remembered && self[track].kind == self[other.0].kind {
-            time.min(LONGEST_PERIOD as u16)
-        } else {
-            time
-        };
-        let contact = self.first_touch([(track, 0), other], time);
-        if is_remembered {
-            self.contacts.insert((track, other), contact);
+        let time = moments.into_iter().filter_map(left).min().unwrap_or(2);
+        match (self[track].kind, self[other.0].kind) {
+            // Two of one kind are back as they were after a period.
+            (Kind::Leg(a), Kind::Leg(b)) if a == b => {
+                self.first_touch(moments, time.min(ships.kind(a).period() as u16))
+            }
+            // Ships pass each other at all offsets, and are quickly told apart.
+            (Kind::Leg(_), Kind::Leg(_)) => self.first_touch(moments, time),
+            _ => self.contacts.get(&(track, other)).copied().unwrap_or_else(|| {
+                let contact = self.first_touch(moments, time);
+                self.contacts.insert((track, other), contact);
+                contact
+            }),
         }
-        contact
     }
 
     /// The first of so many generations in which two signals touch.

@@ -256,7 +256,9 @@ impl Signals {
         let ticket = Ticket(id, self.serial);
         while let Some(other) = self.neighbours.pop() {
             let signal = self.signal(other);
-            if let Some(wait) = self.memo.contact(track, self.moment(signal)) {
+            if let Some(wait) =
+                self.memo.contact(track, self.moment(signal), &self.roster.catalogue)
+            {
                 let event = Event::Merge([ticket, Ticket(other, signal.serial)]);
                 self.agenda.add_soon(event, wait, now);
             }
@@ -348,7 +350,7 @@ impl Signals {
         let exit =
             course.times_near(airspace, now..=now + LONGEST_FLIGHT).map_or(now, |it| *it.end());
         let arrival = self.squares.arrival(course, now).min(exit);
-        (arrival - self.roster.catalogue.since_cut(voyage, arrival) - now).max(0) as u64
+        (self.roster.catalogue.cuts_around(voyage, arrival).0 - now).max(0) as u64
     }
 
     /// A guess at when a ship that starts a leg will next land, from what others have done.
@@ -436,7 +438,7 @@ impl Signals {
             traffic.meetings(course, *now..=FOREVER, |id, arrival| {
                 let ship = ships[id.0 as usize].as_mut().expect("it is on a lane");
                 if ship.watch.is_none() && arrival < ship.inspection {
-                    let landing = (arrival - catalogue.since_cut(ship.voyage, arrival)).max(*now);
+                    let landing = catalogue.cuts_around(ship.voyage, arrival).0.max(*now);
                     if ship.hasten(landing) {
                         self.agenda.add(id, landing, *now);
                     }

@@ -7,11 +7,11 @@ use std::ops::ControlFlow;
 
 use fearless_simd::Level;
 
-use super::background::Background;
+use super::background::{Background, Surroundings};
 use super::bitmap::Bitmap;
 use super::memo::{Kind, Recording};
 use crate::engine::frame::Frame;
-use crate::engine::kernel::{Kernel, SIDE};
+use crate::engine::kernel::Kernel;
 use crate::engine::ships::{Catalogue, LONGEST_SIDE, likely_ship};
 use crate::flight::{REACH, Time};
 use crate::geometry::{Vector, Zone};
@@ -41,6 +41,7 @@ pub(super) struct Recorder {
     rule: Rule,
     kernel: Kernel,
     simd: Level,
+    surroundings: Surroundings,
     /// The results of the kernel for one generation.
     pieces: Vec<(Frame, Vector)>,
     next: Bitmap<'static>,
@@ -54,32 +55,35 @@ pub(super) struct Recorder {
 impl Recorder {
     pub(super) fn new(rule: Rule, kernel: Kernel, simd: Level) -> Self {
         let (pieces, recording, not_ships) = Default::default();
-        Self { rule, kernel, simd, pieces, next: Bitmap::EMPTY, recording, not_ships, frames: 0 }
+        let (surroundings, next) = (Surroundings::NONE, Bitmap::EMPTY);
+        Self { rule, kernel, simd, surroundings, pieces, next, recording, not_ships, frames: 0 }
+    }
+
+    /// Whether some cells would stay as they are on an empty board.
+    pub(super) fn is_still(&mut self, cells: &Bitmap<'_>) -> bool {
+        self.surroundings.forget();
+        *self.step(cells, &Background::default()) == *cells
     }
 
     /// The next generation of a difference.
-    pub(super) fn step(&mut self, cells: &Bitmap<'_>, background: &Background) -> &Bitmap<'static> {
-        let Self { kernel, simd, pieces, next, .. } = self;
-        // The border of a frame is spoilt, so the frames overlap.
-        let (Zone { min, max }, mut bounds) = (cells.zone.inflated(2), None::<Zone>);
+    fn step(&mut self, cells: &Bitmap<'_>, background: &Background) -> &Bitmap<'static> {
+        let Self { kernel, simd, surroundings, pieces, next, .. } = self;
+        let mut bounds = None::<Zone<i64>>;
         pieces.clear();
         dispatch!(*simd, simd => {
-            for y in (min.1..max.1 - 1).step_by(SIDE - 2) {
-                for x in (min.0..max.0 - 1).step_by(SIDE - 2) {
-                    let corner = (x.into(), y.into());
-                    let still = background.frame(corner);
-                    let later = kernel.next_rows_with(simd, &(still ^ cells.frame(corner)).0);
-                    let difference = (Frame(later) ^ still) & Frame::INSIDE;
-                    if let Some(zone) = difference.zone().map(|it| it.moved(corner)) {
-                        bounds = Some(bounds.map_or(zone, |it| it.union(zone)));
-                        pieces.push((difference, corner));
-                    }
-                    self.frames += 1;
+            surroundings.follow(cells.zone, background);
+            for &(still, corner) in &surroundings.frames {
+                let later = kernel.next_rows_with(simd, &(still ^ cells.frame(corner)).0);
+                let difference = (Frame(later) ^ still) & Frame::INSIDE;
+                if let Some(zone) = difference.zone().map(|it| it.moved(corner).map(|at| at as i64)) {
+                    bounds = Some(bounds.map_or(zone, |it| it.union(zone)));
+                    pieces.push((difference, corner));
                 }
             }
-            let zone = bounds.map_or(Bitmap::EMPTY.zone, |it| it.map(|at| at as i64));
-            next.redraw(zone, pieces.iter().map(|(frame, corner)| frame.patch(*corner)));
+            let patches = pieces.iter().map(|(frame, corner)| frame.patch(*corner));
+            next.redraw(bounds.unwrap_or(Bitmap::EMPTY.zone), patches);
         });
+        self.frames += surroundings.frames.len() as u64;
         next
     }
 
@@ -118,7 +122,21 @@ impl Recorder {
         track.words.0.clear();
         track.bitmaps.clear();
         track.bitmaps.push(track.words.store(start, track.origin));
+        self.surroundings.forget();
         let mut voyage = start.sighting(ships).map(|it| ships.voyage_of(it, 0));
+        if let Some(ship) = voyage {
+            // A ship needs no kernel while it is clear of the background.
+            let mut zone = start.zone;
+            for time in 1..ships.cuts_around(ship, 0).1 {
+                self.surroundings.follow(zone, background);
+                if !self.surroundings.are_clear_of(zone) {
+                    break;
+                }
+                let next = Bitmap::of_ship(ships.patch_at(ship, time));
+                track.bitmaps.push(track.words.store(&next, track.origin));
+                zone = next.zone;
+            }
+        }
         track.parts = loop {
             let length = track.bitmaps.len();
             let next = self.step(&track.cells_at(length - 1), background);
@@ -128,13 +146,13 @@ impl Recorder {
             track.kind = voyage.map_or(Kind::Reaction, |it| Kind::Leg(it.kind));
             if next.is_empty() {
                 break Vec::new();
-            } else if length == 2 && *next == track.cells_at(0) {
+            } else if length == 2 && track.is_repeating() {
                 track.kind = if *next == track.cells_at(1) { Kind::Still } else { Kind::Blinking };
                 break Vec::new();
-            } else if length > 2 && *next == track.cells_at(length - 2) {
+            } else if length > 2 && track.is_repeating() {
                 break clusters(next);
             } else if let Some(ship) = next.sighting(ships) {
-                if ships.since_cut(ships.voyage_of(ship, 0), 0) == 0 || length == LONGEST {
+                if ships.cuts_around(ships.voyage_of(ship, 0), 0).0 == 0 || length == LONGEST {
                     break vec![next.clone()];
                 }
             } else {
