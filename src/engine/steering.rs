@@ -133,21 +133,14 @@ impl Simulation {
         let slice = Slice { seconds, generations: as_f64(&(before - &*remaining)).min(1e300) };
         let [visits, investment, on_tiles] = work_of(&self.board);
         let (visits, investment) = ((visits - work[0]) as f64, (investment - work[1]) as f64);
-        let report = |tiles, ships, is_on_signals| TilesReport {
-            slice,
-            visits,
-            investment,
-            tiles,
-            ships,
-            is_on_signals,
-        };
+        let report = |tiles, ships| TilesReport { slice, visits, investment, tiles, ships };
         match &self.board {
             Board::Tiles(tiles) => {
-                let report = report(tiles.tile_count(), tiles.ship_count(), false);
+                let report = report(tiles.tile_count(), tiles.ship_count());
                 self.pilot.ran_on_tiles(report, tiles.sample(Familiarity::samples_for(visits)));
             }
             Board::Signals(signals) => {
-                let report = report(signals.tile_count(), signals.ship_count(), true);
+                let report = report(signals.tile_count(), signals.ship_count());
                 self.pilot.ran_on_tiles(report, std::iter::empty());
             }
             _ => self.pilot.ran_on_hashlife(slice),

@@ -1,7 +1,5 @@
 //! Cells on their way into a tree, as loose leaves that can be drawn on in any order.
 
-use std::ops::ControlFlow;
-
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 use rustc_hash::FxBuildHasher;
@@ -79,7 +77,7 @@ impl From<Cell> for Patch<'static> {
 /// The place of a node among those of its level.
 pub(super) type NodePlace = (i64, i64);
 
-fn corner_of((column, row): NodePlace) -> Vector {
+pub(super) fn corner_of((column, row): NodePlace) -> Vector {
     (i128::from(column) << 4, (i128::from(row) << 4) + i128::from(FIRST_ROW))
 }
 
@@ -174,59 +172,6 @@ impl Canvas {
             let (x, y) = corner_of(place);
             visit(Patch { x, y, rows: &leaf.0.map(u32::from) })
         })
-    }
-
-    /// Visits the groups of cells that are joined by hops of at most two. It breaks off at a group
-    /// of more than `most` cells.
-    pub(crate) fn for_each_cluster(
-        mut self,
-        most: usize,
-        mut visit: impl FnMut(&[Vector]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let (mut places, mut cluster) = (Vec::from_iter(self.leaves.keys().copied()), Vec::new());
-        places.sort_unstable();
-        for place in places {
-            let (left, top) = corner_of(place);
-            while let Some((y, row)) = (top..).zip(self.leaves[&place].0).find(|&(_, row)| row != 0)
-            {
-                cluster.clear();
-                self.take_around((left + i128::from(row.trailing_zeros()), y), &mut cluster);
-                let mut done = 0;
-                while let Some(&cell) = cluster.get(done) {
-                    if cluster.len() > most {
-                        return ControlFlow::Break(());
-                    }
-                    self.take_around(cell, &mut cluster);
-                    done += 1;
-                }
-                visit(&cluster)?;
-            }
-        }
-        ControlFlow::Continue(())
-    }
-
-    /// Moves the live cells within two of a place to a list.
-    #[inline]
-    fn take_around(&mut self, (x, y): Vector, taken: &mut Vec<Vector>) {
-        let leaves = |at: i128| ((at - 2) >> 4) as i64..((at + 2) >> 4) as i64 + 1;
-        for row in leaves(y - i128::from(FIRST_ROW)) {
-            for column in leaves(x) {
-                let Some(leaf) = self.leaves.get_mut(&(column, row)) else { continue };
-                let (left, top) = corner_of((column, row));
-                let (x, y) = ((x - left) as i32, (y - top) as i32);
-                let [columns, rows] = [x, y].map(|at| (31u32 << (at + 2) >> 4) as u16);
-                let near =
-                    Leaf(std::array::from_fn(|y| if rows & 1 << y == 0 { 0 } else { columns }));
-                let found = Leaf(std::array::from_fn(|y| leaf.0[y] & near.0[y]));
-                if found != Leaf::default() {
-                    *leaf = Leaf(std::array::from_fn(|y| leaf.0[y] ^ found.0[y]));
-                    for y in (y - 2).max(0)..(y + 3).min(Leaf::SIDE as i32) {
-                        let found = ones_of(found.0[y as usize].into());
-                        found.for_each(|x| taken.push((left + x as i128, top + i128::from(y))));
-                    }
-                }
-            }
-        }
     }
 
     /// The live cells, if they are few and within `i64`.

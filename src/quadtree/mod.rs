@@ -12,6 +12,7 @@
 mod access;
 mod algebra;
 mod canvas;
+mod clusters;
 mod collect;
 mod edit;
 mod entry;

@@ -145,8 +145,7 @@ impl Pilot {
         self.ledger.record(report.slice);
         self.tile_cost.record(&report);
         self.size.set_tiles(&report);
-        self.character =
-            if report.is_on_signals { Character::StreamMachine } else { Character::Ordinary };
+        self.character = report.character();
         self.familiarity.observe(sample);
         if let State::TakingOff { last_turn, generations } = self.state {
             let generations = generations + report.slice.generations;

@@ -3,6 +3,11 @@
 /// A tree whose leaves each occur this often is regular enough for HashLife to go first.
 const REPETITIVE: f64 = 4.0;
 
+/// A stream machine has at least so many ships in flight, and they are more than this share of
+/// its tiles and ships together.
+const STREAM_MACHINE_LEAST_SHIPS: usize = 1000;
+const STREAM_MACHINE_SHIP_SHARE: f64 = 0.5;
+
 /// A tree may be a stream machine if it has at least so many occupied leaves.
 const STREAMS_LEAST_LEAVES: f64 = 1000.0;
 
@@ -28,7 +33,17 @@ pub(crate) struct TilesReport {
     pub(crate) tiles: usize,
     /// Ships in flight.
     pub(crate) ships: usize,
-    pub(crate) is_on_signals: bool,
+}
+
+impl TilesReport {
+    pub(super) fn character(&self) -> Character {
+        let is_mostly_ships = self.ships as f64 > STREAM_MACHINE_SHIP_SHARE * self.tiles as f64;
+        if self.ships >= STREAM_MACHINE_LEAST_SHIPS && is_mostly_ships {
+            Character::StreamMachine
+        } else {
+            Character::Ordinary
+        }
+    }
 }
 
 /// What kind of pattern it is.

@@ -150,14 +150,7 @@ impl Run {
             self.pilot.ran_on_hashlife(slice);
         } else {
             let visits = generations * visits_per_generation;
-            let report = TilesReport {
-                slice,
-                visits,
-                investment: 0.0,
-                tiles,
-                ships,
-                is_on_signals: ships > 0,
-            };
+            let report = TilesReport { slice, visits, investment: 0.0, tiles, ships };
             let sample = (0..200).map(|i| if is_familiar { i % 8 } else { self.rng.u64(..) });
             self.pilot.ran_on_tiles(report, sample);
         }
@@ -355,14 +348,7 @@ fn hashlife_gets_no_turn_while_ships_are_being_launched() {
     let Model { tiles, ships, .. } = run.model;
     for generations in [0.0, 8.0] {
         let slice = Slice { seconds: 1.0, generations };
-        let report = TilesReport {
-            slice,
-            visits: 1e6,
-            investment: 0.0,
-            tiles,
-            ships,
-            is_on_signals: ships > 0,
-        };
+        let report = TilesReport { slice, visits: 1e6, investment: 0.0, tiles, ships };
         run.pilot.ran_on_tiles(report, std::iter::empty());
         assert_eq!(run.steer(1e7), Decision::Stay);
     }

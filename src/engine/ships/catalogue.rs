@@ -24,7 +24,7 @@ const LEG: Time = 128;
 
 const OPENINGS: usize = 1 << 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct KindId(pub(crate) u8);
 
 /// One phase of a ship.
@@ -112,6 +112,10 @@ pub(crate) struct Voyage {
     pub(crate) offset: Vector,
 }
 
+/// What the ships share that pass through the very same cells.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Way(KindId, Vector);
+
 /// A ship that has been recognised.
 #[derive(Clone, Copy)]
 pub(crate) struct Sighting {
@@ -165,13 +169,19 @@ impl Catalogue {
         self.kind(kind).patch_at(time + Time::from(lead)).moved(offset.0, offset.1)
     }
 
-    /// What a ship shares with all others that go the very same way, and how many generations it is
-    /// along that way at time 0.
-    pub(crate) fn way(&self, Voyage { kind, lead, offset }: Voyage) -> ((KindId, Vector), Time) {
+    /// The way of a ship, and how many generations it is along that at time 0.
+    pub(crate) fn way(&self, Voyage { kind, lead, offset }: Voyage) -> (Way, Time) {
         let (period, (dx, dy)) = (self.kind(kind).period() as Time, self.kind(kind).displacement);
         let (along, step) = if dx == 0 { (offset.1, dy) } else { (offset.0, dx) };
         let laps = floor_div(along * step.signum(), step.abs());
-        ((kind, (offset.0 - laps * dx, offset.1 - laps * dy)), Time::from(lead) + period * laps)
+        (Way(kind, (offset.0 - laps * dx, offset.1 - laps * dy)), Time::from(lead) + period * laps)
+    }
+
+    /// The inverse of [`way`](Self::way).
+    pub(crate) fn voyage_on(&self, Way(kind, (x, y)): Way, age: Time) -> Voyage {
+        let (period, (dx, dy)) = (self.kind(kind).period() as Time, self.kind(kind).displacement);
+        let laps = floor_div(age, period);
+        Voyage { kind, lead: (age - laps * period) as u8, offset: (x + laps * dx, y + laps * dy) }
     }
 
     /// The last time up to `time` at which a ship is at a *cut*, and the next. All the ships of one

@@ -41,20 +41,6 @@ impl Bitmap<'static> {
             }
         }
     }
-
-    /// The cells must lie close together, and within `i64`.
-    pub(super) fn of_cells(cells: &[Vector]) -> Self {
-        let cells = cells.iter().map(|&(x, y)| (x as i64, y as i64));
-        let Some(zone) = cells.clone().map(Zone::at).reduce(Zone::union) else {
-            return Self::EMPTY;
-        };
-        let height = zone.height() as usize;
-        let mut words = vec![0; (zone.width() as usize).div_ceil(SIDE) * height];
-        for (x, y) in cells.map(|(x, y)| ((x - zone.min.0) as usize, (y - zone.min.1) as usize)) {
-            words[x / SIDE * height + y] |= 1 << (x % SIDE);
-        }
-        Self { zone, words: words.into() }
-    }
 }
 
 impl<'a> Bitmap<'a> {

@@ -5,31 +5,35 @@ use std::ops::ControlFlow;
 use super::background::Background;
 use super::bitmap::Bitmap;
 use super::squares::{SQUARE_BITS, Square};
-use super::{AIRSPACE, LARGEST, SEARCH_COST, SHORTEST_FLIGHT, Signals, fits};
+use super::{SEARCH_COST, SHORTEST_FLIGHT, Signals, fits};
 use crate::engine::frame::Frame;
 use crate::engine::kernel::SIDE;
 use crate::engine::ships::Ship;
 use crate::error::Result;
+use crate::flight::Time;
 use crate::geometry::{Cell, Rect, Zone};
+use crate::hash::HashMap;
 use crate::platform::Brake;
 use crate::quadtree::{Canvas, Patch};
 
-/// No signal has more cells than this when it is loaded.
-const MOST_CELLS: usize = 8 * LARGEST as usize;
+/// No signal has more patches than this when it is loaded.
+const MOST_PATCHES: usize = 512;
 
 impl Signals {
     /// Fills a new board, unless the cells do not suit it or the brake comes on.
-    pub(crate) fn load(mut self, cells: Canvas, brake: Brake<'_>) -> Option<Self> {
-        let (mut ships, mut others, nothing) = (Vec::new(), Vec::new(), Background::default());
-        let mut meter = brake.every(1024);
-        let sorted = cells.for_each_cluster(MOST_CELLS, |cluster| {
-            let is_inside = |&cell| Zone::at(cell).distance(AIRSPACE.map(i128::from)) <= 0;
-            let cells = Some(cluster).filter(|it| is_inside(&it[0])).map(Bitmap::of_cells);
-            let Some(cells) = cells.filter(|it| fits(it.zone) && meter.spend(1).is_ok()) else {
+    pub(crate) fn load(mut self, canvas: Canvas, brake: Brake<'_>) -> Option<Self> {
+        let (mut streams, mut others) = (HashMap::<_, Vec<_>>::default(), Vec::new());
+        let (mut meter, mut cells, nothing) =
+            (brake.every(1024), Bitmap::EMPTY, Background::default());
+        let sorted = canvas.for_each_cluster(MOST_PATCHES, |cluster| {
+            let zone = cluster.zone();
+            if !fits(zone) || meter.spend(1).is_err() {
                 return ControlFlow::Break(());
-            };
+            }
+            cells.redraw(zone.map(|at| at as i64), cluster.patches());
             if let Some(ship) = cells.sighting(&self.roster.catalogue) {
-                ships.push(self.roster.voyage_of(ship));
+                let (way, age) = self.roster.catalogue.way(self.roster.voyage_of(ship));
+                streams.entry(way).or_default().push(age);
             } else if self.recorder.is_still(&cells) {
                 self.background.apply(&cells);
                 for (square, _) in self.squares.under([cells.zone].into_iter()) {
@@ -38,7 +42,7 @@ impl Signals {
                 }
             } else {
                 self.recorder.learn(&cells, &nothing, &mut self.roster.catalogue);
-                others.push(cells);
+                others.push(cells.clone());
             }
             ControlFlow::Continue(())
         });
@@ -47,26 +51,27 @@ impl Signals {
             this.keep_within_limits();
             (!this.has_given_up && meter.spend(1).is_ok()).then_some(())
         };
-        // In this order, a ship often lands where the one before it does.
-        ships.sort_by_cached_key(|&voyage| self.roster.catalogue.way(voyage));
-        let mut last = None;
-        for voyage in ships {
-            let (way, age) = self.roster.catalogue.way(voyage);
-            let known = last.filter(|&(it, _)| it == way).map(|(_, landing)| landing - age);
-            let known = known.filter(|&flight| flight >= SHORTEST_FLIGHT.into());
-            let flight = known.unwrap_or_else(|| self.flight(voyage).into());
-            last = Some((way, age + flight));
-            if flight >= SHORTEST_FLIGHT.into() {
-                // It looks for other ships once they are all there.
-                let id =
-                    self.roster.add(Ship { voyage, meeting: 0, inspection: flight, watch: None });
-                self.agenda.add(id, 0, 0);
-            } else {
-                others
-                    .push(Bitmap::of_ship(self.roster.catalogue.patch_at(voyage, 0)).into_owned());
+        for (way, mut ages) in streams {
+            // In this order, most ships land where the one behind them does.
+            ages.sort_unstable();
+            let mut landing = Time::MIN;
+            for age in ages {
+                let voyage = self.roster.catalogue.voyage_on(way, age);
+                if landing < age + Time::from(SHORTEST_FLIGHT) {
+                    landing = age + Time::from(self.flight(voyage));
+                }
+                let inspection = landing - age;
+                if inspection >= SHORTEST_FLIGHT.into() {
+                    // It looks for other ships once they are all there.
+                    let id = self.roster.add(Ship { voyage, meeting: 0, inspection, watch: None });
+                    self.agenda.add(id, 0, 0);
+                } else {
+                    let ship = self.roster.catalogue.patch_at(voyage, 0);
+                    others.push(Bitmap::of_ship(ship).into_owned());
+                }
+                self.work_on_tiles = self.work();
+                goes_on(&mut self)?;
             }
-            self.work_on_tiles = self.work();
-            goes_on(&mut self)?;
         }
         self.work_on_tiles = self.work() + SEARCH_COST * self.roster.len() as u64;
         for cells in others {

@@ -25,17 +25,17 @@ use super::kernel::Kernel;
 use super::ships::{Agenda, Roster, Ship, ShipId, Voyage};
 use crate::flight::{Course, FOREVER, Onward, Time};
 use crate::geometry::Zone;
-use crate::platform::{Brake, Budget};
+use crate::platform::{Brake, Budget, ones_of};
 use crate::rule::Rule;
 
 /// Signals stay so far inside `i64` that no track can leave it.
-const AIRSPACE: Zone<i64> = {
-    let farthest = i64::MAX - (1 << 14);
+const AIRSPACE: Zone = {
+    let farthest = i64::MAX as i128 - (1 << 14);
     Zone { min: (-farthest, -farthest), max: (farthest, farthest) }
 };
 
 /// A signal with a longer side than this belongs to another engine.
-const LARGEST: i64 = 512;
+const LARGEST: i128 = 512;
 
 /// A flight shorter than this would take longer to arrange than its legs do.
 const SHORTEST_FLIGHT: u64 = 129;
@@ -60,9 +60,12 @@ const WORK_PER_POLL: u64 = 4096;
 #[derive(Clone, Copy)]
 struct Signal {
     track: TrackId,
-    started: Time,
+    /// The time of its start, as far as a word holds it.
+    started: u64,
     /// It tells this signal from the others that have had its slot.
     serial: u32,
+    /// The number of the last start that looked at it.
+    seen_by: u64,
     /// Its entry in the roster, if it is on a leg and has one.
     ship: Option<ShipId>,
 }
@@ -95,7 +98,8 @@ pub(crate) struct Signals {
     recorder: Recorder,
     signals: Vec<Option<Signal>>,
     free: Vec<SignalId>,
-    serial: u32,
+    /// How many times a signal has started.
+    starts: u64,
     /// The ships in flight, and some on legs, each of which notes its signal. It keeps the time.
     roster: Roster<Option<SignalId>>,
     agenda: Agenda<Event>,
@@ -124,7 +128,7 @@ impl Signals {
             recorder: Recorder::new(rule, kernel, simd),
             signals: Vec::new(),
             free: Vec::new(),
-            serial: 0,
+            starts: 0,
             roster: Roster::default(),
             agenda: Agenda::default(),
             upkeep: Upkeep::new(budget, credit),
@@ -219,7 +223,7 @@ impl Signals {
     }
 
     fn moment(&self, Signal { track, started, .. }: Signal) -> Moment {
-        let age = (self.roster.time - started) as u16;
+        let age = (self.roster.time as u64).wrapping_sub(started) as u16;
         match self.memo[track].kind {
             Kind::Still => (track, 0),
             Kind::Blinking => (track, age % 2),
@@ -249,13 +253,18 @@ impl Signals {
                 );
             }
         }
-        self.serial = self.serial.wrapping_add(1);
+        self.starts += 1;
+        let serial = self.starts as u32;
         self.signals[id.0 as usize] =
-            Some(Signal { track, started: now, serial: self.serial, ship });
+            Some(Signal { track, started: now as u64, serial, seen_by: 0, ship });
 
-        let ticket = Ticket(id, self.serial);
+        let ticket = Ticket(id, serial);
         while let Some(other) = self.neighbours.pop() {
-            let signal = self.signal(other);
+            let signal = self.signals[other.0 as usize].as_mut().expect("it is on a track");
+            if std::mem::replace(&mut signal.seen_by, self.starts) == self.starts {
+                continue;
+            }
+            let signal = *signal;
             if let Some(wait) =
                 self.memo.contact(track, self.moment(signal), &self.roster.catalogue)
             {
@@ -278,9 +287,11 @@ impl Signals {
         let mut is_all_hot = true;
         for &(square, blocks) in self.memo.footprint(track) {
             let square = &mut self.squares[square];
-            for &(other, theirs) in &square.visitors {
-                if blocks & theirs != 0 && !self.neighbours.contains(&other) {
-                    self.neighbours.push(other);
+            for visitors in square.visitors.chunks(64) {
+                // Which ones overlap cannot be foreseen, so they are first found without a branch.
+                let overlaps = |bits, &(_, theirs): &_| bits << 1 | u64::from(blocks & theirs != 0);
+                for at in ones_of(visitors.iter().rfold(0, overlaps)) {
+                    self.neighbours.push(visitors[at].0);
                 }
             }
             square.visitors.push((id, blocks));
@@ -309,7 +320,7 @@ impl Signals {
         let (cells, ships) = (self.memo.cells(state).into_owned(), &mut self.roster.catalogue);
         self.recorder.learn(&cells, &self.background, ships);
         self.memo[state].is_ship = cells.sighting(ships).is_some();
-        self.has_given_up |= !fits(cells.zone);
+        self.has_given_up |= !fits(cells.zone.map(i128::from));
         let recording = self.recorder.record(&cells, &self.background, ships);
         let footprint = self.squares.under(recording.zones().map(|zone| zone.inflated(1)));
         let track = self.memo.add_track(state, recording, &footprint, ships);
@@ -346,7 +357,7 @@ impl Signals {
     fn flight(&mut self, voyage: Voyage) -> u64 {
         self.work += SEARCH_COST / 2;
         let (now, course) = (self.roster.time, self.roster.course(voyage));
-        let airspace = Course::still(AIRSPACE.map(i128::from));
+        let airspace = Course::still(AIRSPACE);
         let exit =
             course.times_near(airspace, now..=now + LONGEST_FLIGHT).map_or(now, |it| *it.end());
         let arrival = self.squares.arrival(course, now).min(exit);
@@ -451,6 +462,6 @@ impl Signals {
 }
 
 /// Whether a signal is small enough, and far enough from the ends of `i64`.
-fn fits(zone: Zone<i64>) -> bool {
+fn fits(zone: Zone) -> bool {
     zone.union(AIRSPACE) == AIRSPACE && zone.side() <= LARGEST
 }

@@ -173,7 +173,9 @@ fn clusters(cells: &Bitmap<'_>) -> Vec<Bitmap<'static>> {
     let (mut canvas, mut parts) = (Canvas::new(Budget::UNLIMITED), Vec::new());
     cells.patches().try_for_each(|patch| canvas.draw(patch)).expect("it has no limit");
     _ = canvas.for_each_cluster(usize::MAX, |cluster| {
-        parts.push(Bitmap::of_cells(cluster));
+        let mut part = Bitmap::EMPTY;
+        part.redraw(cluster.zone().map(|at| at as i64), cluster.patches());
+        parts.push(part);
         ControlFlow::Continue(())
     });
     parts

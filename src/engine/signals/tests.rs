@@ -49,7 +49,7 @@ impl Twins {
     }
 
     fn fold_all(&mut self) {
-        self.signals.fold_those_quiet_since(self.signals.roster.time);
+        self.signals.fold_those_quiet_for(0);
     }
 
     /// Runs in uneven stretches, with some upkeep after each.

@@ -78,7 +78,7 @@ impl Signals {
     pub(super) fn sweep(&mut self) {
         let now = self.roster.time;
         let last_sweep = std::mem::replace(&mut self.upkeep.last_sweep, now);
-        self.fold_those_quiet_since(last_sweep.max(now - (now / 2).min(*SWEEPS.end())));
+        self.fold_those_quiet_for((now - last_sweep).min(now / 2).min(*SWEEPS.end()) as u64);
         // A square that cools may be heated again, which costs a look at every ship on its way.
         if self.work > self.upkeep.last_cooling + 32 * self.roster.len() as u64 {
             self.upkeep.last_cooling = self.work;
@@ -89,10 +89,13 @@ impl Signals {
             (now + now.clamp(*SWEEPS.start(), *SWEEPS.end()), self.work + 4 * size);
     }
 
-    pub(super) fn fold_those_quiet_since(&mut self, time: Time) {
+    pub(super) fn fold_those_quiet_for(&mut self, generations: u64) {
+        let now = self.roster.time as u64;
         for id in (0..self.signals.len() as u32).map(SignalId) {
-            let is_quiet =
-                |it: Signal| it.started <= time && self.memo[it.track].kind == Kind::Still;
+            let is_quiet = |it: Signal| {
+                now.wrapping_sub(it.started) >= generations
+                    && self.memo[it.track].kind == Kind::Still
+            };
             if self.signals[id.0 as usize].is_some_and(is_quiet) {
                 self.fold(id);
             }
