@@ -18,7 +18,6 @@ impl Frame {
         (rows[0], rows[SIDE - 1]) = (0, 0);
         Self(rows)
     };
-    pub(crate) const ZONE: Zone = Zone { min: (0, 0), max: (SIDE as i128 - 1, SIDE as i128 - 1) };
 
     /// The corner of the frame that has this box in its middle.
     pub(crate) fn corner_around(Zone { min, max }: Zone) -> Vector {

@@ -1,8 +1,8 @@
 //! Ships, lanes, and when two moving things meet.
 //!
 //! A *ship* is a set of cells that comes back displaced. Its [`Shape`] is one period of it, found
-//! by running it. Left alone it needs no more computing: it is a line in space-time. The tile
-//! engine uses that to skip ships, and the proofs to reason about them. Both ask the same
+//! by running it. Left alone it needs no more computing: it is a line in space-time. The
+//! engines use that to skip ships, and the proofs to reason about them. Both ask the same
 //! question: when can this stop being left alone?
 //!
 //! **Courses.** Round the line we put a tube: a box that slides at the ship's exact [`Velocity`]
@@ -29,7 +29,6 @@ mod approach;
 mod band;
 mod course;
 mod heading;
-mod leg;
 mod shape;
 mod ships;
 mod traffic;
@@ -38,7 +37,6 @@ pub(crate) use self::approach::{FOREVER, REACH, Time, floor_div};
 pub(crate) use self::band::Band;
 pub(crate) use self::course::Course;
 pub(crate) use self::heading::{compass, lane, lane_and_time};
-pub(crate) use self::leg::Leg;
 pub(crate) use self::shape::{Shape, across_seams, displacement, free_part, shifted, sorted};
 pub(crate) use self::ships::{Body, Shapes, seems_a_ship};
 pub(crate) use self::traffic::{Onward, Traffic};

@@ -19,6 +19,9 @@ use crate::quadtree::{Canvas, Patch};
 /// No signal has more patches than this when it is loaded.
 const MOST_PATCHES: usize = 512;
 
+/// Ships that follow each other within so many generations would stay on tiles.
+const CROWDED: Time = 512;
+
 impl Signals {
     /// Fills a new board, unless the cells do not suit it or the brake comes on.
     pub(crate) fn load(mut self, canvas: Canvas, brake: Brake<'_>) -> Option<Self> {
@@ -54,6 +57,7 @@ impl Signals {
         for (way, mut ages) in streams {
             // In this order, most ships land where the one behind them does.
             ages.sort_unstable();
+            self.crowded += ages.windows(2).filter(|it| it[1] - it[0] < CROWDED).count();
             let mut landing = Time::MIN;
             for age in ages {
                 let voyage = self.roster.catalogue.voyage_on(way, age);

@@ -22,8 +22,8 @@ use self::recorder::Recorder;
 use self::squares::{SignalId, SquareId, Squares};
 use self::upkeep::Upkeep;
 use super::kernel::Kernel;
-use super::ships::{Agenda, Roster, Ship, ShipId, Voyage};
-use crate::flight::{Course, FOREVER, Onward, Time};
+use super::ships::{Agenda, Catalogue, Roster, Ship, ShipId, Voyage};
+use crate::flight::{Course, FOREVER, Time};
 use crate::geometry::Zone;
 use crate::platform::{Brake, Budget, ones_of};
 use crate::rule::Rule;
@@ -109,6 +109,8 @@ pub(crate) struct Signals {
     /// The work so far but for the recorder's, and what tiles would have done, in visits to a tile.
     work: u64,
     work_on_tiles: u64,
+    /// How many ships were loaded too close behind another to fly from tiles.
+    crowded: usize,
     has_given_up: bool,
 }
 
@@ -135,6 +137,7 @@ impl Signals {
             neighbours: Vec::new(),
             work: 0,
             work_on_tiles: 0,
+            crowded: 0,
             has_given_up: false,
         }
     }
@@ -180,6 +183,9 @@ impl Signals {
                 let wait = (self.agenda.next(now) - now).min((*remaining).into());
                 self.roster.time += wait;
                 *remaining -= wait as u64;
+                // A ship on tiles takes about two visits in four generations.
+                let ships = self.crowded.min(self.roster.len()) as u64;
+                self.credit_tiles(ships.saturating_mul(wait as u64) / 2);
                 self.sweep_if_due();
             }
             if self.work() >= next_poll {
@@ -311,8 +317,12 @@ impl Signals {
             let at = visitors.iter().position(|&(other, _)| other == id);
             visitors.swap_remove(at.expect("it entered"));
         }
-        self.work_on_tiles += COST_ON_TILES * u64::from(self.moment(signal).1);
+        self.credit_tiles(COST_ON_TILES * u64::from(self.moment(signal).1));
         signal
+    }
+
+    fn credit_tiles(&mut self, visits: u64) {
+        self.work_on_tiles = self.work_on_tiles.saturating_add(visits);
     }
 
     #[cold]
@@ -443,20 +453,13 @@ impl Signals {
     /// Makes squares hot, and has the ships in flight land before they get there.
     #[cold]
     fn heat(&mut self, squares: impl Iterator<Item = SquareId>) {
-        let Roster { traffic, ships, catalogue, time: now, .. } = &mut self.roster;
-        for course in squares.filter_map(|square| self.squares.heat(square)) {
-            self.work += SEARCH_COST;
-            traffic.meetings(course, *now..=FOREVER, |id, arrival| {
-                let ship = ships[id.0 as usize].as_mut().expect("it is on a lane");
-                if ship.watch.is_none() && arrival < ship.inspection {
-                    let landing = catalogue.cuts_around(ship.voyage, arrival).0.max(*now);
-                    if ship.hasten(landing) {
-                        self.agenda.add(id, landing, *now);
-                    }
-                }
-                self.work += RECALL_COST;
-                Onward::AlongLane
-            });
+        let last_cut = |ships: &Catalogue, ship: &Ship<Option<SignalId>>, arrival| {
+            (ship.watch.is_none() && arrival < ship.inspection)
+                .then(|| ships.cuts_around(ship.voyage, arrival).0)
+        };
+        for place in squares.filter_map(|square| self.squares.heat(square)) {
+            let recalled = self.agenda.recall(&mut self.roster, place, last_cut);
+            self.work += SEARCH_COST + RECALL_COST * recalled;
         }
     }
 }

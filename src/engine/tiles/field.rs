@@ -46,7 +46,7 @@ pub(crate) struct Field {
     /// they must be worked out again in the step after next.
     pub(super) edited: TileSet,
     has_edits: bool,
-    /// Tiles whose next visit a ship may want to hear of. That includes all new ones.
+    /// Tiles whose first live cells the ships must hear of. That includes all new ones.
     pub(super) watched: TileSet,
     /// The tiles that the last step visited.
     pub(super) queue: Vec<Group>,
@@ -93,7 +93,7 @@ impl Field {
     }
 
     /// Until it has, all the tiles count as awake.
-    pub(super) fn has_stepped(&self) -> bool {
+    fn has_stepped(&self) -> bool {
         self.last_steps != [None; 2]
     }
 
@@ -245,16 +245,6 @@ impl Field {
         }
     }
 
-    /// Frees the tiles that edits have emptied, as soon as they can be.
-    pub(super) fn sweep_soon(&mut self) {
-        if self.has_stepped() {
-            // It takes three steps for both planes to be empty and the tiles asleep.
-            self.next_sweep.1 = self.next_sweep.1.min(self.visits + 3 * self.busy_tiles() as u64);
-        } else {
-            self.sweep();
-        }
-    }
-
     /// Frees empty tiles. It runs seldom enough to cost a constant for each tile made or visited.
     fn sweep(&mut self) {
         self.map.sweep(|tile| self.awake.contains(tile));
@@ -273,8 +263,6 @@ impl Field {
         let kernel = self.workers[0].kernel.clone();
         let mut compact = Self::new(self.topology, self.map.budget, kernel, self.simd);
         self.for_each_patch(None, |patch| compact.draw(patch))?;
-        let former = self.map.changed_districts.iter().copied().chain(self.map.districts());
-        compact.map.changed_districts.extend(former);
         Ok(Self { visits: self.visits, ..compact })
     }
 }

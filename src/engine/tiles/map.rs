@@ -39,8 +39,6 @@ pub(super) struct TileMap {
     pub(super) positions: Vec<Option<Position>>,
     /// The districts that have any tiles.
     districts: HashMap<District, Residents>,
-    /// Those that have gained their first tile or lost their last, for the owner to take.
-    pub(super) changed_districts: Vec<District>,
     free: Vec<TileId>,
     pub(super) budget: Budget,
 }
@@ -58,7 +56,6 @@ impl TileMap {
             tallies: Default::default(),
             positions: vec![None],
             districts: HashMap::default(),
-            changed_districts: Vec::new(),
             free: Vec::new(),
             budget,
         }
@@ -81,8 +78,8 @@ impl TileMap {
         self.districts.get(&district)
     }
 
-    pub(super) fn districts(&self) -> impl Iterator<Item = District> {
-        self.districts.keys().copied()
+    pub(super) fn districts(&self) -> impl Iterator<Item = (District, &[TileId])> {
+        self.districts.iter().map(|(&district, tiles)| (district, tiles.as_flattened()))
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (TileId, Position)> {
@@ -113,11 +110,7 @@ impl TileMap {
             None => self.new_slot()?,
         };
         let (district, [column, row]) = District::of(position);
-        let residents = self.districts.entry(district).or_insert_with(|| {
-            self.changed_districts.push(district);
-            Residents::default()
-        });
-        residents[row][column] = tile;
+        self.districts.entry(district).or_default()[row][column] = tile;
         self.positions[tile.slot()] = Some(position);
         for phase in [Phase::Even, Phase::Odd] {
             let ordinary =
@@ -187,7 +180,6 @@ impl TileMap {
         residents[row][column] = TileId::ABSENT;
         if *residents == Residents::default() {
             self.districts.remove(&district);
-            self.changed_districts.push(district);
         }
         self.positions[tile.slot()] = None;
         self.free.push(tile);

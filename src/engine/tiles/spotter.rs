@@ -7,20 +7,27 @@
 
 use std::ops::RangeInclusive;
 
+use super::district::District;
 use super::field::Field;
 use super::fleet::Fleet;
 use super::layout::TileId;
 use crate::engine::frame::Frame;
 use crate::engine::ships::{Catalogue, LONGEST_SIDE, Sighting, likely_ships};
+use crate::flight::Time;
 use crate::geometry::Vector;
 use crate::platform::ones_of;
-use crate::quadtree::Patch;
 use crate::rule::Rule;
 
 /// What things cost, in visits to a tile.
 const LOOK_COST: u64 = 6;
 const TRIAL_COST: u64 = 100;
 const LAUNCH_COST: u64 = 100;
+
+/// After ships have landed, a round waits for the waste to be so many times their cost.
+const CAUTION: u64 = 16;
+
+/// A ship is not worth launching if it would come to ash within so many generations.
+const ROOM: Time = 960;
 
 /// A probe looks at every so many busy tiles, up to a limit.
 const PROBE_STRIDE: usize = 4;
@@ -43,8 +50,6 @@ pub(super) struct Spotter {
     rule: Rule,
     /// The tiles that the present round has still to look at.
     pending: Vec<TileId>,
-    /// The ships that it has launched.
-    launched: usize,
     /// The field's visits at the last probe and at the next.
     probes: (u64, u64),
     pause: u64,
@@ -79,25 +84,17 @@ impl Spotter {
                 if frame.patch(corner).zone().is_some_and(|zone| zone.side() <= LONGEST_SIDE) {
                     self.looks.0 = u32::MAX;
                 }
-                hits += u64::from(self.look(frame, corner, CUT_DEPTH, field, fleet));
+                hits += u64::from(self.look(frame, corner, field, fleet));
             }
         }
         self.waste += (field.visits - self.probes.0) * hits / looks.max(1);
         self.pause = if hits > 0 { *PAUSES.start() } else { (2 * self.pause).min(*PAUSES.end()) };
         self.probes = (field.visits, field.visits + self.pause * (self.work - work).max(LOOK_COST));
-        if hits > 0 && self.waste > busy as u64 * LOOK_COST {
-            self.start_round(field.visited());
+        let cost = busy as u64 * LOOK_COST + field.map.len() as u64;
+        if hits > 0 && self.waste > cost + CAUTION * fleet.landings {
+            self.pending.extend(field.visited());
+            (self.waste, fleet.landings) = (0, 0);
         }
-    }
-
-    pub(super) fn start_round(&mut self, tiles: impl Iterator<Item = TileId>) {
-        self.pending.extend(tiles);
-        (self.launched, self.waste) = (0, 0);
-    }
-
-    /// Trials in vain say nothing of the cells that evolve from those tried.
-    pub(super) fn renew_curiosity(&mut self) {
-        self.looks = (0, 0);
     }
 
     pub(super) fn is_on_a_round(&self) -> bool {
@@ -111,61 +108,31 @@ impl Spotter {
             else {
                 continue;
             };
-            if self.look(frame, corner, CUT_DEPTH, field, fleet) {
-                let launched = self.launch(corner, field, fleet);
-                // The tiles that hold the cells exist, so this cannot fail.
-                _ = field.erase(launched.patch(corner));
+            if self.look(frame, corner, field, fleet) {
+                for &sighting in &self.sightings {
+                    self.work += LAUNCH_COST;
+                    if fleet.launch(sighting, field) {
+                        // The tiles that hold the cells exist, so this cannot fail.
+                        _ = field.erase(fleet.roster.catalogue.patch_of(sighting));
+                    }
+                }
             }
         }
-        if self.pending.is_empty() && self.launched > field.map.len() / 16 {
-            field.sweep_soon();
-        }
     }
 
-    /// Launches the ships of a patch that is on its way to the tiles, if it has nothing else, and
-    /// returns the cells that are left.
-    pub(super) fn intercept(
-        &mut self,
-        patch: Patch<'_>,
-        field: &mut Field,
-        fleet: &mut Fleet,
-    ) -> Frame {
-        let corner = (patch.x, patch.y);
-        let frame = Frame::of(patch, corner);
-        let is_all_ships = self.look(frame, corner, 0, field, fleet);
-        if is_all_ships { frame ^ self.launch(corner, field, fleet) } else { frame }
-    }
-
-    /// Launches the last sightings, and returns the cells of those that flew.
-    fn launch(&mut self, corner: Vector, field: &mut Field, fleet: &mut Fleet) -> Frame {
-        let mut launched = Frame::EMPTY;
-        for &sighting in &self.sightings {
-            self.work += LAUNCH_COST;
-            if fleet.launch(sighting, field) {
-                launched.draw(fleet.roster.catalogue.patch_of(sighting), corner);
-                self.launched += 1;
-            }
-        }
-        launched
-    }
-
-    /// Whether a frame has ships with room to fly, and nothing else more than `depth` cells inside its border.
-    fn look(
-        &mut self,
-        frame: Frame,
-        corner: Vector,
-        depth: usize,
-        field: &mut Field,
-        fleet: &mut Fleet,
-    ) -> bool {
+    /// Whether a frame has ships with room to fly, and nothing else but at its border.
+    fn look(&mut self, frame: Frame, corner: Vector, field: &mut Field, fleet: &mut Fleet) -> bool {
         self.work += LOOK_COST;
         self.looks.0 = self.looks.0.saturating_add(1);
         loop {
             let catalogue = &mut fleet.roster.catalogue;
-            let Err(stranger) = self.recognise(frame, depth, catalogue) else {
+            let Err(stranger) = self.recognise(frame, catalogue) else {
                 self.sightings.retain_mut(|sighting| {
                     sighting.corner = (corner.0 + sighting.corner.0, corner.1 + sighting.corner.1);
-                    fleet.has_room(*sighting, field)
+                    let (now, ship) = (fleet.roster.time, fleet.roster.voyage_of(*sighting));
+                    let course = fleet.roster.course(ship);
+                    let mut way = (0..=ROOM).step_by(192).map(|time| course.zone_at(now + time));
+                    !way.any(|zone| District::under(zone).any(|it| field.has_ash_in(it)))
                 });
                 return !self.sightings.is_empty();
             };
@@ -183,14 +150,9 @@ impl Spotter {
     }
 
     /// Lists the known ships of a frame, or gives a cell that is too far inside to be left over.
-    fn recognise(
-        &mut self,
-        mut frame: Frame,
-        depth: usize,
-        catalogue: &Catalogue,
-    ) -> Result<(), Vector> {
+    fn recognise(&mut self, mut frame: Frame, catalogue: &Catalogue) -> Result<(), Vector> {
         self.sightings.clear();
-        let inside = depth..frame.0.len() - depth;
+        let inside = CUT_DEPTH..frame.0.len() - CUT_DEPTH;
         for y in ones_of(frame.occupied_rows().into()) {
             while frame.0[y] != 0 {
                 let x = frame.0[y].trailing_zeros();
