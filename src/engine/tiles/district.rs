@@ -12,8 +12,15 @@ const CELLS_ACROSS: i128 = TILES_ACROSS as i128 * SPAN as i128;
 /// The tiles of a district, row by row.
 pub(super) type Residents = [[TileId; TILES_ACROSS]; TILES_ACROSS];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct District(i64, i64);
+
+/// The least, as a label in [`Traffic`](crate::flight::Traffic) needs.
+impl Default for District {
+    fn default() -> Self {
+        Self(i64::MIN, i64::MIN)
+    }
+}
 
 impl District {
     /// The district of a tile, and its column and row there.

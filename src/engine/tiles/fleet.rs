@@ -34,10 +34,10 @@ const LANDING_COST: u64 = 200;
 pub(super) struct Fleet {
     pub(super) roster: Roster<()>,
     agenda: Agenda<ShipId>,
-    /// They are kept up only while there are ships.
-    pub(super) occupied: Traffic<()>,
-    /// Whether a launch may have emptied some of them.
-    pub(super) has_launched: bool,
+    /// Kept up only while there are ships. It may have districts that have since been vacated.
+    occupied: Traffic<District>,
+    /// How many have been added since the last survey.
+    newly_occupied: usize,
     /// The work of the patrols so far, in visits to a tile, and the part that went on landings.
     pub(super) work: u64,
     pub(super) landings: u64,
@@ -48,7 +48,7 @@ pub(super) struct Fleet {
 impl Fleet {
     pub(super) fn new(budget: Budget) -> Self {
         let (roster, agenda, occupied) = Default::default();
-        Self { roster, agenda, occupied, has_launched: false, work: 0, landings: 0, budget }
+        Self { roster, agenda, occupied, newly_occupied: 0, work: 0, landings: 0, budget }
     }
 
     /// Leaves the tiles whatever the ships do not take.
@@ -57,7 +57,10 @@ impl Fleet {
     }
 
     /// Adds a ship to the fleet if it can fly. The caller takes its cells off the tiles.
-    pub(super) fn launch(&mut self, sighting: Sighting, field: &Field) -> bool {
+    pub(super) fn launch(&mut self, sighting: Sighting, field: &mut Field) -> bool {
+        if self.roster.len() == 0 {
+            self.survey(field);
+        }
         let (now, roster) = (self.roster.time, &mut self.roster);
         let voyage = roster.voyage_of(sighting);
         let course = roster.course(voyage);
@@ -69,7 +72,7 @@ impl Fleet {
         if can_fly {
             let id = roster.add(Ship { voyage, meeting: now, inspection: now, watch: () });
             self.agenda.add(id, now, now);
-            self.has_launched = true;
+            self.share_budget(field);
         }
         can_fly
     }
@@ -79,7 +82,30 @@ impl Fleet {
         self.roster.time += Time::from(generations);
         if self.roster.len() > 0 {
             field.take_newly_occupied(|district| self.occupy(district));
+            if self.newly_occupied > field.map.len() + 64 {
+                self.survey(field);
+            }
         }
+    }
+
+    fn survey(&mut self, field: &mut Field) {
+        (self.occupied, self.newly_occupied) = Default::default();
+        for district in Vec::from_iter(field.map.districts()) {
+            if !field.watch_if_vacant(district) {
+                self.occupied.insert(district.course(), district);
+            }
+        }
+        self.work += field.map.len() as u64;
+    }
+
+    /// When a ship comes to an occupied district. Those that it is at are looked at afresh.
+    fn arrival(&mut self, course: Course, field: &mut Field) -> Time {
+        let (now, mut near) = (self.roster.time, Vec::new());
+        self.occupied.near(course.zone_at(now).inflated(MARGIN.into()), now, |it| near.push(it));
+        for district in near.into_iter().filter(|&district| field.watch_if_vacant(district)) {
+            self.occupied.remove(district.course(), district);
+        }
+        self.occupied.first_meeting(course, now)
     }
 
     /// Until this time no ship needs a look. It holds after a whole patrol.
@@ -95,21 +121,16 @@ impl Fleet {
         most: usize,
     ) -> Result<bool> {
         let (now, end) = (self.roster.time, self.roster.time + Time::from(generations));
-        if std::mem::take(&mut self.has_launched) {
-            self.occupied = Traffic::default();
-            field.survey(|district| _ = self.occupied.insert(district.course(), ()));
-            self.work += field.map.len() as u64;
-            self.share_budget(field);
-        }
         for _ in 0..most {
             let Some(id) = self.agenda.take(now, generations as usize) else { return Ok(true) };
             let Some(ship) = self.roster.get(id).filter(|ship| ship.due() < end) else { continue };
             let course = self.roster.course(ship.voyage);
             let exit = course.times_near(Course::still(AIRSPACE), now..=FOREVER);
             let meeting = self.roster.traffic.first_meeting(course, now);
+            let inspection = self.arrival(course, field);
             let ship = self.roster.get_mut(id);
             ship.meeting = meeting.min(exit.map_or(now, |times| *times.end()));
-            ship.inspection = self.occupied.first_meeting(course, now);
+            ship.inspection = inspection;
             self.work += 2 * SEARCH_COST;
             if ship.due() < end {
                 self.land(id, field).inspect_err(|_| self.agenda.add(id, now, now))?;
@@ -136,6 +157,7 @@ impl Fleet {
         let zone = patch.zone();
         self.roster.remove(id);
         zone.into_iter().for_each(|zone| self.occupy_under(zone));
+        self.share_budget(field);
         self.work += LANDING_COST;
         self.landings += LANDING_COST;
         Ok(())
@@ -147,7 +169,8 @@ impl Fleet {
     }
 
     fn occupy(&mut self, district: District) {
-        if self.occupied.insert(district.course(), ()) {
+        if self.occupied.insert(district.course(), district) {
+            self.newly_occupied += 1;
             let arrival = |_: &_, _: &_, arrival| Some(arrival);
             self.work +=
                 SEARCH_COST + self.agenda.recall(&mut self.roster, district.course(), arrival);

@@ -33,7 +33,7 @@ impl Field {
 
     fn check_map(&self) {
         let map = &self.map;
-        let listed = map.districts().flat_map(|(_, tiles)| tiles.to_vec());
+        let listed = map.districts().flat_map(|district| map.residents(district).concat());
         assert_eq!(listed.filter(|&tile| tile != TileId::ABSENT).count(), map.len());
         for (tile, position) in map.iter() {
             assert_eq!(map.get(position), Some(tile));

@@ -71,15 +71,15 @@ impl TileMap {
 
     pub(super) fn get(&self, position: Position) -> Option<TileId> {
         let (district, [column, row]) = District::of(position);
-        Some(self.residents(district)?[row][column]).filter(|&tile| tile != TileId::ABSENT)
+        Some(self.residents(district)[row][column]).filter(|&tile| tile != TileId::ABSENT)
     }
 
-    pub(super) fn residents(&self, district: District) -> Option<&Residents> {
-        self.districts.get(&district)
+    pub(super) fn residents(&self, district: District) -> &Residents {
+        self.districts.get(&district).unwrap_or(&[[TileId::ABSENT; _]; _])
     }
 
-    pub(super) fn districts(&self) -> impl Iterator<Item = (District, &[TileId])> {
-        self.districts.iter().map(|(&district, tiles)| (district, tiles.as_flattened()))
+    pub(super) fn districts(&self) -> impl Iterator<Item = District> {
+        self.districts.keys().copied()
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (TileId, Position)> {

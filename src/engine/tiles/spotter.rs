@@ -90,8 +90,7 @@ impl Spotter {
         self.waste += (field.visits - self.probes.0) * hits / looks.max(1);
         self.pause = if hits > 0 { *PAUSES.start() } else { (2 * self.pause).min(*PAUSES.end()) };
         self.probes = (field.visits, field.visits + self.pause * (self.work - work).max(LOOK_COST));
-        let cost = busy as u64 * LOOK_COST + field.map.len() as u64;
-        if hits > 0 && self.waste > cost + CAUTION * fleet.landings {
+        if hits > 0 && self.waste > busy as u64 * LOOK_COST + CAUTION * fleet.landings {
             self.pending.extend(field.visited());
             (self.waste, fleet.landings) = (0, 0);
         }

@@ -16,21 +16,18 @@ impl Field {
     }
 
     pub(super) fn has_ash_in(&self, district: District) -> bool {
-        let tiles = self.map.residents(district).map_or(&[][..], |it| it.as_flattened());
-        tiles.iter().any(|&tile| self.is_settled(tile))
+        self.map.residents(district).as_flattened().iter().any(|&tile| self.is_settled(tile))
     }
 
-    /// Visits the districts that are occupied, and watches the tiles of the others.
-    pub(super) fn survey(&mut self, mut visit: impl FnMut(District)) {
-        for (district, tiles) in self.map.districts() {
-            let is_occupied =
-                |&tile: &TileId| !self.plane()[tile.slot()].is_empty() || self.is_settled(tile);
-            if tiles.iter().any(is_occupied) {
-                visit(district);
-            } else {
-                tiles.iter().for_each(|&tile| self.watched.insert(tile));
-            }
+    /// Watches the tiles of a district if none has live cells, and returns whether that is so.
+    pub(super) fn watch_if_vacant(&mut self, district: District) -> bool {
+        let tiles = *self.map.residents(district);
+        let is_vacant = |&it: &TileId| self.plane()[it.slot()].is_empty() && !self.is_settled(it);
+        let is_vacant = tiles.as_flattened().iter().all(is_vacant);
+        if is_vacant {
+            tiles.as_flattened().iter().for_each(|&tile| self.watched.insert(tile));
         }
+        is_vacant
     }
 
     /// Stops watching the tiles that the last step gave live cells, and visits their districts.

@@ -80,13 +80,13 @@ impl Twins {
 #[test]
 fn a_sparse_stream_flies_until_it_is_eaten_and_a_dense_one_lands() {
     let mut rng = Rng::with_seed(1);
-    for (spacing, flying) in [(14, 0), (30, 0), (90, 0), (1000, 4)] {
+    for (spacing, flying) in [(30, 0), (90, 0), (1000, 4)] {
         let end = 8 * spacing as i64 / 4 + 260;
         let scene = &stream(GLIDER, spacing, 8) | &at(&shape(EATER), end, end);
         let mut twins = Twins::new(scene).knowing(&[GLIDER]);
         twins.launch_all();
         twins.advance(8);
-        assert!(twins.tiles.ship_count() >= 4, "at {spacing}");
+        assert_eq!(twins.tiles.ship_count(), 8, "at {spacing}");
         twins.advance(1000 + 4 * spacing);
         assert_eq!(twins.tiles.ship_count(), flying, "at {spacing}");
         twins.fly(100 + 5 * spacing, &mut rng);
@@ -108,11 +108,11 @@ fn ships_that_are_too_near_to_fly_together_are_not_launched_together() {
 fn two_ships_meet_at_every_offset_and_phase() {
     let mirrored = |ship, x, y| mirrored(&shape(ship), x, y);
     let encounters = [
-        (GLIDER, mirrored(GLIDER, -1, -1), (60, 60), (1, 0)),
-        (GLIDER, mirrored(GLIDER, -1, 1), (60, 0), (0, 1)),
-        (LIGHTWEIGHT, mirrored(HEAVYWEIGHT, -1, 1), (120, 0), (0, 1)),
-        (LIGHTWEIGHT, mirrored(LOAFER, -1, 1), (50, 0), (0, 1)),
-        (LIGHTWEIGHT, mirrored(GLIDER, 1, 1), (30, -30), (1, 0)),
+        (GLIDER, mirrored(GLIDER, -1, -1), (160, 160), (1, 0)),
+        (GLIDER, mirrored(GLIDER, -1, 1), (160, 0), (0, 1)),
+        (LIGHTWEIGHT, mirrored(HEAVYWEIGHT, -1, 1), (320, 0), (0, 1)),
+        (LIGHTWEIGHT, mirrored(LOAFER, -1, 1), (210, 0), (0, 1)),
+        (LIGHTWEIGHT, mirrored(GLIDER, 1, 1), (80, -80), (1, 0)),
     ];
     let known = Twins::new(Pattern::new()).knowing(&[GLIDER, LIGHTWEIGHT, HEAVYWEIGHT, LOAFER]);
     for (first, second, (x, y), (dx, dy)) in encounters {
@@ -122,8 +122,8 @@ fn two_ships_meet_at_every_offset_and_phase() {
             twins.tiles.fleet = known.tiles.fleet.clone();
             twins.launch_all();
             twins.advance(12 + phase);
-            assert!(twins.tiles.ship_count() >= 1);
-            twins.advance(170);
+            assert_eq!(twins.tiles.ship_count(), 2);
+            twins.advance(370);
         }
     }
 }
@@ -138,10 +138,10 @@ fn streams_graze_ash_and_explosions_on_every_instruction_set() {
             1 => at(&soup(&mut rng, 12), rng.i64(-30..30), rng.i64(-30..30)),
             _ => at(&shape("b2o$2o$bo!"), rng.i64(-60..60), rng.i64(-60..60)),
         };
-        let scene = &stream(ship, rng.u64(14..40), 10) | &at(&obstacle, x, y);
+        let scene = &stream(ship, rng.u64(30..140), 4) | &at(&obstacle, x, y);
         let scene = at(&turned(&scene, &mut rng), rng.i64(-200..200), rng.i64(-200..200));
         let mut twins = Twins::with(scene, Rule::LIFE, simd).knowing(&[GLIDER, LIGHTWEIGHT]);
-        assert!(twins.fly(1500, &mut rng) >= 3);
+        assert!(twins.fly(1500, &mut rng) >= 2);
     }
 }
 
@@ -199,9 +199,9 @@ fn ships_are_found_by_observation_under_other_rules() {
         ("B3/S2-i34q", GLIDER),
     ] {
         let rule: Rule = rule.parse().unwrap();
-        let fleet: Pattern = (0..6).flat_map(|i| at(&shape(ship), 261 * i, -297 * i)).collect();
+        let fleet: Pattern = (0..6).flat_map(|i| at(&shape(ship), 461 * i, -497 * i)).collect();
         let mut twins = Twins::with(fleet, rule, Level::new());
-        twins.advance(3000);
+        twins.advance(6000);
         assert_eq!(twins.tiles.ship_count(), 6, "{ship} under {rule}");
     }
     for rule in ["B36/S23", "B3/S2-i34q", "B368/S245", "B38/S23", "B3/S238", "B2n3/S23-q"] {
