@@ -50,10 +50,11 @@ impl Course {
         Self { hull: self.hull.moved(by), ..self }
     }
 
-    /// The smallest square of side 5, 9, 17, … that starts at the same corner and holds this one.
+    /// The smallest square of side 5, 9, 17, 25, … that starts at the same corner and holds this one.
     /// Squares of few sizes can be sorted by their corners alone.
     pub(crate) fn standard(self) -> Self {
-        let extent = ((self.hull.side() - 1).max(4) as u128).next_power_of_two() as i128;
+        let extent = (self.hull.side() - 1).max(4) as u128;
+        let extent = extent.next_power_of_two().min(extent.next_multiple_of(8)) as i128;
         let min = self.hull.min;
         Self { hull: Zone { min, max: (min.0 + extent, min.1 + extent) }, ..self }
     }

@@ -38,13 +38,12 @@ impl<Id: Copy + Ord + Default> Traffic<Id> {
 
     /// Returns whether the course is new.
     pub(crate) fn insert(&mut self, course: Course, id: Id) -> bool {
-        let mut is_new = true;
-        for view in &mut self.formation_for(course).views {
+        self.formation_for(course).views.iter_mut().all(|view| {
             let entry = view.direction.entry(course.hull.min, id);
-            is_new = view.entries.insert(entry);
+            let is_new = view.entries.insert(entry);
             view.counts[band_of(entry.lane)] += u32::from(is_new);
-        }
-        is_new
+            is_new
+        })
     }
 
     pub(crate) fn remove(&mut self, course: Course, id: Id) {

@@ -24,7 +24,7 @@ const TRIAL_COST: u64 = 100;
 const LAUNCH_COST: u64 = 100;
 
 /// After ships have landed, a round waits for the waste to be so many times their cost.
-const CAUTION: u64 = 16;
+const CAUTION: u64 = 2;
 
 /// A ship is not worth launching if it would come to ash within so many generations.
 const ROOM: Time = 960;

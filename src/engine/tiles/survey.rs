@@ -30,15 +30,17 @@ impl Field {
         is_vacant
     }
 
-    /// Stops watching the tiles that the last step gave live cells, and visits their districts.
+    /// Visits the districts where the last step gave a watched tile live cells, and stops watching.
     pub(super) fn take_newly_occupied(&mut self, mut visit: impl FnMut(District)) {
         for &group in &self.queue {
             for tile in self.watched.among(group).tiles() {
                 if !self.plane()[tile.slot()].is_empty()
                     && let Some(position) = self.map.positions[tile.slot()]
                 {
-                    self.watched.remove(tile);
-                    visit(District::of(position).0);
+                    let (district, _) = District::of(position);
+                    let tiles = self.map.residents(district).as_flattened();
+                    tiles.iter().for_each(|&tile| self.watched.remove(tile));
+                    visit(district);
                 }
             }
         }
