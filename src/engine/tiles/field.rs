@@ -18,6 +18,7 @@
 use fearless_simd::Level;
 
 use super::axis::Axis;
+use super::district::District;
 use super::layout::{MARGIN, Phase, Position, Sides, TileId};
 use super::map::TileMap;
 use super::set::{Group, TileSet};
@@ -46,7 +47,7 @@ pub(crate) struct Field {
     /// they must be worked out again in the step after next.
     pub(super) edited: TileSet,
     has_edits: bool,
-    /// Tiles whose first live cells the ships must hear of. That includes all new ones.
+    /// Tiles whose first live cells the ships must hear of.
     pub(super) watched: TileSet,
     /// The tiles that the last step visited.
     pub(super) queue: Vec<Group>,
@@ -207,11 +208,18 @@ impl Field {
         if let Some(tile) = self.map.get(position) {
             return Ok(tile);
         }
+        // A district with a tile that is not watched is known to be occupied.
+        let others = self.map.residents(District::of(position).0).as_flattened();
+        let is_watched = others.iter().all(|&it| it == TileId::ABSENT || self.watched.contains(it));
         let tile = self.map.insert(position)?;
         for set in [&mut self.awake, &mut self.edited, &mut self.watched] {
             set.fit(self.map.positions.len());
         }
-        self.watched.insert(tile);
+        if is_watched {
+            self.watched.insert(tile)
+        } else {
+            self.watched.remove(tile)
+        }
         self.near_the_end_of_i64 |=
             [position.x, position.y].into_iter().any(Axis::is_near_the_end_of_i64);
         Ok(tile)

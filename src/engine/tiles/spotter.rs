@@ -27,7 +27,7 @@ const LAUNCH_COST: u64 = 100;
 const CAUTION: u64 = 2;
 
 /// A ship is not worth launching if it would come to ash within so many generations.
-const ROOM: Time = 960;
+const ROOM: Time = 384;
 
 /// A probe looks at every so many busy tiles, up to a limit.
 const PROBE_STRIDE: usize = 4;
@@ -43,7 +43,8 @@ const PAUSES: RangeInclusive<u64> = 6..=48;
 const CUT_DEPTH: usize = 7;
 
 /// The most looks between two trials of unknown cells. Each trial in vain makes them rarer.
-const MOST_LOOKS_PER_TRIAL: u32 = 128;
+const MOST_LOOKS_PER_TRIAL: u32 = 512;
+const SMALL_IN_LOOKS: u32 = 24;
 
 #[derive(Clone, Default)]
 pub(super) struct Spotter {
@@ -80,9 +81,9 @@ impl Spotter {
         for tile in tiles.collect::<Vec<_>>() {
             if let Some((frame, corner)) = field.frame_from(tile).filter(|it| !it.0.is_empty()) {
                 looks += 1;
-                // Something small that is busy on its own is likely a ship, and worth a trial now.
+                // Something small that is busy on its own is likely a ship, and worth a trial sooner.
                 if frame.patch(corner).zone().is_some_and(|zone| zone.side() <= LONGEST_SIDE) {
-                    self.looks.0 = u32::MAX;
+                    self.looks.0 += SMALL_IN_LOOKS;
                 }
                 hits += u64::from(self.look(frame, corner, field, fleet));
             }
@@ -122,7 +123,7 @@ impl Spotter {
     /// Whether a frame has ships with room to fly, and nothing else but at its border.
     fn look(&mut self, frame: Frame, corner: Vector, field: &mut Field, fleet: &mut Fleet) -> bool {
         self.work += LOOK_COST;
-        self.looks.0 = self.looks.0.saturating_add(1);
+        self.looks.0 = self.looks.0.min(MOST_LOOKS_PER_TRIAL) + 1;
         loop {
             let catalogue = &mut fleet.roster.catalogue;
             let Err(stranger) = self.recognise(frame, catalogue) else {
