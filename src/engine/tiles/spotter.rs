@@ -37,7 +37,7 @@ const TILES_PER_PROBE: usize = 16;
 const FIRST_PROBE: u64 = 4096;
 
 /// The work between two probes, in probes. It is least after one that saw ships, and then doubles.
-const PAUSES: RangeInclusive<u64> = 6..=48;
+const PAUSES: RangeInclusive<u64> = 20..=64;
 
 /// Ships are taken only from a frame that has nothing else, but for what its border cuts through.
 const CUT_DEPTH: usize = 7;
