@@ -194,6 +194,9 @@ impl Board {
 
     /// The cells within the range of `i64`.
     pub(crate) fn to_canvas(&self, budget: Budget) -> Result<Canvas> {
+        if let (Self::Tree(life), Ok(())) = (self, self.check_within_i64()) {
+            return Canvas::of_tree(life.tree(), budget);
+        }
         let mut canvas = Canvas::new(budget);
         self.for_each_patch(|patch| canvas.draw(patch))?;
         Ok(canvas)

@@ -1,4 +1,4 @@
-//! Moving the cells between the sparse set, tiles and a tree. A move that fails loses no cell.
+//! Moving the cells between the engines. A move that fails loses no cell.
 
 use fearless_simd::Level as SimdLevel;
 use num_bigint::BigInt;

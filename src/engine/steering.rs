@@ -146,16 +146,6 @@ impl Simulation {
             _ => self.pilot.ran_on_hashlife(slice),
         }
         self.handover.record(slice.generations, on_tiles - work[2]);
-        if std::env::var_os("LOG").is_some() {
-            eprintln!(
-                "{:?} t={:.4} gens={} visits={visits} inv={investment} tiles={} mem={}M",
-                self.used.last(),
-                seconds,
-                slice.generations,
-                on_tiles - work[2],
-                self.board.memory_used() >> 20
-            );
-        }
         (slice, outcome)
     }
 
@@ -228,9 +218,6 @@ impl Gauges for Dials<'_> {
             } else if ships::starts_with_a_ship(rows, &mut kernel, simd) {
                 sample.ships += 1.0 / f64::from(SAMPLES);
             }
-        }
-        if std::env::var_os("LOG").is_some() {
-            eprintln!("{sample:?} {:?}", self.survey());
         }
         sample
     }

@@ -6,6 +6,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::auto::Familiarity;
+use super::scenes::{GLIDER, at, reflector, stream, turned};
 use super::{Board, Engine, Simulation};
 use crate::analysis::built_in;
 use crate::error::Error;
@@ -13,6 +14,7 @@ use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::platform::{Brake, Budget};
 use crate::rule::Rule;
+use crate::universe::{Options, Universe};
 
 fn advance(simulation: &mut Simulation, generations: u64, pause: Duration) {
     let mut remaining = BigUint::from(generations);
@@ -128,4 +130,42 @@ fn a_move_to_tiles_stops_at_a_deadline_only_once() {
     simulation.prepare(late).unwrap();
     assert!(matches!(simulation.board, Board::Tiles(_)));
     assert_eq!(cells(&simulation).population(), 40_000);
+}
+
+/// Reflectors with their streams, no two of which lie alike on the leaves of a tree.
+fn circuits(options: Options) -> Universe {
+    let mut rng = fastrand::Rng::with_seed(5);
+    let circuit = |i| {
+        let circuit = &stream(GLIDER, rng.u64(50..100), 8) | &reflector(rng.i64(300..400));
+        at(&turned(&circuit, &mut rng), 10_001 * i, rng.i64(-99..99))
+    };
+    Universe::new_with((0..12).flat_map(circuit).collect(), Rule::LIFE, options).unwrap()
+}
+
+#[test]
+fn auto_takes_a_circuit_straight_to_signals() {
+    let [mut auto, mut reference] =
+        [Engine::Auto, Engine::HashLife].map(|engine| circuits(Options::new().engine(engine)));
+    auto.advance(3_000).unwrap();
+    reference.advance(3_000).unwrap();
+    assert_eq!(auto.engines_used()[0], Engine::Signals);
+    assert_eq!(auto.to_pattern().unwrap(), reference.to_pattern().unwrap());
+}
+
+#[test]
+fn circuits_are_edited_in_mid_run_under_any_budget() {
+    let digests =
+        [(Engine::HashLife, 1 << 30), (Engine::Signals, 1 << 30), (Engine::Signals, 400_000)].map(
+            |(engine, memory)| {
+                let mut universe = circuits(Options::new().engine(engine).memory(memory));
+                for turn in 0..8 {
+                    universe.advance(333).unwrap();
+                    let cell = universe.to_pattern().unwrap().iter().min().unwrap();
+                    universe.set((cell.x + turn % 2, cell.y), turn % 2 == 1).unwrap();
+                }
+                assert_eq!(universe.engines_used()[0], engine);
+                universe.digest().unwrap()
+            },
+        );
+    assert_eq!(digests, [digests[0]; 3]);
 }

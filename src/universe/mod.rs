@@ -153,7 +153,7 @@ impl Universe {
     ///
     /// # Errors
     ///
-    /// [`Error::BoundedHashLife`] or [`Error::OutOfMemory`].
+    /// [`Error::OutOfMemory`], or as [`set_engine`](Self::set_engine) if the engine cannot run it.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         let is_change = rule != self.rule();
         self.simulation.set_rule(rule)?;
@@ -178,8 +178,8 @@ impl Universe {
     ///
     /// # Errors
     ///
-    /// [`Error::BoundedHashLife`], or [`Error::CoordinateOverflow`] if the cells lie beyond the
-    /// engine's reach.
+    /// [`Error::BoundedHashLife`] or [`Error::Rule`] if the engine cannot run the rule,
+    /// or [`Error::CoordinateOverflow`] if the cells lie beyond its reach.
     pub fn set_engine(&mut self, engine: Engine) -> Result<()> {
         self.simulation.choose(engine)
     }

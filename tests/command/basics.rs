@@ -126,6 +126,17 @@ fn bench_repeats_short_runs_of_the_chosen_engines() {
 }
 
 #[test]
+fn signals_run_and_are_timed_when_named() {
+    let report = Folder::new().json("run glider -g 1e18 --engine signals");
+    assert_eq!((&report["engines"], &report["population"]), (&json!(["signals"]), &json!("5")));
+    let report = Folder::new().json("bench acorn -g 300 --engine signals,sparse");
+    assert_eq!(
+        (&report["engines"][1]["engine"], &report["agree"]),
+        (&json!("signals"), &json!(true))
+    );
+}
+
+#[test]
 fn bench_does_not_repeat_a_run_that_was_cut_short() {
     let report = Folder::new().json("bench acorn -g 1e12 --engine sparse --time-limit 1ms");
     let engine = &report["engines"][0];

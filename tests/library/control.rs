@@ -47,7 +47,7 @@ fn many_short_deadlines_add_up_to_the_whole_run() {
         while universe.run_to(&ten_to(3), &mut soon()).unwrap() == Stop::Deadline {}
         universe.digest().unwrap()
     });
-    assert_eq!(digests, [digests[0]; 4]);
+    assert_eq!(digests, [digests[0]; ENGINES.len()]);
 }
 
 #[test]

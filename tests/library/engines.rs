@@ -225,7 +225,7 @@ fn only_hashlife_and_auto_go_beyond_i64() {
         let start = moved("glider", i64::MAX - 12, 0);
         let mut glider = on(engine, start.clone());
         let outcome = glider.advance(400);
-        if matches!(engine, Engine::Sparse | Engine::Tiles) {
+        if !matches!(engine, Engine::HashLife | Engine::Auto) {
             assert!(matches!(outcome, Err(Error::CoordinateOverflow)));
             let reached = glider.generation().try_into().unwrap();
             assert_eq!(glider.to_pattern().unwrap(), stepped(start, Rule::LIFE, reached));
@@ -258,7 +258,7 @@ fn ships_in_flight_survive_edits_snapshots_and_a_change_of_rule() {
         stream.extend(&moved("glider", place, place));
     }
     let [mut flying, mut reference] =
-        [Engine::Tiles, Engine::HashLife].map(|engine| on(engine, stream.clone()));
+        [Engine::Signals, Engine::HashLife].map(|engine| on(engine, stream.clone()));
     let debris = soup(1, 16);
     for (stage, generations) in [1001, 602, 700, 555].into_iter().enumerate() {
         for universe in [&mut flying, &mut reference] {

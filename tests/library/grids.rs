@@ -136,6 +136,8 @@ fn what_cannot_know_the_background_refuses_by_name() {
     let refusals = [
         cells.step_with(&strobing).unwrap_err(),
         Universe::new(cells.clone(), strobing).set_engine(Engine::HashLife).unwrap_err(),
+        Universe::new(cells.clone(), strobing).set_engine(Engine::Signals).unwrap_err(),
+        Universe::new(cells.clone(), rule("B03/S23:T9,9")).set_engine(Engine::Signals).unwrap_err(),
         grid::advance_rows([[1u8]], strobing, 1).next().unwrap().unwrap_err(),
     ];
     assert!(refusals.iter().all(|it| it.to_string().contains("B03/S23")), "{refusals:?}");

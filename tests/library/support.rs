@@ -3,7 +3,8 @@
 use lifeplane::{BigUint, Engine, Format, Options, Pattern, Rule, Universe, catalog};
 use proptest::test_runner::{Config, RngSeed};
 
-pub const ENGINES: [Engine; 4] = [Engine::Sparse, Engine::Tiles, Engine::HashLife, Engine::Auto];
+pub const ENGINES: [Engine; 5] =
+    [Engine::Sparse, Engine::Tiles, Engine::HashLife, Engine::Signals, Engine::Auto];
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> Config {

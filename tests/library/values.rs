@@ -87,7 +87,7 @@ fn symmetries_compose_and_invert() {
 
 #[test]
 fn engines_are_parsed_by_name() {
-    for engine in [Engine::Auto, Engine::Sparse, Engine::Tiles, Engine::HashLife] {
+    for engine in crate::support::ENGINES {
         assert_eq!(engine.to_string().to_uppercase().parse::<Engine>().unwrap(), engine);
     }
     assert!(matches!("quick".parse::<Engine>(), Err(Error::UnknownEngine(_))));

@@ -16,7 +16,7 @@ use crate::{count, failure};
 const MOST_RUNS: usize = 25;
 const ENOUGH_TIME: Duration = Duration::from_secs(1);
 
-/// Time every engine on a pattern, and check that they agree
+/// Time the engines on a pattern, and check that they agree
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lifeplane bench acorn -g 10000")]
 pub struct Args {
@@ -27,8 +27,9 @@ pub struct Args {
     #[arg(short, long, value_name = "N", value_parser = count::parse, allow_hyphen_values = true)]
     generations: BigUint,
 
-    /// Time only these engines; repeat the flag or separate them with commas [default: all]
+    /// Time these engines; repeat the flag or separate them with commas
     #[arg(long = "engine", value_name = "ENGINE", value_delimiter = ',', value_parser = engine_parser(), ignore_case = true)]
+    #[arg(default_value = "sparse,tiles,hashlife,auto")]
     engines: Vec<Engine>,
 
     /// Stop each engine after this long
@@ -108,9 +109,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// The engines take turns, so that a busy spell on the machine slows them all alike.
 fn run_trials(start: &Universe, args: &Args) -> Vec<Trial> {
-    let chosen = ENGINES
-        .into_iter()
-        .filter(|engine| args.engines.is_empty() || args.engines.contains(engine));
+    let chosen = ENGINES.into_iter().filter(|engine| args.engines.contains(engine));
     let mut trials: Vec<Trial> = chosen.map(|engine| Trial::run(start, engine, args)).collect();
     for _ in 1..MOST_RUNS {
         for trial in trials.iter_mut().filter(|trial| trial.is_worth_repeating(args)) {

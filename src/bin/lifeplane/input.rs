@@ -11,7 +11,8 @@ use lifeplane::{Engine, Error, Limit, Options, Pattern, Rule, Universe};
 use crate::failure::wrong_usage;
 use crate::{standard, stopping, text};
 
-pub const ENGINES: [Engine; 4] = [Engine::Sparse, Engine::Tiles, Engine::HashLife, Engine::Auto];
+pub const ENGINES: [Engine; 5] =
+    [Engine::Sparse, Engine::Tiles, Engine::HashLife, Engine::Signals, Engine::Auto];
 
 #[derive(clap::Args)]
 pub struct Input {

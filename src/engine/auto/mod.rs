@@ -17,8 +17,11 @@
 //!
 //! A losing turn also ends when its memory outgrows an *allowance*, and its memos are then dropped.
 //!
-//! A *stream machine* is mostly ships in flight. Tiles move those by arithmetic, while HashLife
+//! A *stream machine* is mostly ships in flight. Signals move those by arithmetic, while HashLife
 //! does badly on irregular streams, so it gets a smaller share and nothing for familiarity.
+//!
+//! Signals count as tiles here: both have a steady speed, which HashLife must beat. The pilot says
+//! when they look promising, and `handover` what may be risked on them.
 //!
 //! ```text
 //!   NotStarted ── a regular tree ──► FirstTurn ── streams ──► OnProbation
@@ -27,7 +30,7 @@
 //!       ▼                                ▼        overdrawn
 //!    OnTiles ── the offer doubles ──► OnHashLife ───────────► TakingOff
 //!       ▲                                                         │
-//!       └──────────────── the ships are launched ─────────────────┘
+//!       └─────────────────── the speed is known ──────────────────┘
 //! ```
 //!
 //! Nothing here reads a clock or holds a cell: `report` is all that the pilot is told, `estimate`

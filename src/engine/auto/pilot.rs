@@ -16,10 +16,13 @@ const LEAST_CREDIT: f64 = 8.0;
 const PROBATION: f64 = 0.25;
 const SHORTEST_PROBATION: f64 = 0.008;
 
-/// The first so many generations of a stream machine on tiles cost far more than the rest.
+/// The first so many generations of a stream machine cost far more than the rest.
 const TAKE_OFF: f64 = 1024.0;
 
+/// Signals are worth a try once this share of the busy tiles is familiar. Ash alone gives half.
 const FAMILIAR: f64 = 0.6;
+
+/// They go first on a tree of which this share is still or in flight.
 const CIRCUIT: f64 = 0.55;
 
 /// A turn needs this many times the credit of the last, so all the failures cost little more than
@@ -56,7 +59,7 @@ enum State {
     FirstTurn(Turn),
     /// A tree of streams has a short turn, which cannot be lengthened by the cost of leaving.
     OnProbation(Turn),
-    /// Tiles are launching ships, so their speed is not yet known.
+    /// The cells have just moved, so their speed is not yet known.
     TakingOff {
         last_turn: Turn,
         generations: f64,
@@ -204,7 +207,7 @@ impl Pilot {
         }
     }
 
-    /// Looks for streams, as soon as the run is long enough for tiles to launch them.
+    /// Looks for streams, as soon as the run is long enough for those to fly.
     fn first_turn(&mut self, turn: Turn, horizon: f64, cells: &impl Gauges) -> (State, Decision) {
         if horizon < TAKE_OFF {
             return match self.on_hashlife(turn, horizon, cells) {

@@ -21,13 +21,13 @@ pub(crate) struct Slice {
     pub(crate) generations: f64,
 }
 
-/// A slice on tiles, and the pattern at the end of it.
+/// A slice on tiles or signals, and the pattern at the end of it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TilesReport {
     pub(crate) slice: Slice,
     /// The work of the slice, in visits to a tile.
     pub(crate) visits: f64,
-    /// Further work, which went on launching ships and need not be repeated.
+    /// Further work, which went on ships or new tracks, and need not be repeated.
     pub(crate) investment: f64,
     /// Tiles and ships together.
     pub(crate) tiles: usize,
@@ -51,7 +51,7 @@ impl TilesReport {
 pub(super) enum Character {
     #[default]
     Ordinary,
-    /// Mostly ships in flight, which suit tiles and, unless evenly spaced, not HashLife.
+    /// Mostly ships in flight, which suit signals and, unless evenly spaced, not HashLife.
     StreamMachine,
 }
 

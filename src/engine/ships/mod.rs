@@ -7,7 +7,9 @@ mod ship;
 mod trial;
 
 pub(crate) use self::agenda::Agenda;
-pub(crate) use self::catalogue::{Catalogue, KindId, LONGEST_SIDE, Sighting, Voyage};
+pub(crate) use self::catalogue::{
+    Catalogue, KindId, LONGEST_PERIOD, LONGEST_SIDE, Sighting, Voyage,
+};
 pub(crate) use self::roster::Roster;
 pub(crate) use self::ship::{Ship, ShipId};
 pub(crate) use self::trial::{likely_ship, likely_ships, starts_with_a_ship};

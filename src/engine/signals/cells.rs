@@ -80,7 +80,7 @@ impl Signals {
         self.work_on_tiles = self.work() + SEARCH_COST * self.roster.len() as u64;
         for cells in others {
             let state = self.memo.intern(&cells, &self.roster.catalogue);
-            self.start_or_fly(state, None);
+            self.start_or_fly(state, None, None);
             goes_on(&mut self)?;
         }
         Some(self)
@@ -146,7 +146,7 @@ impl Signals {
                 let differences = square
                     .visitors
                     .iter()
-                    .map(|&(id, _)| self.memo.cells_at(self.moment(self.signal(id))).frame(corner));
+                    .map(|it| self.memo.cells_at(self.moment(self.signal(it.id))).frame(corner));
                 let cells = differences.fold(self.background.frame(corner), |cells, it| cells ^ it);
                 if !cells.is_empty() {
                     visit(cells.patch(corner))?;

@@ -61,7 +61,8 @@ impl Signals {
             let is_in_the_roster = signal.ship.is_some();
             for Cell { x, y } in around(&cells, 1) {
                 let square = self.squares.get((x >> SQUARE_BITS, y >> SQUARE_BITS)).unwrap();
-                let (_, blocks) = square.visitors.iter().find(|it| it.0 == SignalId(id)).unwrap();
+                let blocks =
+                    square.visitors.iter().find(|it| it.id == SignalId(id)).unwrap().blocks;
                 assert_eq!(blocks >> (8 * (y >> 3 & 7) + (x >> 3 & 7)) & 1, 1);
                 assert!(square.is_hot || is_in_the_roster);
             }

@@ -1,8 +1,10 @@
 //! All that is remembered: the states that signals have had, their tracks, and how those meet.
 
+use std::hash::BuildHasher;
 use std::ops::{Index, IndexMut, Range};
 
 use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 use super::bitmap::{Bitmap, Stored, Words};
 use super::squares::{Blocks, SquareId};
@@ -44,6 +46,12 @@ pub(super) enum Kind {
     Reaction,
 }
 
+impl Kind {
+    pub(super) fn ship(self) -> Option<KindId> {
+        if let Self::Leg(ship) = self { Some(ship) } else { None }
+    }
+}
+
 /// What a state does if no other signal touches it.
 #[derive(Clone)]
 pub(super) struct Track {
@@ -63,7 +71,7 @@ pub(super) struct Track {
 
 impl Track {
     pub(super) fn is_leg(&self) -> bool {
-        matches!(self.kind, Kind::Leg(_))
+        self.kind.ship().is_some()
     }
 
     pub(super) fn is_endless(&self) -> bool {
@@ -126,7 +134,7 @@ impl Memo {
             + size_of_val(&*self.states)
             + size_of_val(&*self.tracks)
             // Each square lists its tracks too.
-            + size_of_val(&*self.footprints) * 3 / 2
+            + size_of_val(&*self.footprints) * 2
             + size_of_val(&*self.successors);
         let tables = self.index.allocation_size()
             + self.contacts.allocation_size()
@@ -269,10 +277,7 @@ impl Memo {
 }
 
 fn hash_of(cells: &Bitmap<'_>) -> u64 {
-    std::hash::BuildHasher::hash_one(
-        &rustc_hash::FxBuildHasher,
-        (cells.zone.min, cells.shape_hash()),
-    )
+    FxBuildHasher.hash_one((cells.zone.min, cells.shape_hash()))
 }
 
 /// Adds items to a list, and returns where they are.

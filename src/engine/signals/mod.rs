@@ -1,4 +1,43 @@
 //! The signal engine, which remembers reactions.
+//!
+//! **The idea.** A machine of stable circuits is mostly still. Small disturbances pass through it,
+//! and each does just what an earlier one did in the same place. So the board is held as a
+//! *background*, which stays as it is, and *signals*: small sets of cells in which the board differs
+//! from the background. A glider is a signal, and so is the flicker of a reflector that takes one.
+//!
+//! What a signal would do on its own is worked out once, and kept as a *track*: a bitmap for each of
+//! some dozens of generations, and the *states* that it ends as. A state is a difference in its
+//! place, and has one track. A signal that is on a track costs nothing until that ends or it touches
+//! another, so time goes from one such *event* to the next. Two that touch *merge* into one.
+//!
+//! A track on which the signal is just a ship is a *leg*. In open space a ship needs no tracks at
+//! all. It *flies* by arithmetic, and *lands* on a leg before it comes to anything. A signal that
+//! has long been still is *folded* into the background.
+//!
+//! **Why it is exact.** A cell's next state depends on its neighbourhood. If no signal has a cell
+//! there, it stays as the background has it. If one does, it does what that signal's track says.
+//! So all is right as long as no neighbourhood has cells of two signals, which is to say that they
+//! *touch*, and as long as each track fits the background. These conditions see to that:
+//!
+//! 1. *Tracks.* The plane is divided into squares, which list the signals whose tracks pass through
+//!    them. A signal that starts a track compares it with theirs, for as long as both last, and
+//!    posts a merge for the first generation in which they touch. So of any two tracks, the one
+//!    that starts later checks all their common time. An event is void once its signal has left the
+//!    track that it was on.
+//! 2. *Heat.* A square is *hot* if it has background, or the track of anything but a leg. A ship
+//!    flies only where it is out of reach of hot squares. Heating one recalls the ships that are
+//!    coming, and none cools while it has background or a signal.
+//! 3. *Ships.* That leaves a ship in flight only other ships to meet, in flight or on legs through
+//!    cold squares. All those are on the roster, and find each other as [`crate::flight`] explains.
+//! 4. *Folding.* A still signal's own track proves that the background stays still with it. Every
+//!    track that would have touched it is dropped, and the signals on those start afresh.
+//!
+//! Where tracks end, how signals are split and what is remembered affect only the speed. So the memo
+//! can be flushed at any time. The module `invariants` checks all this in tests.
+//!
+//! **Where it loses.** A new track costs far more than the same generations do on tiles. So the
+//! engine counts its own work and what tiles would have done, and *gives up* when it falls too far
+//! behind, or a signal gets too large. The cells then go to another engine.
 
 mod background;
 mod bitmap;
@@ -17,12 +56,12 @@ use fearless_simd::Level;
 
 use self::background::Background;
 use self::bitmap::Bitmap;
-use self::memo::{Kind, Memo, Moment, StateId, TrackId};
+use self::memo::{Kind, Memo, Moment, StateId, Track, TrackId};
 use self::recorder::Recorder;
-use self::squares::{SignalId, SquareId, Squares};
+use self::squares::{SignalId, SquareId, Squares, Visitor};
 use self::upkeep::Upkeep;
 use super::kernel::Kernel;
-use super::ships::{Agenda, Catalogue, Roster, Ship, ShipId, Voyage};
+use super::ships::{Agenda, Catalogue, KindId, LONGEST_PERIOD, Roster, Ship, ShipId, Voyage};
 use crate::flight::{Course, FOREVER, Time};
 use crate::geometry::Zone;
 use crate::platform::{Brake, Budget, ones_of};
@@ -202,8 +241,10 @@ impl Signals {
         match event {
             Event::End(ticket) if self.holds(ticket) => {
                 let Signal { track, mut ship, .. } = self.withdraw(ticket.0);
-                for at in self.memo[track].successors.clone() {
-                    self.start_or_fly(self.memo.successors[at as usize], ship.take());
+                let Track { kind, length, ref successors, .. } = self.memo[track];
+                let steady = kind.ship().filter(|_| u64::from(length) >= LONGEST_PERIOD);
+                for at in successors.clone() {
+                    self.start_or_fly(self.memo.successors[at as usize], ship.take(), steady);
                 }
             }
             Event::Merge(tickets) if tickets.iter().all(|&it| self.holds(it)) => {
@@ -213,7 +254,7 @@ impl Signals {
                     self.moment(signal)
                 });
                 let state = self.memo.union(moments, &self.roster.catalogue);
-                self.start(state, None);
+                self.start(state, None, None);
             }
             Event::Ship(id) => self.tend(id),
             Event::End(_) | Event::Merge(_) => {}
@@ -238,7 +279,8 @@ impl Signals {
     }
 
     /// Puts a signal on the track of a state. It keeps its entry in the roster if that is a leg.
-    fn start(&mut self, state: StateId, mut ship: Option<ShipId>) {
+    /// It `was` some kind of ship for the last period, or is not known to have been.
+    fn start(&mut self, state: StateId, mut ship: Option<ShipId>, was: Option<KindId>) {
         let (now, track) = (self.roster.time, self.memo[state].track);
         let track = track.unwrap_or_else(|| self.record(state));
         let id = self.free.pop().unwrap_or_else(|| {
@@ -246,7 +288,7 @@ impl Signals {
             SignalId(self.signals.len() as u32 - 1)
         });
         let is_leg = self.memo[track].is_leg();
-        let is_all_hot = self.enter(id, track, is_leg);
+        let is_all_hot = self.enter(id, track, was.filter(|_| is_leg));
         if is_leg {
             let enrol = || self.enrol(self.voyage_of(state), self.likely_landing(track));
             ship = ship.or((ship.is_none() && !is_all_hot).then(enrol));
@@ -287,20 +329,22 @@ impl Signals {
         self.work += START_COST;
     }
 
-    /// Lists a signal in the squares of its track, and notes the others whose blocks it shares.
+    /// Lists a signal in the squares of its track, and notes the others that it may touch.
     /// Returns whether all those squares are hot.
-    fn enter(&mut self, id: SignalId, track: TrackId, is_leg: bool) -> bool {
-        let mut is_all_hot = true;
+    fn enter(&mut self, id: SignalId, track: TrackId, steady: Option<KindId>) -> bool {
+        let (mut is_all_hot, is_leg) = (true, self.memo[track].is_leg());
         for &(square, blocks) in self.memo.footprint(track) {
             let square = &mut self.squares[square];
+            let may_touch = |other: &Visitor| {
+                (blocks & other.blocks != 0) & (steady.is_none() | (steady != other.steady))
+            };
             for visitors in square.visitors.chunks(64) {
-                // Which ones overlap cannot be foreseen, so they are first found without a branch.
-                let overlaps = |bits, &(_, theirs): &_| bits << 1 | u64::from(blocks & theirs != 0);
-                for at in ones_of(visitors.iter().rfold(0, overlaps)) {
-                    self.neighbours.push(visitors[at].0);
-                }
+                // Which ones do cannot be foreseen, so they are first found without a branch.
+                let bits =
+                    visitors.iter().rfold(0, |bits, it| bits << 1 | u64::from(may_touch(it)));
+                self.neighbours.extend(ones_of(bits).map(|at| visitors[at].id));
             }
-            square.visitors.push((id, blocks));
+            square.visitors.push(Visitor { id, steady, blocks });
             square.is_used |= !is_leg;
             is_all_hot &= square.is_hot;
         }
@@ -314,7 +358,7 @@ impl Signals {
         self.free.push(id);
         for &(square, _) in self.memo.footprint(signal.track) {
             let visitors = &mut self.squares[square].visitors;
-            let at = visitors.iter().position(|&(other, _)| other == id);
+            let at = visitors.iter().position(|other| other.id == id);
             visitors.swap_remove(at.expect("it entered"));
         }
         self.credit_tiles(COST_ON_TILES * u64::from(self.moment(signal).1));
@@ -334,7 +378,9 @@ impl Signals {
         let recording = self.recorder.record(&cells, &self.background, ships);
         let footprint = self.squares.under(recording.zones().map(|zone| zone.inflated(1)));
         let track = self.memo.add_track(state, recording, &footprint, ships);
-        footprint.into_iter().for_each(|(square, _)| self.squares[square].tracks.push(track));
+        for (square, blocks) in footprint {
+            self.squares[square].tracks.push((track, blocks));
+        }
         track
     }
 
@@ -344,7 +390,7 @@ impl Signals {
         self.roster.voyage_of(seen.expect("it is a ship"))
     }
 
-    fn start_or_fly(&mut self, state: StateId, ship: Option<ShipId>) {
+    fn start_or_fly(&mut self, state: StateId, ship: Option<ShipId>, was: Option<KindId>) {
         let flight = match self.memo[state].flight {
             _ if !self.memo[state].is_ship => 0,
             Some((flight, epoch)) if epoch == self.squares.epoch => flight,
@@ -355,7 +401,7 @@ impl Signals {
             }
         };
         if flight < SHORTEST_FLIGHT {
-            return self.start(state, ship);
+            return self.start(state, ship, was);
         }
         let landing = self.roster.time + Time::from(flight);
         let ship = ship.unwrap_or_else(|| self.enrol(self.voyage_of(state), landing));
@@ -440,11 +486,11 @@ impl Signals {
                 cells_of(self, ship.voyage)
             });
             let state = self.memo.intern(&a.union(&b), &self.roster.catalogue);
-            self.start(state, None);
+            self.start(state, None, None);
         } else if inspection == now {
             let ships = &self.roster.catalogue;
             let state = self.memo.intern(&Bitmap::of_ship(ships.patch_at(voyage, now)), ships);
-            self.start(state, Some(id));
+            self.start(state, Some(id), None);
         } else {
             self.agenda.add(id, self.roster.get_mut(id).due(), now);
         }

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::memo::TrackId;
+use crate::engine::ships::KindId;
 use crate::flight::{Course, Time, Traffic};
 use crate::geometry::{Vector, Zone};
 use crate::hash::HashMap;
@@ -20,17 +21,26 @@ pub(super) struct SignalId(pub(super) u32);
 /// A bit for each block of a square, row by row.
 pub(super) type Blocks = u64;
 
+/// A signal whose track passes through a square, and the blocks that it does.
+#[derive(Clone, Copy)]
+pub(super) struct Visitor {
+    pub(super) id: SignalId,
+    /// Its kind of ship, if it was that for a whole period before this track. Two such of one kind
+    /// have been through all their phases without touching, and so never will.
+    pub(super) steady: Option<KindId>,
+    pub(super) blocks: Blocks,
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Square {
-    /// The signals whose tracks pass through it, with the blocks that they do.
-    pub(super) visitors: Vec<(SignalId, Blocks)>,
+    pub(super) visitors: Vec<Visitor>,
     /// Whether ships land before they come within its reach.
     pub(super) is_hot: bool,
     /// Whether a reaction has started in it since it was last looked at.
     pub(super) is_used: bool,
     pub(super) has_background: bool,
     /// The tracks that pass through it, and perhaps some that have been dropped.
-    pub(super) tracks: Vec<TrackId>,
+    pub(super) tracks: Vec<(TrackId, Blocks)>,
     place: (i64, i64),
 }
 

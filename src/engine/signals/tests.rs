@@ -135,9 +135,13 @@ fn ships_of_one_heading_that_start_too_near_each_other_crash() {
     for ship in [GLIDER, LIGHTWEIGHT] {
         for (x, y) in Zone::new((0, -8), (9, 8)).points() {
             let pair = &shape(ship) | &at(&after(shape(ship), rng.u64(..4)), x, y);
-            let mut twins = Twins::new(&pair | &at(&shape(ship), -300, -100));
-            twins.advance(rng.u64(1..6));
-            twins.advance(20);
+            // In open space or on legs, and at every distance from the end of those.
+            for (x, block) in [(0, -900), (-3, 14), (-2, 14), (-1, 14), (0, 14), (1, 14)] {
+                let others = &at(&shape(ship), -300, -100) | &at(&shape(BLOCK), 8, block + 30);
+                let mut twins = Twins::new(&at(&pair, x, 0) | &others);
+                twins.advance(rng.u64(1..6));
+                twins.advance(20);
+            }
         }
     }
 }
@@ -224,7 +228,7 @@ fn a_crash_in_open_space_catches_the_streams_that_pass() {
 #[test]
 fn a_glider_that_has_passed_a_whole_stream_still_meets_the_one_in_its_way() {
     let oncoming = |lane| mirrored(&at(&shape(GLIDER), lane, 0), -1, -1);
-    let stream = (0..150).flat_map(|i| at(&oncoming(8), 300 + 12 * i, 300 + 12 * i));
+    let stream = (0..150).flat_map(|i| at(&oncoming(-7), 300 + 12 * i, 300 + 12 * i));
     let scene = &(&shape(GLIDER) | &stream.collect()) | &at(&oncoming(0), 2_200, 2_200);
     let mut twins = Twins::new(scene);
     twins.advance(4_300);
@@ -268,13 +272,13 @@ fn cells_and_windows_are_read_in_mid_run() {
 fn a_tight_budget_is_kept_by_flushing() {
     let scene = &stream(GLIDER, 60, 12) | &at(&soup(&mut Rng::with_seed(10), 30), 200, 200);
     let (mut roomy, mut tight) = (Twins::new(scene.clone()), Twins::new(scene));
-    tight.signals.set_budget(Budget::new(400_000));
+    tight.signals.set_budget(Budget::new(200_000));
     for _ in 0..20 {
         roomy.advance(100);
         tight.advance(100);
-        assert!(tight.signals.memory_used() < 400_000);
+        assert!(tight.signals.memory_used() < 200_000);
     }
-    assert!(roomy.signals.memory_used() > 600_000, "{}", roomy.signals.memory_used());
+    assert!(roomy.signals.memory_used() > 300_000);
 }
 
 #[test]

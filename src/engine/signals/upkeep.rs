@@ -1,5 +1,6 @@
 //! Folding leftovers into the background, cooling squares, and keeping to the memory and the credit.
 
+use super::bitmap::Bitmap;
 use super::memo::{Kind, Memo};
 use super::squares::SignalId;
 use super::{Signal, Signals};
@@ -107,11 +108,14 @@ impl Signals {
         let still = self.withdraw(id).track;
         self.background.apply(&self.memo.cells_at((still, 0)));
         let mut stranded = Vec::new();
-        for (square, _) in self.memo.footprint(still).to_vec() {
+        for (square, own) in self.memo.footprint(still).to_vec() {
             let square = &mut self.squares[square];
             square.has_background = true;
             self.work += square.tracks.len() as u64;
-            square.tracks.retain(|&track| {
+            square.tracks.retain(|&(track, blocks)| {
+                if blocks & own == 0 {
+                    return true;
+                }
                 let memo = &mut self.memo;
                 if memo.is_valid(track)
                     && memo.first_touch([(track, 0), (still, 0)], memo[track].length).is_some()
@@ -121,7 +125,7 @@ impl Signals {
                 }
                 memo.is_valid(track)
             });
-            stranded.extend(square.visitors.iter().map(|&(id, _)| id));
+            stranded.extend(square.visitors.iter().map(|it| it.id));
         }
         for id in stranded {
             if self.signals[id.0 as usize].is_some_and(|it| !self.memo.is_valid(it.track)) {
@@ -132,10 +136,10 @@ impl Signals {
         }
     }
 
-    fn restart(&mut self, cells: &super::Bitmap<'_>, signal: Signal) {
+    fn restart(&mut self, cells: &Bitmap<'_>, signal: Signal) {
         if !cells.is_empty() {
             let state = self.memo.intern(cells, &self.roster.catalogue);
-            self.start(state, signal.ship);
+            self.start(state, signal.ship, None);
         }
     }
 
