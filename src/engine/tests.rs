@@ -10,6 +10,7 @@ use super::scenes::{GLIDER, at, reflector, stream, turned};
 use super::{Board, Engine, Simulation};
 use crate::analysis::built_in;
 use crate::error::Error;
+use crate::format::Format;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
 use crate::platform::{Brake, Budget};
@@ -135,11 +136,15 @@ fn a_move_to_tiles_stops_at_a_deadline_only_once() {
 /// Reflectors with their streams, no two of which lie alike on the leaves of a tree.
 fn circuits(options: Options) -> Universe {
     let mut rng = fastrand::Rng::with_seed(5);
-    let circuit = |i| {
+    let circuit = |i: i64| {
         let circuit = &stream(GLIDER, rng.u64(50..100), 8) | &reflector(rng.i64(300..400));
         at(&turned(&circuit, &mut rng), 10_001 * i, rng.i64(-99..99))
     };
-    Universe::new_with((0..12).flat_map(circuit).collect(), Rule::LIFE, options).unwrap()
+    let mut file = Vec::new();
+    Universe::from(Pattern::from_iter((0..12).flat_map(circuit)))
+        .write(&mut file, Format::Rle)
+        .unwrap();
+    Universe::read_with(&*file, options).unwrap()
 }
 
 #[test]

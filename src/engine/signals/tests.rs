@@ -135,12 +135,28 @@ fn ships_of_one_heading_that_start_too_near_each_other_crash() {
     for ship in [GLIDER, LIGHTWEIGHT] {
         for (x, y) in Zone::new((0, -8), (9, 8)).points() {
             let pair = &shape(ship) | &at(&after(shape(ship), rng.u64(..4)), x, y);
-            // In open space or on legs, and at every distance from the end of those.
-            for (x, block) in [(0, -900), (-3, 14), (-2, 14), (-1, 14), (0, 14), (1, 14)] {
-                let others = &at(&shape(ship), -300, -100) | &at(&shape(BLOCK), 8, block + 30);
-                let mut twins = Twins::new(&at(&pair, x, 0) | &others);
+            // In open space, or on legs.
+            for block in [-900, 44] {
+                let others = &at(&shape(ship), -300, -100) | &at(&shape(BLOCK), 8, block);
+                let mut twins = Twins::new(&pair | &others);
                 twins.advance(rng.u64(1..6));
                 twins.advance(20);
+            }
+        }
+    }
+}
+
+#[test]
+fn gliders_abreast_crash_just_after_the_ends_of_their_first_legs() {
+    // They heat every square on the way, so that neither glider is in the roster.
+    let blocks = Zone::new((0, 0), (1, 1)).points();
+    let blocks: Pattern = blocks.flat_map(|(x, y)| at(&shape(BLOCK), 126 * x, 126 * y)).collect();
+    for (x, y) in Zone::new((-1, 4), (1, 5)).points() {
+        for phase in 0..16 {
+            let glider = |phase| after(shape(GLIDER), phase);
+            let pair = &glider(phase % 4) | &at(&glider(phase / 4), x, y);
+            if after(pair.clone(), 4) != at(&pair, 1, 1) {
+                (20..52).for_each(|x| Twins::new(&at(&pair, x, 20) | &blocks).advance(8));
             }
         }
     }
@@ -225,15 +241,37 @@ fn a_crash_in_open_space_catches_the_streams_that_pass() {
     }
 }
 
+/// A glider that takes off after all other ships have looked ahead, so that it must find them.
+fn late_glider() -> Pattern {
+    &shape(GLIDER) | &Pattern::from_iter([(-1, -2)])
+}
+
+/// A glider that comes the other way, from so far off and so far aside.
+fn oncoming(distance: i64, lane: i64, phase: u64) -> Pattern {
+    at(&mirrored(&after(shape(GLIDER), phase), -1, -1), distance - lane, distance)
+}
+
 #[test]
 fn a_glider_that_has_passed_a_whole_stream_still_meets_the_one_in_its_way() {
-    let oncoming = |lane| mirrored(&at(&shape(GLIDER), lane, 0), -1, -1);
-    let stream = (0..150).flat_map(|i| at(&oncoming(-7), 300 + 12 * i, 300 + 12 * i));
-    let scene = &(&shape(GLIDER) | &stream.collect()) | &at(&oncoming(0), 2_200, 2_200);
-    let mut twins = Twins::new(scene);
-    twins.advance(4_300);
-    assert_eq!(twins.signals.roster.len(), 152);
-    twins.advance(200);
+    for lane in [-7, 9] {
+        let stream = (0..100).flat_map(|i| oncoming(300 + 12 * i, lane, 0));
+        let mut twins = Twins::new(&(&late_glider() | &stream.collect()) | &oncoming(1_600, 0, 0));
+        twins.advance(3_100);
+        assert_eq!(twins.signals.roster.len(), 102);
+        twins.advance(200);
+    }
+}
+
+#[test]
+fn a_glider_that_misses_one_ship_may_touch_the_next_on_that_lane() {
+    for lane in (-8..=-5).chain(6..=9) {
+        for phase in 0..32 {
+            let (first, next) = (oncoming(300, lane, phase % 4), oncoming(321, lane, phase / 4));
+            let mut twins = Twins::new(&(&late_glider() | &first) | &next);
+            twins.advance_unchecked(630);
+            (0..10).for_each(|_| twins.advance(3));
+        }
+    }
 }
 
 #[test]
@@ -308,6 +346,7 @@ fn a_circuit_works_near_the_ends_of_i64_and_its_glider_stops_short_of_them() {
         assert!(twins.signals.has_given_up() || (x, y) == (-1, 1) || (x, y) == (1, -1));
         assert_eq!(twins.signals.checked_cells(&Rule::LIFE).population(), scene.population());
     }
-    let outside = at(&scene, i64::MAX - 1_000, 0);
-    assert!(load(&outside, Rule::LIFE, Level::new(), Budget::UNLIMITED, u64::MAX).is_none());
+    for outside in [at(&scene, i64::MAX - 1_000, 0), at(&shape(BLOCK), 0, i64::MIN)] {
+        assert!(load(&outside, Rule::LIFE, Level::new(), Budget::UNLIMITED, u64::MAX).is_none());
+    }
 }

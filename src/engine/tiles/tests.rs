@@ -191,6 +191,30 @@ fn edits_in_mid_flight_land_the_ships_near_them() {
 }
 
 #[test]
+fn a_ship_finds_a_block_that_lies_in_two_districts_by_turns() {
+    let known = Twins::new(Pattern::new()).knowing(&[LIGHTWEIGHT]);
+    let flying = |x, others: &Pattern| {
+        let mut twins = Twins::new(&at(&mirrored(&shape(LIGHTWEIGHT), -1, 1), x, 40) | others);
+        twins.tiles.fleet = known.tiles.fleet.clone();
+        twins.launch_all();
+        twins
+    };
+    for (x, start) in Zone::new((93, 0), (100, 7)).points() {
+        let block = at(&shape(BLOCK), x, 41);
+        flying(300 + start, &block).advance(420);
+        // The same, if it is drawn just before the ship gets there.
+        for time in [16, 20] {
+            let mut twins = flying(x + 7 + start + time / 2, &Pattern::new());
+            twins.advance(time as u64);
+            block.iter().for_each(|cell| twins.tiles.draw(cell.into()).unwrap());
+            twins.expected |= &block;
+            twins.advance(0);
+            twins.advance(8);
+        }
+    }
+}
+
+#[test]
 fn ships_are_found_by_observation_under_other_rules() {
     let mut rng = Rng::with_seed(6);
     for (rule, ship) in [
