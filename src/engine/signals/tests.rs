@@ -30,6 +30,13 @@ impl Twins {
         Self { signals: life(&expected), expected, rule: Rule::LIFE }
     }
 
+    fn knowing(known: &Signals, expected: Pattern) -> Self {
+        let mut empty = life(&Pattern::new());
+        empty.roster.catalogue = known.roster.catalogue.clone();
+        let canvas = Canvas::of_cells(&expected, Budget::UNLIMITED).unwrap();
+        Self { signals: empty.load(canvas, Brake::NONE).unwrap(), expected, rule: Rule::LIFE }
+    }
+
     fn with(expected: Pattern, rule: &str, simd: Level) -> Self {
         let rule = rule.parse().unwrap();
         let signals = load(&expected, rule, simd, Budget::UNLIMITED, u64::MAX).unwrap();
@@ -147,16 +154,19 @@ fn ships_of_one_heading_that_start_too_near_each_other_crash() {
 }
 
 #[test]
-fn gliders_abreast_crash_just_after_the_ends_of_their_first_legs() {
+fn gliders_abreast_touch_just_after_the_ends_of_their_first_legs() {
     // They heat every square on the way, so that neither glider is in the roster.
     let blocks = Zone::new((0, 0), (1, 1)).points();
     let blocks: Pattern = blocks.flat_map(|(x, y)| at(&shape(BLOCK), 126 * x, 126 * y)).collect();
-    for (x, y) in Zone::new((-1, 4), (1, 5)).points() {
+    // A leg ends in the phase in which its ship was first seen.
+    let known = life(&shape(GLIDER));
+    for y in [4, 5] {
         for phase in 0..16 {
             let glider = |phase| after(shape(GLIDER), phase);
-            let pair = &glider(phase % 4) | &at(&glider(phase / 4), x, y);
-            if after(pair.clone(), 4) != at(&pair, 1, 1) {
-                (20..52).for_each(|x| Twins::new(&at(&pair, x, 20) | &blocks).advance(8));
+            let pair = &glider(phase % 4) | &at(&glider(phase / 4), 0, y);
+            for x in 20..52 {
+                let mut twins = Twins::knowing(&known, &at(&pair, x, 20) | &blocks);
+                (0..3).for_each(|_| twins.advance(1));
             }
         }
     }
@@ -241,21 +251,15 @@ fn a_crash_in_open_space_catches_the_streams_that_pass() {
     }
 }
 
-/// A glider that takes off after all other ships have looked ahead, so that it must find them.
-fn late_glider() -> Pattern {
-    &shape(GLIDER) | &Pattern::from_iter([(-1, -2)])
-}
-
-/// A glider that comes the other way, from so far off and so far aside.
-fn oncoming(distance: i64, lane: i64, phase: u64) -> Pattern {
-    at(&mirrored(&after(shape(GLIDER), phase), -1, -1), distance - lane, distance)
-}
-
 #[test]
 fn a_glider_that_has_passed_a_whole_stream_still_meets_the_one_in_its_way() {
+    let oncoming =
+        |distance, lane| at(&mirrored(&shape(GLIDER), -1, -1), distance - lane, distance);
+    // Its spark delays its flight until the others have looked ahead, so it must find them.
+    let late = &shape(GLIDER) | &Pattern::from_iter([(-1, -2)]);
     for lane in [-7, 9] {
-        let stream = (0..100).flat_map(|i| oncoming(300 + 12 * i, lane, 0));
-        let mut twins = Twins::new(&(&late_glider() | &stream.collect()) | &oncoming(1_600, 0, 0));
+        let stream = (0..100).flat_map(|i| oncoming(300 + 12 * i, lane));
+        let mut twins = Twins::new(&(&late | &stream.collect()) | &oncoming(1_600, 0));
         twins.advance(3_100);
         assert_eq!(twins.signals.roster.len(), 102);
         twins.advance(200);
@@ -263,13 +267,23 @@ fn a_glider_that_has_passed_a_whole_stream_still_meets_the_one_in_its_way() {
 }
 
 #[test]
-fn a_glider_that_misses_one_ship_may_touch_the_next_on_that_lane() {
-    for lane in (-8..=-5).chain(6..=9) {
-        for phase in 0..32 {
-            let (first, next) = (oncoming(300, lane, phase % 4), oncoming(321, lane, phase / 4));
-            let mut twins = Twins::new(&(&late_glider() | &first) | &next);
-            twins.advance_unchecked(630);
-            (0..10).for_each(|_| twins.advance(3));
+fn a_ship_that_misses_another_may_touch_the_next_on_that_lane() {
+    let mut rng = Rng::with_seed(12);
+    for _ in 0..40 {
+        let (ship, lane) = ([LIGHTWEIGHT, HEAVYWEIGHT][rng.usize(..2)], rng.i64(5..9));
+        let oncoming = |i: i64| at(&after(shape(ship), rng.u64(..4)), -100 - 20 * i, lane);
+        let oncoming = mirrored(&(0..4).flat_map(oncoming).collect(), -1, 1);
+        let mut roster = life(&(&shape(LIGHTWEIGHT) | &oncoming)).roster;
+        roster.ships.iter_mut().flatten().for_each(|ship| ship.meeting = FOREVER);
+        let voyages = Vec::from_iter(roster.iter().map(|(id, ship)| (id, ship.voyage)));
+        for &(id, own) in &voyages {
+            let cells = |voyage, time| Bitmap::of_ship(roster.catalogue.patch_at(voyage, time));
+            let touches = |&time: &Time| {
+                let mut others = voyages.iter().filter(|it| it.0 != id);
+                others.any(|it| cells(own, time).touches(&cells(it.1, time)))
+            };
+            let first = (0..200).find(touches).unwrap_or(200);
+            assert_eq!(meetings::next_meeting(&mut roster, id, 200).0, first);
         }
     }
 }

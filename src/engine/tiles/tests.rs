@@ -201,7 +201,11 @@ fn a_ship_finds_a_block_that_lies_in_two_districts_by_turns() {
     };
     for (x, start) in Zone::new((93, 0), (100, 7)).points() {
         let block = at(&shape(BLOCK), x, 41);
-        flying(300 + start, &block).advance(420);
+        // Another ship looks at one of the districts first, in either phase.
+        for y in [-60, -62] {
+            let scout = shape(LIGHTWEIGHT).iter().map(|it| (150 + it.y, y + it.x)).collect();
+            flying(300 + start, &(&block | &scout)).advance(420);
+        }
         // The same, if it is drawn just before the ship gets there.
         for time in [16, 20] {
             let mut twins = flying(x + 7 + start + time / 2, &Pattern::new());
