@@ -13,11 +13,11 @@ pub(crate) const FOREVER: Time = 1 << 100;
 /// Cells further apart than this share no neighbour, and so cannot affect each other.
 pub(crate) const REACH: i128 = 2;
 
-/// Divides by a positive number and rounds down, in a machine word where that is wide enough.
+/// Divides by a positive number and rounds down, by a shift or in a machine word where it can.
 #[inline]
 pub(crate) fn floor_div(dividend: i128, divisor: i128) -> i128 {
     match (i64::try_from(dividend), i64::try_from(divisor)) {
-        (_, Ok(1)) => dividend,
+        (_, Ok(divisor)) if divisor & (divisor - 1) == 0 => dividend >> divisor.trailing_zeros(),
         (Ok(dividend), Ok(divisor)) => dividend.div_euclid(divisor).into(),
         _ => dividend.div_euclid(divisor),
     }

@@ -28,7 +28,7 @@ pub(crate) enum Onward {
 /// report a meeting too early or where there is none, but never misses one. The default label must
 /// be the least.
 #[derive(Clone, Default)]
-pub(crate) struct Traffic<Id> {
+pub(crate) struct Traffic<Id: Copy> {
     formations: Vec<Formation<Id>>,
 }
 
@@ -126,7 +126,7 @@ impl<Id: Copy + Ord + Default> Traffic<Id> {
 
 /// Squares of one size and one velocity.
 #[derive(Clone)]
-struct Formation<Id> {
+struct Formation<Id: Copy> {
     velocity: Velocity,
     side: i128,
     /// The same squares for each direction of approach. The first is that of things at rest.
@@ -134,14 +134,14 @@ struct Formation<Id> {
 }
 
 #[derive(Clone)]
-struct Lanes<Id> {
+struct Lanes<Id: Copy> {
     direction: Heading,
     entries: BTreeSet<Traveller<Id>>,
     /// How many lie on the lanes of each band, which spares most searches of empty lanes.
     counts: Box<[u32; BANDS]>,
 }
 
-impl<Id> Lanes<Id> {
+impl<Id: Copy> Lanes<Id> {
     fn new(direction: Heading, entries: BTreeSet<Traveller<Id>>) -> Self {
         let mut counts = Box::new([0; BANDS]);
         entries.iter().for_each(|entry| counts[band_of(entry.lane)] += 1);
@@ -158,9 +158,10 @@ fn band_of(lane: i128) -> usize {
     (lane >> BAND_BITS) as usize % BANDS
 }
 
-/// The top left corner of a square at time 0.
+/// The top left corner of a square at time 0. It is packed, since searches mostly wait for memory.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Traveller<Id> {
+#[repr(C, packed(4))]
+struct Traveller<Id: Copy> {
     lane: i128,
     along: i128,
     id: Id,
@@ -275,12 +276,12 @@ impl Heading {
         if self.0 == 0 { y * self.1 } else { x * self.0.signum() }
     }
 
-    fn entry<Id>(self, corner: Vector, id: Id) -> Traveller<Id> {
+    fn entry<Id: Copy>(self, corner: Vector, id: Id) -> Traveller<Id> {
         Traveller { lane: self.lane(corner), along: self.along(corner), id }
     }
 
     /// The inverse of [`Self::entry`].
-    fn corner<Id>(self, &Traveller { lane, along, .. }: &Traveller<Id>) -> Vector {
+    fn corner<Id: Copy>(self, &Traveller { lane, along, .. }: &Traveller<Id>) -> Vector {
         if self.0 == 0 {
             return (-lane * self.1, along * self.1);
         }

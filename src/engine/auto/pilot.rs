@@ -6,7 +6,7 @@ use super::allowance::allowance;
 use super::credit::{Ledger, Terms, Turn};
 use super::estimate::{Size, TileCost, Trend};
 use super::familiarity::Familiarity;
-use super::report::{Character, Gauges, Slice, TilesReport};
+use super::report::{Character, Gauges, Sample, Slice, TilesReport};
 
 /// HashLife is not given less credit than this many conversions cost, or it could learn nothing.
 const LEAST_CREDIT: f64 = 8.0;
@@ -132,10 +132,9 @@ impl Pilot {
 
     /// Whether a tree is mostly still or in flight, and will run for long enough to repay signals.
     pub(crate) fn is_circuit(&self, remaining: f64, cells: &impl Gauges) -> bool {
-        self.ledger.horizon(remaining) >= TAKE_OFF && {
-            let sample = cells.sample();
-            sample.ships + sample.still >= CIRCUIT
-        }
+        let is_circuit = |sample: Sample| sample.ships + sample.still >= CIRCUIT;
+        self.ledger.horizon(remaining) >= TAKE_OFF
+            && (self.character == Character::StreamMachine || is_circuit(cells.sample()))
     }
 
     /// Whether the turn that has just ended left too many memos to keep.

@@ -1,7 +1,6 @@
 //! What is due when.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 
 use super::catalogue::Catalogue;
 use super::roster::Roster;
@@ -10,6 +9,9 @@ use crate::flight::{Course, FOREVER, Onward, Time};
 
 /// Most entries are due soon, so each generation of the near future has a list.
 const SOON: usize = 512;
+
+/// The later ones wait in batches of so many generations, unsorted.
+const BATCH: Time = 256;
 
 /// Entries are never withdrawn, so whoever takes one must check that it still holds. Time must
 /// not pass an entry.
@@ -20,13 +22,16 @@ pub(crate) struct Agenda<E> {
     soon_len: usize,
     /// A bit for each list that has an entry.
     occupied: [u64; SOON / 64],
-    /// The ships that are due later, each as its time and then 32 bits of its number.
-    later: BinaryHeap<Reverse<Time>>,
+    /// The batches by their first generations, with how long after that each ship is due.
+    later: BTreeMap<Time, Vec<(ShipId, u8)>>,
+    later_len: usize,
+    first_batch: Time,
 }
 
 impl<E> Default for Agenda<E> {
     fn default() -> Self {
-        Self { soon: Vec::new(), soon_len: 0, occupied: [0; _], later: BinaryHeap::new() }
+        let (soon, occupied, later) = Default::default();
+        Self { soon, soon_len: 0, occupied, later, later_len: 0, first_batch: FOREVER }
     }
 }
 
@@ -36,7 +41,9 @@ impl<E: From<ShipId>> Agenda<E> {
         if due - now < SOON as Time {
             self.add_soon(ship.into(), (due - now).max(0) as u16, now);
         } else if due < FOREVER {
-            self.later.push(Reverse(due << 32 | Time::from(ship.0)));
+            let batch = due & -BATCH;
+            self.later.entry(batch).or_default().push((ship, (due - batch) as u8));
+            (self.later_len, self.first_batch) = (self.later_len + 1, self.first_batch.min(batch));
         }
     }
 
@@ -76,27 +83,28 @@ impl<E: From<ShipId>> Agenda<E> {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.soon_len + self.later.len()
+        self.soon_len + self.later_len
     }
 
     pub(crate) fn memory_used(&self) -> u64 {
-        (2 * self.soon_len * size_of::<E>() + self.later.capacity() * size_of::<Time>()) as u64
+        const BYTES_PER_BATCH: usize = 128;
+        let entries = self.soon_len * size_of::<E>() + self.later_len * size_of::<(ShipId, u8)>();
+        (2 * entries + self.later.len() * BYTES_PER_BATCH) as u64
     }
 
     /// Drops the entries for later that no longer hold, when they have become most of the agenda.
     #[inline]
     pub(crate) fn tidy<W: Copy>(&mut self, roster: &Roster<W>) {
-        if self.later.len() > 2 * roster.len() + 256 {
-            self.later.clear();
+        if self.later_len > 2 * roster.len() + 256 {
+            (self.later, self.later_len, self.first_batch) = (BTreeMap::new(), 0, FOREVER);
             roster.iter().for_each(|(id, ship)| self.add(id, ship.due(), roster.time));
         }
     }
 
-    /// The time of the first entry.
+    /// The time of the first entry, or of its batch.
     #[inline]
     pub(crate) fn next(&self, now: Time) -> Time {
-        let later = self.later.peek().map_or(FOREVER, |Reverse(entry)| entry >> 32);
-        self.wait(now, SOON).map_or(later, |wait| later.min(now + wait as Time))
+        self.wait(now, SOON).map_or(FOREVER, |wait| now + wait as Time).min(self.first_batch)
     }
 
     /// How long it is until the first list with an entry, if less than `longest`.
@@ -115,16 +123,22 @@ impl<E: From<ShipId>> Agenda<E> {
         None
     }
 
-    /// Takes an entry that is due in less than so many generations.
+    /// Takes an entry that is due in less than a few generations.
     #[inline]
     pub(crate) fn take(&mut self, now: Time, generations: usize) -> Option<E> {
-        if let Some(wait) = self.wait(now, generations) {
-            let list = (now as usize).wrapping_add(wait) % SOON;
-            self.soon_len -= 1;
-            self.occupied[list / 64] ^= u64::from(self.soon[list].len() == 1) << (list % 64);
-            return self.soon[list].pop();
+        while self.first_batch < now + generations as Time {
+            self.sort_first_batch(now);
         }
-        self.later.peek().filter(|Reverse(entry)| entry >> 32 < now + generations as Time)?;
-        self.later.pop().map(|Reverse(entry)| ShipId(entry as u32).into())
+        let list = (now as usize).wrapping_add(self.wait(now, generations)?) % SOON;
+        self.soon_len -= 1;
+        self.occupied[list / 64] ^= u64::from(self.soon[list].len() == 1) << (list % 64);
+        self.soon[list].pop()
+    }
+
+    fn sort_first_batch(&mut self, now: Time) {
+        let (batch, ships) = self.later.pop_first().expect("there is a first");
+        self.later_len -= ships.len();
+        self.first_batch = self.later.first_key_value().map_or(FOREVER, |(&next, _)| next);
+        ships.into_iter().for_each(|(ship, wait)| self.add(ship, batch + Time::from(wait), now));
     }
 }

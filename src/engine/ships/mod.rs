@@ -8,7 +8,7 @@ mod trial;
 
 pub(crate) use self::agenda::Agenda;
 pub(crate) use self::catalogue::{
-    Catalogue, KindId, LONGEST_PERIOD, LONGEST_SIDE, Sighting, Voyage,
+    Catalogue, KindId, LONGEST_PERIOD, LONGEST_SIDE, Sighting, Voyage, Way,
 };
 pub(crate) use self::roster::Roster;
 pub(crate) use self::ship::{Ship, ShipId};

@@ -1,14 +1,15 @@
 //! Loading the cells, and reading them between events.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use super::background::Background;
 use super::bitmap::Bitmap;
 use super::squares::{SQUARE_BITS, Square};
-use super::{SEARCH_COST, SHORTEST_FLIGHT, Signals, fits};
+use super::{SHORTEST_FLIGHT, Signals, fits};
 use crate::engine::frame::Frame;
 use crate::engine::kernel::SIDE;
-use crate::engine::ships::Ship;
+use crate::engine::ships::Way;
 use crate::error::Result;
 use crate::flight::Time;
 use crate::geometry::{Cell, Rect, Zone};
@@ -22,10 +23,15 @@ const MOST_PATCHES: usize = 512;
 /// Ships that follow each other within so many generations would stay on tiles.
 const CROWDED: Time = 512;
 
+const SHIPS_PER_POLL: usize = 16;
+
+/// How far each ship of one kind is along its way.
+type Streams = HashMap<Way, Vec<Time>>;
+
 impl Signals {
     /// Fills a new board, unless the cells do not suit it or the brake comes on.
     pub(crate) fn load(mut self, canvas: Canvas, brake: Brake<'_>) -> Option<Self> {
-        let (mut streams, mut others) = (HashMap::<_, Vec<_>>::default(), Vec::new());
+        let (mut streams, mut others) = (HashMap::<_, Streams>::default(), Vec::new());
         let (mut meter, mut cells, nothing) =
             (brake.every(1024), Bitmap::EMPTY, Background::default());
         let sorted = canvas.for_each_cluster(MOST_PATCHES, |cluster| {
@@ -36,7 +42,7 @@ impl Signals {
             cells.redraw(zone.map(|at| at as i64), cluster.patches());
             if let Some(ship) = cells.sighting(&self.roster.catalogue) {
                 let (way, age) = self.roster.catalogue.way(self.roster.voyage_of(ship));
-                streams.entry(way).or_default().push(age);
+                streams.entry(ship.kind).or_default().entry(way).or_default().push(age);
             } else if self.recorder.is_still(&cells) {
                 self.background.apply(&cells);
                 for (square, _) in self.squares.under([cells.zone].into_iter()) {
@@ -54,30 +60,32 @@ impl Signals {
             this.keep_within_limits();
             (!this.has_given_up && meter.spend(1).is_ok()).then_some(())
         };
-        for (way, mut ages) in streams {
+        // A ship looks only for those that came before it, so the commonest kind has least to do.
+        let mut kinds = Vec::from_iter(streams.into_values());
+        kinds.sort_unstable_by_key(|ways| Reverse(ways.values().map(Vec::len).sum::<usize>()));
+        for (way, mut ages) in kinds.into_iter().flatten() {
             // In this order, most ships land where the one behind them does.
             ages.sort_unstable();
             self.crowded += ages.windows(2).filter(|it| it[1] - it[0] < CROWDED).count();
             let mut landing = Time::MIN;
-            for age in ages {
-                let voyage = self.roster.catalogue.voyage_on(way, age);
-                if landing < age + Time::from(SHORTEST_FLIGHT) {
-                    landing = age + Time::from(self.flight(voyage));
-                }
-                let inspection = landing - age;
-                if inspection >= SHORTEST_FLIGHT.into() {
-                    // It looks for other ships once they are all there.
-                    let id = self.roster.add(Ship { voyage, meeting: 0, inspection, watch: None });
-                    self.agenda.add(id, 0, 0);
-                } else {
-                    let ship = self.roster.catalogue.patch_at(voyage, 0);
-                    others.push(Bitmap::of_ship(ship).into_owned());
+            for ages in ages.chunks(SHIPS_PER_POLL) {
+                for &age in ages {
+                    let voyage = self.roster.catalogue.voyage_on(way, age);
+                    if landing < age + Time::from(SHORTEST_FLIGHT) {
+                        landing = age + Time::from(self.flight(voyage));
+                    }
+                    if landing - age >= SHORTEST_FLIGHT.into() {
+                        let id = self.enrol(voyage, landing - age);
+                        self.plan(id, None, landing - age);
+                    } else {
+                        let ship = self.roster.catalogue.patch_at(voyage, 0);
+                        others.push(Bitmap::of_ship(ship).into_owned());
+                    }
                 }
                 self.work_on_tiles = self.work();
                 goes_on(&mut self)?;
             }
         }
-        self.work_on_tiles = self.work() + SEARCH_COST * self.roster.len() as u64;
         for cells in others {
             let state = self.memo.intern(&cells, &self.roster.catalogue);
             self.start_or_fly(state, None, None);
