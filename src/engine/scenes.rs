@@ -10,6 +10,7 @@ pub(super) const GLIDER: &str = "bo$2bo$3o!";
 pub(super) const LIGHTWEIGHT: &str = "o2bo$4bo$o3bo$b4o!";
 pub(super) const HEAVYWEIGHT: &str = "2b2o$o4bo$6bo$o5bo$b6o!";
 pub(super) const LOAFER: &str = "b2o2bob2o$o2bo2b2o$bobo$2bo$8bo$6b3o$5bo$6bo$7b2o!";
+pub(super) const GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
 pub(super) const EATER: &str = "2o$obo$2bo$2b2o!";
 pub(super) const BLOCK: &str = "2o$2o!";
 

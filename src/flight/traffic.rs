@@ -113,6 +113,15 @@ impl<Id: Copy + Ord + Default> Traffic<Id> {
         }
     }
 
+    /// The courses of the same size that will come to where this one is, nearest first.
+    pub(crate) fn followers(&self, course: Course) -> impl Iterator<Item = Id> {
+        self.formations.iter().filter(move |it| it.is_for(course)).flat_map(move |formation| {
+            let Lanes { direction, entries, .. } = &formation.views[0];
+            let own = direction.entry(course.hull.min, Id::default());
+            entries.range(own..).take_while(move |it| it.lane == own.lane).map(|entry| entry.id)
+        })
+    }
+
     /// Visits the courses that are within reach of a box at one time.
     pub(crate) fn near(&self, zone: Zone, time: Time, mut visit: impl FnMut(Id)) {
         for formation in &self.formations {

@@ -23,6 +23,11 @@ impl<N: PrimInt> Zone<N> {
         Self::new(point, point)
     }
 
+    /// Its first and last column for axis 0, and otherwise row.
+    pub(crate) fn along(self, axis: usize) -> (N, N) {
+        if axis == 0 { (self.min.0, self.max.0) } else { (self.min.1, self.max.1) }
+    }
+
     pub(crate) fn union(self, other: Self) -> Self {
         Self {
             min: (self.min.0.min(other.min.0), self.min.1.min(other.min.1)),

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::catalogue::Catalogue;
 use super::roster::Roster;
-use super::ship::{Ship, ShipId};
-use crate::flight::{Course, FOREVER, Onward, Time};
+use super::ship::ShipId;
+use crate::flight::{FOREVER, Time};
 
 /// Most entries are due soon, so each generation of the near future has a list.
 const SOON: usize = 512;
@@ -47,27 +46,11 @@ impl<E: From<ShipId>> Agenda<E> {
         }
     }
 
-    /// Brings forward the inspection of each ship that will come to a place, to the time that
-    /// `landing` gives for its arrival. It returns how many there are.
-    pub(crate) fn recall<W: Copy>(
-        &mut self,
-        roster: &mut Roster<W>,
-        place: Course,
-        landing: impl Fn(&Catalogue, &Ship<W>, Time) -> Option<Time>,
-    ) -> u64 {
-        let (Roster { traffic, ships, catalogue, time: now, .. }, mut count) = (roster, 0);
-        traffic.meetings(place, *now..=FOREVER, |id, arrival| {
-            let ship = ships[id.0 as usize].as_mut().expect("it is on a lane");
-            if let Some(time) = landing(catalogue, ship, arrival).map(|time| time.max(*now)) {
-                if time < ship.due() {
-                    self.add(id, time, *now);
-                }
-                ship.inspection = ship.inspection.min(time);
-            }
-            count += 1;
-            Onward::AlongLane
-        });
-        count
+    /// Has a ship look at the cells that are not ships no later than `time`.
+    pub(crate) fn hasten<W: Copy>(&mut self, roster: &mut Roster<W>, id: ShipId, time: Time) {
+        if roster.ships[id.0 as usize].as_mut().is_some_and(|ship| ship.hasten(time)) {
+            self.add(id, time, roster.time);
+        }
     }
 
     /// Adds an entry that is due in less than [`SOON`] generations.

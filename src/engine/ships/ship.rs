@@ -21,4 +21,11 @@ impl<W> Ship<W> {
     pub(crate) fn due(&self) -> Time {
         self.meeting.min(self.inspection)
     }
+
+    /// Has it look at those cells no later than `time`, and returns whether it is now due sooner.
+    pub(crate) fn hasten(&mut self, time: Time) -> bool {
+        let is_sooner = time < self.due();
+        self.inspection = self.inspection.min(time);
+        is_sooner
+    }
 }

@@ -21,7 +21,7 @@ use crate::quadtree::{Canvas, Patch};
 const MOST_PATCHES: usize = 512;
 
 /// Ships that follow each other within so many generations would stay on tiles.
-const CROWDED: Time = 512;
+const CROWDED: Time = 64;
 
 const SHIPS_PER_POLL: usize = 16;
 

@@ -61,8 +61,8 @@ use self::recorder::Recorder;
 use self::squares::{SignalId, SquareId, Squares, Visitor};
 use self::upkeep::Upkeep;
 use super::kernel::Kernel;
-use super::ships::{Agenda, Catalogue, KindId, LONGEST_PERIOD, Roster, Ship, ShipId, Voyage};
-use crate::flight::{Course, FOREVER, Time};
+use super::ships::{Agenda, KindId, LONGEST_PERIOD, Roster, Ship, ShipId, Voyage};
+use crate::flight::{Course, FOREVER, Onward, Time};
 use crate::geometry::Zone;
 use crate::platform::{Brake, Budget, ones_of};
 use crate::rule::Rule;
@@ -499,13 +499,20 @@ impl Signals {
     /// Makes squares hot, and has the ships in flight land before they get there.
     #[cold]
     fn heat(&mut self, squares: impl Iterator<Item = SquareId>) {
-        let last_cut = |ships: &Catalogue, ship: &Ship<Option<SignalId>>, arrival| {
-            (ship.watch.is_none() && arrival < ship.inspection)
-                .then(|| ships.cuts_around(ship.voyage, arrival).0)
-        };
+        let Roster { traffic, ships, catalogue, time: now, .. } = &mut self.roster;
         for place in squares.filter_map(|square| self.squares.heat(square)) {
-            let recalled = self.agenda.recall(&mut self.roster, place, last_cut);
-            self.work += SEARCH_COST + RECALL_COST * recalled;
+            self.work += SEARCH_COST;
+            traffic.meetings(place, *now..=FOREVER, |id, arrival| {
+                let ship = ships[id.0 as usize].as_mut().expect("it is on a lane");
+                if ship.watch.is_none() && arrival < ship.inspection {
+                    let landing = catalogue.cuts_around(ship.voyage, arrival).0.max(*now);
+                    if ship.hasten(landing) {
+                        self.agenda.add(id, landing, *now);
+                    }
+                }
+                self.work += RECALL_COST;
+                Onward::AlongLane
+            });
         }
     }
 }

@@ -18,7 +18,6 @@
 use fearless_simd::Level;
 
 use super::axis::Axis;
-use super::district::District;
 use super::layout::{MARGIN, Phase, Position, Sides, TileId};
 use super::map::TileMap;
 use super::set::{Group, TileSet};
@@ -47,7 +46,7 @@ pub(crate) struct Field {
     /// they must be worked out again in the step after next.
     pub(super) edited: TileSet,
     has_edits: bool,
-    /// Tiles whose first live cells the ships must hear of.
+    /// Tiles whose next visit a ship may want to hear of. That includes all new ones.
     pub(super) watched: TileSet,
     /// The tiles that the last step visited.
     pub(super) queue: Vec<Group>,
@@ -94,7 +93,7 @@ impl Field {
     }
 
     /// Until it has, all the tiles count as awake.
-    fn has_stepped(&self) -> bool {
+    pub(super) fn has_stepped(&self) -> bool {
         self.last_steps != [None; 2]
     }
 
@@ -208,18 +207,11 @@ impl Field {
         if let Some(tile) = self.map.get(position) {
             return Ok(tile);
         }
-        // A district with a tile that is not watched is known to be occupied.
-        let others = self.map.residents(District::of(position).0).as_flattened();
-        let is_watched = others.iter().all(|&it| it == TileId::ABSENT || self.watched.contains(it));
         let tile = self.map.insert(position)?;
         for set in [&mut self.awake, &mut self.edited, &mut self.watched] {
             set.fit(self.map.positions.len());
         }
-        if is_watched {
-            self.watched.insert(tile)
-        } else {
-            self.watched.remove(tile)
-        }
+        self.watched.insert(tile);
         self.near_the_end_of_i64 |=
             [position.x, position.y].into_iter().any(Axis::is_near_the_end_of_i64);
         Ok(tile)
@@ -271,6 +263,8 @@ impl Field {
         let kernel = self.workers[0].kernel.clone();
         let mut compact = Self::new(self.topology, self.map.budget, kernel, self.simd);
         self.for_each_patch(None, |patch| compact.draw(patch))?;
+        let former = self.map.changed_districts.iter().copied().chain(self.map.districts());
+        compact.map.changed_districts.extend(former);
         Ok(Self { visits: self.visits, ..compact })
     }
 }

@@ -7,12 +7,17 @@
 //! 3. **Counts.** The tallies and the roster give the true population. In particular no cell is
 //!    both on a tile and in a ship, or in two ships.
 //! 4. **Meetings.** Of two ships that will come within reach, one is due by then.
-//! 5. **Districts.** A ship is due by the time that it comes within reach of any tile's cells.
+//! 5. **Districts.** A cruising ship, or one ahead of it on its lane, is due by the time that it
+//!    comes within reach of any district of which the fleet has heard.
 //! 6. **The agenda** has an entry no later than the first ship that is due.
+//! 7. **Convoys.** No cell neighbours three ships, so any of them can land without the others.
+
+use std::collections::{HashMap, HashSet};
 
 use super::Tiles;
 use super::field::Field;
-use super::layout::{Phase, SPREAD, TileId};
+use super::fleet::Watch;
+use super::layout::{Phase, TileId};
 use crate::flight::{Course, FOREVER};
 use crate::geometry::Cell;
 use crate::pattern::Pattern;
@@ -33,7 +38,7 @@ impl Field {
 
     fn check_map(&self) {
         let map = &self.map;
-        let listed = map.districts().flat_map(|district| map.residents(district).concat());
+        let listed = map.districts().flat_map(|district| map.residents(district).unwrap().concat());
         assert_eq!(listed.filter(|&tile| tile != TileId::ABSENT).count(), map.len());
         for (tile, position) in map.iter() {
             assert_eq!(map.get(position), Some(tile));
@@ -67,29 +72,47 @@ impl Tiles {
         self.field.check_map();
         self.field.check_sleep();
         self.check_promises();
+        self.check_convoys();
         let mut cells = Pattern::new();
         self.for_each_patch(None, |patch| collect(patch, &mut cells)).unwrap();
         assert_eq!(self.population(), cells.population() as u64);
         cells
     }
 
-    fn check_promises(&self) {
-        let roster = &self.fleet.roster;
-        let arrival = |a: Course, b| a.times_near(b, roster.time..=FOREVER).map(|it| *it.start());
-        let ships: Vec<_> = roster.iter().map(|(_, it)| (it, roster.course(it.voyage))).collect();
-        let mut places = Vec::new();
-        let add = |patch: Patch<'_>| {
-            places.extend(patch.zone().map(|zone| Course::still(zone.inflated(SPREAD.into()))));
+    fn check_convoys(&self) {
+        let mut ships_beside = HashMap::<_, u32>::new();
+        let count = |_: &_, ship: Patch<'_>| {
+            let mut aura = HashSet::new();
+            ship.cells().for_each(|(x, y)| aura.extend((0..9).map(|it| (x + it % 3, y + it / 3))));
+            aura.into_iter().for_each(|cell| *ships_beside.entry(cell).or_default() += 1);
             Ok(())
         };
-        self.field.for_each_patch(None, add).unwrap();
-        for (at, &(ship, course)) in ships.iter().enumerate() {
+        self.fleet.roster.for_each_ship(None, count).unwrap();
+        assert!(ships_beside.values().all(|&ships| ships < 3));
+    }
+
+    fn check_promises(&self) {
+        let (roster, map) = (&self.fleet.roster, &self.field.map);
+        let arrival = |a: Course, b| a.times_near(b, roster.time..=FOREVER).map(|it| *it.start());
+        let ships: Vec<_> = roster.iter().map(|(_, it)| (it, roster.course(it.voyage))).collect();
+        let cruising = || ships.iter().filter(|(ship, _)| ship.watch == Watch::Cruising);
+        for &(ship, course) in &ships {
             assert!(self.fleet.calm_until() <= ship.due().max(roster.time));
-            for &(other, theirs) in &ships[..at] {
+            for &(other, theirs) in ships.iter().filter(|it| it.1.velocity != course.velocity) {
                 let due = ship.meeting.min(other.meeting);
                 assert!(arrival(course, theirs).is_none_or(|meeting| due <= meeting));
             }
-            assert!(places.iter().filter_map(|&it| arrival(course, it)).all(|it| ship.due() <= it));
+        }
+        let known = map.districts().filter(|district| !map.changed_districts.contains(district));
+        for place in known.map(|district| Course::still(district.sphere())) {
+            for &(_, course) in cruising() {
+                let Some(own_arrival) = arrival(course, place) else { continue };
+                assert!(cruising().any(|&(ship, ahead)| {
+                    ahead.velocity == course.velocity
+                        && ship.inspection <= own_arrival
+                        && arrival(ahead.standard(), place).is_some()
+                }));
+            }
         }
     }
 }

@@ -39,6 +39,8 @@ pub(super) struct TileMap {
     pub(super) positions: Vec<Option<Position>>,
     /// The districts that have any tiles.
     districts: HashMap<District, Residents>,
+    /// Those that have gained their first tile or lost their last, for the owner to take.
+    pub(super) changed_districts: Vec<District>,
     free: Vec<TileId>,
     pub(super) budget: Budget,
 }
@@ -56,6 +58,7 @@ impl TileMap {
             tallies: Default::default(),
             positions: vec![None],
             districts: HashMap::default(),
+            changed_districts: Vec::new(),
             free: Vec::new(),
             budget,
         }
@@ -71,11 +74,11 @@ impl TileMap {
 
     pub(super) fn get(&self, position: Position) -> Option<TileId> {
         let (district, [column, row]) = District::of(position);
-        Some(self.residents(district)[row][column]).filter(|&tile| tile != TileId::ABSENT)
+        Some(self.residents(district)?[row][column]).filter(|&tile| tile != TileId::ABSENT)
     }
 
-    pub(super) fn residents(&self, district: District) -> &Residents {
-        self.districts.get(&district).unwrap_or(&[[TileId::ABSENT; _]; _])
+    pub(super) fn residents(&self, district: District) -> Option<&Residents> {
+        self.districts.get(&district)
     }
 
     pub(super) fn districts(&self) -> impl Iterator<Item = District> {
@@ -110,7 +113,11 @@ impl TileMap {
             None => self.new_slot()?,
         };
         let (district, [column, row]) = District::of(position);
-        self.districts.entry(district).or_default()[row][column] = tile;
+        let residents = self.districts.entry(district).or_insert_with(|| {
+            self.changed_districts.push(district);
+            Residents::default()
+        });
+        residents[row][column] = tile;
         self.positions[tile.slot()] = Some(position);
         for phase in [Phase::Even, Phase::Odd] {
             let ordinary =
@@ -180,6 +187,7 @@ impl TileMap {
         residents[row][column] = TileId::ABSENT;
         if *residents == Residents::default() {
             self.districts.remove(&district);
+            self.changed_districts.push(district);
         }
         self.positions[tile.slot()] = None;
         self.free.push(tile);

@@ -119,12 +119,12 @@ impl Tiles {
 
     /// The work so far that more generations would repeat, in visits to a tile.
     pub(crate) fn visits(&self) -> u64 {
-        self.field.visits
+        self.field.visits + self.fleet.work
     }
 
-    /// The work so far on ships, in visits to a tile.
+    /// The work so far on finding ships, in visits to a tile.
     pub(crate) fn investment(&self) -> u64 {
-        self.fleet.work + self.spotter.as_ref().map_or(0, |spotter| spotter.work)
+        self.spotter.as_ref().map_or(0, |spotter| spotter.work)
     }
 
     /// Whether the board is certain to repeat every eight generations.
@@ -158,9 +158,11 @@ impl Tiles {
         Ok(())
     }
 
-    /// The pool, if it pays.
+    /// The pool, if it pays. Patrols run on one thread, and if they take longer than the steps the
+    /// others fall asleep meanwhile.
     fn pool(&self, generations: u64) -> Option<Arc<ThreadPool>> {
-        let pays = threads::pool_pays(self.field.busy_tiles(), generations);
+        let is_mostly_tiles = self.fleet.work <= self.field.visits;
+        let pays = is_mostly_tiles && threads::pool_pays(self.field.busy_tiles(), generations);
         pays.then(|| self.threads.pool().cloned())?
     }
 
@@ -316,6 +318,7 @@ impl Tiles {
             && let Some(zone) = patch.zone()
         {
             self.fleet.clear(zone, &mut self.field)?;
+            self.fleet.disturb(zone);
         }
         change(&mut self.field, patch)
     }

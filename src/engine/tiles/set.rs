@@ -28,13 +28,11 @@ impl TileSet {
         groups.iter().for_each(|group| self.0[group.first / 64] |= group.members);
     }
 
-    pub(super) fn remove(&mut self, tile: TileId) {
-        self.0[tile.slot() / 64] &= !(1 << (tile.slot() % 64));
-    }
-
-    /// The members that are in a group.
-    pub(super) fn among(&self, group: Group) -> Group {
-        Group { members: self.0[group.first / 64] & group.members, ..group }
+    /// Removes the members that are in a group, and returns them.
+    pub(super) fn take(&mut self, group: Group) -> Group {
+        let members = self.0[group.first / 64] & group.members;
+        self.0[group.first / 64] ^= members;
+        Group { members, ..group }
     }
 
     /// Moves the members of `other` into this set.

@@ -7,13 +7,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::district::District;
 use super::field::Field;
 use super::fleet::Fleet;
 use super::layout::TileId;
 use crate::engine::frame::Frame;
 use crate::engine::ships::{Catalogue, LONGEST_SIDE, Sighting, likely_ships};
-use crate::flight::Time;
 use crate::geometry::Vector;
 use crate::platform::ones_of;
 use crate::rule::Rule;
@@ -23,12 +21,6 @@ const LOOK_COST: u64 = 6;
 const TRIAL_COST: u64 = 100;
 const LAUNCH_COST: u64 = 100;
 
-/// After ships have landed, a round waits for the waste to be so many times their cost.
-const CAUTION: u64 = 2;
-
-/// A ship is not worth launching if it would come to ash within so many generations.
-const ROOM: Time = 384;
-
 /// A probe looks at every so many busy tiles, up to a limit.
 const PROBE_STRIDE: usize = 4;
 const TILES_PER_PROBE: usize = 16;
@@ -37,14 +29,13 @@ const TILES_PER_PROBE: usize = 16;
 const FIRST_PROBE: u64 = 4096;
 
 /// The work between two probes, in probes. It is least after one that saw ships, and then doubles.
-const PAUSES: RangeInclusive<u64> = 20..=64;
+const PAUSES: RangeInclusive<u64> = 6..=48;
 
 /// Ships are taken only from a frame that has nothing else, but for what its border cuts through.
 const CUT_DEPTH: usize = 7;
 
 /// The most looks between two trials of unknown cells. Each trial in vain makes them rarer.
-const MOST_LOOKS_PER_TRIAL: u32 = 512;
-const SMALL_IN_LOOKS: u32 = 24;
+const MOST_LOOKS_PER_TRIAL: u32 = 128;
 
 #[derive(Clone, Default)]
 pub(super) struct Spotter {
@@ -81,9 +72,9 @@ impl Spotter {
         for tile in tiles.collect::<Vec<_>>() {
             if let Some((frame, corner)) = field.frame_from(tile).filter(|it| !it.0.is_empty()) {
                 looks += 1;
-                // Something small that is busy on its own is likely a ship, and worth a trial sooner.
+                // Something small that is busy on its own is likely a ship, and worth a trial now.
                 if frame.patch(corner).zone().is_some_and(|zone| zone.side() <= LONGEST_SIDE) {
-                    self.looks.0 += SMALL_IN_LOOKS;
+                    self.looks.0 = u32::MAX;
                 }
                 hits += u64::from(self.look(frame, corner, field, fleet));
             }
@@ -91,9 +82,9 @@ impl Spotter {
         self.waste += (field.visits - self.probes.0) * hits / looks.max(1);
         self.pause = if hits > 0 { *PAUSES.start() } else { (2 * self.pause).min(*PAUSES.end()) };
         self.probes = (field.visits, field.visits + self.pause * (self.work - work).max(LOOK_COST));
-        if hits > 0 && self.waste > busy as u64 * LOOK_COST + CAUTION * fleet.landings {
+        if hits > 0 && self.waste > busy as u64 * LOOK_COST {
             self.pending.extend(field.visited());
-            (self.waste, fleet.landings) = (0, 0);
+            self.waste = 0;
         }
     }
 
@@ -123,16 +114,13 @@ impl Spotter {
     /// Whether a frame has ships with room to fly, and nothing else but at its border.
     fn look(&mut self, frame: Frame, corner: Vector, field: &mut Field, fleet: &mut Fleet) -> bool {
         self.work += LOOK_COST;
-        self.looks.0 = self.looks.0.min(MOST_LOOKS_PER_TRIAL) + 1;
+        self.looks.0 = self.looks.0.saturating_add(1);
         loop {
             let catalogue = &mut fleet.roster.catalogue;
             let Err(stranger) = self.recognise(frame, catalogue) else {
                 self.sightings.retain_mut(|sighting| {
                     sighting.corner = (corner.0 + sighting.corner.0, corner.1 + sighting.corner.1);
-                    let (now, ship) = (fleet.roster.time, fleet.roster.voyage_of(*sighting));
-                    let course = fleet.roster.course(ship);
-                    let mut way = (0..=ROOM).step_by(192).map(|time| course.zone_at(now + time));
-                    !way.any(|zone| District::under(zone).any(|it| field.has_ash_in(it)))
+                    fleet.has_room(*sighting, field)
                 });
                 return !self.sightings.is_empty();
             };

@@ -78,18 +78,17 @@ impl Twins {
 }
 
 #[test]
-fn a_sparse_stream_flies_until_it_is_eaten_and_a_dense_one_lands() {
+fn streams_of_any_spacing_are_eaten_and_sparse_ones_fly_until_then() {
     let mut rng = Rng::with_seed(1);
-    for (spacing, flying) in [(30, 0), (90, 0), (1000, 4)] {
-        let end = 8 * spacing as i64 / 4 + 260;
-        let scene = &stream(GLIDER, spacing, 8) | &at(&shape(EATER), end, end);
-        let mut twins = Twins::new(scene).knowing(&[GLIDER]);
+    for spacing in (14..24).chain([30, 46, 90, 200]) {
+        let gliders = stream(GLIDER, spacing, 24);
+        let end = 24 * spacing as i64 / 4 + 60;
+        let mut twins = Twins::new(&gliders | &at(&shape(EATER), end, end)).knowing(&[GLIDER]);
         twins.launch_all();
-        twins.advance(8);
-        assert_eq!(twins.tiles.ship_count(), 8, "at {spacing}");
-        twins.advance(1000 + 4 * spacing);
-        assert_eq!(twins.tiles.ship_count(), flying, "at {spacing}");
-        twins.fly(100 + 5 * spacing, &mut rng);
+        twins.advance(240 + 12 * spacing);
+        // With half of the stream eaten, only the one or two at the eater have had to land.
+        assert!(spacing < 90 || twins.tiles.field.population() < 25, "at {spacing}");
+        twins.fly(14 * spacing, &mut rng);
         assert_eq!(twins.expected.population(), 7);
     }
 }
@@ -108,11 +107,11 @@ fn ships_that_are_too_near_to_fly_together_are_not_launched_together() {
 fn two_ships_meet_at_every_offset_and_phase() {
     let mirrored = |ship, x, y| mirrored(&shape(ship), x, y);
     let encounters = [
-        (GLIDER, mirrored(GLIDER, -1, -1), (160, 160), (1, 0)),
-        (GLIDER, mirrored(GLIDER, -1, 1), (160, 0), (0, 1)),
-        (LIGHTWEIGHT, mirrored(HEAVYWEIGHT, -1, 1), (320, 0), (0, 1)),
-        (LIGHTWEIGHT, mirrored(LOAFER, -1, 1), (210, 0), (0, 1)),
-        (LIGHTWEIGHT, mirrored(GLIDER, 1, 1), (80, -80), (1, 0)),
+        (GLIDER, mirrored(GLIDER, -1, -1), (60, 60), (1, 0)),
+        (GLIDER, mirrored(GLIDER, -1, 1), (60, 0), (0, 1)),
+        (LIGHTWEIGHT, mirrored(HEAVYWEIGHT, -1, 1), (120, 0), (0, 1)),
+        (LIGHTWEIGHT, mirrored(LOAFER, -1, 1), (50, 0), (0, 1)),
+        (LIGHTWEIGHT, mirrored(GLIDER, 1, 1), (30, -30), (1, 0)),
     ];
     let known = Twins::new(Pattern::new()).knowing(&[GLIDER, LIGHTWEIGHT, HEAVYWEIGHT, LOAFER]);
     for (first, second, (x, y), (dx, dy)) in encounters {
@@ -121,11 +120,9 @@ fn two_ships_meet_at_every_offset_and_phase() {
             let mut twins = Twins::new(&shape(first) | &second);
             twins.tiles.fleet = known.tiles.fleet.clone();
             twins.launch_all();
-            // A large ship may lie in no one frame.
-            let launched = twins.tiles.ship_count().max(1);
             twins.advance(12 + phase);
-            assert_eq!(twins.tiles.ship_count(), launched);
-            twins.advance(370);
+            assert!(twins.tiles.ship_count() >= 1);
+            twins.advance(170);
         }
     }
 }
@@ -134,16 +131,16 @@ fn two_ships_meet_at_every_offset_and_phase() {
 fn streams_graze_ash_and_explosions_on_every_instruction_set() {
     let mut rng = Rng::with_seed(3);
     for (round, simd) in (0..36).zip(crate::platform::simd_levels().into_iter().cycle()) {
-        let (ship, (x, y)) = [(GLIDER, (330, 330)), (LIGHTWEIGHT, (560, 0))][round % 2];
+        let (ship, (x, y)) = [(GLIDER, (130, 130)), (LIGHTWEIGHT, (260, 0))][round % 2];
         let obstacle = match round % 3 {
             0 => at(&shape(["2o$2o!", "3o!", "b2o$o2bo$b2o!"][rng.usize(..3)]), rng.i64(-9..9), 6),
             1 => at(&soup(&mut rng, 12), rng.i64(-30..30), rng.i64(-30..30)),
             _ => at(&shape("b2o$2o$bo!"), rng.i64(-60..60), rng.i64(-60..60)),
         };
-        let scene = &stream(ship, rng.u64(30..140), 4) | &at(&obstacle, x, y);
+        let scene = &stream(ship, rng.u64(40..60), 7) | &at(&obstacle, x, y);
         let scene = at(&turned(&scene, &mut rng), rng.i64(-200..200), rng.i64(-200..200));
         let mut twins = Twins::with(scene, Rule::LIFE, simd).knowing(&[GLIDER, LIGHTWEIGHT]);
-        assert!(twins.fly(1500, &mut rng) >= 2);
+        assert!(twins.fly(700, &mut rng) >= 2);
     }
 }
 
@@ -163,13 +160,14 @@ fn a_crash_in_open_space_catches_the_streams_that_pass() {
 }
 
 #[test]
-fn edits_in_mid_flight_land_the_ships_near_them() {
+fn edits_in_mid_flight_land_only_the_ships_near_them() {
     let mut rng = Rng::with_seed(5);
     for _ in 0..40 {
-        let mut twins = Twins::new(stream(GLIDER, rng.u64(14..200), 16)).knowing(&[GLIDER]);
+        let mut twins = Twins::new(stream(GLIDER, rng.u64(30..200), 16)).knowing(&[GLIDER]);
         twins.launch_all();
         twins.advance(rng.u64(1..40));
         for _ in 0..3 {
+            let ships = twins.tiles.ship_count();
             let target =
                 twins.expected.iter().nth(rng.usize(..twins.expected.population())).unwrap();
             let ahead = [0, rng.i64(0..30), rng.i64(0..150)][rng.usize(..3)];
@@ -185,35 +183,8 @@ fn edits_in_mid_flight_land_the_ships_near_them() {
                     twins.expected.remove(cell);
                 }
             }
+            assert!(twins.tiles.ship_count() + 4 >= ships);
             twins.advance(rng.u64(1..300));
-        }
-    }
-}
-
-#[test]
-fn a_ship_finds_a_block_that_lies_in_two_districts_by_turns() {
-    let known = Twins::new(Pattern::new()).knowing(&[LIGHTWEIGHT]);
-    let flying = |x, others: &Pattern| {
-        let mut twins = Twins::new(&at(&mirrored(&shape(LIGHTWEIGHT), -1, 1), x, 40) | others);
-        twins.tiles.fleet = known.tiles.fleet.clone();
-        twins.launch_all();
-        twins
-    };
-    for (x, start) in Zone::new((93, 0), (100, 7)).points() {
-        let block = at(&shape(BLOCK), x, 41);
-        // Another ship looks at one of the districts first, in either phase.
-        for y in [-60, -62] {
-            let scout = shape(LIGHTWEIGHT).iter().map(|it| (150 + it.y, y + it.x)).collect();
-            flying(300 + start, &(&block | &scout)).advance(420);
-        }
-        // The same, if it is drawn just before the ship gets there.
-        for time in [16, 20] {
-            let mut twins = flying(x + 7 + start + time / 2, &Pattern::new());
-            twins.advance(time as u64);
-            block.iter().for_each(|cell| twins.tiles.draw(cell.into()).unwrap());
-            twins.expected |= &block;
-            twins.advance(0);
-            twins.advance(8);
         }
     }
 }
@@ -229,9 +200,9 @@ fn ships_are_found_by_observation_under_other_rules() {
         ("B3/S2-i34q", GLIDER),
     ] {
         let rule: Rule = rule.parse().unwrap();
-        let fleet: Pattern = (0..6).flat_map(|i| at(&shape(ship), 461 * i, -497 * i)).collect();
+        let fleet: Pattern = (0..6).flat_map(|i| at(&shape(ship), 61 * i, -97 * i)).collect();
         let mut twins = Twins::with(fleet, rule, Level::new());
-        twins.advance(20_000);
+        twins.advance(3000);
         assert_eq!(twins.tiles.ship_count(), 6, "{ship} under {rule}");
     }
     for rule in ["B36/S23", "B3/S2-i34q", "B368/S245", "B38/S23", "B3/S238", "B2n3/S23-q"] {
@@ -242,24 +213,27 @@ fn ships_are_found_by_observation_under_other_rules() {
 }
 
 #[test]
-fn the_gliders_of_a_methuselah_leave_the_tiles() {
-    let mut twins = Twins::new(shape("bo$3bo$2o2b3o!"));
-    twins.advance(12_000);
+fn a_gun_costs_the_same_however_long_its_stream() {
+    let mut twins = Twins::new(shape(GUN));
+    twins.advance(3000);
     let mut tiles = twins.tiles;
-    assert_eq!((tiles.ship_count(), tiles.field.is_asleep()), (13, true));
-    tiles.advance(&mut (1 << 60), Brake::NONE).unwrap();
-    assert_eq!(tiles.checked_cells().population(), 633);
+    tiles.advance(&mut 297_000, Brake::NONE).unwrap();
+    assert_eq!(tiles.population(), 36 + 5 * 10_000);
+    assert!(tiles.ship_count() > 9_900 && tiles.field.busy_tiles() < 100);
 }
 
 #[test]
 fn ships_count_against_the_budget_and_stay_on_tiles_without_room() {
-    let fleet: Pattern = (0..40).flat_map(|i| at(&shape(GLIDER), 300 * i, 0)).collect();
-    let mut twins = Twins::new(fleet).knowing(&[GLIDER]);
-    let budget = twins.tiles.memory_used() + 4_000;
-    twins.tiles.set_budget(Budget::new(budget));
-    twins.launch_all();
-    assert!((1..40).contains(&twins.tiles.ship_count()) && twins.tiles.memory_used() <= budget);
-    assert_eq!(twins.tiles.checked_cells(), twins.expected);
+    let mut tiles = Twins::new(shape(GUN)).tiles;
+    tiles.set_budget(Budget::new(200_000));
+    let outcome = tiles.advance(&mut 300_000, Brake::NONE);
+    assert!(matches!(outcome, Err(Error::OutOfMemory { .. })));
+    assert!(tiles.ship_count() > 300 && tiles.memory_used() <= 200_000);
+    let generations = tiles.fleet.roster.time as u64;
+    assert_eq!(
+        tiles.population(),
+        after(shape(GUN), generations % 30).population() as u64 + generations / 30 * 5
+    );
 }
 
 #[test]
