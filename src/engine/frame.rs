@@ -12,6 +12,9 @@ pub(crate) struct Frame(pub(crate) [u32; SIDE]);
 
 impl Frame {
     pub(crate) const EMPTY: Self = Self([0; SIDE]);
+    /// The box that it covers, from its own corner.
+    pub(crate) const ZONE: Zone = Zone { min: (0, 0), max: (SIDE as i128 - 1, SIDE as i128 - 1) };
+
     /// All but the border, which a generation spoils.
     pub(crate) const INSIDE: Self = {
         let mut rows = [u32::MAX >> 2 << 1; SIDE];

@@ -30,6 +30,8 @@ pub(super) struct Handover {
     /// The stakes of all the tries, and of the last.
     staked: f64,
     last_stake: f64,
+    /// Whether signals had the cells when HashLife's turn began, and so get them back.
+    pub(super) was_interrupted: bool,
 }
 
 impl Handover {

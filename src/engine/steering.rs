@@ -86,8 +86,9 @@ impl Simulation {
                 Ok(())
             }
             Decision::MoveToTiles => {
-                let is_promising =
-                    self.handover.is_untried() && self.pilot.is_circuit(as_f64(remaining), &dials);
+                let is_promising = std::mem::take(&mut self.handover.was_interrupted)
+                    || (self.handover.is_untried()
+                        && self.pilot.is_circuit(as_f64(remaining), &dials));
                 if is_promising && self.try_signals(true, remaining, brake) {
                     self.pilot.moved_to_tiles();
                     Ok(())
@@ -95,7 +96,10 @@ impl Simulation {
                     self.move_to_tiles()
                 }
             }
-            Decision::MoveToHashLife => self.move_to_tree(),
+            Decision::MoveToHashLife => {
+                self.handover.was_interrupted = matches!(self.board, Board::Signals(_));
+                self.move_to_tree()
+            }
         };
         if moved.is_err() {
             self.pilot.could_not_move();

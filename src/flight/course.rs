@@ -50,6 +50,10 @@ impl Course {
         Self { hull: self.hull.moved(by), ..self }
     }
 
+    pub(crate) fn inflated(self, margin: i128) -> Self {
+        Self { hull: self.hull.inflated(margin), ..self }
+    }
+
     /// The smallest square of side 5, 9, 17, 25, … that starts at the same corner and holds this one.
     /// Squares of few sizes can be sorted by their corners alone.
     pub(crate) fn standard(self) -> Self {

@@ -132,7 +132,8 @@ impl Pilot {
 
     /// Whether a tree is mostly still or in flight, and will run for long enough to repay signals.
     pub(crate) fn is_circuit(&self, remaining: f64, cells: &impl Gauges) -> bool {
-        let is_circuit = |sample: Sample| sample.ships + sample.still >= CIRCUIT;
+        let is_circuit =
+            |sample: Sample| sample.is_streams() || sample.ships + sample.still >= CIRCUIT;
         self.ledger.horizon(remaining) >= TAKE_OFF
             && (self.character == Character::StreamMachine || is_circuit(cells.sample()))
     }

@@ -58,7 +58,7 @@ pub(super) enum Character {
 impl Character {
     pub(super) fn of_tree(cells: &impl Gauges) -> Self {
         let is_large = cells.survey().is_some_and(|it| it.occupied_leaves >= STREAMS_LEAST_LEAVES);
-        let is_streams = is_large && cells.sample().ships >= STREAMS_LEAST_SAMPLED_SHIPS;
+        let is_streams = is_large && cells.sample().is_streams();
         if is_streams { Self::StreamMachine } else { Self::Ordinary }
     }
 }
@@ -95,4 +95,10 @@ pub(crate) trait Gauges {
 pub(crate) struct Sample {
     pub(crate) ships: f64,
     pub(crate) still: f64,
+}
+
+impl Sample {
+    pub(super) fn is_streams(self) -> bool {
+        self.ships >= STREAMS_LEAST_SAMPLED_SHIPS
+    }
 }

@@ -102,6 +102,13 @@ impl<W: Copy> Roster<W> {
         found
     }
 
+    /// The ships of its velocity that may be within reach of a course.
+    pub(crate) fn companions(&self, course: Course) -> Vec<Voyage> {
+        let mut found = Vec::new();
+        self.traffic.companions(course, |id| found.extend(self.get(id).map(|it| it.voyage)));
+        found
+    }
+
     pub(crate) fn population(&self) -> u64 {
         self.sum(|sprite| sprite.population)
     }

@@ -20,9 +20,6 @@ use crate::quadtree::{Canvas, Patch};
 /// No signal has more patches than this when it is loaded.
 const MOST_PATCHES: usize = 512;
 
-/// Ships that follow each other within so many generations would stay on tiles.
-const CROWDED: Time = 64;
-
 const SHIPS_PER_POLL: usize = 16;
 
 /// How far each ship of one kind is along its way.
@@ -66,7 +63,6 @@ impl Signals {
         for (way, mut ages) in kinds.into_iter().flatten() {
             // In this order, most ships land where the one behind them does.
             ages.sort_unstable();
-            self.crowded += ages.windows(2).filter(|it| it[1] - it[0] < CROWDED).count();
             let mut landing = Time::MIN;
             for ages in ages.chunks(SHIPS_PER_POLL) {
                 for &age in ages {

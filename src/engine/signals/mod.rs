@@ -148,8 +148,6 @@ pub(crate) struct Signals {
     /// The work so far but for the recorder's, and what tiles would have done, in visits to a tile.
     work: u64,
     work_on_tiles: u64,
-    /// How many ships were loaded too close behind another to fly from tiles.
-    crowded: usize,
     has_given_up: bool,
 }
 
@@ -176,7 +174,6 @@ impl Signals {
             neighbours: Vec::new(),
             work: 0,
             work_on_tiles: 0,
-            crowded: 0,
             has_given_up: false,
         }
     }
@@ -222,9 +219,6 @@ impl Signals {
                 let wait = (self.agenda.next(now) - now).min((*remaining).into());
                 self.roster.time += wait;
                 *remaining -= wait as u64;
-                // A ship on tiles takes about two visits in four generations.
-                let ships = self.crowded.min(self.roster.len()) as u64;
-                self.credit_tiles(ships.saturating_mul(wait as u64) / 2);
                 self.sweep_if_due();
             }
             if self.work() >= next_poll {
@@ -361,12 +355,8 @@ impl Signals {
             let at = visitors.iter().position(|other| other.id == id);
             visitors.swap_remove(at.expect("it entered"));
         }
-        self.credit_tiles(COST_ON_TILES * u64::from(self.moment(signal).1));
+        self.work_on_tiles += COST_ON_TILES * u64::from(self.moment(signal).1);
         signal
-    }
-
-    fn credit_tiles(&mut self, visits: u64) {
-        self.work_on_tiles = self.work_on_tiles.saturating_add(visits);
     }
 
     #[cold]

@@ -1,7 +1,7 @@
 //! The tile engine, which computes only what is happening.
 //!
-//! Cells lie on a `field` of small bitmaps, of which only those that change are visited. Ships that
-//! get clear leave it for a `fleet`, where they cost nothing until they meet something; the
+//! Cells lie on a `field` of small bitmaps, of which only those that change are visited. Ships in
+//! free flight leave it for a `fleet`, where they cost nothing until they meet something; the
 //! `spotter` finds them. When no tile is awake, time skips to the next ship that is due.
 
 mod arena;

@@ -173,6 +173,16 @@ impl Field {
         Some((Frame(rows), position.corner(self.phase)))
     }
 
+    /// The cells of the frame with the given corner.
+    pub(super) fn frame_at(&self, corner: Vector) -> Frame {
+        let mut frame = Frame::EMPTY;
+        let drawn = self.for_each_patch(Some(Frame::ZONE.moved(corner).into()), |patch| {
+            frame.draw(patch, corner);
+            Ok(())
+        });
+        drawn.map_or(Frame::EMPTY, |()| frame)
+    }
+
     /// The next generation of a frame, but for its border.
     pub(super) fn evolved(&mut self, frame: Frame) -> Frame {
         Frame(self.workers[0].kernel.next_rows(self.simd, &frame.0))

@@ -78,18 +78,25 @@ impl Twins {
 }
 
 #[test]
-fn streams_of_any_spacing_are_eaten_and_sparse_ones_fly_until_then() {
+fn streams_at_least_spacing_fly_until_they_are_eaten() {
     let mut rng = Rng::with_seed(1);
-    for spacing in (14..24).chain([30, 46, 90, 200]) {
+    for spacing in (14..24).chain([30, 46, 90]) {
         let gliders = stream(GLIDER, spacing, 24);
         let end = 24 * spacing as i64 / 4 + 60;
         let mut twins = Twins::new(&gliders | &at(&shape(EATER), end, end)).knowing(&[GLIDER]);
         twins.launch_all();
-        twins.advance(240 + 12 * spacing);
+        twins.advance(8);
+        assert_eq!(twins.tiles.ship_count(), 24, "at {spacing}");
+
         // With half of the stream eaten, only the one or two at the eater have had to land.
-        assert!(spacing < 90 || twins.tiles.field.population() < 25, "at {spacing}");
+        twins.advance(240 + 12 * spacing);
+        assert!(twins.tiles.field.population() < 25, "at {spacing}");
         twins.fly(14 * spacing, &mut rng);
         assert_eq!(twins.expected.population(), 7);
+    }
+    for spacing in [14, 15, 16, 20] {
+        let ships = &stream(LIGHTWEIGHT, spacing, 12) | &at(&shape("2o$2o!"), 200, 0);
+        assert!(Twins::new(ships).knowing(&[LIGHTWEIGHT]).fly(700, &mut rng) >= 6);
     }
 }
 
@@ -100,6 +107,22 @@ fn ships_that_are_too_near_to_fly_together_are_not_launched_together() {
         let mut near = || at(&after(shape(GLIDER), rng.u64(..4)), rng.i64(-6..7), rng.i64(-6..7));
         let cluster = &(&near() | &near()) | &(&near() | &near());
         Twins::new(cluster).knowing(&[GLIDER]).fly(20, &mut rng);
+    }
+}
+
+#[test]
+fn three_ships_that_neighbour_one_cell_do_not_all_fly() {
+    let mut rng = Rng::with_seed(7);
+    let known = Twins::new(Pattern::new()).knowing(&[GLIDER]).tiles.fleet;
+    let gliders: Vec<_> = (0..4).map(|phase| after(shape(GLIDER), phase)).collect();
+    for _ in 0..4000 {
+        let mut near = |x, y| at(&gliders[rng.usize(..4)], x + rng.i64(0..3), y + rng.i64(0..3));
+        let mut twins = Twins::new(&(&near(4, 4) | &near(8, 3)) | &near(5, 8));
+        twins.tiles.fleet = known.clone();
+        twins.launch_all();
+        if twins.tiles.ship_count() == 3 {
+            (0..4).for_each(|_| twins.advance(1));
+        }
     }
 }
 
@@ -137,10 +160,10 @@ fn streams_graze_ash_and_explosions_on_every_instruction_set() {
             1 => at(&soup(&mut rng, 12), rng.i64(-30..30), rng.i64(-30..30)),
             _ => at(&shape("b2o$2o$bo!"), rng.i64(-60..60), rng.i64(-60..60)),
         };
-        let scene = &stream(ship, rng.u64(40..60), 7) | &at(&obstacle, x, y);
+        let scene = &stream(ship, rng.u64(14..40), 10) | &at(&obstacle, x, y);
         let scene = at(&turned(&scene, &mut rng), rng.i64(-200..200), rng.i64(-200..200));
         let mut twins = Twins::with(scene, Rule::LIFE, simd).knowing(&[GLIDER, LIGHTWEIGHT]);
-        assert!(twins.fly(700, &mut rng) >= 2);
+        assert!(twins.fly(700, &mut rng) >= 5);
     }
 }
 
@@ -163,7 +186,7 @@ fn a_crash_in_open_space_catches_the_streams_that_pass() {
 fn edits_in_mid_flight_land_only_the_ships_near_them() {
     let mut rng = Rng::with_seed(5);
     for _ in 0..40 {
-        let mut twins = Twins::new(stream(GLIDER, rng.u64(30..200), 16)).knowing(&[GLIDER]);
+        let mut twins = Twins::new(stream(GLIDER, rng.u64(14..200), 16)).knowing(&[GLIDER]);
         twins.launch_all();
         twins.advance(rng.u64(1..40));
         for _ in 0..3 {

@@ -4,10 +4,8 @@
 //! alone. A ship is *launched* on sight, without any care. All the care is in the patrol before
 //! each step, which *lands* every ship that might touch anything during it. [`crate::flight`]
 //! explains when ships meet each other, and `patrol` how they are kept from the tiles.
-//!
-//! So a ship that escapes from chaos costs nothing. When one ship of a dense stream lands, the next
-//! must too. Such streams are for [`crate::engine::signals`].
 
+mod contact;
 mod observers;
 mod patrol;
 

@@ -15,16 +15,18 @@
 //! cell a generation, so it is due when light could cross that gap. Cells that appear out of turn,
 //! by a landing or an edit, *disturb* the close ships in sight of them.
 //!
-//! When the gap is small the ship lands, since tiles are cheaper than looking at every step.
+//! When the gap is small the ship lands, since tiles are cheaper than looking at every step. In a
+//! dense stream that would leave the next ship a small gap too, and so land the whole stream. Such
+//! a ship therefore tries out each step on a bitmap, and lands only on contact.
 
 use super::observers::{Observer, Observers};
-use crate::engine::ships::{Agenda, LONGEST_SIDE, Roster, Ship, ShipId, Sighting};
+use crate::engine::ships::{Agenda, LONGEST_SIDE, Roster, Ship, ShipId, Sighting, Voyage};
 use crate::engine::tiles::district::{self, District};
 use crate::engine::tiles::field::Field;
 use crate::engine::tiles::layout::{MARGIN, SPREAD};
 use crate::engine::tiles::survey::{Bearing, Clearance, SIGHT};
 use crate::error::Result;
-use crate::flight::{Course, FOREVER, Onward, Time, Traffic};
+use crate::flight::{Course, FOREVER, Onward, REACH, Time, Traffic};
 use crate::geometry::Zone;
 use crate::platform::Budget;
 
@@ -33,6 +35,9 @@ const STEP: Time = MARGIN as Time;
 
 /// Looking ahead is of no use if it gives less time than this.
 const SHORTEST_LEG: i32 = 2 * MARGIN as i32;
+
+/// A gap as wide as this is safe for a step, even for a ship at the speed of light.
+const LANDING_GAP: i128 = 2 * STEP + REACH;
 
 /// How many cells ahead a close ship looks.
 const LEG: i32 = 96;
@@ -92,16 +97,19 @@ impl Fleet {
         let course = roster.course(voyage);
         let memory =
             field.map.memory_used() + roster.memory_used() + roster.most_memory_for(voyage);
-        let mut can_fly = course.zone_at(now).distance(AIRSPACE) <= -2 * LONGEST_SIDE
-            && self.budget.check(memory).is_ok();
-        roster.traffic.companions(course, |_| can_fly = false);
-        if can_fly {
-            let id =
-                roster.add(Ship { voyage, meeting: now, inspection: now, watch: Watch::Close });
-            self.agenda.add(id, now, now);
-            self.share_budget(field);
+        if course.zone_at(now).distance(AIRSPACE) > -2 * LONGEST_SIDE
+            || self.budget.check(memory).is_err()
+        {
+            return false;
         }
-        can_fly
+        let companions = roster.companions(course);
+        if !roster.can_join(voyage, &companions, field) {
+            return false;
+        }
+        let id = roster.add(Ship { voyage, meeting: now, inspection: now, watch: Watch::Close });
+        self.agenda.add(id, now, now);
+        self.share_budget(field);
+        true
     }
 
     /// Whether a ship has enough open space ahead to repay its launch.
@@ -187,7 +195,7 @@ impl Fleet {
             let is_wary = ship.watch == Watch::Wary;
             let promise = if is_wary { None } else { self.look_ahead(id, course, bearing, field) };
             (ship.inspection, ship.watch) =
-                promise.or_else(|| self.look_closely(id, bearing, field))?;
+                promise.or_else(|| self.look_closely(id, ship.voyage, bearing, field))?;
         }
         Some(ship)
     }
@@ -231,15 +239,30 @@ impl Fleet {
     fn look_closely(
         &mut self,
         id: ShipId,
+        voyage: Voyage,
         bearing: Bearing,
-        field: &Field,
+        field: &mut Field,
     ) -> Option<(Time, Watch)> {
         self.work += SURVEY_COST;
         let Clearance { gap, is_busy } = field.clearance(bearing);
-        let safe = Some(bearing.leg.safe_time(gap)).filter(|&safe| safe >= MARGIN as i32)?;
+        let mut safe = bearing.leg.safe_time(gap);
+        if safe < MARGIN as i32 {
+            let flies = self.is_in_a_stream(self.roster.course(voyage)) && {
+                self.work += 2 * SEARCH_COST;
+                self.roster.grazes(voyage, field)
+            };
+            safe = flies.then_some(MARGIN as i32)?;
+        }
         let now = self.roster.time;
         self.observers.add(id, bearing, now, safe);
         Some((now + Time::from(safe), if is_busy { Watch::Wary } else { Watch::Close }))
+    }
+
+    /// Whether landing a ship could land the next, and so on.
+    fn is_in_a_stream(&mut self, course: Course) -> bool {
+        self.work += SEARCH_COST / 2;
+        let ships_within = |range| self.roster.companions(course.inflated(range)).len();
+        ships_within(LANDING_GAP) >= 2 && ships_within(3 * LANDING_GAP + course.hull.side()) >= 4
     }
 
     /// Has the next cruising ship on a lane look at the tiles when it gets to where this one is.
