@@ -1,7 +1,7 @@
 //! Moving the cells between the engines. A move that fails loses no cell.
 
 use fearless_simd::Level as SimdLevel;
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::Engine;
@@ -89,10 +89,12 @@ impl Converter {
         Ok(())
     }
 
+    /// The generations that are to come tell whether ships are worth launching.
     pub(super) fn move_to_tiles(
         &mut self,
         board: &mut Board,
         memos: Memos,
+        generations: &BigUint,
         brake: Brake<'_>,
     ) -> Result<()> {
         const PATCHES_PER_POLL: usize = 4096;
@@ -117,13 +119,14 @@ impl Converter {
             kernel.tick();
         }
         let mut tiles = Tiles::new(&self.rule, budget, kernel, threads, self.simd);
-        // The leaves of a tree that has run include those of other generations.
+        // Distinct leaves leave out most ships, which need no tiles. But in a tree that has run,
+        // they include those of other generations.
         if let Board::Tree(life) = &*board
             && memos == Memos::Discard
         {
             tiles.reserve_for_leaves(life.tree().store.leaf_count());
         }
-        tiles.load(|draw| match &*board {
+        tiles.load(generations.to_u64().unwrap_or(u64::MAX), |draw| match &*board {
             Board::Sparse(pattern) if pattern.population() > Canvas::FEWEST_CELLS => {
                 Canvas::of_cells(pattern, budget)?.for_each_patch(draw)
             }

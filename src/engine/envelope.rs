@@ -24,7 +24,7 @@ impl Simulation {
             }
             board => board.clone(),
         };
-        converter.move_to_tiles(&mut board, Memos::Discard, effort.brake)?;
+        converter.move_to_tiles(&mut board, Memos::Discard, &1u8.into(), effort.brake)?;
         let mut canvas = board.to_canvas(effort.budget)?;
         let (mut envelope, mut cycles) = (Envelope::default(), CycleDetector::default());
         for time in 1..=generations {

@@ -160,7 +160,7 @@ impl Simulation {
     /// The board, in a form that can be edited.
     pub(crate) fn editable(&mut self) -> Result<&mut Board> {
         if let Board::Signals(_) = self.board
-            && self.leave_signals().is_err()
+            && self.leave_signals(&u64::MAX.into()).is_err()
         {
             self.converter.move_to_tree(&mut self.board)?;
             self.forget_experience();
@@ -172,13 +172,14 @@ impl Simulation {
     ///
     /// A move that is stopped is lost. So the next one heeds no deadline, or a run that is made in
     /// short turns would never start.
-    pub(crate) fn prepare(&mut self, brake: Brake<'_>) -> Result<()> {
+    pub(crate) fn prepare(&mut self, generations: &BigUint, brake: Brake<'_>) -> Result<()> {
         if self.choice != Engine::Tiles || matches!(self.board, Board::Tiles(_)) {
             return Ok(());
         }
         let deadline = brake.deadline.filter(|_| !self.was_move_stopped);
         let brake = Brake { deadline, ..brake };
-        let moved = self.converter.move_to_tiles(&mut self.board, Memos::Discard, brake);
+        let moved =
+            self.converter.move_to_tiles(&mut self.board, Memos::Discard, generations, brake);
         self.was_move_stopped = matches!(moved, Err(Error::Stopped(_)));
         moved
     }
@@ -242,7 +243,7 @@ impl Simulation {
             Engine::Auto | Engine::Tiles => {
                 let memos =
                     if *choice == Engine::Auto { Memos::after(used) } else { Memos::Discard };
-                converter.move_to_tiles(board, memos, Brake::NONE)?
+                converter.move_to_tiles(board, memos, remaining, Brake::NONE)?
             }
             Engine::Signals => return self.run_on_signals(remaining, brake),
             Engine::Sparse => converter.move_to_sparse(board)?,
@@ -281,7 +282,7 @@ impl Simulation {
     /// Makes one generation on tiles, and returns how many cells lived through it.
     pub(crate) fn step_counting_survivors(&mut self, brake: Brake<'_>) -> Result<u64> {
         self.forget_cycles();
-        self.converter.move_to_tiles(&mut self.board, Memos::Discard, brake)?;
+        self.converter.move_to_tiles(&mut self.board, Memos::Discard, &1u8.into(), brake)?;
         let Board::Tiles(tiles) = &mut self.board else { unreachable!("they were just moved") };
         tiles.step_counting_survivors().inspect(|_| self.converter.is_odd ^= true)
     }

@@ -32,7 +32,7 @@ impl Simulation {
                         // The pilot came back before the other engine had got anywhere.
                         self.pilot.could_not_move();
                     }
-                    if on_tiles { self.move_to_tree() } else { self.move_to_tiles() }
+                    if on_tiles { self.move_to_tree() } else { self.move_to_tiles(remaining) }
                         .map_err(|_| error)?;
                 }
             }
@@ -54,7 +54,7 @@ impl Simulation {
                 }
             }
             if !matches!(&self.board, Board::Signals(signals) if !signals.has_given_up()) {
-                self.leave_signals()?;
+                self.leave_signals(remaining)?;
             }
             self.run_slice(remaining, brake).1?;
             if remaining.is_zero() || brake.is_on() {
@@ -67,10 +67,10 @@ impl Simulation {
     fn steer(&mut self, remaining: &BigUint, brake: Brake<'_>) -> Result<()> {
         match &self.board {
             Board::Sparse(_) => {
-                return self.move_to_tiles().or_else(|_| self.move_to_tree());
+                return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
             }
             Board::Signals(signals) if signals.has_given_up() => {
-                return self.move_to_tiles().or_else(|_| self.move_to_tree());
+                return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
             }
             _ => {}
         }
@@ -93,7 +93,7 @@ impl Simulation {
                     self.pilot.moved_to_tiles();
                     Ok(())
                 } else {
-                    self.move_to_tiles()
+                    self.move_to_tiles(remaining)
                 }
             }
             Decision::MoveToHashLife => {
@@ -123,8 +123,8 @@ impl Simulation {
         })
     }
 
-    pub(super) fn leave_signals(&mut self) -> Result<()> {
-        self.converter.move_to_tiles(&mut self.board, Memos::Discard, Brake::NONE)
+    pub(super) fn leave_signals(&mut self, remaining: &BigUint) -> Result<()> {
+        self.converter.move_to_tiles(&mut self.board, Memos::Discard, remaining, Brake::NONE)
     }
 
     /// Runs for as long as the pilot allows, and tells it what was done, even after a failure.
@@ -153,9 +153,9 @@ impl Simulation {
         (slice, outcome)
     }
 
-    fn move_to_tiles(&mut self) -> Result<()> {
+    fn move_to_tiles(&mut self, remaining: &BigUint) -> Result<()> {
         let memos = Memos::after(&self.used);
-        self.converter.move_to_tiles(&mut self.board, memos, Brake::NONE)?;
+        self.converter.move_to_tiles(&mut self.board, memos, remaining, Brake::NONE)?;
         if self.pilot.has_outgrown_allowance() {
             self.converter.discard_parked();
         }

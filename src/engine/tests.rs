@@ -126,9 +126,9 @@ fn a_move_to_tiles_stops_at_a_deadline_only_once() {
     let mut simulation = Simulation::new(blocks, Rule::LIFE, Budget::UNLIMITED, None);
     simulation.converter.move_to_tree(&mut simulation.board).unwrap();
     simulation.choose(Engine::Tiles).unwrap();
-    let late = Brake::NONE.until(Instant::now());
-    assert!(matches!(simulation.prepare(late), Err(Error::Stopped(_))));
-    simulation.prepare(late).unwrap();
+    let (one, late) = (1u8.into(), Brake::NONE.until(Instant::now()));
+    assert!(matches!(simulation.prepare(&one, late), Err(Error::Stopped(_))));
+    simulation.prepare(&one, late).unwrap();
     assert!(matches!(simulation.board, Board::Tiles(_)));
     assert_eq!(cells(&simulation).population(), 40_000);
 }

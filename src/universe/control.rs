@@ -174,7 +174,7 @@ impl Universe {
             if let Err(stop) = control.poll(self) {
                 return Ok(stop);
             }
-            match self.simulation.prepare(control.brake) {
+            match self.simulation.prepare(&remaining, control.brake) {
                 Err(Error::Stopped(stop)) => return Ok(stop),
                 prepared => prepared?,
             }

@@ -245,6 +245,16 @@ impl Field {
         }
     }
 
+    /// Frees the tiles that edits have emptied, as soon as they can be.
+    pub(super) fn sweep_soon(&mut self) {
+        if self.has_stepped() {
+            // It takes three steps for both planes to be empty and the tiles asleep.
+            self.next_sweep.1 = self.next_sweep.1.min(self.visits + 3 * self.busy_tiles() as u64);
+        } else {
+            self.sweep();
+        }
+    }
+
     /// Frees empty tiles. It runs seldom enough to cost a constant for each tile made or visited.
     fn sweep(&mut self) {
         self.map.sweep(|tile| self.awake.contains(tile));

@@ -67,6 +67,8 @@ pub(crate) struct Tiles {
     /// There is none on a bounded grid or under a rule that strobes, where ships stay on tiles.
     spotter: Option<Spotter>,
     threads: Threads,
+    /// The part of the patrols' work that went on great numbers of new ships.
+    first_patrols: u64,
     /// The counts for the last steps, if they were counted.
     survivors: Option<Survivors>,
 }
@@ -89,6 +91,7 @@ impl Tiles {
             fleet: Fleet::new(budget),
             spotter: rule.is_uniform().then(|| Spotter::new(*rule)),
             threads,
+            first_patrols: 0,
             survivors: None,
         }
     }
@@ -99,13 +102,29 @@ impl Tiles {
         self.field.map.reserve(leaves / 9 * 5);
     }
 
-    /// Fills a new board. `cells` is given a pen.
+    /// Fills a new board for a run of so many generations. `cells` is given a pen, and must not
+    /// draw any cell twice.
     pub(crate) fn load(
         &mut self,
+        generations: u64,
         cells: impl FnOnce(&mut dyn FnMut(Patch<'_>) -> Result<()>) -> Result<()>,
     ) -> Result<()> {
-        cells(&mut |patch| self.field.draw(patch))?;
-        if self.twisted.is_some() { halo::clear(&mut self.field) } else { Ok(()) }
+        let Self { field, fleet, twisted, .. } = self;
+        let Some(spotter) = self.spotter.as_mut().filter(|_| generations >= SHORTEST_FLIGHT) else {
+            cells(&mut |patch| field.draw(patch))?;
+            return if twisted.is_some() { halo::clear(field) } else { Ok(()) };
+        };
+        cells(&mut |patch| {
+            let rest = spotter.intercept(patch, field, fleet);
+            fleet.share_budget(field);
+            field.draw(rest.patch((patch.x, patch.y)))
+        })?;
+        spotter.renew_curiosity();
+        // Where many patches held whole ships, many more ships lie across two.
+        if fleet.roster.len() > field.map.len() / 16 {
+            spotter.start_round(field.map.iter().map(|(tile, _)| tile));
+        }
+        Ok(())
     }
 
     /// The tiles and the ships.
@@ -119,12 +138,12 @@ impl Tiles {
 
     /// The work so far that more generations would repeat, in visits to a tile.
     pub(crate) fn visits(&self) -> u64 {
-        self.field.visits + self.fleet.work
+        self.field.visits + self.fleet.work - self.first_patrols
     }
 
-    /// The work so far on finding ships, in visits to a tile.
+    /// The work so far on getting ships into the air, in visits to a tile.
     pub(crate) fn investment(&self) -> u64 {
-        self.spotter.as_ref().map_or(0, |spotter| spotter.work)
+        self.first_patrols + self.spotter.as_ref().map_or(0, |spotter| spotter.work)
     }
 
     /// Whether the board is certain to repeat every eight generations.
@@ -161,7 +180,7 @@ impl Tiles {
     /// The pool, if it pays. Patrols run on one thread, and if they take longer than the steps the
     /// others fall asleep meanwhile.
     fn pool(&self, generations: u64) -> Option<Arc<ThreadPool>> {
-        let is_mostly_tiles = self.fleet.work <= self.field.visits;
+        let is_mostly_tiles = self.fleet.work - self.first_patrols <= self.field.visits;
         let pays = is_mostly_tiles && threads::pool_pays(self.field.busy_tiles(), generations);
         pays.then(|| self.threads.pool().cloned())?
     }
@@ -235,14 +254,21 @@ impl Tiles {
 
     /// Launches and lands ships until a step can be made. It returns false if the brake came first.
     fn tend_ships(&mut self, generations: u32, brake: Brake<'_>) -> Result<bool> {
+        let mut has_launched = false;
         while let Some(spotter) = self.spotter.as_mut().filter(|it| it.is_on_a_round()) {
             spotter.go_on(SHIPS_PER_POLL, &mut self.field, &mut self.fleet);
+            has_launched = true;
             if spotter.is_on_a_round() && brake.is_on() {
                 return Ok(false);
             }
         }
         loop {
+            let work = self.fleet.work;
             let is_done = self.fleet.patrol(&mut self.field, generations, SHIPS_PER_POLL)?;
+            if has_launched || !is_done {
+                self.first_patrols += self.fleet.work - work;
+                self.fleet.share_budget(&mut self.field);
+            }
             if is_done || brake.is_on() {
                 return Ok(is_done);
             }

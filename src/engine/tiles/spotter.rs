@@ -14,6 +14,7 @@ use crate::engine::frame::Frame;
 use crate::engine::ships::{Catalogue, LONGEST_SIDE, Sighting, likely_ships};
 use crate::geometry::Vector;
 use crate::platform::ones_of;
+use crate::quadtree::Patch;
 use crate::rule::Rule;
 
 /// What things cost, in visits to a tile.
@@ -42,6 +43,8 @@ pub(super) struct Spotter {
     rule: Rule,
     /// The tiles that the present round has still to look at.
     pending: Vec<TileId>,
+    /// The ships that it has launched.
+    launched: usize,
     /// The field's visits at the last probe and at the next.
     probes: (u64, u64),
     pause: u64,
@@ -76,16 +79,25 @@ impl Spotter {
                 if frame.patch(corner).zone().is_some_and(|zone| zone.side() <= LONGEST_SIDE) {
                     self.looks.0 = u32::MAX;
                 }
-                hits += u64::from(self.look(frame, corner, field, fleet));
+                hits += u64::from(self.look(frame, corner, CUT_DEPTH, field, fleet));
             }
         }
         self.waste += (field.visits - self.probes.0) * hits / looks.max(1);
         self.pause = if hits > 0 { *PAUSES.start() } else { (2 * self.pause).min(*PAUSES.end()) };
         self.probes = (field.visits, field.visits + self.pause * (self.work - work).max(LOOK_COST));
         if hits > 0 && self.waste > busy as u64 * LOOK_COST {
-            self.pending.extend(field.visited());
-            self.waste = 0;
+            self.start_round(field.visited());
         }
+    }
+
+    pub(super) fn start_round(&mut self, tiles: impl Iterator<Item = TileId>) {
+        self.pending.extend(tiles);
+        (self.launched, self.waste) = (0, 0);
+    }
+
+    /// Trials in vain say nothing of the cells that evolve from those tried.
+    pub(super) fn renew_curiosity(&mut self) {
+        self.looks = (0, 0);
     }
 
     pub(super) fn is_on_a_round(&self) -> bool {
@@ -99,25 +111,58 @@ impl Spotter {
             else {
                 continue;
             };
-            if self.look(frame, corner, field, fleet) {
-                for &sighting in &self.sightings {
-                    self.work += LAUNCH_COST;
-                    if fleet.launch(sighting, field) {
-                        // The tiles that hold the cells exist, so this cannot fail.
-                        _ = field.erase(fleet.roster.catalogue.patch_of(sighting));
-                    }
-                }
+            if self.look(frame, corner, CUT_DEPTH, field, fleet) {
+                let launched = self.launch(corner, field, fleet);
+                // The tiles that hold the cells exist, so this cannot fail.
+                _ = field.erase(launched.patch(corner));
             }
+        }
+        if self.pending.is_empty() && self.launched > field.map.len() / 16 {
+            field.sweep_soon();
         }
     }
 
-    /// Whether a frame has ships with room to fly, and nothing else but at its border.
-    fn look(&mut self, frame: Frame, corner: Vector, field: &mut Field, fleet: &mut Fleet) -> bool {
+    /// Launches the ships of a patch that is on its way to the tiles, if it has nothing else, and
+    /// returns the cells that are left.
+    pub(super) fn intercept(
+        &mut self,
+        patch: Patch<'_>,
+        field: &mut Field,
+        fleet: &mut Fleet,
+    ) -> Frame {
+        let corner = (patch.x, patch.y);
+        let frame = Frame::of(patch, corner);
+        let is_all_ships = self.look(frame, corner, 0, field, fleet);
+        if is_all_ships { frame ^ self.launch(corner, field, fleet) } else { frame }
+    }
+
+    /// Launches the last sightings, and returns the cells of those that flew.
+    fn launch(&mut self, corner: Vector, field: &mut Field, fleet: &mut Fleet) -> Frame {
+        let mut launched = Frame::EMPTY;
+        for &sighting in &self.sightings {
+            self.work += LAUNCH_COST;
+            if fleet.launch(sighting, field) {
+                launched.draw(fleet.roster.catalogue.patch_of(sighting), corner);
+                self.launched += 1;
+            }
+        }
+        launched
+    }
+
+    /// Whether a frame has ships with room to fly, and nothing else more than `depth` cells inside its border.
+    fn look(
+        &mut self,
+        frame: Frame,
+        corner: Vector,
+        depth: usize,
+        field: &mut Field,
+        fleet: &mut Fleet,
+    ) -> bool {
         self.work += LOOK_COST;
         self.looks.0 = self.looks.0.saturating_add(1);
         loop {
             let catalogue = &mut fleet.roster.catalogue;
-            let Err(stranger) = self.recognise(frame, catalogue) else {
+            let Err(stranger) = self.recognise(frame, depth, catalogue) else {
                 self.sightings.retain_mut(|sighting| {
                     sighting.corner = (corner.0 + sighting.corner.0, corner.1 + sighting.corner.1);
                     fleet.has_room(*sighting, field)
@@ -138,9 +183,14 @@ impl Spotter {
     }
 
     /// Lists the known ships of a frame, or gives a cell that is too far inside to be left over.
-    fn recognise(&mut self, mut frame: Frame, catalogue: &Catalogue) -> Result<(), Vector> {
+    fn recognise(
+        &mut self,
+        mut frame: Frame,
+        depth: usize,
+        catalogue: &Catalogue,
+    ) -> Result<(), Vector> {
         self.sightings.clear();
-        let inside = CUT_DEPTH..frame.0.len() - CUT_DEPTH;
+        let inside = depth..frame.0.len() - depth;
         for y in ones_of(frame.occupied_rows().into()) {
             while frame.0[y] != 0 {
                 let x = frame.0[y].trailing_zeros();

@@ -108,7 +108,6 @@ impl Fleet {
         }
         let id = roster.add(Ship { voyage, meeting: now, inspection: now, watch: Watch::Close });
         self.agenda.add(id, now, now);
-        self.share_budget(field);
         true
     }
 
@@ -345,7 +344,6 @@ impl Fleet {
         field.draw(patch)?;
         let zone = patch.zone();
         self.roster.remove(id);
-        self.share_budget(field);
         if ship.watch == Watch::Cruising {
             self.pass_warning_on(ship);
         }
