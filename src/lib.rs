@@ -21,7 +21,7 @@
 //!
 //! # Any size, any distance in time
 //!
-//! A [`Universe`] gives the same cells from two faster [engines](Engine), and chooses between
+//! A [`Universe`] gives the same cells from three faster [engines](Engine), and chooses between
 //! them by itself. It also reads and writes pattern files.
 //!
 //! ```

@@ -98,22 +98,10 @@ impl Converter {
         brake: Brake<'_>,
     ) -> Result<()> {
         const PATCHES_PER_POLL: usize = 4096;
-        // The rest of the budget is for the tree that the cells come from or are saved through.
-        let budget = self.budget.less(self.budget.bytes() / 3);
-        let grid = self.rule.topology();
-        self.check_within_i64(board)?;
-        if !self.rule.is_bounded() {
-            check_room_for_tiles(board, budget)?;
+        if matches!(board, Board::Tiles(_)) {
+            return self.check_within_i64(board);
         }
-        match board {
-            Board::Tiles(_) => return Ok(()),
-            Board::Sparse(_) | Board::Signals(_) => {}
-            Board::Tree(life) => {
-                if life.memory_used() > self.budget.bytes() / 3 {
-                    **life = life.as_ref().clone();
-                }
-            }
-        }
+        let (budget, grid) = (self.make_room(board)?, self.rule.topology());
         let (mut kernel, threads) = (self.kernel.clone(), self.threads.clone());
         if self.is_odd {
             kernel.tick();
@@ -150,12 +138,30 @@ impl Converter {
 
     /// Moves the cells if they suit signals, and the brake does not come on.
     pub(super) fn try_signals(&mut self, board: &mut Board, credit: u64, brake: Brake<'_>) -> bool {
-        let budget = self.budget.less(self.budget.bytes() / 3);
-        let empty = Signals::new(self.rule, self.kernel.clone(), self.simd, budget, credit);
-        let cells = Some(&*board).filter(|it| check_room_for_tiles(it, budget).is_ok());
-        let cells = cells.filter(|it| it.check_within_i64().is_ok());
-        let loaded = cells.and_then(|it| empty.load(it.to_canvas(budget).ok()?, brake));
+        let loaded = self.make_room(board).ok().and_then(|budget| {
+            let empty = Signals::new(self.rule, self.kernel.clone(), self.simd, budget, credit);
+            empty.load(board.to_canvas(budget).ok()?, brake)
+        });
         loaded.map(|signals| *board = Board::Signals(signals.into())).is_some()
+    }
+
+    /// The budget of tiles or signals. The rest is for the tree that the cells come from or are
+    /// saved through, which drops its memos if need be.
+    fn make_room(&self, board: &mut Board) -> Result<Budget> {
+        let third = self.budget.bytes() / 3;
+        let budget = self.budget.less(third);
+        self.check_within_i64(board)?;
+        if let Board::Tree(life) = board {
+            // No tile can hold more than nine leaves.
+            if life.tree().level.0 > 12 && !self.rule.is_bounded() {
+                let tiles = life.tree().occupied_leaves() / 9.0;
+                budget.check((tiles * Tiles::BYTES_PER_TILE as f64) as u64)?;
+            }
+            if life.memory_used() > third {
+                **life = life.as_ref().clone();
+            }
+        }
+        Ok(budget)
     }
 
     /// Returns how many leaves the cells occupy, unless they were in a tree already.
@@ -172,15 +178,5 @@ impl Converter {
         tree.store.simd = self.simd;
         *board = Board::Tree(life);
         Ok(Some(leaves))
-    }
-}
-
-/// Refuses a tree that is far too large, without visiting its cells.
-fn check_room_for_tiles(board: &Board, budget: Budget) -> Result<()> {
-    match board {
-        // No tile can hold more than nine leaves.
-        Board::Tree(life) if life.tree().level.0 > 12 => budget
-            .check((life.tree().occupied_leaves() / 9.0 * Tiles::BYTES_PER_TILE as f64) as u64),
-        _ => Ok(()),
     }
 }

@@ -90,7 +90,7 @@ impl Simulation {
         self.converter.rule.at(self.converter.is_odd)
     }
 
-    /// The same, with cells that are not on tiles and are at the given generation.
+    /// The same, with cells that are in a set or a tree, and are at the given generation.
     pub(crate) fn starting_at(mut self, generation: &BigUint) -> Self {
         self.converter.is_odd = generation.bit(0);
         self
@@ -168,16 +168,27 @@ impl Simulation {
         Ok(&mut self.board)
     }
 
-    /// Moves the cells to tiles if those are chosen, which for a large tree takes seconds.
+    /// Moves the cells to tiles or signals if those are chosen, which for a large tree takes seconds.
     ///
     /// A move that is stopped is lost. So the next one heeds no deadline, or a run that is made in
     /// short turns would never start.
     pub(crate) fn prepare(&mut self, generations: &BigUint, brake: Brake<'_>) -> Result<()> {
-        if self.choice != Engine::Tiles || matches!(self.board, Board::Tiles(_)) {
-            return Ok(());
-        }
         let deadline = brake.deadline.filter(|_| !self.was_move_stopped);
         let brake = Brake { deadline, ..brake };
+        let needs_tiles = match self.choice {
+            Engine::Tiles => !matches!(self.board, Board::Tiles(_)),
+            Engine::Signals => {
+                self.handover.is_untried() && !self.try_signals(true, generations, brake)
+            }
+            _ => false,
+        };
+        if !needs_tiles {
+            return Ok(());
+        }
+        if brake.is_on() {
+            // The try was cut short, and may be made again.
+            self.handover = Handover::default();
+        }
         let moved =
             self.converter.move_to_tiles(&mut self.board, Memos::Discard, generations, brake);
         self.was_move_stopped = matches!(moved, Err(Error::Stopped(_)));

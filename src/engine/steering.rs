@@ -19,7 +19,7 @@ impl Simulation {
         // Whether the last failure was on tiles, if there has been one since the last progress.
         let mut last_failure = None;
         loop {
-            self.steer(remaining, brake)?;
+            self.steer(remaining, heeding_no_deadline(brake))?;
             let (slice, outcome) = self.run_slice(remaining, brake);
             let on_tiles = !matches!(self.board, Board::Tree(_));
             match outcome {
@@ -48,8 +48,9 @@ impl Simulation {
     ) -> Result<()> {
         loop {
             if !matches!(self.board, Board::Signals(_)) {
+                let brake = heeding_no_deadline(brake);
                 self.try_signals(self.handover.is_untried(), remaining, brake);
-                if heeding_no_deadline(brake).is_on() {
+                if brake.is_on() {
                     return Ok(());
                 }
             }
@@ -108,7 +109,12 @@ impl Simulation {
     }
 
     /// Moves the cells to signals if they suit them, and the try `is_free` or has been earned.
-    fn try_signals(&mut self, is_free: bool, remaining: &BigUint, brake: Brake<'_>) -> bool {
+    pub(super) fn try_signals(
+        &mut self,
+        is_free: bool,
+        remaining: &BigUint,
+        brake: Brake<'_>,
+    ) -> bool {
         if !is_free && !matches!(self.board, Board::Tiles(_)) {
             return false;
         }
@@ -118,9 +124,7 @@ impl Simulation {
         } else {
             self.handover.next_try(population, as_f64(remaining))
         };
-        credit.is_some_and(|credit| {
-            self.converter.try_signals(&mut self.board, credit, heeding_no_deadline(brake))
-        })
+        credit.is_some_and(|credit| self.converter.try_signals(&mut self.board, credit, brake))
     }
 
     pub(super) fn leave_signals(&mut self, remaining: &BigUint) -> Result<()> {

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::auto::Familiarity;
-use super::scenes::{GLIDER, at, reflector, stream, turned};
+use super::scenes::{BLOCK, GLIDER, at, reflector, shape, stream, turned};
 use super::{Board, Engine, Simulation};
 use crate::analysis::built_in;
 use crate::error::Error;
@@ -155,6 +155,19 @@ fn auto_takes_a_circuit_straight_to_signals() {
     reference.advance(3_000).unwrap();
     assert_eq!(auto.engines_used()[0], Engine::Signals);
     assert_eq!(auto.to_pattern().unwrap(), reference.to_pattern().unwrap());
+}
+
+#[test]
+fn a_move_to_signals_stops_at_a_deadline_only_once() {
+    let block = shape(BLOCK);
+    let blocks = (0..40_000).flat_map(|i| at(&block, i % 200 * 16, i / 200 * 16));
+    let mut simulation = Simulation::new(blocks.collect(), Rule::LIFE, Budget::UNLIMITED, None);
+    simulation.converter.move_to_tree(&mut simulation.board).unwrap();
+    simulation.choose(Engine::Signals).unwrap();
+    let (late, generations) = (Brake::NONE.until(Instant::now()), 1u8.into());
+    assert!(matches!(simulation.prepare(&generations, late), Err(Error::Stopped(_))));
+    simulation.prepare(&generations, late).unwrap();
+    assert!(matches!(simulation.board, Board::Signals(_)));
 }
 
 #[test]

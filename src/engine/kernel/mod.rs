@@ -1,4 +1,4 @@
-//! The bit-sliced kernel that both fast engines run: one generation of 32×32 cells.
+//! The bit-sliced kernel that the fast engines run: one generation of 32×32 cells.
 //!
 //! It is written once, over [`Bits`], and compiled for each instruction set. Callers dispatch
 //! outside their hot loops. Each generation spoils one more cell round the border of the block,

@@ -71,8 +71,9 @@ impl<E: From<ShipId>> Agenda<E> {
 
     pub(crate) fn memory_used(&self) -> u64 {
         const BYTES_PER_BATCH: usize = 128;
-        let entries = self.soon_len * size_of::<E>() + self.later_len * size_of::<(ShipId, u8)>();
-        (2 * entries + self.later.len() * BYTES_PER_BATCH) as u64
+        let soon = self.soon.iter().map(Vec::capacity).sum::<usize>() * size_of::<E>();
+        let later = 2 * self.later_len * size_of::<(ShipId, u8)>();
+        (soon + later + self.later.len() * BYTES_PER_BATCH) as u64
     }
 
     /// Drops the entries for later that no longer hold, when they have become most of the agenda.

@@ -27,7 +27,7 @@ impl<W> Default for Roster<W> {
 }
 
 impl<W: Copy> Roster<W> {
-    /// Its own record and two entries in the agenda, in lists that may be half empty.
+    /// Its record, in a list that may be half empty.
     const BYTES_PER_SHIP: u64 = 2 * size_of::<Option<Ship<W>>>() as u64;
 
     pub(crate) fn len(&self) -> usize {

@@ -20,6 +20,9 @@ use crate::quadtree::{Canvas, Patch};
 /// No signal has more patches than this when it is loaded.
 const MOST_PATCHES: usize = 512;
 
+/// About the least that one takes before it has started.
+const BYTES_PER_SIGNAL: u64 = 96;
+
 const SHIPS_PER_POLL: usize = 16;
 
 /// How far each ship of one kind is along its way.
@@ -40,6 +43,13 @@ impl Signals {
             if let Some(ship) = cells.sighting(&self.roster.catalogue) {
                 let (way, age) = self.roster.catalogue.way(self.roster.voyage_of(ship));
                 streams.entry(ship.kind).or_default().entry(way).or_default().push(age);
+            } else if self
+                .upkeep
+                .budget
+                .check(self.memory_used() + others.len() as u64 * BYTES_PER_SIGNAL)
+                .is_err()
+            {
+                return ControlFlow::Break(());
             } else if self.recorder.is_still(&cells) {
                 self.background.apply(&cells);
                 for (square, _) in self.squares.under([cells.zone].into_iter()) {
