@@ -324,13 +324,13 @@ fn cells_and_windows_are_read_in_mid_run() {
 fn a_tight_budget_is_kept_by_flushing() {
     let scene = &stream(GLIDER, 60, 12) | &at(&soup(&mut Rng::with_seed(10), 30), 200, 200);
     let (mut roomy, mut tight) = (Twins::new(scene.clone()), Twins::new(scene));
-    tight.signals.set_budget(Budget::new(200_000));
+    tight.signals.set_budget(Budget::new(280_000));
     for _ in 0..20 {
         roomy.advance(100);
         tight.advance(100);
-        assert!(tight.signals.memory_used() < 200_000);
+        assert!(tight.signals.memory_used() < 280_000);
     }
-    assert!(roomy.signals.memory_used() > 300_000);
+    assert!(roomy.signals.memory_used() > 360_000);
 }
 
 #[test]
