@@ -68,8 +68,12 @@ impl Signals {
             (!this.has_given_up && meter.spend(1).is_ok()).then_some(())
         };
         // A ship looks only for those that came before it, so the commonest kind has least to do.
+        let count = |ways: &Streams| ways.values().map(Vec::len).sum::<usize>();
         let mut kinds = Vec::from_iter(streams.into_values());
-        kinds.sort_unstable_by_key(|ways| Reverse(ways.values().map(Vec::len).sum::<usize>()));
+        kinds.sort_unstable_by_key(|ways| Reverse(count(ways)));
+        // What a load takes before it fails may not go back to the system.
+        let ships = self.roster.likely_memory_for(kinds.iter().map(count).sum());
+        self.upkeep.budget.check(self.memory_used() + ships).ok()?;
         for (way, mut ages) in kinds.into_iter().flatten() {
             // In this order, most ships land where the one behind them does.
             ages.sort_unstable();
