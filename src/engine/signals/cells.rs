@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 
 use super::background::Background;
 use super::bitmap::Bitmap;
+use super::flights::SHORTEST_FLIGHT;
 use super::squares::{SQUARE_BITS, Square};
-use super::{SHORTEST_FLIGHT, Signals, fits};
+use super::{Signals, fits};
 use crate::engine::frame::Frame;
 use crate::engine::kernel::SIDE;
 use crate::engine::ships::Way;

@@ -3,8 +3,10 @@
 
 use fastrand::Rng;
 
+use super::bitmap::Bitmap;
 use super::*;
 use crate::engine::scenes::*;
+use crate::flight::Time;
 use crate::geometry::{Cell, Rect};
 use crate::pattern::Pattern;
 use crate::quadtree::{Canvas, Patch};
