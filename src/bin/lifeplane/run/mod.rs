@@ -47,13 +47,15 @@ pub fn run(args: &Args) -> Result<Stop> {
         run =
             run.watch(move |at, universe| progress.show(&at.generation, &at.population, universe));
     }
-    let (outcome, is_saved, universe) = (run.finish(), run.is_saved(), run.into_universe());
+    let (outcome, is_saved) = (run.finish(), run.is_saved());
+    // The process is about to end, which frees a large universe far sooner.
+    let universe: &Universe = Box::leak(run.into_universe().into());
 
     // The failure of another file does not cost the result.
     let is_result =
         outcome.as_ref().map_or(universe.generation() == end, |it| *it == Stop::Finished);
     let result = targets.result.as_ref().filter(|_| is_result);
-    let written = result.map_or(Ok(()), |it| write_pattern(args, it, &universe));
+    let written = result.map_or(Ok(()), |it| write_pattern(args, it, universe));
     let outcome = outcome.map_err(Into::into).and_then(|stop| written.map(|()| stop));
     let explain = |cause| {
         let (generation, end) = (grouped(universe.generation()), grouped(&end));
@@ -68,13 +70,13 @@ pub fn run(args: &Args) -> Result<Stop> {
         })?;
     let stopped = stopping::cause_of(stop);
     stopped.into_iter().for_each(|(_, cause)| explain(cause));
-    if let Some(fate) = fate.filter(|fate| stopped.is_none() && !fate.is_settled(&universe)) {
+    if let Some(fate) = fate.filter(|fate| stopped.is_none() && !fate.is_settled(universe)) {
         text::tell(format_args!("warning: {}", fate.describe()));
     }
 
     let window = args.window.clone().filter(|_| stopped.is_none());
     let shown = window.map(|window| universe.cropped(window)).transpose()?;
-    let shown = (&universe, shown.as_ref().unwrap_or(&universe));
+    let shown = (universe, shown.as_ref().unwrap_or(universe));
     if args.json {
         return report(&summary::to_json(shown, stopped.map(|(key, _)| key), fate), &targets, stop);
     }
