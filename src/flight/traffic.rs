@@ -15,6 +15,7 @@ const MOST_PASSED: u32 = 6;
 /// Lanes are counted in bands of 32, which come round again.
 const BAND_BITS: u32 = 5;
 const BANDS: usize = 512;
+const MOST_BANDS_SKIPPED: u32 = 8;
 
 /// Where a search goes after a course that it has found.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +42,9 @@ impl<Id: Copy + Ord + Default> Traffic<Id> {
         self.formation_for(course).views.iter_mut().all(|view| {
             let entry = view.direction.entry(course.hull.min, id);
             let is_new = view.entries.insert(entry);
-            view.counts[band_of(entry.lane)] += u32::from(is_new);
+            if is_new {
+                view.band_mut(entry.lane).add(entry.lane);
+            }
             is_new
         })
     }
@@ -49,7 +52,9 @@ impl<Id: Copy + Ord + Default> Traffic<Id> {
     pub(crate) fn remove(&mut self, course: Course, id: Id) {
         for view in &mut self.formation_for(course).views {
             let entry = view.direction.entry(course.hull.min, id);
-            view.counts[band_of(entry.lane)] -= u32::from(view.entries.remove(&entry));
+            if view.entries.remove(&entry) {
+                view.band_mut(entry.lane).remove_one();
+            }
         }
     }
 
@@ -146,25 +151,58 @@ struct Formation<Id: Copy> {
 struct Lanes<Id: Copy> {
     direction: Heading,
     entries: BTreeSet<Traveller<Id>>,
-    /// How many lie on the lanes of each band, which spares most searches of empty lanes.
-    counts: Box<[u32; BANDS]>,
+    /// They spare most searches of empty lanes.
+    bands: Box<[Occupancy; BANDS]>,
 }
 
 impl<Id: Copy> Lanes<Id> {
     fn new(direction: Heading, entries: BTreeSet<Traveller<Id>>) -> Self {
-        let mut counts = Box::new([0; BANDS]);
-        entries.iter().for_each(|entry| counts[band_of(entry.lane)] += 1);
-        Self { direction, entries, counts }
+        let mut bands = Box::new([Occupancy::default(); BANDS]);
+        entries.iter().for_each(|entry| bands[band_of(entry.lane)].add(entry.lane));
+        Self { direction, entries, bands }
     }
 
-    fn are_empty(&self, first: i128, last: i128) -> bool {
-        let is_near = last - first <= 1 << BAND_BITS;
-        is_near && self.counts[band_of(first)] + self.counts[band_of(last)] == 0
+    fn band_mut(&mut self, lane: i128) -> &mut Occupancy {
+        &mut self.bands[band_of(lane)]
+    }
+
+    /// A lane from `lane` on, up to which all are empty, unless all are up to `last`.
+    #[inline]
+    fn skip_empty(&self, mut lane: i128, last: i128) -> Option<i128> {
+        for _ in 0..MOST_BANDS_SKIPPED {
+            let lanes = self.bands[band_of(lane)].lanes >> place_in_band(lane);
+            lane += i128::from(lanes.trailing_zeros().min(u32::BITS - place_in_band(lane)));
+            if lanes != 0 || lane > last {
+                break;
+            }
+        }
+        (lane <= last).then_some(lane)
+    }
+}
+
+/// How many entries lie on the lanes of a band, and a bit for each lane that may have one.
+#[derive(Clone, Copy, Default)]
+struct Occupancy {
+    count: u32,
+    lanes: u32,
+}
+
+impl Occupancy {
+    fn add(&mut self, lane: i128) {
+        *self = Self { count: self.count + 1, lanes: self.lanes | 1 << place_in_band(lane) };
+    }
+
+    fn remove_one(&mut self) {
+        *self = Self { count: self.count - 1, lanes: if self.count > 1 { self.lanes } else { 0 } };
     }
 }
 
 fn band_of(lane: i128) -> usize {
     (lane >> BAND_BITS) as usize % BANDS
+}
+
+fn place_in_band(lane: i128) -> u32 {
+    lane as u32 % u32::BITS
 }
 
 /// The top left corner of a square at time 0. It is packed, since searches mostly wait for memory.
@@ -209,16 +247,14 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
         course: Course,
         times: &RangeInclusive<Time>,
         visit: &mut impl FnMut(Id, Time) -> Onward,
-    ) {
+    ) -> Option<()> {
         let view @ Lanes { direction, entries, .. } = &self.views[view];
         let extent = self.side - 1;
         // Where a corner must be for its square to be within reach at time 0.
         let mut corners = course.hull.inflated(REACH);
         corners.min = (corners.min.0 - extent, corners.min.1 - extent);
-        let (mut lane, last_lane) = direction.lanes(corners);
-        if view.are_empty(lane, last_lane) {
-            return;
-        }
+        let (first_lane, last_lane) = direction.lanes(corners);
+        let mut lane = view.skip_empty(first_lane, last_lane)?;
         let (travel, period) = course.velocity.relative_to(self.velocity);
         let (a, b) = (direction.along(corners.min), direction.along(corners.max));
         let gone = |time: Time| match time {
@@ -229,10 +265,12 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
 
         let start = |lane| Traveller { lane, along: nearest, id: Id::default() };
         let (mut ahead, mut passed) = (entries.range(start(lane)..), 0);
-        while let Some(entry) = ahead.next().filter(|entry| entry.lane <= last_lane) {
-            if entry.lane >= lane {
-                lane = entry.lane + i128::from(entry.along > farthest);
+        loop {
+            let entry = ahead.next().filter(|entry| entry.lane <= last_lane)?;
+            if entry.lane >= lane && entry.along > farthest {
+                lane = view.skip_empty(entry.lane + 1, last_lane)?;
             }
+            lane = lane.max(entry.lane);
             if entry.lane < lane || entry.along < nearest {
                 // A few entries are quicker to pass over than to look for the next.
                 passed += 1;
@@ -246,7 +284,7 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
             if let Some(near) = course.hull.times_near(square, travel, period, times.clone())
                 && visit(entry.id, *near.start()) == Onward::ToNextLane
             {
-                lane += 1;
+                lane = view.skip_empty(lane + 1, last_lane)?;
             }
             passed = 0;
         }
