@@ -9,20 +9,23 @@ use crate::flight::{FOREVER, Time};
 /// Most entries are due soon, so each generation of the near future has a list.
 const SOON: usize = 512;
 
-/// The later ones wait in batches of so many generations, unsorted.
-const BATCH: Time = 256;
+/// The later ones wait unsorted in batches of so many generations, or in long ones if they are at
+/// least two of those away.
+const BATCH: Time = 1 << 8;
+const LONG_BATCH: Time = 1 << 16;
 
 /// Entries are never withdrawn, so whoever takes one must check that it still holds. Time must
 /// not pass an entry.
 #[derive(Clone)]
 pub(crate) struct Agenda<E> {
-    /// The lists for the times to come, by their remainders, and how many entries they have.
+    /// The lists for the times to come, by their remainders, how many entries they have, and have room for.
     soon: Vec<Vec<E>>,
     soon_len: usize,
+    soon_capacity: usize,
     /// A bit for each list that has an entry.
     occupied: [u64; SOON / 64],
     /// The batches by their first generations, with how long after that each ship is due.
-    later: BTreeMap<Time, Vec<(ShipId, u8)>>,
+    later: BTreeMap<Time, Vec<(ShipId, u16)>>,
     later_len: usize,
     first_batch: Time,
 }
@@ -30,7 +33,15 @@ pub(crate) struct Agenda<E> {
 impl<E> Default for Agenda<E> {
     fn default() -> Self {
         let (soon, occupied, later) = Default::default();
-        Self { soon, soon_len: 0, occupied, later, later_len: 0, first_batch: FOREVER }
+        Self {
+            soon,
+            soon_len: 0,
+            soon_capacity: 0,
+            occupied,
+            later,
+            later_len: 0,
+            first_batch: FOREVER,
+        }
     }
 }
 
@@ -40,8 +51,8 @@ impl<E: From<ShipId>> Agenda<E> {
         if due - now < SOON as Time {
             self.add_soon(ship.into(), (due - now).max(0) as u16, now);
         } else if due < FOREVER {
-            let batch = due & -BATCH;
-            self.later.entry(batch).or_default().push((ship, (due - batch) as u8));
+            let batch = due & -if due - now < 2 * LONG_BATCH { BATCH } else { LONG_BATCH };
+            self.later.entry(batch).or_default().push((ship, (due - batch) as u16));
             (self.later_len, self.first_batch) = (self.later_len + 1, self.first_batch.min(batch));
         }
     }
@@ -60,7 +71,9 @@ impl<E: From<ShipId>> Agenda<E> {
             self.soon.resize_with(SOON, Vec::new);
         }
         let list = (now as usize).wrapping_add(wait.into()) % SOON;
+        let capacity = self.soon[list].capacity();
         self.soon[list].push(entry);
+        self.soon_capacity += self.soon[list].capacity() - capacity;
         self.occupied[list / 64] |= 1 << (list % 64);
         self.soon_len += 1;
     }
@@ -71,8 +84,8 @@ impl<E: From<ShipId>> Agenda<E> {
 
     pub(crate) fn memory_used(&self) -> u64 {
         const BYTES_PER_BATCH: usize = 128;
-        let soon = self.soon.iter().map(Vec::capacity).sum::<usize>() * size_of::<E>();
-        let later = 2 * self.later_len * size_of::<(ShipId, u8)>();
+        let soon = self.soon_capacity * size_of::<E>();
+        let later = 2 * self.later_len * size_of::<(ShipId, u16)>();
         (soon + later + self.later.len() * BYTES_PER_BATCH) as u64
     }
 
