@@ -40,20 +40,14 @@ impl Simulation {
     }
 
     /// Like [`run_on_auto`](Self::run_on_auto), with signals whenever they can be had, and tiles
-    /// otherwise.
+    /// otherwise. [`prepare`](Self::prepare) has made the first try.
     pub(super) fn run_on_signals(
         &mut self,
         remaining: &mut BigUint,
         brake: Brake<'_>,
     ) -> Result<()> {
         loop {
-            if !matches!(self.board, Board::Signals(_)) {
-                let brake = heeding_no_deadline(brake);
-                self.try_signals(self.handover.is_untried(), remaining, brake);
-                if brake.is_on() {
-                    return Ok(());
-                }
-            }
+            self.try_signals(false, remaining, heeding_no_deadline(brake));
             if !matches!(&self.board, Board::Signals(signals) if !signals.has_given_up()) {
                 self.leave_signals(remaining)?;
             }
