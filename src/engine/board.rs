@@ -11,7 +11,7 @@ use crate::error::{Error, Limit, Result};
 use crate::geometry::{BigRect, Cell, Rect};
 use crate::pattern::Pattern;
 use crate::platform::Budget;
-use crate::quadtree::{Canvas, Patch, Tree, widening};
+use crate::quadtree::{Canvas, Leaves, Patch, Tree, widening};
 
 #[derive(Clone)]
 pub(crate) enum Board {
@@ -194,12 +194,18 @@ impl Board {
 
     /// The cells within the range of `i64`.
     pub(crate) fn to_canvas(&self, budget: Budget) -> Result<Canvas> {
-        if let (Self::Tree(life), Ok(())) = (self, self.check_within_i64()) {
-            return Canvas::of_tree(life.tree(), budget);
-        }
         let mut canvas = Canvas::new(budget);
         self.for_each_patch(|patch| canvas.draw(patch))?;
         Ok(canvas)
+    }
+
+    /// The cells, if they are within the range of `i64`.
+    pub(crate) fn to_leaves(&self, budget: Budget) -> Result<Leaves> {
+        self.check_within_i64()?;
+        match self {
+            Self::Tree(life) => Leaves::of_tree(life.tree(), budget),
+            _ => self.to_canvas(budget).map(Leaves::from),
+        }
     }
 
     /// The cells as a tree. The other engines leave room in their budgets for this.

@@ -98,10 +98,18 @@ impl Converter {
         brake: Brake<'_>,
     ) -> Result<()> {
         const PATCHES_PER_POLL: usize = 4096;
-        if matches!(board, Board::Tiles(_)) {
-            return self.check_within_i64(board);
+        self.check_within_i64(board)?;
+        match board {
+            Board::Tiles(_) => return Ok(()),
+            // No tile can hold more than nine leaves.
+            Board::Tree(life) if life.tree().level.0 > 12 && !self.rule.is_bounded() => {
+                let tiles = life.tree().occupied_leaves() / 9.0;
+                self.share().check((tiles * Tiles::BYTES_PER_TILE as f64) as u64)?;
+            }
+            _ => {}
         }
-        let (budget, grid) = (self.make_room(board)?, self.rule.topology());
+        self.make_room(board);
+        let (budget, grid) = (self.share(), self.rule.topology());
         let (mut kernel, threads) = (self.kernel.clone(), self.threads.clone());
         if self.is_odd {
             kernel.tick();
@@ -138,30 +146,27 @@ impl Converter {
 
     /// Moves the cells if they suit signals, and the brake does not come on.
     pub(super) fn try_signals(&mut self, board: &mut Board, credit: u64, brake: Brake<'_>) -> bool {
-        let loaded = self.make_room(board).ok().and_then(|budget| {
-            let empty = Signals::new(self.rule, self.kernel.clone(), self.simd, budget, credit);
-            empty.load(board.to_canvas(budget).ok()?, brake)
+        let (budget, kernel) = (self.share(), self.kernel.clone());
+        self.make_room(board);
+        let loaded = board.to_leaves(budget).ok().and_then(|cells| {
+            Signals::new(self.rule, kernel, self.simd, budget, credit).load(cells, brake)
         });
         loaded.map(|signals| *board = Board::Signals(signals.into())).is_some()
     }
 
     /// The budget of tiles or signals. The rest is for the tree that the cells come from or are
-    /// saved through, which drops its memos if need be.
-    fn make_room(&self, board: &mut Board) -> Result<Budget> {
-        let third = self.budget.bytes() / 3;
-        let budget = self.budget.less(third);
-        self.check_within_i64(board)?;
-        if let Board::Tree(life) = board {
-            // No tile can hold more than nine leaves.
-            if life.tree().level.0 > 12 && !self.rule.is_bounded() {
-                let tiles = life.tree().occupied_leaves() / 9.0;
-                budget.check((tiles * Tiles::BYTES_PER_TILE as f64) as u64)?;
-            }
-            if life.memory_used() > third {
-                **life = life.as_ref().clone();
-            }
+    /// saved through.
+    fn share(&self) -> Budget {
+        self.budget.less(self.budget.bytes() / 3)
+    }
+
+    /// Has a tree drop its memos, unless it fits beside that.
+    fn make_room(&self, board: &mut Board) {
+        if let Board::Tree(life) = board
+            && life.memory_used() > self.budget.bytes() - self.share().bytes()
+        {
+            **life = life.as_ref().clone();
         }
-        Ok(budget)
     }
 
     /// Returns how many leaves the cells occupy, unless they were in a tree already.

@@ -105,23 +105,6 @@ impl Canvas {
         Ok(canvas)
     }
 
-    /// The leaves of a tree that lies within `i64`.
-    pub(crate) fn of_tree(tree: &Tree, budget: Budget) -> Result<Self> {
-        let (mut canvas, level) = (Self::new(budget), tree.occupied_level());
-        let half = 1 << (level.down().0 - Level::LEAF.0);
-        let mut pending = vec![(tree.quadrants_at(level), (-half, -half), half)];
-        while let Some((quad, (x, y), side)) = pending.pop() {
-            for (at, node) in (0..).zip(quad).filter(|(_, node)| !node.is_empty()) {
-                let place = (x + at % 2 * side, y + at / 2 * side);
-                match side {
-                    1 => *canvas.leaf_mut(place)? = *tree.store.cells(node),
-                    _ => pending.push((tree.store.children(node), place, side / 2)),
-                }
-            }
-        }
-        Ok(canvas)
-    }
-
     pub(crate) fn memory_used(&self) -> u64 {
         self.leaves.allocation_size() as u64
     }

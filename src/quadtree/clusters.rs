@@ -1,17 +1,17 @@
-//! Taking a canvas apart into clusters: the groups of cells that are joined by hops of at most two.
+//! Taking cells apart into clusters: the groups that are joined by hops of at most two.
 
 use std::array::from_fn;
 use std::ops::ControlFlow;
 
-use super::Leaf;
 use super::canvas::{Canvas, NodePlace, Patch, corner_of};
+use super::{Leaf, Level, Node, Store, Tree};
+use crate::error::Result;
 use crate::geometry::Zone;
-
-const SIDE: usize = Leaf::SIDE;
+use crate::platform::Budget;
 
 /// The cells that a cluster has in each leaf. A leaf may come more than once.
 #[derive(Default)]
-pub(crate) struct Cluster(Vec<(NodePlace, [u32; SIDE])>);
+pub(crate) struct Cluster(Vec<(NodePlace, [u32; Leaf::SIDE])>);
 
 impl Cluster {
     pub(crate) fn zone(&self) -> Zone {
@@ -26,30 +26,79 @@ impl Cluster {
     }
 }
 
-impl Canvas {
+/// Leaves column by column, and downwards in each, so that neighbours lie near each other.
+pub(crate) struct Leaves(Vec<(NodePlace, Bits)>);
+
+impl From<Canvas> for Leaves {
+    fn from(canvas: Canvas) -> Self {
+        let mut leaves = Vec::from_iter(canvas.leaves.iter().map(|(&at, it)| (at, it.into())));
+        leaves.sort_unstable_by_key(|&(place, _)| place);
+        Self(leaves)
+    }
+}
+
+impl Leaves {
+    /// Those of a tree that lies within `i64`.
+    pub(crate) fn of_tree(tree: &Tree, budget: Budget) -> Result<Self> {
+        let count = tree.occupied_leaves();
+        budget.check((count * size_of::<(NodePlace, Bits)>() as f64) as u64)?;
+        let (mut leaves, level) = (Self(Vec::with_capacity(count as usize)), tree.occupied_level());
+        let (side, [nw, ne, sw, se]) =
+            (1 << (level.down().0 - Level::LEAF.0), tree.quadrants_at(level));
+        leaves.add_strip(&tree.store, (-side, side), &mut vec![(-side, nw), (0, sw)], 0);
+        leaves.add_strip(&tree.store, (0, side), &mut vec![(-side, ne), (0, se)], 0);
+        Ok(leaves)
+    }
+
+    /// Takes the nodes of a stack from `first` on, with their top rows. They lie one below another,
+    /// and are `side` leaves wide.
+    fn add_strip(
+        &mut self,
+        store: &Store,
+        (column, side): (i64, i64),
+        stack: &mut Vec<(i64, Node)>,
+        first: usize,
+    ) {
+        if side == 1 {
+            let leaves = stack.drain(first..);
+            return self.0.extend(leaves.map(|(row, it)| ((column, row), store.cells(it).into())));
+        }
+        let (end, half) = (stack.len(), side / 2);
+        for right in 0..2 {
+            for at in first..end {
+                let (row, children) = (stack[at].0, store.children(stack[at].1));
+                let halves = [(row, children[right]), (row + half, children[right + 2])];
+                stack.extend(halves.into_iter().filter(|(_, node)| !node.is_empty()));
+            }
+            if stack.len() > end {
+                self.add_strip(store, (column + right as i64 * half, half), stack, end);
+            }
+        }
+        stack.truncate(first);
+    }
+
     /// Visits each cluster, or breaks off at one of more than `most` patches.
     pub(crate) fn for_each_cluster(
         mut self,
         most: usize,
         mut visit: impl FnMut(&Cluster) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut places = Vec::from_iter(self.leaves.keys().copied());
-        places.sort_unstable();
         let (mut cluster, mut seeds) = (Cluster::default(), Vec::new());
-        for place in places {
-            while let Some(seed) = first_cell(&self.leaves[&place]) {
+        for first in 0..self.0.len() {
+            // The earlier leaves have no cells left.
+            let leaves = &mut self.0[first..];
+            while let Some(seed) = leaves[0].1.first_cell() {
                 cluster.0.clear();
-                seeds.push((place, seed));
+                seeds.push((leaves[0].0, seed));
                 while let Some((place, seed)) = seeds.pop() {
-                    let Some(part) = self.leaves.get_mut(&place).and_then(|it| take(it, seed))
-                    else {
+                    let Some(part) = find(leaves, place).and_then(|it| it.take(seed)) else {
                         continue;
                     };
                     if cluster.0.len() == most {
                         return ControlFlow::Break(());
                     }
-                    cluster.0.push((place, part.0.map(u32::from)));
-                    spill(place, &part, &mut seeds);
+                    cluster.0.push((place, part.rows()));
+                    part.spill(place, &mut seeds);
                 }
                 visit(&cluster)?;
             }
@@ -58,53 +107,102 @@ impl Canvas {
     }
 }
 
-fn first_cell(leaf: &Leaf) -> Option<Leaf> {
-    let (mut cell, y) = (Leaf::default(), leaf.0.iter().position(|&row| row != 0)?);
-    cell.0[y] = 1 << leaf.0[y].trailing_zeros();
-    Some(cell)
+/// The leaf in a place, which is sought among the first ones first.
+#[inline]
+fn find(leaves: &mut [(NodePlace, Bits)], place: NodePlace) -> Option<&mut Bits> {
+    let mut end = 1;
+    while end < leaves.len() && leaves[end - 1].0 < place {
+        end *= 2;
+    }
+    let (first, end) = (end / 2, end.min(leaves.len()));
+    let at = leaves[first..end].binary_search_by_key(&place, |&(place, _)| place).ok()?;
+    Some(&mut leaves[first + at].1)
 }
 
-/// Takes from a leaf the cells that lie in `seed`, and all that are joined to them there.
-#[inline]
-fn take(leaf: &mut Leaf, mut seed: Leaf) -> Option<Leaf> {
-    let mut part = Leaf::default();
-    loop {
-        let grown = Leaf(from_fn(|y| leaf.0[y] & seed.0[y]));
-        if std::mem::replace(&mut part, grown) == grown || grown == *leaf {
-            *leaf = Leaf(from_fn(|y| leaf.0[y] ^ part.0[y]));
-            return Some(part).filter(|&it| it != Leaf::default());
-        }
-        seed = lengthened(part.0.map(widened), 0);
+/// The cells of a leaf, four rows to a word, with the top row lowest.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Bits([u64; 4]);
+
+impl From<&Leaf> for Bits {
+    fn from(Leaf(rows): &Leaf) -> Self {
+        Self(from_fn(|at| (0..4).map(|y| u64::from(rows[4 * at + y]) << (16 * y)).sum()))
     }
 }
 
-fn widened(row: u16) -> u16 {
-    row | row << 1 | row << 2 | row >> 1 | row >> 2
+/// The same columns in each row of a word.
+const fn columns(row: u16) -> u64 {
+    row as u64 * 0x0001_0001_0001_0001
 }
 
-/// The places within two rows of some cells, in the same leaf or the one above or below.
-#[inline]
-fn lengthened(rows: [u16; SIDE], down: i64) -> Leaf {
-    let mut padded = [0; 3 * SIDE + 4];
-    padded[SIDE + 2..][..SIDE].copy_from_slice(&rows);
-    let near = &padded[(down + 1) as usize * SIDE..][..SIDE + 4];
-    Leaf(from_fn(|y| near[y] | near[y + 1] | near[y + 2] | near[y + 3] | near[y + 4]))
-}
+impl Bits {
+    const NONE: Self = Self([0; 4]);
 
-/// Lists the places in the leaves around that are within two of a part.
-#[inline]
-fn spill((column, row): NodePlace, Leaf(part): &Leaf, seeds: &mut Vec<(NodePlace, Leaf)>) {
-    let columns = part.iter().fold(0, |any, row| any | row);
-    let reach = |first: u16, last: u16| -i64::from(first != 0)..i64::from(last != 0) + 1;
-    for right in reach(columns << 14, columns >> 14) {
-        for down in reach(part[0] | part[1], part[SIDE - 2] | part[SIDE - 1]) {
-            let rows = match (right, down) {
-                (0, 0) => continue,
-                (0, _) => part.map(widened),
-                (1, _) => part.map(|row| row >> 14 | row >> 15),
-                _ => part.map(|row| row << 14 | row << 15),
-            };
-            seeds.push(((column + right, row + down), lengthened(rows, down)));
+    fn rows(self) -> [u32; Leaf::SIDE] {
+        from_fn(|y| ((self.0[y / 4] >> (16 * (y % 4))) as u16).into())
+    }
+
+    fn first_cell(self) -> Option<Self> {
+        let first = self.0.iter().position(|&word| word != 0)?;
+        Some(Self(from_fn(|at| u64::from(at == first) << self.0[first].trailing_zeros())))
+    }
+
+    /// Takes out the cells that lie in `seed`, and all that are joined to them here.
+    #[inline]
+    fn take(&mut self, mut seed: Self) -> Option<Self> {
+        let mut part = Self::NONE;
+        loop {
+            let grown = Self(from_fn(|at| self.0[at] & seed.0[at]));
+            if std::mem::replace(&mut part, grown) == grown || grown == *self {
+                *self = Self(from_fn(|at| self.0[at] ^ part.0[at]));
+                return Some(part).filter(|&it| it != Self::NONE);
+            }
+            seed = part.widened(0).lengthened(0);
+        }
+    }
+
+    /// The places within two columns of the cells, in this leaf or in the one to its left or right.
+    #[inline]
+    fn widened(self, right: i64) -> Self {
+        let left_of = |word: u64, by: u32| word >> by & columns(u16::MAX >> by);
+        let right_of = |word: u64, by: u32| word << by & columns(u16::MAX << by);
+        Self(self.0.map(|it| match right {
+            0 => it | left_of(it, 1) | left_of(it, 2) | right_of(it, 1) | right_of(it, 2),
+            1 => left_of(it, 14) | left_of(it, 15),
+            _ => right_of(it, 14) | right_of(it, 15),
+        }))
+    }
+
+    /// The places within two rows of them, in this leaf or in the one above or below.
+    #[inline]
+    fn lengthened(self, down: i64) -> Self {
+        let from_above = |word: u64| word >> 32 | word >> 48;
+        let from_below = |word: u64| word << 32 | word << 48;
+        let within = |word: u64| word | word << 16 | word << 32 | word >> 16 | word >> 32;
+        let [a, b, c, d] = self.0;
+        Self(match down {
+            0 => [
+                within(a) | from_below(b),
+                from_above(a) | within(b) | from_below(c),
+                from_above(b) | within(c) | from_below(d),
+                from_above(c) | within(d),
+            ],
+            1 => [from_above(d), 0, 0, 0],
+            _ => [0, 0, 0, from_below(a)],
+        })
+    }
+
+    /// Lists the places in the leaves around that are within two of the cells.
+    #[inline]
+    fn spill(self, (column, row): NodePlace, seeds: &mut Vec<(NodePlace, Self)>) {
+        let any = self.0.iter().fold(0, |any, word| any | word);
+        let reach = |first: u64, last: u64| -i64::from(first != 0)..i64::from(last != 0) + 1;
+        for right in reach(any & columns(3), any & columns(3 << 14)) {
+            let wide = self.widened(right);
+            for down in reach(wide.0[0] << 32, wide.0[3] >> 32) {
+                if (right, down) != (0, 0) {
+                    seeds.push(((column + right, row + down), wide.lengthened(down)));
+                }
+            }
         }
     }
 }
@@ -113,14 +211,20 @@ fn spill((column, row): NodePlace, Leaf(part): &Leaf, seeds: &mut Vec<(NodePlace
 mod tests {
     use super::*;
     use crate::geometry::Cell;
-    use crate::platform::Budget;
 
     #[test]
     fn clusters_are_the_groups_that_hops_of_two_join() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let mut cells = Vec::from_iter((0..900).map(|_| (rng.i64(-45..45), rng.i64(-45..45))));
-        let canvas = Canvas::of_cells(cells.iter().map(|&it| Cell::from(it)), Budget::UNLIMITED);
-        _ = canvas.unwrap().for_each_cluster(usize::MAX, |cluster| {
+        let cells = Vec::from_iter((0..900).map(|_| (rng.i64(-45..45), rng.i64(-45..45))));
+        let canvas =
+            || Canvas::of_cells(cells.iter().map(|&it| Cell::from(it)), Budget::UNLIMITED).unwrap();
+        let tree = canvas().into_tree().unwrap();
+        check(canvas().into(), cells.clone());
+        check(Leaves::of_tree(&tree, Budget::UNLIMITED).unwrap(), cells);
+    }
+
+    fn check(leaves: Leaves, mut cells: Vec<(i64, i64)>) {
+        _ = leaves.for_each_cluster(usize::MAX, |cluster| {
             let found = cluster.patches().flat_map(Patch::narrowed_cells);
             let mut found = Vec::from_iter(found.map(|Cell { x, y }| (x, y)));
             let (mut expected, mut done) = (vec![found[0]], 0);

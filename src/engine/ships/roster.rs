@@ -30,10 +30,9 @@ impl<W: Copy> Roster<W> {
     /// Its record, and a few entries in an agenda.
     const BYTES_PER_SHIP: u64 = size_of::<Option<Ship<W>>>() as u64 + 32;
 
-    /// What so many ships take once they have been approached from one direction.
-    pub(crate) fn likely_memory_for(&self, ships: usize) -> u64 {
-        ships as u64 * (Self::BYTES_PER_SHIP + 2 * Traffic::<ShipId>::BYTES_PER_ENTRY)
-    }
+    /// What one takes once it has been approached from one direction.
+    pub(crate) const LIKELY_BYTES_PER_SHIP: u64 =
+        Self::BYTES_PER_SHIP + 2 * Traffic::<ShipId>::BYTES_PER_ENTRY;
 
     pub(crate) fn len(&self) -> usize {
         self.ships.len() - self.free.len()

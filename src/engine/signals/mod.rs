@@ -45,6 +45,7 @@ mod cells;
 mod flights;
 #[cfg(test)]
 mod invariants;
+mod load;
 mod meetings;
 mod memo;
 mod recorder;

@@ -17,7 +17,7 @@ use crate::flight::{REACH, Time};
 use crate::geometry::{Vector, Zone};
 use crate::hash::HashSet;
 use crate::platform::{Budget, dispatch};
-use crate::quadtree::Canvas;
+use crate::quadtree::{Canvas, Leaves};
 use crate::rule::Rule;
 
 /// The most generations of a track.
@@ -172,7 +172,7 @@ impl Recorder {
 fn clusters(cells: &Bitmap<'_>) -> Vec<Bitmap<'static>> {
     let (mut canvas, mut parts) = (Canvas::new(Budget::UNLIMITED), Vec::new());
     cells.patches().try_for_each(|patch| canvas.draw(patch)).expect("it has no limit");
-    _ = canvas.for_each_cluster(usize::MAX, |cluster| {
+    _ = Leaves::from(canvas).for_each_cluster(usize::MAX, |cluster| {
         let mut part = Bitmap::EMPTY;
         part.redraw(cluster.zone().map(|at| at as i64), cluster.patches());
         parts.push(part);

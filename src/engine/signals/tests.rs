@@ -13,7 +13,7 @@ use crate::quadtree::{Canvas, Patch};
 
 fn load(cells: &Pattern, rule: Rule, simd: Level, budget: Budget, credit: u64) -> Option<Signals> {
     let canvas = Canvas::of_cells(cells, Budget::UNLIMITED).unwrap();
-    Signals::new(rule, Kernel::new(&rule), simd, budget, credit).load(canvas, Brake::NONE)
+    Signals::new(rule, Kernel::new(&rule), simd, budget, credit).load(canvas.into(), Brake::NONE)
 }
 
 fn life(cells: &Pattern) -> Signals {
@@ -36,7 +36,11 @@ impl Twins {
         let mut empty = life(&Pattern::new());
         empty.roster.catalogue = known.roster.catalogue.clone();
         let canvas = Canvas::of_cells(&expected, Budget::UNLIMITED).unwrap();
-        Self { signals: empty.load(canvas, Brake::NONE).unwrap(), expected, rule: Rule::LIFE }
+        Self {
+            signals: empty.load(canvas.into(), Brake::NONE).unwrap(),
+            expected,
+            rule: Rule::LIFE,
+        }
     }
 
     fn with(expected: Pattern, rule: &str, simd: Level) -> Self {
