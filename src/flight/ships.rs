@@ -112,9 +112,10 @@ pub(crate) fn seems_a_ship(
     let (mut rows, mut travel) = (first, (0, 0));
     for _ in 0..longest_period {
         let Some((next, (dx, dy))) = centred(step(&rows)) else { break };
-        (rows, travel) = (next, (travel.0 + dx, travel.1 + dy));
-        if rows == first {
-            return travel != (0, 0);
+        travel = (travel.0 + dx, travel.1 + dy);
+        // What has stopped changing will not come back.
+        if next == first || next == std::mem::replace(&mut rows, next) {
+            return next == first && travel != (0, 0);
         }
     }
     false

@@ -64,8 +64,8 @@ impl<N: PrimInt> Zone<N> {
     }
 
     pub(crate) fn map<M>(self, convert: impl Fn(N) -> M) -> Zone<M> {
-        let [min, max] = [self.min, self.max].map(|(x, y)| (convert(x), convert(y)));
-        Zone { min, max }
+        let point = |(x, y)| (convert(x), convert(y));
+        Zone { min: point(self.min), max: point(self.max) }
     }
 }
 

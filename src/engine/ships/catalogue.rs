@@ -202,7 +202,7 @@ impl Catalogue {
     }
 
     /// The known ship that a patch is, if that has no empty row, nor an empty column at its left.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn identify(&self, Patch { x, y, rows }: Patch<'_>) -> Option<Sighting> {
         let outline = outline(rows)?;
         (self.outlines[outline / 64] >> (outline % 64) & 1 == 1).then_some(())?;

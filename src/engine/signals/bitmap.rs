@@ -41,6 +41,17 @@ impl Bitmap<'static> {
             }
         }
     }
+
+    /// The same for the cells of one frame.
+    #[inline(always)]
+    pub(super) fn crop(&mut self, zone: Zone<i64>, frame: &Frame, (x, y): Vector) {
+        let Zone { min: (left, top), max: (_, bottom) } = zone.moved((-x as i64, -y as i64));
+        let (rows, words) =
+            (std::array::from_fn::<_, SIDE, _>(|y| frame.0[y] >> left), self.words.to_mut());
+        words.clear();
+        words.extend_from_slice(&rows[top as usize..bottom as usize + 1]);
+        self.zone = zone;
+    }
 }
 
 impl<'a> Bitmap<'a> {
@@ -85,7 +96,7 @@ impl<'a> Bitmap<'a> {
     }
 
     /// The known ship that has just this shape.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sighting(&self, ships: &Catalogue) -> Option<Sighting> {
         ships.identify(self.patches().next().filter(|_| self.zone.side() <= LONGEST_SIDE as i64)?)
     }
@@ -97,31 +108,37 @@ impl<'a> Bitmap<'a> {
     }
 
     /// Whether any cell has both in its neighbourhood. They must not lie far apart.
+    #[inline]
     pub(super) fn touches(&self, other: &Bitmap<'_>) -> bool {
-        const NEAR: i64 = REACH as i64;
-        let first = other.zone.min.1.max(self.zone.min.1 - NEAR);
-        let last = other.zone.max.1.min(self.zone.max.1 + NEAR);
-        self.strips().any(|(own_left, own)| {
-            other.strips().filter(|(left, _)| (left - own_left).abs() < SIDE as i64 + NEAR).any(
-                |(left, theirs)| {
-                    (first..last + 1).any(|y| {
-                        let at = y - self.zone.min.1;
-                        let rows = &own
-                            [(at - NEAR).max(0) as usize..own.len().min((at + NEAR + 1) as usize)];
-                        let near = u128::from(rows.iter().fold(0, |any, row| any | row)) << 48;
-                        let near = near | near << 1 | near >> 1;
-                        let theirs = u128::from(theirs[(y - other.zone.min.1) as usize]);
-                        (near | near << 1 | near >> 1) & theirs << (48 + left - own_left) != 0
-                    })
-                },
-            )
-        })
+        let down = other.zone.min.1 - self.zone.min.1;
+        self.zone.distance(other.zone) <= REACH as i64
+            && self.strips().any(|(left, own)| {
+                other.strips().any(|(x, theirs)| strips_touch(own, theirs, (x - left, down)))
+            })
     }
 
     /// A hash of the cells, wherever they lie.
     pub(super) fn shape_hash(&self) -> u64 {
         FxBuildHasher.hash_one(&*self.words)
     }
+}
+
+/// Whether two strips touch, if the second lies so far to the right of the first and below it.
+fn strips_touch(own: &[u32], theirs: &[u32], (right, down): (i64, i64)) -> bool {
+    const NEAR: i64 = REACH as i64;
+    let row = |y: i64| own.get(y as usize).copied().unwrap_or(0);
+    let (first, end) = (down.max(-NEAR), (down + theirs.len() as i64).min(own.len() as i64 + NEAR));
+    // What is shifted out of the word is out of reach of the other strip.
+    let (own_shift, their_shift) = (NEAR + (-right).max(0), NEAR + right.max(0));
+    let mut window = [0, row(first - 2), row(first - 1), row(first), row(first + 1)];
+    right.abs() < SIDE as i64 + NEAR
+        && (first..end).any(|y| {
+            window = [window[1], window[2], window[3], window[4], row(y + 2)];
+            let near = u64::from(window.iter().fold(0, |any, row| any | row)) << own_shift;
+            let near = near | near << 1 | near >> 1;
+            (near | near << 1 | near >> 1) & u64::from(theirs[(y - down) as usize]) << their_shift
+                != 0
+        })
 }
 
 /// A bitmap whose words are in a list, placed from an origin that is kept elsewhere.

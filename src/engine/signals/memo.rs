@@ -98,6 +98,7 @@ impl Recording {
     }
 
     /// Whether its last bitmap is that of two generations before.
+    #[inline]
     pub(super) fn is_repeating(&self) -> bool {
         matches!(*self.bitmaps, [.., before, _, last] if before.zone == last.zone
             && self.words.get(before, (0, 0)) == self.words.get(last, (0, 0)))

@@ -42,7 +42,7 @@ pub(super) struct Recorder {
     kernel: Kernel,
     simd: Level,
     surroundings: Surroundings,
-    /// The results of the kernel for one generation.
+    /// The last result, as the kernel gave it.
     pieces: Vec<(Frame, Vector)>,
     next: Bitmap<'static>,
     recording: Recording,
@@ -61,27 +61,42 @@ impl Recorder {
 
     /// Whether some cells would stay as they are on an empty board.
     pub(super) fn is_still(&mut self, cells: &Bitmap<'_>) -> bool {
-        self.surroundings.forget();
+        self.begin();
         *self.step(cells, &Background::default()) == *cells
     }
 
-    /// The next generation of a difference.
+    /// Forgets the last signal and its background.
+    fn begin(&mut self) {
+        self.surroundings.forget();
+        self.pieces.clear();
+    }
+
+    /// The next generation of a difference, which must be the last result unless it has just begun.
     fn step(&mut self, cells: &Bitmap<'_>, background: &Background) -> &Bitmap<'static> {
         let Self { kernel, simd, surroundings, pieces, next, .. } = self;
         let mut bounds = None::<Zone<i64>>;
-        pieces.clear();
         dispatch!(*simd, simd => {
+            // Most signals stay in one frame, and need not be drawn on it again.
+            let last = pieces.pop().filter(|_| pieces.is_empty());
+            pieces.clear();
             surroundings.follow(cells.zone, background);
             for &(still, corner) in &surroundings.frames {
-                let later = kernel.next_rows_with(simd, &(still ^ cells.frame(corner)).0);
+                let cells = match last {
+                    Some((frame, place)) if place == corner => frame,
+                    _ => cells.frame(corner),
+                };
+                let later = kernel.next_rows_with(simd, &(still ^ cells).0);
                 let difference = (Frame(later) ^ still) & Frame::INSIDE;
                 if let Some(zone) = difference.zone().map(|it| it.moved(corner).map(|at| at as i64)) {
                     bounds = Some(bounds.map_or(zone, |it| it.union(zone)));
                     pieces.push((difference, corner));
                 }
             }
-            let patches = pieces.iter().map(|(frame, corner)| frame.patch(*corner));
-            next.redraw(bounds.unwrap_or(Bitmap::EMPTY.zone), patches);
+            let bounds = bounds.unwrap_or(Bitmap::EMPTY.zone);
+            match &pieces[..] {
+                [(frame, corner)] => next.crop(bounds, frame, *corner),
+                _ => next.redraw(bounds, pieces.iter().map(|(frame, corner)| frame.patch(*corner))),
+            }
         });
         self.frames += surroundings.frames.len() as u64;
         next
@@ -122,7 +137,7 @@ impl Recorder {
         track.words.0.clear();
         track.bitmaps.clear();
         track.bitmaps.push(track.words.store(start, track.origin));
-        self.surroundings.forget();
+        self.begin();
         let mut voyage = start.sighting(ships).map(|it| ships.voyage_of(it, 0));
         if let Some(ship) = voyage {
             // A ship needs no kernel while it is clear of the background.
