@@ -34,6 +34,8 @@ impl Signals {
         let flight = match self.memo[state].flight {
             _ if !self.memo[state].is_ship => 0,
             Some((flight, epoch)) if epoch == self.squares.epoch => flight,
+            // Heat only shortens a flight.
+            Some((..SHORTEST_FLIGHT, epoch)) if epoch >= self.squares.epoch_after_cooling => 0,
             _ => {
                 let flight = self.flight(self.voyage_of(state));
                 self.memo[state].flight = Some((flight, self.squares.epoch));
@@ -147,7 +149,7 @@ impl Signals {
         let Roster { traffic, ships, catalogue, time: now, .. } = &mut self.roster;
         let squares = self.memo.footprint(track).iter();
         for place in squares.filter_map(|&(square, _)| self.squares.heat(square)) {
-            self.work += SEARCH_COST;
+            self.recalls += SEARCH_COST;
             traffic.meetings(place, *now..=FOREVER, |id, arrival| {
                 let ship = ships[id.0 as usize].as_mut().expect("it is on a lane");
                 if ship.watch.is_none() && arrival < ship.inspection {
@@ -156,7 +158,7 @@ impl Signals {
                         self.agenda.add(id, landing, *now);
                     }
                 }
-                self.work += RECALL_COST;
+                self.recalls += RECALL_COST;
                 Onward::AlongLane
             });
         }

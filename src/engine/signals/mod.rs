@@ -137,8 +137,9 @@ pub(crate) struct Signals {
     upkeep: Upkeep,
     /// The signals that one which is starting may touch.
     neighbours: Vec<SignalId>,
-    /// The work so far but for the recorder's, and what tiles would have done, in visits to a tile.
+    /// The work so far on events and on recalls, and what tiles would have done, in visits to a tile.
     work: u64,
+    recalls: u64,
     work_on_tiles: u64,
     has_given_up: bool,
 }
@@ -165,6 +166,7 @@ impl Signals {
             upkeep: Upkeep::new(budget, credit),
             neighbours: Vec::new(),
             work: 0,
+            recalls: 0,
             work_on_tiles: 0,
             has_given_up: false,
         }
@@ -175,9 +177,9 @@ impl Signals {
         self.work + self.investment()
     }
 
-    /// The part of it that went on new tracks, and need not be repeated.
+    /// The part of it that went on new tracks and their heat, and need not be repeated.
     pub(crate) fn investment(&self) -> u64 {
-        FRAME_COST * self.recorder.frames
+        FRAME_COST * self.recorder.frames + self.recalls
     }
 
     /// The rest.

@@ -60,8 +60,9 @@ pub(super) struct Squares {
     pub(super) all: Vec<Square>,
     ids: HashMap<(i64, i64), SquareId>,
     hot: Traffic<()>,
-    /// It changes whenever a square is heated or cools.
+    /// It grows whenever a square is heated or cools.
     pub(super) epoch: u64,
+    pub(super) epoch_after_cooling: u64,
 }
 
 impl Squares {
@@ -124,6 +125,7 @@ impl Squares {
                 square.is_hot = false;
                 self.hot.remove(square.course(), ());
                 self.epoch += 1;
+                self.epoch_after_cooling = self.epoch;
             }
         }
     }
