@@ -9,6 +9,10 @@ const SHARE_OF_FUTURE: f64 = 0.05;
 /// The share in a stream machine. It is not 0, so that a long enough run still tries HashLife.
 const STREAM_MACHINE_SHARE_OF_FUTURE: f64 = 0.01;
 
+/// It earns credit slowly, since its first generations can cost a hundred times what later ones do,
+/// and HashLife would seem to win against those.
+const STREAM_MACHINE_EARNING_RATE: f64 = 1.0;
+
 /// No one turn may lose more than this share: near the end of a run there is little left to win.
 const MOST_OF_FUTURE: f64 = 0.25;
 
@@ -47,9 +51,11 @@ impl Terms {
                 Self { promise: (familiar_share - FAMILIAR_IN_CHAOS).max(0.0), ..terms }
             }
             // Its few busy tiles look familiar, but say nothing of the streams between them.
-            Character::StreamMachine => {
-                Self { share_of_future: STREAM_MACHINE_SHARE_OF_FUTURE, ..terms }
-            }
+            Character::StreamMachine => Self {
+                earning_rate: terms.earning_rate.min(STREAM_MACHINE_EARNING_RATE),
+                share_of_future: STREAM_MACHINE_SHARE_OF_FUTURE,
+                ..terms
+            },
         }
     }
 }

@@ -215,7 +215,7 @@ impl Pilot {
                 other => other,
             };
         }
-        self.character = Character::of_tree(cells);
+        self.character = Character::of_tree(self.size.leaves, cells);
         if self.character == Character::Ordinary {
             return self.on_hashlife(turn, horizon, cells);
         }

@@ -56,9 +56,8 @@ pub(super) enum Character {
 }
 
 impl Character {
-    pub(super) fn of_tree(cells: &impl Gauges) -> Self {
-        let is_large = cells.survey().is_some_and(|it| it.occupied_leaves >= STREAMS_LEAST_LEAVES);
-        let is_streams = is_large && cells.sample().is_streams();
+    pub(super) fn of_tree(leaves: f64, cells: &impl Gauges) -> Self {
+        let is_streams = leaves >= STREAMS_LEAST_LEAVES && cells.sample().is_streams();
         if is_streams { Self::StreamMachine } else { Self::Ordinary }
     }
 }

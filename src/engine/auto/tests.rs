@@ -328,6 +328,18 @@ fn a_very_long_run_of_a_stream_machine_still_reaches_hashlife() {
 }
 
 #[test]
+fn a_stream_machine_is_not_judged_by_its_first_generations() {
+    let busy = Model { visits_per_generation: 1_000.0, ..STREAM_MACHINE };
+    let mut run = Run::new(busy, None);
+    while run.seconds < 0.1 {
+        assert_eq!(run.steer(1e7), Decision::Stay);
+        run.run_slice(1e7);
+    }
+    run.model.visits_per_generation = 10.0;
+    assert!(run.advance(1e7).to_hashlife.is_empty());
+}
+
+#[test]
 fn a_tree_of_streams_leaves_hashlife_soon_unless_it_is_fast_there() {
     let start = Some(tree(STREAM_MACHINE.tiles as f64, 100.0));
     let generations = 10.0 / STREAM_MACHINE.seconds_per_generation();
