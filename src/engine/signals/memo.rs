@@ -30,8 +30,6 @@ pub(super) struct State {
     pub(super) is_ship: bool,
     /// How long it can fly if so, and the epoch of the squares for which that holds.
     pub(super) flight: Option<(u64, u64)>,
-    cells: Stored,
-    corner: (i64, i64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Default)]
@@ -116,12 +114,16 @@ pub(super) struct Memo {
     words: Words,
     bitmaps: Vec<Stored>,
     states: Vec<State>,
+    /// The cells of each state and their corner, apart from what every event reads.
+    shapes: Vec<(Stored, (i64, i64))>,
     index: HashTable<StateId>,
     pub(super) tracks: Vec<Track>,
     footprints: Vec<(SquareId, Blocks)>,
     pub(super) successors: Vec<StateId>,
-    /// How long it takes a track that starts to touch one that is under way, if it does.
-    contacts: HashMap<(TrackId, Moment), Option<u16>>,
+    /// How long it takes a track that starts to touch one that is under way.
+    contacts: HashMap<(TrackId, Moment), u16>,
+    /// Far more often it does not. That takes a bit for each of 32 ages, from a multiple of 32.
+    misses: HashMap<(TrackId, Moment), u32>,
     /// The first bitmap of the legs of each ship and length, which they share.
     legs: HashMap<(KindId, u16), u32>,
     unions: HashMap<[Moment; 2], StateId>,
@@ -133,12 +135,14 @@ impl Memo {
         let lists = size_of_val(&*self.words.0)
             + size_of_val(&*self.bitmaps)
             + size_of_val(&*self.states)
+            + size_of_val(&*self.shapes)
             + size_of_val(&*self.tracks)
             // Each square lists its tracks too.
             + size_of_val(&*self.footprints) * 2
             + size_of_val(&*self.successors);
         let tables = self.index.allocation_size()
             + self.contacts.allocation_size()
+            + self.misses.allocation_size()
             + self.unions.allocation_size();
         (lists + tables) as u64
     }
@@ -150,10 +154,10 @@ impl Memo {
             return known;
         }
         let (id, is_ship) = (StateId(self.states.len() as u32), cells.sighting(ships).is_some());
-        let (corner, cells) = (cells.zone.min, self.words.store(cells, cells.zone.min));
-        self.states.push(State { track: None, is_ship, flight: None, cells, corner });
+        self.states.push(State { track: None, is_ship, flight: None });
+        self.shapes.push((self.words.store(cells, cells.zone.min), cells.zone.min));
         let rehash = |id: &StateId| {
-            let State { cells, corner, .. } = self.states[id.0 as usize];
+            let (cells, corner) = self.shapes[id.0 as usize];
             hash_of(&self.words.get(cells, corner))
         };
         *self.index.insert_unique(hash, id, rehash).get()
@@ -197,7 +201,8 @@ impl Memo {
     }
 
     pub(super) fn cells(&self, state: StateId) -> Bitmap<'_> {
-        self.words.get(self[state].cells, self[state].corner)
+        let (cells, corner) = self.shapes[state.0 as usize];
+        self.words.get(cells, corner)
     }
 
     pub(super) fn cells_at(&self, (track, age): Moment) -> Bitmap<'_> {
@@ -225,22 +230,34 @@ impl Memo {
         ships: &Catalogue,
     ) -> Option<u16> {
         let moments = [(track, 0), other];
-        let left =
-            |(track, age): Moment| (!self[track].is_endless()).then(|| self[track].length - age);
-        let time = moments.into_iter().filter_map(left).min().unwrap_or(2);
         match (self[track].kind, self[other.0].kind) {
             // Two of one kind are back as they were after a period.
-            (Kind::Leg(a), Kind::Leg(b)) if a == b => {
-                self.first_touch(moments, time.min(ships.kind(a).period() as u16))
-            }
+            (Kind::Leg(a), Kind::Leg(b)) if a == b => self
+                .first_touch(moments, self.common_time(moments).min(ships.kind(a).period() as u16)),
             // Ships pass each other at all offsets, and are quickly told apart.
-            (Kind::Leg(_), Kind::Leg(_)) => self.first_touch(moments, time),
-            _ => self.contacts.get(&(track, other)).copied().unwrap_or_else(|| {
-                let contact = self.first_touch(moments, time);
-                self.contacts.insert((track, other), contact);
-                contact
-            }),
+            (Kind::Leg(_), Kind::Leg(_)) => self.first_touch(moments, self.common_time(moments)),
+            _ => {
+                let (ages, bit) = ((track, (other.0, other.1 & !31)), 1 << (other.1 % 32));
+                if self.misses.get(&ages).is_some_and(|misses| misses & bit != 0) {
+                    return None;
+                }
+                self.contacts.get(&(track, other)).copied().or_else(|| {
+                    let contact = self.first_touch(moments, self.common_time(moments));
+                    match contact {
+                        Some(wait) => _ = self.contacts.insert((track, other), wait),
+                        None => *self.misses.entry(ages).or_default() |= bit,
+                    }
+                    contact
+                })
+            }
         }
+    }
+
+    /// How long two signals both stay on their tracks, or take to repeat.
+    fn common_time(&self, moments: [Moment; 2]) -> u16 {
+        let left =
+            |(track, age): Moment| (!self[track].is_endless()).then(|| self[track].length - age);
+        moments.into_iter().filter_map(left).min().unwrap_or(2)
     }
 
     /// The first of so many generations in which two signals touch.
