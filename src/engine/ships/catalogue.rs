@@ -103,12 +103,6 @@ fn opening(frame: &Frame, x: u32, y: usize) -> usize {
     five(y) >> 3 | five(y + 1) << 2 | five(y + 2) << 7
 }
 
-/// Ten bits that depend on the height of some cells, and on their first and last rows.
-#[inline]
-fn outline(rows: &[u32]) -> Option<usize> {
-    Some((*rows.first()? as usize * 67 + *rows.last()? as usize * 13 + rows.len() * 301) % 1024)
-}
-
 /// A ship's whole path: its kind, its phase at time 0, and how far it then lay from the kind's own
 /// cells of that phase.
 #[derive(Clone, Copy)]
@@ -138,8 +132,6 @@ pub(crate) struct Catalogue {
     openings: Vec<u64>,
     /// The kind and phase of each sprite, by its rows.
     by_rows: HashMap<Vec<u32>, (KindId, usize)>,
-    /// A bit for the [`outline`] of each, which spares most look-ups.
-    outlines: [u64; 16],
 }
 
 impl Catalogue {
@@ -204,8 +196,6 @@ impl Catalogue {
     /// The known ship that a patch is, if that has no empty row, nor an empty column at its left.
     #[inline(always)]
     pub(crate) fn identify(&self, Patch { x, y, rows }: Patch<'_>) -> Option<Sighting> {
-        let outline = outline(rows)?;
-        (self.outlines[outline / 64] >> (outline % 64) & 1 == 1).then_some(())?;
         let &(kind, phase) = self.by_rows.get(rows)?;
         Some(Sighting { kind, phase, corner: (x, y) })
     }
@@ -248,9 +238,6 @@ impl Catalogue {
             self.openings.resize(OPENINGS / 64, 0);
             for opening in sprites.iter().flat_map(Sprite::openings) {
                 self.openings[opening / 64] |= 1 << (opening % 64);
-            }
-            for outline in sprites.iter().filter_map(|it| outline(&it.rows)) {
-                self.outlines[outline / 64] |= 1 << (outline % 64);
             }
             let id = KindId(self.kinds.len() as u8);
             self.by_rows.extend(
