@@ -3,11 +3,13 @@
 use std::array::from_fn;
 use std::ops::ControlFlow;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::canvas::{Canvas, NodePlace, Patch, corner_of};
-use super::{Leaf, Level, Node, Store, Tree};
+use super::{Leaf, Level, Quad, Store, Tree};
 use crate::error::Result;
 use crate::geometry::Zone;
-use crate::platform::Budget;
+use crate::platform::{Budget, Buffer};
 
 /// The cells that a cluster has in each leaf. A leaf may come more than once.
 #[derive(Default)]
@@ -27,13 +29,19 @@ impl Cluster {
 }
 
 /// Leaves column by column, and downwards in each, so that neighbours lie near each other.
-pub(crate) struct Leaves(Vec<(NodePlace, Bits)>);
+pub(crate) struct Leaves(Buffer<Placed>);
+
+/// A leaf, with its column and row.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Placed([i64; 2], Bits);
 
 impl From<Canvas> for Leaves {
     fn from(canvas: Canvas) -> Self {
-        let mut leaves = Vec::from_iter(canvas.leaves.iter().map(|(&at, it)| (at, it.into())));
-        leaves.sort_unstable_by_key(|&(place, _)| place);
-        Self(leaves)
+        let leaves = canvas.leaves.iter().map(|(&place, it)| Placed(place.into(), it.into()));
+        let mut leaves = Vec::from_iter(leaves);
+        leaves.sort_unstable_by_key(|leaf| leaf.0);
+        Self(Buffer::Heap(leaves))
     }
 }
 
@@ -41,40 +49,15 @@ impl Leaves {
     /// Those of a tree that lies within `i64`.
     pub(crate) fn of_tree(tree: &Tree, budget: Budget) -> Result<Self> {
         let count = tree.occupied_leaves();
-        budget.check((count * size_of::<(NodePlace, Bits)>() as f64) as u64)?;
-        let (mut leaves, level) = (Self(Vec::with_capacity(count as usize)), tree.occupied_level());
-        let (side, [nw, ne, sw, se]) =
-            (1 << (level.down().0 - Level::LEAF.0), tree.quadrants_at(level));
-        leaves.add_strip(&tree.store, (-side, side), &mut vec![(-side, nw), (0, sw)], 0);
-        leaves.add_strip(&tree.store, (0, side), &mut vec![(-side, ne), (0, se)], 0);
-        Ok(leaves)
-    }
-
-    /// Takes the nodes of a stack from `first` on, with their top rows. They lie one below another,
-    /// and are `side` leaves wide.
-    fn add_strip(
-        &mut self,
-        store: &Store,
-        (column, side): (i64, i64),
-        stack: &mut Vec<(i64, Node)>,
-        first: usize,
-    ) {
-        if side == 1 {
-            let leaves = stack.drain(first..);
-            return self.0.extend(leaves.map(|(row, it)| ((column, row), store.cells(it).into())));
-        }
-        let (end, half) = (stack.len(), side / 2);
-        for right in 0..2 {
-            for at in first..end {
-                let (row, children) = (stack[at].0, store.children(stack[at].1));
-                let halves = [(row, children[right]), (row + half, children[right + 2])];
-                stack.extend(halves.into_iter().filter(|(_, node)| !node.is_empty()));
-            }
-            if stack.len() > end {
-                self.add_strip(store, (column + right as i64 * half, half), stack, end);
-            }
-        }
-        stack.truncate(first);
+        budget.check((count * size_of::<Placed>() as f64) as u64)?;
+        let mut leaves = Buffer::zeroed(count as usize).map_err(|_| budget.exceeded())?;
+        let (level, mut rest) = (tree.occupied_level(), leaves.iter_mut());
+        let side = 1 << (level.0 - Level::LEAF.0);
+        let mut root = vec![(-side / 2, tree.quadrants_at(level))];
+        visit_strip(&tree.store, (-side / 2, side), &mut root, 0, &mut |leaf| {
+            *rest.next().expect("they were counted") = leaf;
+        });
+        Ok(Self(leaves))
     }
 
     /// Visits each cluster, or breaks off at one of more than `most` patches.
@@ -83,13 +66,13 @@ impl Leaves {
         most: usize,
         mut visit: impl FnMut(&Cluster) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (mut cluster, mut seeds) = (Cluster::default(), Vec::new());
-        for first in 0..self.0.len() {
+        let (mut cluster, mut seeds, all) = (Cluster::default(), Vec::new(), &mut *self.0);
+        for first in 0..all.len() {
             // The earlier leaves have no cells left.
-            let leaves = &mut self.0[first..];
+            let leaves = &mut all[first..];
             while let Some(seed) = leaves[0].1.first_cell() {
                 cluster.0.clear();
-                seeds.push((leaves[0].0, seed));
+                seeds.push((leaves[0].0.into(), seed));
                 while let Some((place, seed)) = seeds.pop() {
                     let Some(part) = find(leaves, place).and_then(|it| it.take(seed)) else {
                         continue;
@@ -107,20 +90,49 @@ impl Leaves {
     }
 }
 
+/// Visits in order the leaves of some squares that lie one below another, start at a column and are
+/// `side` leaves wide. They are on a stack from `first` on, with their top rows, and are taken off.
+fn visit_strip(
+    store: &Store,
+    (left, side): (i64, i64),
+    stack: &mut Vec<(i64, Quad)>,
+    first: usize,
+    visit: &mut impl FnMut(Placed),
+) {
+    let (end, half) = (stack.len(), side / 2);
+    for (right, column) in [(0, left), (1, left + half)] {
+        for at in first..end {
+            let (top, quad) = stack[at];
+            for (row, node) in [(top, quad[right]), (top + half, quad[right + 2])] {
+                if node.is_leaf() {
+                    visit(Placed([column, row], store.cells(node).into()));
+                } else if !node.is_empty() {
+                    stack.push((row, store.children(node)));
+                }
+            }
+        }
+        if stack.len() > end {
+            visit_strip(store, (column, half), stack, end, visit);
+        }
+    }
+    stack.truncate(first);
+}
+
 /// The leaf in a place, which is sought among the first ones first.
 #[inline]
-fn find(leaves: &mut [(NodePlace, Bits)], place: NodePlace) -> Option<&mut Bits> {
-    let mut end = 1;
+fn find(leaves: &mut [Placed], (column, row): NodePlace) -> Option<&mut Bits> {
+    let (place, mut end) = ([column, row], 1);
     while end < leaves.len() && leaves[end - 1].0 < place {
         end *= 2;
     }
     let (first, end) = (end / 2, end.min(leaves.len()));
-    let at = leaves[first..end].binary_search_by_key(&place, |&(place, _)| place).ok()?;
+    let at = leaves[first..end].binary_search_by_key(&place, |leaf| leaf.0).ok()?;
     Some(&mut leaves[first + at].1)
 }
 
 /// The cells of a leaf, four rows to a word, with the top row lowest.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
 struct Bits([u64; 4]);
 
 impl From<&Leaf> for Bits {
