@@ -104,12 +104,13 @@ impl Converter {
             // No tile can hold more than nine leaves.
             Board::Tree(life) if life.tree().level.0 > 12 && !self.rule.is_bounded() => {
                 let tiles = life.tree().occupied_leaves() / 9.0;
-                self.share().check((tiles * Tiles::BYTES_PER_TILE as f64) as u64)?;
+                self.budget
+                    .less(self.reserve())
+                    .check((tiles * Tiles::BYTES_PER_TILE as f64) as u64)?;
             }
             _ => {}
         }
-        self.make_room(board);
-        let (budget, grid) = (self.share(), self.rule.topology());
+        let (budget, grid) = (self.make_room(board), self.rule.topology());
         let (mut kernel, threads) = (self.kernel.clone(), self.threads.clone());
         if self.is_odd {
             kernel.tick();
@@ -146,27 +147,31 @@ impl Converter {
 
     /// Moves the cells if they suit signals, and the brake does not come on.
     pub(super) fn try_signals(&mut self, board: &mut Board, credit: u64, brake: Brake<'_>) -> bool {
-        let (budget, kernel) = (self.share(), self.kernel.clone());
-        self.make_room(board);
+        let (budget, kernel) = (self.make_room(board), self.kernel.clone());
         let loaded = board.to_leaves(budget).ok().and_then(|cells| {
             Signals::new(self.rule, kernel, self.simd, budget, credit).load(cells, brake)
         });
         loaded.map(|signals| *board = Board::Signals(signals.into())).is_some()
     }
 
-    /// The budget of tiles or signals. The rest is for the tree that the cells come from or are
-    /// saved through.
-    fn share(&self) -> Budget {
-        self.budget.less(self.budget.bytes() / 3)
+    /// The bytes that tiles and signals leave for the tree that the cells come from or go to.
+    fn reserve(&self) -> u64 {
+        self.budget.bytes() / 3
     }
 
-    /// Has a tree drop its memos, unless it fits beside that.
-    fn make_room(&self, board: &mut Board) {
+    /// Whether those are enough to put so many leaves in a tree.
+    pub(super) fn has_room_to_return(&self, leaves: f64) -> bool {
+        leaves * Canvas::BYTES_PER_LEAF as f64 <= self.reserve() as f64
+    }
+
+    /// The budget of tiles or signals. A tree drops its memos, unless it fits beside that.
+    fn make_room(&self, board: &mut Board) -> Budget {
         if let Board::Tree(life) = board
-            && life.memory_used() > self.budget.bytes() - self.share().bytes()
+            && life.memory_used() > self.reserve()
         {
             **life = life.as_ref().clone();
         }
+        self.budget.less(self.reserve())
     }
 
     /// Returns how many leaves the cells occupy, unless they were in a tree already.

@@ -80,6 +80,15 @@ impl Simulation {
                 }
                 Ok(())
             }
+            // Streams that only just fit would find no room to fly, nor to come back.
+            Decision::MoveToTiles
+                if self
+                    .pilot
+                    .leaves_of_streams()
+                    .is_some_and(|leaves| !self.converter.has_room_to_return(leaves)) =>
+            {
+                Err(self.budget().exceeded())
+            }
             Decision::MoveToTiles => {
                 let is_promising = std::mem::take(&mut self.handover.was_interrupted)
                     || (self.handover.is_untried()
@@ -222,5 +231,50 @@ impl Gauges for Dials<'_> {
             }
         }
         sample
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::scenes::{GLIDER, stream};
+    use crate::platform::Budget;
+    use crate::rule::Rule;
+
+    /// A stream of some 1,700 leaves, once HashLife has lost its first turn.
+    fn stream_after_probation(bytes: u64) -> Simulation {
+        let gliders = stream(GLIDER, 100, 1_400);
+        let mut simulation = Simulation::new(gliders, Rule::LIFE, Budget::UNLIMITED, None);
+        simulation.converter.move_to_tree(&mut simulation.board).unwrap();
+        simulation.set_budget(Budget::new(bytes));
+        simulation.steer(&1_000_000u32.into(), Brake::NONE).unwrap();
+        simulation.lose(1.0);
+        simulation
+    }
+
+    impl Simulation {
+        fn lose(&mut self, seconds: f64) {
+            assert!(matches!(self.board, Board::Tree(_)));
+            self.pilot.ran_on_hashlife(Slice { seconds, generations: 0.0 });
+            self.steer(&1_000_000u32.into(), Brake::NONE).unwrap();
+        }
+    }
+
+    #[test]
+    fn streams_leave_hashlife_only_with_room_to_come_back() {
+        assert!(matches!(stream_after_probation(620_000).board, Board::Tree(_)));
+        assert!(matches!(stream_after_probation(2_000_000).board, Board::Signals(_)));
+    }
+
+    #[test]
+    fn signals_get_the_cells_back_after_a_vain_turn_of_hashlife() {
+        let mut simulation = stream_after_probation(u64::MAX);
+        let slice = Slice { seconds: 1e4, generations: 1e4 };
+        let report =
+            TilesReport { slice, visits: 1.0, investment: 0.0, tiles: 1_400, ships: 1_400 };
+        simulation.pilot.ran_on_tiles(report, std::iter::empty());
+        simulation.steer(&1_000_000u32.into(), Brake::NONE).unwrap();
+        simulation.lose(1e5);
+        assert!(matches!(simulation.board, Board::Signals(_)));
     }
 }

@@ -88,7 +88,7 @@ pub(crate) struct Canvas {
 
 impl Canvas {
     /// The most that a leaf costs while the map grows or turns into a tree.
-    const BYTES_PER_LEAF: u64 = 128;
+    pub(crate) const BYTES_PER_LEAF: u64 = 128;
 
     /// Beyond so many, loose cells reach tiles several times as fast by way of a canvas.
     pub(crate) const FEWEST_CELLS: usize = 64;

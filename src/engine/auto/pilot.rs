@@ -138,6 +138,11 @@ impl Pilot {
             && (self.character == Character::StreamMachine || is_circuit(cells.sample()))
     }
 
+    /// About how many leaves the cells occupy, if they are a stream machine.
+    pub(crate) fn leaves_of_streams(&self) -> Option<f64> {
+        (self.character == Character::StreamMachine).then_some(self.size.leaves)
+    }
+
     /// Whether the turn that has just ended left too many memos to keep.
     pub(crate) fn has_outgrown_allowance(&self) -> bool {
         self.state.latest_turn().is_outgrown
