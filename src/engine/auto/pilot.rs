@@ -25,6 +25,9 @@ const FAMILIAR: f64 = 0.6;
 /// They go first on a tree of which this share is still or in flight.
 const CIRCUIT: f64 = 0.55;
 
+/// They do not in a run of more generations than this, which HashLife or sleep will have to finish.
+const LONGEST_CIRCUIT_RUN: f64 = 4e9;
+
 /// A turn needs this many times the credit of the last, so all the failures cost little more than
 /// the latest.
 const BACKOFF: f64 = 2.0;
@@ -134,8 +137,10 @@ impl Pilot {
     pub(crate) fn is_circuit(&self, remaining: f64, cells: &impl Gauges) -> bool {
         let is_circuit =
             |sample: Sample| sample.is_streams() || sample.ships + sample.still >= CIRCUIT;
-        self.ledger.horizon(remaining) >= TAKE_OFF
-            && (self.character == Character::StreamMachine || is_circuit(cells.sample()))
+        let horizon = self.ledger.horizon(remaining);
+        horizon >= TAKE_OFF
+            && (self.character == Character::StreamMachine
+                || (horizon <= LONGEST_CIRCUIT_RUN && is_circuit(cells.sample())))
     }
 
     /// About how many leaves the cells occupy, if they are a stream machine.

@@ -340,6 +340,12 @@ fn a_stream_machine_is_not_judged_by_its_first_generations() {
 }
 
 #[test]
+fn signals_go_first_on_a_circuit_unless_the_run_is_very_short_or_very_long() {
+    let run = Run::new(STREAM_MACHINE, Some(tree(1e4, 1.0)));
+    assert_eq!([1e2, 1e6, 1e12].map(|it| run.pilot.is_circuit(it, &run)), [false, true, false]);
+}
+
+#[test]
 fn a_tree_of_streams_leaves_hashlife_soon_unless_it_is_fast_there() {
     let start = Some(tree(STREAM_MACHINE.tiles as f64, 100.0));
     let generations = 10.0 / STREAM_MACHINE.seconds_per_generation();
