@@ -65,7 +65,7 @@ use super::kernel::Kernel;
 use super::ships::{Agenda, KindId, LONGEST_PERIOD, Roster, ShipId};
 use crate::flight::FOREVER;
 use crate::geometry::Zone;
-use crate::platform::{Brake, Budget, ones_of};
+use crate::platform::{Brake, Budget};
 use crate::rule::Rule;
 
 /// Signals stay so far inside `i64` that no track can leave it.
@@ -323,11 +323,10 @@ impl Signals {
             let may_touch = |other: &Visitor| {
                 (blocks & other.blocks != 0) & (steady.is_none() | (steady != other.steady))
             };
-            for visitors in square.visitors.chunks(64) {
-                // Which ones do cannot be foreseen, so they are first found without a branch.
-                let bits =
-                    visitors.iter().rfold(0, |bits, it| bits << 1 | u64::from(may_touch(it)));
-                self.neighbours.extend(ones_of(bits).map(|at| visitors[at].id));
+            for other in &square.visitors {
+                // Which ones do cannot be foreseen, so they are found without a branch.
+                self.neighbours.push(other.id);
+                self.neighbours.truncate(self.neighbours.len() - usize::from(!may_touch(other)));
             }
             square.visitors.push(Visitor { id, steady, blocks });
             square.is_used |= !is_leg;
