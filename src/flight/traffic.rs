@@ -13,8 +13,10 @@ use crate::geometry::{Vector, Zone};
 const MOST_PASSED: u32 = 6;
 
 /// Lanes are counted in bands of 32, which come round again.
-const BAND_BITS: u32 = 5;
+const BAND_BITS: u32 = u32::BITS.ilog2();
 const BANDS: usize = 512;
+
+/// Past so many empty bands, a look-up is quicker.
 const MOST_BANDS_SKIPPED: u32 = 8;
 
 /// Where a search goes after a course that it has found.
@@ -151,7 +153,7 @@ struct Formation<Id: Copy> {
 struct Lanes<Id: Copy> {
     direction: Heading,
     entries: BTreeSet<Traveller<Id>>,
-    /// They spare most searches of empty lanes.
+    /// What lies in each band, which spares most searches of empty lanes.
     bands: Box<[Occupancy; BANDS]>,
 }
 
@@ -166,9 +168,9 @@ impl<Id: Copy> Lanes<Id> {
         &mut self.bands[band_of(lane)]
     }
 
-    /// A lane from `lane` on, up to which all are empty, unless all are up to `last`.
+    /// Goes on from a lane past some that are empty, and stops once it is beyond `last`.
     #[inline]
-    fn skip_empty(&self, mut lane: i128, last: i128) -> Option<i128> {
+    fn skip_empty(&self, mut lane: i128, last: i128) -> i128 {
         for _ in 0..MOST_BANDS_SKIPPED {
             let lanes = self.bands[band_of(lane)].lanes >> place_in_band(lane);
             lane += i128::from(lanes.trailing_zeros().min(u32::BITS - place_in_band(lane)));
@@ -176,7 +178,7 @@ impl<Id: Copy> Lanes<Id> {
                 break;
             }
         }
-        (lane <= last).then_some(lane)
+        lane
     }
 }
 
@@ -247,14 +249,17 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
         course: Course,
         times: &RangeInclusive<Time>,
         visit: &mut impl FnMut(Id, Time) -> Onward,
-    ) -> Option<()> {
+    ) {
         let view @ Lanes { direction, entries, .. } = &self.views[view];
         let extent = self.side - 1;
         // Where a corner must be for its square to be within reach at time 0.
         let mut corners = course.hull.inflated(REACH);
         corners.min = (corners.min.0 - extent, corners.min.1 - extent);
         let (first_lane, last_lane) = direction.lanes(corners);
-        let mut lane = view.skip_empty(first_lane, last_lane)?;
+        let mut lane = view.skip_empty(first_lane, last_lane);
+        if lane > last_lane {
+            return;
+        }
         let (travel, period) = course.velocity.relative_to(self.velocity);
         let (a, b) = (direction.along(corners.min), direction.along(corners.max));
         let gone = |time: Time| match time {
@@ -265,10 +270,11 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
 
         let start = |lane| Traveller { lane, along: nearest, id: Id::default() };
         let (mut ahead, mut passed) = (entries.range(start(lane)..), 0);
-        loop {
-            let entry = ahead.next().filter(|entry| entry.lane <= last_lane)?;
+        while lane <= last_lane
+            && let Some(entry) = ahead.next().filter(|entry| entry.lane <= last_lane)
+        {
             if entry.lane >= lane && entry.along > farthest {
-                lane = view.skip_empty(entry.lane + 1, last_lane)?;
+                lane = view.skip_empty(entry.lane + 1, last_lane);
             }
             lane = lane.max(entry.lane);
             if entry.lane < lane || entry.along < nearest {
@@ -284,7 +290,7 @@ impl<Id: Copy + Ord + Default> Formation<Id> {
             if let Some(near) = course.hull.times_near(square, travel, period, times.clone())
                 && visit(entry.id, *near.start()) == Onward::ToNextLane
             {
-                lane = view.skip_empty(lane + 1, last_lane)?;
+                lane = view.skip_empty(lane + 1, last_lane);
             }
             passed = 0;
         }
