@@ -139,3 +139,31 @@ impl<E: From<ShipId>> Agenda<E> {
         ships.into_iter().for_each(|(ship, wait)| self.add(ship, batch + Time::from(wait), now));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_entry_is_taken_when_it_is_due_however_far_ahead_that_was() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let (mut agenda, mut dues, mut now) = (Agenda::<ShipId>::default(), Vec::new(), 0);
+        let mut taken = 0;
+        while dues.len() < 4_000 || agenda.len() > 0 {
+            for _ in (dues.len()..4_000).take(rng.usize(..2)) {
+                let longest = 1 << rng.u8(..22);
+                dues.push(now + rng.i128(0..=longest));
+                agenda.add(ShipId(dues.len() as u32 - 1), dues[dues.len() - 1], now);
+            }
+            match agenda.take(now, 1) {
+                Some(ShipId(id)) => {
+                    assert_eq!(dues[id as usize], now);
+                    taken += 1;
+                }
+                None if agenda.len() > 0 => now = agenda.next(now),
+                None => {}
+            }
+        }
+        assert_eq!(taken, 4_000);
+    }
+}

@@ -175,3 +175,25 @@ impl Words {
         move |stored| Stored { first_word: stored.first_word + offset, ..*stored }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Cell;
+
+    #[test]
+    fn two_bitmaps_touch_just_if_two_of_their_cells_are_within_reach() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let [(a, a_cells), (b, b_cells)] = [(); 2].map(|()| {
+                let cells = [(); 4].map(|()| Cell { x: rng.i64(-45..45), y: rng.i64(-6..6) });
+                let mut bitmap = Bitmap::EMPTY;
+                let zone = Zone::around(cells).unwrap().map(|at| at as i64);
+                bitmap.redraw(zone, cells.into_iter().map(Patch::from));
+                (bitmap, cells.map(Zone::of))
+            });
+            let is_near = |a: &Zone| b_cells.iter().any(|&b| a.distance(b) <= REACH);
+            assert_eq!(a.touches(&b), a_cells.iter().any(is_near));
+        }
+    }
+}
