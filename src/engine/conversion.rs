@@ -103,10 +103,8 @@ impl Converter {
             Board::Tiles(_) => return Ok(()),
             // No tile can hold more than nine leaves.
             Board::Tree(life) if life.tree().level.0 > 12 && !self.rule.is_bounded() => {
-                let tiles = life.tree().occupied_leaves() / 9.0;
-                self.budget
-                    .less(self.reserve())
-                    .check((tiles * Tiles::BYTES_PER_TILE as f64) as u64)?;
+                let bytes = life.tree().occupied_leaves() / 9.0 * Tiles::BYTES_PER_TILE as f64;
+                self.budget.less(self.reserve()).check(bytes as u64)?;
             }
             _ => {}
         }

@@ -80,15 +80,7 @@ impl Simulation {
                 }
                 Ok(())
             }
-            // Streams that only just fit would find no room to fly, nor to come back.
-            Decision::MoveToTiles
-                if self
-                    .pilot
-                    .leaves_of_streams()
-                    .is_some_and(|leaves| !self.converter.has_room_to_return(leaves)) =>
-            {
-                Err(self.budget().exceeded())
-            }
+            Decision::MoveToTiles if !self.has_room_for_streams() => Err(self.budget().exceeded()),
             Decision::MoveToTiles => {
                 let is_promising = std::mem::take(&mut self.handover.was_interrupted)
                     || (self.handover.is_untried()
@@ -109,6 +101,11 @@ impl Simulation {
             self.pilot.could_not_move();
         }
         Ok(())
+    }
+
+    /// Streams that only just fit would find no room to fly, nor to come back to a tree.
+    fn has_room_for_streams(&self) -> bool {
+        self.pilot.leaves_of_streams().is_none_or(|it| self.converter.has_room_to_return(it))
     }
 
     /// Moves the cells to signals if they suit them, and the try `is_free` or has been earned.
@@ -241,23 +238,26 @@ mod tests {
     use crate::platform::Budget;
     use crate::rule::Rule;
 
-    /// A stream of some 1,700 leaves, once HashLife has lost its first turn.
+    /// A long stream, once HashLife has lost its first turn.
     fn stream_after_probation(bytes: u64) -> Simulation {
         let gliders = stream(GLIDER, 100, 1_400);
         let mut simulation = Simulation::new(gliders, Rule::LIFE, Budget::UNLIMITED, None);
         simulation.converter.move_to_tree(&mut simulation.board).unwrap();
         simulation.set_budget(Budget::new(bytes));
-        simulation.steer(&1_000_000u32.into(), Brake::NONE).unwrap();
-        simulation.lose(1.0);
+        steer(&mut simulation);
+        lose(&mut simulation, 1.0);
         simulation
     }
 
-    impl Simulation {
-        fn lose(&mut self, seconds: f64) {
-            assert!(matches!(self.board, Board::Tree(_)));
-            self.pilot.ran_on_hashlife(Slice { seconds, generations: 0.0 });
-            self.steer(&1_000_000u32.into(), Brake::NONE).unwrap();
-        }
+    /// Has HashLife run for so many seconds in vain.
+    fn lose(simulation: &mut Simulation, seconds: f64) {
+        assert!(matches!(simulation.board, Board::Tree(_)));
+        simulation.pilot.ran_on_hashlife(Slice { seconds, generations: 0.0 });
+        steer(simulation);
+    }
+
+    fn steer(simulation: &mut Simulation) {
+        simulation.steer(&1_000_000u32.into(), Brake::NONE).unwrap();
     }
 
     #[test]
@@ -273,8 +273,8 @@ mod tests {
         let report =
             TilesReport { slice, visits: 1.0, investment: 0.0, tiles: 1_400, ships: 1_400 };
         simulation.pilot.ran_on_tiles(report, std::iter::empty());
-        simulation.steer(&1_000_000u32.into(), Brake::NONE).unwrap();
-        simulation.lose(1e5);
+        steer(&mut simulation);
+        lose(&mut simulation, 1e5);
         assert!(matches!(simulation.board, Board::Signals(_)));
     }
 }

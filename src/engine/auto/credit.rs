@@ -9,7 +9,7 @@ const SHARE_OF_FUTURE: f64 = 0.05;
 /// The share in a stream machine. It is not 0, so that a long enough run still tries HashLife.
 const STREAM_MACHINE_SHARE_OF_FUTURE: f64 = 0.01;
 
-/// It earns credit slowly, since its first generations can cost a hundred times what later ones do,
+/// It earns credit slowly, since its first generations can cost far more than later ones do,
 /// and HashLife would seem to win against those.
 const STREAM_MACHINE_EARNING_RATE: f64 = 1.0;
 

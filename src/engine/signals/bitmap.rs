@@ -46,8 +46,8 @@ impl Bitmap<'static> {
     #[inline(always)]
     pub(super) fn crop(&mut self, zone: Zone<i64>, frame: &Frame, (x, y): Vector) {
         let Zone { min: (left, top), max: (_, bottom) } = zone.moved((-x as i64, -y as i64));
-        let (rows, words) =
-            (std::array::from_fn::<_, SIDE, _>(|y| frame.0[y] >> left), self.words.to_mut());
+        let rows: [u32; SIDE] = std::array::from_fn(|y| frame.0[y] >> left);
+        let words = self.words.to_mut();
         words.clear();
         words.extend_from_slice(&rows[top as usize..bottom as usize + 1]);
         self.zone = zone;
@@ -128,16 +128,17 @@ fn strips_touch(own: &[u32], theirs: &[u32], (right, down): (i64, i64)) -> bool 
     const NEAR: i64 = REACH as i64;
     let row = |y: i64| own.get(y as usize).copied().unwrap_or(0);
     let (first, end) = (down.max(-NEAR), (down + theirs.len() as i64).min(own.len() as i64 + NEAR));
+    // The rows of the first strip that are within reach of a row of the second.
+    let mut window = [0, row(first - 2), row(first - 1), row(first), row(first + 1)];
     // What is shifted out of the word is out of reach of the other strip.
     let (own_shift, their_shift) = (NEAR + (-right).max(0), NEAR + right.max(0));
-    let mut window = [0, row(first - 2), row(first - 1), row(first), row(first + 1)];
     right.abs() < SIDE as i64 + NEAR
         && (first..end).any(|y| {
             window = [window[1], window[2], window[3], window[4], row(y + 2)];
             let near = u64::from(window.iter().fold(0, |any, row| any | row)) << own_shift;
             let near = near | near << 1 | near >> 1;
-            (near | near << 1 | near >> 1) & u64::from(theirs[(y - down) as usize]) << their_shift
-                != 0
+            let theirs = u64::from(theirs[(y - down) as usize]) << their_shift;
+            (near | near << 1 | near >> 1) & theirs != 0
         })
 }
 

@@ -230,27 +230,24 @@ impl Memo {
         ships: &Catalogue,
     ) -> Option<u16> {
         let moments = [(track, 0), other];
-        match (self[track].kind, self[other.0].kind) {
-            // Two of one kind are back as they were after a period.
-            (Kind::Leg(a), Kind::Leg(b)) if a == b => self
-                .first_touch(moments, self.common_time(moments).min(ships.kind(a).period() as u16)),
-            // Ships pass each other at all offsets, and are quickly told apart.
-            (Kind::Leg(_), Kind::Leg(_)) => self.first_touch(moments, self.common_time(moments)),
-            _ => {
-                let (ages, bit) = ((track, (other.0, other.1 & !31)), 1 << (other.1 % 32));
-                if self.misses.get(&ages).is_some_and(|misses| misses & bit != 0) {
-                    return None;
-                }
-                self.contacts.get(&(track, other)).copied().or_else(|| {
-                    let contact = self.first_touch(moments, self.common_time(moments));
-                    match contact {
-                        Some(wait) => _ = self.contacts.insert((track, other), wait),
-                        None => *self.misses.entry(ages).or_default() |= bit,
-                    }
-                    contact
-                })
-            }
+        if let (Kind::Leg(a), Kind::Leg(b)) = (self[track].kind, self[other.0].kind) {
+            // Ships pass each other at all offsets, and are quickly told apart. Two of one kind are
+            // back as they were after a period.
+            let longest = if a == b { ships.kind(a).period() as u16 } else { u16::MAX };
+            return self.first_touch(moments, self.common_time(moments).min(longest));
         }
+        let (ages, bit) = ((track, (other.0, other.1 & !31)), 1 << (other.1 % 32));
+        if self.misses.get(&ages).is_some_and(|misses| misses & bit != 0) {
+            return None;
+        }
+        self.contacts.get(&(track, other)).copied().or_else(|| {
+            let contact = self.first_touch(moments, self.common_time(moments));
+            match contact {
+                Some(wait) => _ = self.contacts.insert((track, other), wait),
+                None => *self.misses.entry(ages).or_default() |= bit,
+            }
+            contact
+        })
     }
 
     /// How long two signals both stay on their tracks, or take to repeat.
