@@ -145,11 +145,15 @@ impl Converter {
 
     /// Moves the cells if they suit signals, and the brake does not come on.
     pub(super) fn try_signals(&mut self, board: &mut Board, credit: u64, brake: Brake<'_>) -> bool {
-        let (budget, kernel) = (self.make_room(board), self.kernel.clone());
-        let loaded = board.to_leaves(budget).ok().and_then(|cells| {
-            Signals::new(self.rule, kernel, self.simd, budget, credit).load(cells, brake)
-        });
-        loaded.map(|signals| *board = Board::Signals(signals.into())).is_some()
+        let budget = self.make_room(board);
+        // Tiles keep their memory until the load has succeeded.
+        let room = budget.less(board.memory_used().saturating_sub(self.reserve()));
+        let empty = Signals::new(self.rule, self.kernel.clone(), self.simd, room, credit);
+        let loaded = board.to_leaves(room).ok().and_then(|cells| empty.load(cells, brake));
+        let Some(mut signals) = loaded else { return false };
+        signals.set_budget(budget);
+        *board = Board::Signals(signals.into());
+        true
     }
 
     /// The bytes that tiles and signals leave for the tree that the cells come from or go to.
