@@ -161,12 +161,12 @@ impl Converter {
         self.budget.bytes() / 3
     }
 
-    /// Whether those are enough to put so many leaves in a tree.
+    /// Whether the reserve is enough to put so many leaves in a tree.
     pub(super) fn has_room_to_return(&self, leaves: f64) -> bool {
         leaves * Canvas::BYTES_PER_LEAF as f64 <= self.reserve() as f64
     }
 
-    /// The budget of tiles or signals. A tree drops its memos, unless it fits beside that.
+    /// Has a tree drop its memos if it exceeds the reserve, and returns the rest of the budget.
     fn make_room(&self, board: &mut Board) -> Budget {
         if let Board::Tree(life) = board
             && life.memory_used() > self.reserve()

@@ -70,7 +70,7 @@ impl Simulation {
             _ => {}
         }
         let dials = Dials { board: &self.board, converter: &self.converter };
-        let moved = match self.pilot.decide(as_f64(remaining), &dials) {
+        let is_obeyed = match self.pilot.decide(as_f64(remaining), &dials) {
             Decision::Stay => {
                 if matches!(self.board, Board::Tiles(_))
                     && self.pilot.is_familiar()
@@ -78,26 +78,26 @@ impl Simulation {
                 {
                     self.pilot.moved_to_tiles();
                 }
-                Ok(())
+                true
             }
-            Decision::MoveToTiles if !self.has_room_for_streams() => Err(self.budget().exceeded()),
+            Decision::MoveToTiles if !self.has_room_for_streams() => false,
             Decision::MoveToTiles => {
                 let is_promising = std::mem::take(&mut self.handover.was_interrupted)
                     || (self.handover.is_untried()
                         && self.pilot.is_circuit(as_f64(remaining), &dials));
                 if is_promising && self.try_signals(true, remaining, brake) {
                     self.pilot.moved_to_tiles();
-                    Ok(())
+                    true
                 } else {
-                    self.move_to_tiles(remaining)
+                    self.move_to_tiles(remaining).is_ok()
                 }
             }
             Decision::MoveToHashLife => {
                 self.handover.was_interrupted = matches!(self.board, Board::Signals(_));
-                self.move_to_tree()
+                self.move_to_tree().is_ok()
             }
         };
-        if moved.is_err() {
+        if !is_obeyed {
             self.pilot.could_not_move();
         }
         Ok(())

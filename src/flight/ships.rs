@@ -114,9 +114,10 @@ pub(crate) fn seems_a_ship(
         let Some((next, (dx, dy))) = centred(step(&rows)) else { break };
         travel = (travel.0 + dx, travel.1 + dy);
         // What has stopped changing will not come back.
-        if next == first || next == std::mem::replace(&mut rows, next) {
+        if next == first || next == rows {
             return next == first && travel != (0, 0);
         }
+        rows = next;
     }
     false
 }

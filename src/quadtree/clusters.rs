@@ -164,11 +164,11 @@ impl Bits {
         let mut part = Self::NONE;
         loop {
             let grown = Self(from_fn(|at| self.0[at] & seed.0[at]));
-            if std::mem::replace(&mut part, grown) == grown || grown == *self {
-                *self = Self(from_fn(|at| self.0[at] ^ part.0[at]));
-                return Some(part).filter(|&it| it != Self::NONE);
+            if grown == part || grown == *self {
+                *self = Self(from_fn(|at| self.0[at] ^ grown.0[at]));
+                return Some(grown).filter(|&it| it != Self::NONE);
             }
-            seed = part.widened(0).lengthened(0);
+            (part, seed) = (grown, grown.widened(0).lengthened(0));
         }
     }
 

@@ -25,7 +25,7 @@ const FAMILIAR: f64 = 0.6;
 /// They go first on a tree of which this share is still or in flight.
 const CIRCUIT: f64 = 0.55;
 
-/// They do not in a run of more generations than this, which HashLife or sleep will have to finish.
+/// Only HashLife or sleep will finish a longer run of a circuit, so that starts on tiles.
 const LONGEST_CIRCUIT_RUN: f64 = 4e9;
 
 /// A turn needs this many times the credit of the last, so all the failures cost little more than
@@ -133,7 +133,8 @@ impl Pilot {
         self.familiarity.share > FAMILIAR
     }
 
-    /// Whether a tree is mostly still or in flight, and will run for long enough to repay signals.
+    /// Whether a tree is mostly still or in flight, and the run has a length that suits signals.
+    /// No run is too long for a stream machine, on which HashLife has been tried.
     pub(crate) fn is_circuit(&self, remaining: f64, cells: &impl Gauges) -> bool {
         let is_circuit =
             |sample: Sample| sample.is_streams() || sample.ships + sample.still >= CIRCUIT;

@@ -18,8 +18,9 @@ const LONG_BATCH: Time = 1 << 16;
 /// not pass an entry.
 #[derive(Clone)]
 pub(crate) struct Agenda<E> {
-    /// The lists for the times to come, by their remainders, how many entries they have, and have room for.
+    /// The lists for the times to come, by their remainders.
     soon: Vec<Vec<E>>,
+    /// Their lengths and capacities, added up.
     soon_len: usize,
     soon_capacity: usize,
     /// A bit for each list that has an entry.

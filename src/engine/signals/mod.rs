@@ -137,9 +137,11 @@ pub(crate) struct Signals {
     upkeep: Upkeep,
     /// The signals that one which is starting may touch.
     neighbours: Vec<SignalId>,
-    /// The work so far on events and on recalls, and what tiles would have done, in visits to a tile.
+    /// The work so far on events, in visits to a tile.
     work: u64,
+    /// The same on recalling ships.
     recalls: u64,
+    /// What tiles would have done instead.
     work_on_tiles: u64,
     has_given_up: bool,
 }
