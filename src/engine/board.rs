@@ -10,7 +10,7 @@ use super::tiles::Tiles;
 use crate::error::{Error, Limit, Result};
 use crate::geometry::{BigRect, Cell, Rect};
 use crate::pattern::Pattern;
-use crate::platform::Budget;
+use crate::platform::{Brake, Budget};
 use crate::quadtree::{Canvas, Leaves, Patch, Tree, widening};
 
 #[derive(Clone)]
@@ -200,12 +200,15 @@ impl Board {
     }
 
     /// The cells, if they are within the range of `i64`.
-    pub(crate) fn to_leaves(&self, budget: Budget) -> Result<Leaves> {
+    pub(crate) fn to_leaves(&self, budget: Budget, brake: Brake<'_>) -> Result<Leaves> {
         self.check_within_i64()?;
-        match self {
-            Self::Tree(life) => Leaves::of_tree(life.tree(), budget),
-            _ => self.to_canvas(budget).map(Leaves::from),
+        if let Self::Tree(life) = self {
+            return Leaves::of_tree(life.tree(), budget, brake);
         }
+        let canvas = self.to_canvas(budget)?;
+        // The sorted copy is no larger than the canvas.
+        budget.check(2 * canvas.memory_used())?;
+        Ok(canvas.into())
     }
 
     /// The cells as a tree. The other engines leave room in their budgets for this.

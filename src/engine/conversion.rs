@@ -149,7 +149,7 @@ impl Converter {
         // Tiles keep their memory until the load has succeeded.
         let room = budget.less(board.memory_used().saturating_sub(self.reserve()));
         let empty = Signals::new(self.rule, self.kernel.clone(), self.simd, room, credit);
-        let loaded = board.to_leaves(room).ok().and_then(|cells| empty.load(cells, brake));
+        let loaded = board.to_leaves(room, brake).ok().and_then(|cells| empty.load(cells, brake));
         let Some(mut signals) = loaded else { return false };
         signals.set_budget(budget);
         *board = Board::Signals(signals.into());

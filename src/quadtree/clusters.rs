@@ -7,9 +7,9 @@ use bytemuck::{Pod, Zeroable};
 
 use super::canvas::{Canvas, NodePlace, Patch, corner_of};
 use super::{Leaf, Level, Quad, Store, Tree};
-use crate::error::Result;
+use crate::error::{Result, Stop};
 use crate::geometry::Zone;
-use crate::platform::{Budget, Buffer};
+use crate::platform::{Brake, Budget, Buffer};
 
 /// The cells that a cluster has in each leaf. A leaf may come more than once.
 #[derive(Default)]
@@ -47,17 +47,23 @@ impl From<Canvas> for Leaves {
 
 impl Leaves {
     /// Those of a tree that lies within `i64`.
-    pub(crate) fn of_tree(tree: &Tree, budget: Budget) -> Result<Self> {
+    pub(crate) fn of_tree(tree: &Tree, budget: Budget, brake: Brake<'_>) -> Result<Self> {
         let count = tree.occupied_leaves();
         budget.check((count * size_of::<Placed>() as f64) as u64)?;
         let mut leaves = Buffer::zeroed(count as usize).map_err(|_| budget.exceeded())?;
         let (level, mut rest) = (tree.occupied_level(), leaves.iter_mut());
         let side = 1 << (level.0 - Level::LEAF.0);
         let mut root = vec![(-side / 2, tree.quadrants_at(level))];
+        let mut meter = brake.every(1 << 16);
         visit_strip(&tree.store, (-side / 2, side), &mut root, 0, &mut |leaf| {
             *rest.next().expect("they were counted") = leaf;
-        });
+            meter.spend(1)
+        })?;
         Ok(Self(leaves))
+    }
+
+    pub(crate) fn memory_used(&self) -> u64 {
+        self.0.bytes()
     }
 
     /// Visits each cluster, or breaks off at one of more than `most` patches.
@@ -97,25 +103,26 @@ fn visit_strip(
     (left, side): (i64, i64),
     stack: &mut Vec<(i64, Quad)>,
     first: usize,
-    visit: &mut impl FnMut(Placed),
-) {
+    visit: &mut impl FnMut(Placed) -> Result<(), Stop>,
+) -> Result<(), Stop> {
     let (end, half) = (stack.len(), side / 2);
     for (right, column) in [(0, left), (1, left + half)] {
         for at in first..end {
             let (top, quad) = stack[at];
             for (row, node) in [(top, quad[right]), (top + half, quad[right + 2])] {
                 if node.is_leaf() {
-                    visit(Placed([column, row], store.cells(node).into()));
+                    visit(Placed([column, row], store.cells(node).into()))?;
                 } else if !node.is_empty() {
                     stack.push((row, store.children(node)));
                 }
             }
         }
         if stack.len() > end {
-            visit_strip(store, (column, half), stack, end, visit);
+            visit_strip(store, (column, half), stack, end, visit)?;
         }
     }
     stack.truncate(first);
+    Ok(())
 }
 
 /// The leaf in a place, which is sought among the first ones first.
@@ -232,7 +239,15 @@ mod tests {
             || Canvas::of_cells(cells.iter().map(|&it| Cell::from(it)), Budget::UNLIMITED).unwrap();
         let tree = canvas().into_tree().unwrap();
         check(canvas().into(), cells.clone());
-        check(Leaves::of_tree(&tree, Budget::UNLIMITED).unwrap(), cells);
+        check(Leaves::of_tree(&tree, Budget::UNLIMITED, Brake::NONE).unwrap(), cells);
+    }
+
+    #[test]
+    fn listing_the_leaves_of_a_tree_heeds_the_brake() {
+        let cells = (0..1 << 17).map(|at| Cell::from((16 * at, 0)));
+        let tree = Canvas::of_cells(cells, Budget::UNLIMITED).unwrap().into_tree().unwrap();
+        let brake = Brake { cancel_flag: Some(&|| true), deadline: None };
+        assert!(Leaves::of_tree(&tree, Budget::UNLIMITED, brake).is_err());
     }
 
     fn check(leaves: Leaves, mut cells: Vec<(i64, i64)>) {

@@ -1,5 +1,6 @@
 //! The cells that stay as they are, unless a signal comes.
 
+use super::LARGEST;
 use super::bitmap::Bitmap;
 use crate::engine::frame::Frame;
 use crate::engine::kernel::SIDE;
@@ -19,6 +20,13 @@ pub(super) struct Background {
 impl Background {
     pub(super) fn memory_used(&self) -> u64 {
         self.frames.allocation_size() as u64
+    }
+
+    /// What a table of twice the size takes beside this one, if the next signal may fill it.
+    pub(super) fn memory_to_grow(&self) -> u64 {
+        let most_frames = (LARGEST as usize / SIDE + 1).pow(2);
+        let is_full = self.frames.len() + most_frames > self.frames.capacity();
+        if is_full { 2 * self.memory_used() } else { 0 }
     }
 
     pub(super) fn frame_count(&self) -> usize {

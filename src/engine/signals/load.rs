@@ -56,11 +56,14 @@ impl Signals {
 
     fn lay_background(&mut self, leaves: Leaves, meter: &mut Meter<'_>) -> Option<Waiting> {
         let (mut waiting, mut cells) = (Waiting::default(), Bitmap::EMPTY);
+        let bytes_of_leaves = leaves.memory_used();
         let sorted = leaves.for_each_cluster(MOST_PATCHES, |cluster| {
             // What a load takes before it fails may not go back to the system, so it looks ahead.
+            // The leaves are gone before the ships are launched.
+            let now = bytes_of_leaves + self.background.memory_to_grow();
             let bytes = self.memory_used()
-                + waiting.ships as u64 * BYTES_PER_SHIP
-                + waiting.others.len() as u64 * BYTES_PER_SIGNAL;
+                + waiting.others.len() as u64 * BYTES_PER_SIGNAL
+                + now.max(waiting.ships as u64 * BYTES_PER_SHIP);
             let zone = cluster.zone();
             if !fits(zone) || self.upkeep.budget.check(bytes).is_err() || meter.spend(1).is_err() {
                 return ControlFlow::Break(());

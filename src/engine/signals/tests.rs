@@ -9,7 +9,7 @@ use crate::engine::scenes::*;
 use crate::flight::Time;
 use crate::geometry::{Cell, Rect};
 use crate::pattern::Pattern;
-use crate::quadtree::{Canvas, Patch};
+use crate::quadtree::{Canvas, Leaves, Patch};
 
 fn load(cells: &Pattern, rule: Rule, simd: Level, budget: Budget, credit: u64) -> Option<Signals> {
     let canvas = Canvas::of_cells(cells, Budget::UNLIMITED).unwrap();
@@ -337,6 +337,28 @@ fn a_tight_budget_is_kept_by_flushing() {
         assert!(tight.signals.memory_used() < 280_000);
     }
     assert!(roomy.signals.memory_used() > 360_000);
+}
+
+#[test]
+fn a_load_counts_the_leaves_and_the_growth_of_the_background() {
+    // The last of so many frames doubles their table.
+    let places = (0..3_585).map(|at| (at % 60 * 32, at / 60 * 32));
+    let blocks = places.flat_map(|(x, y)| [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]);
+    let blocks = at(&blocks.collect(), 4, 4);
+    let loaded = life(&blocks);
+    let leaves = Leaves::from(Canvas::of_cells(&blocks, Budget::UNLIMITED).unwrap());
+    let peak = loaded.memory_used() + loaded.background.memory_used() / 2 + leaves.memory_used();
+    let fits = |bytes| load(&blocks, Rule::LIFE, Level::new(), Budget::new(bytes), 0).is_some();
+    assert_eq!([fits(peak - 50_000), fits(peak + 50_000)], [false, true]);
+}
+
+#[test]
+fn it_gives_up_if_ships_alone_exceed_the_budget() {
+    let mut signals = life(&stream(GLIDER, 100, 500));
+    signals.flush();
+    signals.set_budget(Budget::new(signals.memory_used() / 2));
+    signals.keep_within_limits();
+    assert!(signals.has_given_up());
 }
 
 #[test]

@@ -180,7 +180,7 @@ impl Signals {
                 (upkeep.allowance, upkeep.older_tracks) = (2 * upkeep.allowance, None);
             }
         }
-        if size > upkeep.allowance.min(room) {
+        if size >= upkeep.allowance.min(room) {
             self.flush();
             self.upkeep.allowance = self.upkeep.allowance.max(4 * self.memo.size());
             self.has_given_up |= self.memo.size() >= room / 2;
