@@ -72,24 +72,29 @@ impl Netlist {
 pub(super) fn synthesise(rule: &Table) -> Netlist {
     let inputs = input_tables();
     // Inputs that are left out are blanked, so that nothing is found to match them.
-    let attempt = |order: &[Signal], greedy| {
+    let attempt = |order: &[Signal], greedy, most_gates| {
         let offered =
             |index| index <= Signal::ALIVE.index() || order.contains(&Signal(index as u8));
         let tables = inputs
             .iter()
             .enumerate()
             .map(|(index, &table)| if offered(index) { table } else { Table::NONE });
-        let mut diagram =
-            Diagram { rule: *rule, tables: tables.collect(), gates: Vec::new(), greedy };
+        let mut diagram = Diagram {
+            rule: *rule,
+            tables: tables.collect(),
+            gates: Vec::new(),
+            most_gates,
+            greedy,
+        };
         let output = diagram.build(!Table::NONE, order)?;
         Some(Netlist { gates: diagram.gates, output })
     };
 
     // Deciding on the nine cells in a fixed order takes at most 141 gates, so it always fits.
     let cells = [&[Signal::CENTRE][..], &Signal::NEIGHBOURS].concat();
-    let plain = attempt(&cells, false).expect("141 gates fit in a byte");
+    let plain = attempt(&cells, false, usize::MAX).expect("141 gates fit in a byte");
 
-    let shuffled = (0..TRIALS).filter_map(|trial| {
+    let shuffled = |trial: u64, most_gates| {
         let mut summary = [&Signal::TOTAL[..], &[Signal::CENTRE]].concat();
         let (mut facts, mut neighbours) = (Arrangement::ALL.map(Signal::of), Signal::NEIGHBOURS);
         for group in [&mut summary[..], &mut facts, &mut neighbours] {
@@ -97,13 +102,14 @@ pub(super) fn synthesise(rule: &Table) -> Netlist {
         }
         let greedy = trial % 2 == 1;
         match trial % 8 {
-            ..6 => attempt(&[&summary[..], &facts].concat(), greedy),
-            6 => attempt(&[&summary[..], &neighbours].concat(), trial % 16 == 6),
-            _ => attempt(&[&neighbours[..], &summary].concat(), greedy),
+            ..6 => attempt(&[&summary[..], &facts].concat(), greedy, most_gates),
+            6 => attempt(&[&summary[..], &neighbours].concat(), trial % 16 == 6, most_gates),
+            _ => attempt(&[&neighbours[..], &summary].concat(), greedy, most_gates),
         }
+    };
+    let best = (0..TRIALS).fold(plain, |best, trial| {
+        shuffled(trial, best.cost()).filter(|other| other.cost() < best.cost()).unwrap_or(best)
     });
-    let best =
-        shuffled.fold(plain, |best, other| if other.cost() < best.cost() { other } else { best });
     Netlist { gates: in_layers(best.gates), ..best }
 }
 
@@ -137,6 +143,8 @@ struct Diagram {
     /// For each signal so far, the neighbourhoods in which it is on.
     tables: Vec<Table>,
     gates: Vec<Multiplexer>,
+    /// With more, it could not beat the best so far.
+    most_gates: usize,
     /// Whether to leave the given order for any input that settles one side at once.
     greedy: bool,
 }
@@ -148,11 +156,13 @@ impl Diagram {
         self.tables.iter().position(agrees).map(|index| Signal(index as u8))
     }
 
-    /// A signal that agrees with the rule on all these cases, unless signals run out or the inputs
+    /// A signal that agrees with the rule on all these cases, unless gates run out or the inputs
     /// cannot tell the cases apart.
     fn build(&mut self, cases: Table, order: &[Signal]) -> Option<Signal> {
         if let Some(signal) = self.existing(cases) {
             return Some(signal);
+        } else if self.gates.len() >= self.most_gates {
+            return None;
         }
         let splits = order.iter().filter_map(|&input| {
             let table = self.tables[input.index()];
