@@ -13,7 +13,7 @@ use fearless_simd::Level;
 use super::CellState;
 use crate::engine::Kernel;
 use crate::error::{Error, Result};
-use crate::platform::{Budget, gathered, spread};
+use crate::platform::{Budget, gathered, simd_level, spread};
 use crate::rule::Rule;
 
 pub(super) const CELLS_PER_WORD: usize = 30;
@@ -145,7 +145,7 @@ impl Pipeline {
     pub(crate) fn new(rule: &Rule, width: usize, generations: usize) -> Self {
         Self {
             kernel: Kernel::new(rule),
-            level: Level::new(),
+            level: simd_level(),
             width,
             generations,
             stages: Vec::new(),

@@ -1,10 +1,8 @@
 //! Boards of `bool` beside boards of integers.
 
-use fearless_simd::Level;
-
 use super::{CellValue, validate};
 use crate::error::{Error, Result};
-use crate::platform::dispatch;
+use crate::platform::{dispatch, simd_level};
 
 /// A type that can say whether a cell is alive: `bool`, or any [`CellValue`].
 ///
@@ -37,7 +35,7 @@ impl<T: CellValue> Sealed for T {
     }
 
     fn step_board<R: AsMut<[T]>>(board: &mut [R]) -> Result<()> {
-        dispatch!(Level::new(), _ => super::in_place::step(board))
+        dispatch!(simd_level(), _ => super::in_place::step(board))
     }
 }
 

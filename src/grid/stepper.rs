@@ -12,6 +12,7 @@ use super::CellState;
 use super::rows::{CELLS_PER_WORD, check_row, packed_word, unpacked_word};
 use crate::engine::Kernel;
 use crate::error::Result;
+use crate::platform::simd_level;
 use crate::rule::Rule;
 
 /// Advances one flat board after another, under any rule, with dead borders or as tori.
@@ -53,7 +54,7 @@ impl Stepper {
         }
         rule.check_for_a_board()?;
         let (bytes, now, next) = Default::default();
-        Ok(Self { kernel: Kernel::new(&rule), level: Level::new(), wraps: false, bytes, now, next })
+        Ok(Self { kernel: Kernel::new(&rule), level: simd_level(), wraps: false, bytes, now, next })
     }
 
     /// Whether opposite edges of each board are joined, which makes it a torus.

@@ -17,9 +17,9 @@ pub(crate) use self::budget::Budget;
 pub(crate) use self::buffer::{Buffer, prefetch, prefetch_at};
 pub(crate) use self::effort::Effort;
 pub use self::machine::AddressSpace;
-pub(crate) use self::simd::dispatch;
 #[cfg(test)]
 pub(crate) use self::simd::simd_levels;
+pub(crate) use self::simd::{dispatch, simd_level};
 pub(crate) use self::stop::{Brake, Meter, now};
 pub(crate) use self::threads::{
     ThreadPool, Threads, alongside, cores, current_num_threads, join, yield_now,

@@ -1,5 +1,23 @@
 //! Choosing vector instructions at run time.
 
+use std::sync::LazyLock;
+
+use fearless_simd::Level;
+
+/// The best that the machine has. `LIFEPLANE_NO_AVX512` leaves that one out, for comparisons.
+pub(crate) fn simd_level() -> Level {
+    static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+        #[cfg(target_arch = "x86_64")]
+        if std::env::var_os("LIFEPLANE_NO_AVX512").is_some_and(|value| !value.is_empty())
+            && let Some(avx2) = Level::new().as_avx2()
+        {
+            return Level::Avx2(avx2);
+        }
+        Level::new()
+    });
+    *LEVEL
+}
+
 /// Compiles `$work` once for each instruction set, and runs the copy for `$level`.
 ///
 /// It is `fearless_simd::dispatch!` without the x86 levels between SSE2 and AVX2, each of which
@@ -27,9 +45,7 @@ pub(crate) use dispatch;
 
 /// The instruction sets that `dispatch!` can choose on this machine.
 #[cfg(test)]
-pub(crate) fn simd_levels() -> Vec<fearless_simd::Level> {
-    use fearless_simd::Level;
-
+pub(crate) fn simd_levels() -> Vec<Level> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
     let lesser = [

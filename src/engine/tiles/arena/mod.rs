@@ -22,7 +22,7 @@ use super::layout::{MARGIN, SPAN};
 use super::visit::{reach, tile_cells, window};
 use crate::engine::kernel::{Bits, Block, Evolve, Kernel};
 use crate::geometry::{Cell, Zone};
-use crate::platform::dispatch;
+use crate::platform::{dispatch, simd_level};
 use crate::rule::Rule;
 
 /// The tiles that have been visited or drawn on. The rest are empty.
@@ -77,7 +77,7 @@ impl Arena {
             used: Used { list: SlotList::new(), zone: None, has_overflowed: false },
             envelope: Envelope::new(),
         };
-        Self { state, recorded: Vec::new(), kernel: Kernel::new(rule), simd: Level::new() }
+        Self { state, recorded: Vec::new(), kernel: Kernel::new(rule), simd: simd_level() }
     }
 
     pub(crate) fn clear(&mut self) {
