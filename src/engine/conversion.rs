@@ -12,7 +12,7 @@ use super::signals::Signals;
 use super::tiles::Tiles;
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::platform::{Brake, Budget, Threads};
+use crate::platform::{Brake, Budget, Threads, simd_level};
 use crate::quadtree::{Canvas, Tree};
 use crate::rule::Rule;
 
@@ -48,7 +48,7 @@ pub(super) struct Converter {
 impl Converter {
     pub(super) fn new(rule: Rule, budget: Budget, threads: Threads) -> Self {
         let (is_odd, rule) = (rule.is_odd(), rule.at(false));
-        let (kernel, simd) = (Kernel::new(&rule), SimdLevel::new());
+        let (kernel, simd) = (Kernel::new(&rule), simd_level());
         Self { rule, kernel, is_odd, budget, simd, threads, parked: None }
     }
 
@@ -63,6 +63,15 @@ impl Converter {
     pub(super) fn hashlife(&self, mut tree: Tree) -> Box<HashLife> {
         tree.store.threads = self.threads.clone();
         HashLife::new(tree, self.kernel.clone()).into()
+    }
+
+    /// Empty ones.
+    pub(super) fn tiles(&self, budget: Budget) -> Tiles {
+        let mut kernel = self.kernel.clone();
+        if self.is_odd {
+            kernel.tick();
+        }
+        Tiles::new(&self.rule, budget, kernel, self.threads.clone(), self.simd)
     }
 
     pub(super) fn discard_parked(&mut self) {
@@ -109,11 +118,7 @@ impl Converter {
             _ => {}
         }
         let (budget, grid) = (self.make_room(board), self.rule.topology());
-        let (mut kernel, threads) = (self.kernel.clone(), self.threads.clone());
-        if self.is_odd {
-            kernel.tick();
-        }
-        let mut tiles = Tiles::new(&self.rule, budget, kernel, threads, self.simd);
+        let mut tiles = self.tiles(budget);
         // Distinct leaves leave out most ships, which need no tiles. But in a tree that has run,
         // they include those of other generations.
         if let Board::Tree(life) = &*board

@@ -9,6 +9,7 @@ mod frame;
 mod handover;
 mod hashlife;
 mod kernel;
+mod parts;
 mod periods;
 #[cfg(test)]
 mod scenes;

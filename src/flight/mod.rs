@@ -36,7 +36,7 @@ mod traffic;
 
 pub(crate) use self::approach::{FOREVER, REACH, Time, floor_div};
 pub(crate) use self::band::Band;
-pub(crate) use self::course::Course;
+pub(crate) use self::course::{Course, Velocity};
 pub(crate) use self::heading::{compass, lane, lane_and_time};
 pub(crate) use self::leg::Leg;
 pub(crate) use self::shape::{Shape, across_seams, displacement, free_part, shifted, sorted};

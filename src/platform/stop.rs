@@ -39,16 +39,17 @@ impl fmt::Debug for dyn CancelFlag + '_ {
     }
 }
 
-/// A deadline and a cancel flag, both optional.
+/// A deadline, a cancel flag and a limit on an engine's own count of its work, all optional.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Brake<'a> {
     pub(crate) deadline: Option<Instant>,
     pub(crate) cancel_flag: Option<&'a dyn CancelFlag>,
+    pub(crate) most_work: Option<u64>,
 }
 
 impl<'a> Brake<'a> {
     /// A brake that never comes on.
-    pub(crate) const NONE: Self = Self { deadline: None, cancel_flag: None };
+    pub(crate) const NONE: Self = Self { deadline: None, cancel_flag: None, most_work: None };
 
     /// The same brake, which also comes on at `deadline`.
     pub(crate) fn until(self, deadline: Instant) -> Self {
@@ -73,6 +74,11 @@ impl<'a> Brake<'a> {
 
     pub(crate) fn is_on(self) -> bool {
         self.check().is_err()
+    }
+
+    /// The same for an engine that has done so much work.
+    pub(crate) fn is_on_at(self, work: u64) -> bool {
+        self.most_work.is_some_and(|most| work >= most) || self.is_on()
     }
 
     /// A meter that checks this brake once in every `interval` units of work.
@@ -115,7 +121,7 @@ mod tests {
     #[test]
     fn a_meter_notices_the_flag_within_its_interval() {
         let flag = AtomicBool::new(true);
-        let mut meter = Brake { cancel_flag: Some(&flag), deadline: None }.every(10);
+        let mut meter = Brake { cancel_flag: Some(&flag), ..Brake::NONE }.every(10);
         assert_eq!([meter.spend(6), meter.spend(6)], [Ok(()), Err(Stop::Cancelled)]);
     }
 }

@@ -81,6 +81,7 @@ pub(super) fn corner_of((column, row): NodePlace) -> Vector {
     (i128::from(column) << 4, (i128::from(row) << 4) + i128::from(FIRST_ROW))
 }
 
+#[derive(Clone)]
 pub(crate) struct Canvas {
     pub(super) leaves: HashMap<NodePlace, Leaf>,
     budget: Budget,

@@ -12,12 +12,21 @@ use crate::geometry::Zone;
 use crate::platform::{Brake, Budget, Buffer};
 
 /// The cells that a cluster has in each leaf. A leaf may come more than once.
-#[derive(Default)]
+#[derive(Default, PartialEq, Eq)]
 pub(crate) struct Cluster(Vec<(NodePlace, [u32; Leaf::SIDE])>);
 
 impl Cluster {
     pub(crate) fn zone(&self) -> Zone {
         self.patches().filter_map(Patch::zone).reduce(Zone::union).expect("it has a cell")
+    }
+
+    /// Those of its cells that are alive on a canvas.
+    pub(crate) fn cut_from(&self, canvas: &Canvas) -> Self {
+        let cut = self.0.iter().filter_map(|&(place, rows)| {
+            let Leaf(cells) = canvas.leaves.get(&place)?;
+            Some((place, from_fn(|y| rows[y] & u32::from(cells[y]))))
+        });
+        Self(cut.filter(|(_, rows)| *rows != [0; Leaf::SIDE]).collect())
     }
 
     pub(crate) fn patches(&self) -> impl Iterator<Item = Patch<'_>> + Clone {
@@ -246,7 +255,7 @@ mod tests {
     fn listing_the_leaves_of_a_tree_heeds_the_brake() {
         let cells = (0..1 << 17).map(|at| Cell::from((16 * at, 0)));
         let tree = Canvas::of_cells(cells, Budget::UNLIMITED).unwrap().into_tree().unwrap();
-        let brake = Brake { cancel_flag: Some(&|| true), deadline: None };
+        let brake = Brake { cancel_flag: Some(&|| true), ..Brake::NONE };
         assert!(Leaves::of_tree(&tree, Budget::UNLIMITED, brake).is_err());
     }
 

@@ -116,7 +116,7 @@ impl Census {
         let blank = Self::new(self.seed(), self.symmetry(), self.rule());
         // A brake has one flag, and there are more reasons to stop than the caller's.
         let is_halted = AtomicBool::new(false);
-        let brake = Brake { deadline: control.brake.deadline, cancel_flag: Some(&is_halted) };
+        let brake = Brake { cancel_flag: Some(&is_halted), ..control.brake };
         let (sender, reports) = mpsc::sync_channel(BACKLOG * threads);
         let senders = std::iter::repeat_n(sender, queue.chunks.min(threads as u64) as usize);
         let (blank, queue) = (&blank, &queue);

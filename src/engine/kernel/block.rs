@@ -52,6 +52,7 @@ impl Block {
     }
 
     /// Brings the live cells of another block to life.
+    #[inline(always)]
     pub(crate) fn add(&mut self, other: &Self) {
         let rows = self.0.as_flattened_mut().iter_mut();
         rows.zip(other.0.as_flattened()).for_each(|(row, other)| *row |= other);

@@ -55,9 +55,23 @@ impl Kernel {
     /// The same, for a caller that has dispatched.
     #[inline(always)]
     pub(crate) fn next_rows_with<S: Simd>(&mut self, simd: S, rows: &[u32; SIDE]) -> [u32; SIDE] {
+        self.next(simd, Bits::from_rows(simd, rows)).to_rows()
+    }
+
+    #[inline(always)]
+    pub(crate) fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>) -> Bits<S> {
         match self {
-            Self::Life(life) => life.next(simd, Bits::from_rows(simd, rows), 0).to_rows(),
-            Self::Circuit(circuit) => circuit.next(simd, Bits::from_rows(simd, rows), 0).to_rows(),
+            Self::Life(life) => life.next(simd, cells, 0),
+            Self::Circuit(circuit) => circuit.next(simd, cells, 0),
+        }
+    }
+
+    /// About what a visit to a tile and a result of HashLife cost, in visits under Life.
+    pub(crate) fn costs(&self) -> (u64, u64) {
+        match self {
+            Self::Life(_) => (1, 5),
+            Self::Circuit(circuit) if circuit.is_totalistic() => (2, 6),
+            Self::Circuit(_) => (4, 7),
         }
     }
 }

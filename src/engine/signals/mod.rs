@@ -175,18 +175,13 @@ impl Signals {
     }
 
     /// The work so far, in visits to a tile.
-    fn work(&self) -> u64 {
+    pub(crate) fn work(&self) -> u64 {
         self.work + self.investment()
     }
 
     /// The part of it that went on new tracks and their heat, and need not be repeated.
     pub(crate) fn investment(&self) -> u64 {
         FRAME_COST * self.recorder.frames + self.recalls
-    }
-
-    /// The rest.
-    pub(crate) fn visits(&self) -> u64 {
-        self.work
     }
 
     /// About what tiles would have done in the same generations.
@@ -220,7 +215,7 @@ impl Signals {
             if self.work() >= next_poll {
                 self.keep_within_limits();
                 next_poll = self.work() + WORK_PER_POLL;
-                if brake.is_on() {
+                if brake.is_on_at(self.work()) {
                     return;
                 }
             }

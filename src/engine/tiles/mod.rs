@@ -56,7 +56,7 @@ const VISITS_PER_POLL: u64 = 4096;
 const SHIPS_PER_POLL: usize = 1024;
 
 /// A run shorter than this would not repay the launch of a ship.
-const SHORTEST_FLIGHT: u64 = 512;
+const SHORTEST_FLIGHT: u64 = 2048;
 
 #[derive(Clone)]
 pub(crate) struct Tiles {
@@ -69,6 +69,10 @@ pub(crate) struct Tiles {
     threads: Threads,
     /// The part of the patrols' work that went on great numbers of new ships.
     first_patrols: u64,
+    /// Whether the next patrol is the first of some ships.
+    has_launched: bool,
+    /// The work at the next look at the brake. It outlasts a pause, which so changes nothing.
+    next_poll: u64,
     /// The counts for the last steps, if they were counted.
     survivors: Option<Survivors>,
 }
@@ -92,6 +96,8 @@ impl Tiles {
             spotter: rule.is_uniform().then(|| Spotter::new(*rule)),
             threads,
             first_patrols: 0,
+            has_launched: false,
+            next_poll: VISITS_PER_POLL,
             survivors: None,
         }
     }
@@ -134,6 +140,11 @@ impl Tiles {
 
     pub(crate) fn ship_count(&self) -> usize {
         self.fleet.roster.len()
+    }
+
+    /// The work so far, in visits to a tile.
+    pub(crate) fn work(&self) -> u64 {
+        self.visits() + self.investment()
     }
 
     /// The work so far that more generations would repeat, in visits to a tile.
@@ -187,7 +198,6 @@ impl Tiles {
 
     /// Steps until done, or paused, which it reports, or until it is time to enter the pool.
     fn run(&mut self, remaining: &mut u64, brake: Brake<'_>, in_pool: bool) -> Result<bool> {
-        let mut next_poll = self.visits() + VISITS_PER_POLL;
         while *remaining > 0 {
             if !self.tend_ships((*remaining).min(MARGIN.into()) as u32, brake)? {
                 return Ok(true);
@@ -195,9 +205,9 @@ impl Tiles {
             if !(self.field.is_asleep() && self.skip(remaining)) {
                 self.step(remaining, in_pool)?;
             }
-            if self.visits() >= next_poll {
-                next_poll = self.visits() + VISITS_PER_POLL;
-                if brake.is_on() {
+            if self.work() >= self.next_poll {
+                self.next_poll = self.work() + VISITS_PER_POLL;
+                if brake.is_on_at(self.work()) {
                     return Ok(true);
                 }
                 if !in_pool && self.pool(*remaining).is_some() {
@@ -222,6 +232,16 @@ impl Tiles {
             Some(grid) => halo::step(grid, &mut self.field, in_pool),
             None => self.field.step(generations, in_pool),
         }
+    }
+
+    /// Makes so many generations of tiles that have no ships, and launches none.
+    pub(crate) fn run_without_ships(&mut self, mut generations: u64) -> Result<()> {
+        while generations > 0 {
+            generations -=
+                u64::from(self.step_field(generations.min(MARGIN.into()) as u32, false)?);
+        }
+        self.field.recount();
+        Ok(())
     }
 
     /// Makes one generation, and returns how many cells lived through it.
@@ -254,10 +274,9 @@ impl Tiles {
 
     /// Launches and lands ships until a step can be made. It returns false if the brake came first.
     fn tend_ships(&mut self, generations: u32, brake: Brake<'_>) -> Result<bool> {
-        let mut has_launched = false;
         while let Some(spotter) = self.spotter.as_mut().filter(|it| it.is_on_a_round()) {
             spotter.go_on(SHIPS_PER_POLL, &mut self.field, &mut self.fleet);
-            has_launched = true;
+            self.has_launched = true;
             if spotter.is_on_a_round() && brake.is_on() {
                 return Ok(false);
             }
@@ -265,10 +284,11 @@ impl Tiles {
         loop {
             let work = self.fleet.work;
             let is_done = self.fleet.patrol(&mut self.field, generations, SHIPS_PER_POLL)?;
-            if has_launched || !is_done {
+            if self.has_launched || !is_done {
                 self.first_patrols += self.fleet.work - work;
                 self.fleet.share_budget(&mut self.field);
             }
+            self.has_launched &= !is_done;
             if is_done || brake.is_on() {
                 return Ok(is_done);
             }
