@@ -1,13 +1,12 @@
 //! A board with its settings: the rule, the budget and the choice of engine.
 
 use std::num::NonZeroUsize;
-use std::time::Duration;
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use super::Engine;
-use super::auto::Pilot;
+use super::auto::{Pilot, Slice};
 use super::board::Board;
 use super::conversion::{Converter, Memos};
 use super::handover::Handover;
@@ -21,8 +20,8 @@ use crate::platform::{Brake, Budget, Threads};
 use crate::quadtree::Tree;
 use crate::rule::Rule;
 
-/// How long a jump of HashLife should take at most, and so about how much work a stop can cost.
-pub(super) const PATIENCE: Duration = Duration::from_millis(500);
+/// The most results that a jump of HashLife should take, and so about what a stop can cost: 0.5 s.
+pub(super) const PATIENCE: u64 = 4_000_000;
 
 #[derive(Clone)]
 pub(crate) struct Simulation {
@@ -33,6 +32,8 @@ pub(crate) struct Simulation {
     pub(crate) used: Vec<Engine>,
     pub(super) pilot: Pilot,
     pub(super) handover: Handover,
+    /// What the slice under way has done so far.
+    pub(super) slice: Slice,
     /// Only a run on a bounded grid has these, so that other universes are smaller.
     periods: Option<Box<Periods>>,
     was_move_stopped: bool,
@@ -50,8 +51,8 @@ impl Simulation {
     }
 
     fn of(board: Board, choice: Engine, converter: Converter) -> Self {
-        let (used, pilot, handover, periods) = Default::default();
-        Self { board, choice, converter, used, pilot, handover, periods, was_move_stopped: false }
+        let (used, pilot, handover, slice, periods, was_move_stopped) = Default::default();
+        Self { board, choice, converter, used, pilot, handover, slice, periods, was_move_stopped }
     }
 
     /// The same settings, with other cells and no history.
@@ -217,7 +218,7 @@ impl Simulation {
         }
     }
 
-    fn spare(&self) -> Budget {
+    pub(super) fn spare(&self) -> Budget {
         self.budget().less(self.board.memory_used())
     }
 
@@ -269,7 +270,7 @@ impl Simulation {
         &mut self,
         remaining: &mut BigUint,
         brake: Brake<'_>,
-        patience: Duration,
+        patience: u64,
     ) -> Result<()> {
         let (rule, budget) = (self.present_rule(), self.budget());
         let (engine, outcome) = match &mut self.board {
@@ -299,8 +300,8 @@ impl Simulation {
     }
 
     /// Drops what `auto` has learnt.
-    fn forget_experience(&mut self) {
-        (self.pilot, self.handover) = Default::default();
+    pub(super) fn forget_experience(&mut self) {
+        (self.pilot, self.handover, self.slice) = Default::default();
         self.converter.discard_parked();
     }
 }

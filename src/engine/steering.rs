@@ -4,14 +4,17 @@
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::auto::{Decision, Familiarity, Gauges, Sample, Slice, TilesReport, TreeSurvey};
+use super::auto::{Decision, Familiarity, Gauges, Sample, Slice, Spread, TilesReport, TreeSurvey};
 use super::board::Board;
 use super::conversion::{Converter, Memos};
 use super::frame::Frame;
+use super::parts::{ROUND, Skip};
 use super::simulation::PATIENCE;
 use super::{Simulation, ships};
 use crate::error::Result;
-use crate::platform::{self, Brake};
+use crate::geometry::Zone;
+use crate::platform::Brake;
+use crate::quadtree::Patch;
 
 impl Simulation {
     /// Counts `remaining` down to 0, or until soon after the brake comes on.
@@ -19,7 +22,13 @@ impl Simulation {
         // Whether the last failure was on tiles, if there has been one since the last progress.
         let mut last_failure = None;
         loop {
-            self.steer(remaining, heeding_no_deadline(brake))?;
+            if self.slice.is_blank() || matches!(self.board, Board::Sparse(_)) {
+                self.try_to_skip(remaining);
+                if remaining.is_zero() {
+                    return Ok(());
+                }
+                self.steer(remaining, heeding_no_deadline(brake))?;
+            }
             let (slice, outcome) = self.run_slice(remaining, brake);
             let on_tiles = !matches!(self.board, Board::Tree(_));
             match outcome {
@@ -47,7 +56,9 @@ impl Simulation {
         brake: Brake<'_>,
     ) -> Result<()> {
         loop {
-            self.try_signals(false, remaining, heeding_no_deadline(brake));
+            if self.slice.is_blank() {
+                self.try_signals(false, remaining, heeding_no_deadline(brake));
+            }
             if !matches!(&self.board, Board::Signals(signals) if !signals.has_given_up()) {
                 self.leave_signals(remaining)?;
             }
@@ -58,11 +69,32 @@ impl Simulation {
         }
     }
 
+    /// Skips all but the last few generations, if a try is due and succeeds.
+    fn try_to_skip(&mut self, remaining: &mut BigUint) {
+        let dials = Dials { board: &self.board, converter: &self.converter };
+        let Some(credit) = self.pilot.credit_to_skip(as_f64(remaining), &dials) else { return };
+        let generations = &*remaining - &*remaining % ROUND;
+        let (cost_of_visit, _) = self.converter.kernel.costs();
+        let skip = Skip::new(&self.converter, &generations, credit / cost_of_visit, self.spare());
+        let Some(mut tree) = skip.outcome(&self.board) else { return };
+        (tree.store.budget, tree.store.simd) = (self.budget(), self.converter.simd);
+        self.board = Board::Tree(self.converter.hashlife(tree));
+        self.converter.discard_parked();
+        self.pilot.skipped(as_f64(&generations));
+        *remaining -= generations;
+    }
+
     /// Moves the cells to the engine that the pilot wants, if they fit there.
     fn steer(&mut self, remaining: &BigUint, brake: Brake<'_>) -> Result<()> {
         match &self.board {
-            Board::Sparse(_) => {
-                return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
+            Board::Sparse(seed) => {
+                let first = self.pilot.decide_for_seed(seed.population(), as_f64(remaining));
+                // In a tree, the pilot looks at them as if they had been loaded there.
+                if first == Decision::MoveToTiles
+                    || self.converter.move_to_tree(&mut self.board).is_err()
+                {
+                    return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
+                }
             }
             Board::Signals(signals) if signals.has_given_up() => {
                 return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
@@ -131,21 +163,41 @@ impl Simulation {
         self.converter.move_to_tiles(&mut self.board, Memos::Discard, remaining, Brake::NONE)
     }
 
-    /// Runs for as long as the pilot allows, and tells it what was done, even after a failure.
+    /// Goes on with a slice, and at its end tells the pilot what was done, even after a failure.
+    /// The brake only pauses a slice, so that no choice depends on the clock.
     fn run_slice(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> (Slice, Result<()>) {
-        let (started, before, work) = (platform::now(), remaining.clone(), work_of(&self.board));
-        let patience = self.pilot.patience().min(PATIENCE);
-        let brake = brake.until(started + self.pilot.slice());
-        let outcome = self.run_board(remaining, brake, patience);
-        let seconds = (platform::now() - started).as_secs_f64();
-        let slice = Slice { seconds, generations: as_f64(&(before - &*remaining)).min(1e300) };
-        let [visits, investment, on_tiles] = work_of(&self.board);
-        let (visits, investment) = ((visits - work[0]) as f64, (investment - work[1]) as f64);
-        let report = |tiles, ships| TilesReport { slice, visits, investment, tiles, ships };
+        let (cost_of_visit, cost_of_result) = self.converter.kernel.costs();
+        let unit = if let Board::Tree(_) = self.board { cost_of_result } else { cost_of_visit };
+        let (before, earlier) = (remaining.clone(), work_of(&self.board));
+        let left = ((self.pilot.slice() - self.slice.work).max(1.0) as u64).div_ceil(unit);
+        let most_work = Some(earlier[0].saturating_add(left));
+        let patience = (self.pilot.patience() as u64 / unit).min(PATIENCE);
+        let outcome = self.run_board(remaining, Brake { most_work, ..brake }, patience);
+
+        let later = work_of(&self.board);
+        let [work, investment, on_tiles] = [0, 1, 2].map(|at| later[at] - earlier[at]);
+        self.slice += Slice {
+            generations: as_f64(&(before - &*remaining)).min(1e300),
+            work: (work * unit) as f64,
+            investment: (investment * unit) as f64,
+            visits_on_tiles: on_tiles,
+        };
+        let slice = self.slice;
+        let has_given_up = matches!(&self.board, Board::Signals(it) if it.has_given_up());
+        if work >= left || remaining.is_zero() || outcome.is_err() || has_given_up {
+            self.end_slice();
+        }
+        (slice, outcome)
+    }
+
+    fn end_slice(&mut self) {
+        let slice = std::mem::take(&mut self.slice);
+        let is_on_signals = matches!(self.board, Board::Signals(_));
+        let report = |tiles, ships| TilesReport { slice, tiles, ships, is_on_signals };
         match &self.board {
             Board::Tiles(tiles) => {
-                let report = report(tiles.tile_count(), tiles.ship_count());
-                self.pilot.ran_on_tiles(report, tiles.sample(Familiarity::samples_for(visits)));
+                let sample = tiles.sample(Familiarity::samples_for(slice.visits_on_tiles));
+                self.pilot.ran_on_tiles(report(tiles.tile_count(), tiles.ship_count()), sample);
             }
             Board::Signals(signals) => {
                 let report = report(signals.tile_count(), signals.ship_count());
@@ -153,8 +205,7 @@ impl Simulation {
             }
             _ => self.pilot.ran_on_hashlife(slice),
         }
-        self.handover.record(slice.generations, on_tiles - work[2]);
-        (slice, outcome)
+        self.handover.record(slice.generations, slice.visits_on_tiles);
     }
 
     fn move_to_tiles(&mut self, remaining: &BigUint) -> Result<()> {
@@ -184,12 +235,13 @@ fn as_f64(number: &BigUint) -> f64 {
     number.to_f64().unwrap_or(f64::MAX).min(f64::MAX)
 }
 
-/// The work that would be repeated, that which would not, and what tiles would have done.
+/// An engine's count of its work, the part that need not be repeated, and what tiles would have done.
 fn work_of(board: &Board) -> [u64; 3] {
     match board {
-        Board::Tiles(tiles) => [tiles.visits(), tiles.investment(), tiles.visits()],
-        Board::Signals(it) => [it.visits(), it.investment(), it.visits_on_tiles()],
-        Board::Sparse(_) | Board::Tree(_) => [0; 3],
+        Board::Tiles(it) => [it.work(), it.investment(), it.visits()],
+        Board::Signals(it) => [it.work(), it.investment(), it.visits_on_tiles()],
+        Board::Tree(life) => [life.work(), 0, 0],
+        Board::Sparse(_) => [0; 3],
     }
 }
 
@@ -212,6 +264,22 @@ impl Gauges for Dials<'_> {
 
     fn memory_used(&self) -> u64 {
         self.board.memory_used()
+    }
+
+    fn spread(&self, home: Option<Zone>) -> Option<Spread> {
+        /// Oscillators seldom reach further than this beyond where they are in some phase.
+        const MARGIN: i128 = 16;
+        let (mut all, mut leavers) = (None::<Zone>, 0);
+        let visit = |patch: Patch<'_>| {
+            let Some(zone) = patch.zone() else { return Ok(()) };
+            all = Some(all.map_or(zone, |all| all.union(zone)));
+            if home.is_some_and(|home| home.distance(zone) > MARGIN) {
+                leavers += u64::from(patch.rows.iter().map(|row| row.count_ones()).sum::<u32>());
+            }
+            Ok(())
+        };
+        self.board.for_each_patch(visit).ok()?;
+        all.map(|zone| Spread { zone, leavers })
     }
 
     fn sample(&self) -> Sample {
@@ -252,7 +320,7 @@ mod tests {
     /// Has HashLife run for so many seconds in vain.
     fn lose(simulation: &mut Simulation, seconds: f64) {
         assert!(matches!(simulation.board, Board::Tree(_)));
-        simulation.pilot.ran_on_hashlife(Slice { seconds, generations: 0.0 });
+        simulation.pilot.ran_on_hashlife(Slice { work: seconds / 25e-9, ..Slice::default() });
         steer(simulation);
     }
 
@@ -269,9 +337,8 @@ mod tests {
     #[test]
     fn signals_get_the_cells_back_after_a_vain_turn_of_hashlife() {
         let mut simulation = stream_after_probation(u64::MAX);
-        let slice = Slice { seconds: 1e4, generations: 1e4 };
-        let report =
-            TilesReport { slice, visits: 1.0, investment: 0.0, tiles: 1_400, ships: 1_400 };
+        let slice = Slice { generations: 1e4, work: 4e11, ..Slice::default() };
+        let report = TilesReport { slice, tiles: 1_400, ships: 1_400, is_on_signals: true };
         simulation.pilot.ran_on_tiles(report, std::iter::empty());
         steer(&mut simulation);
         lose(&mut simulation, 1e5);

@@ -85,6 +85,18 @@ impl Access<'_> {
         self.leaves.intern_all(simd, &mut self.wave, cells, nodes);
     }
 
+    /// One branch, for a thread that is alone. Room must have been reserved.
+    #[inline(always)]
+    pub(crate) fn branch<S: Simd>(&mut self, simd: S, children: Quad) -> Node {
+        self.branches.intern(simd, &children)
+    }
+
+    /// The same for a leaf.
+    #[inline(always)]
+    pub(crate) fn leaf<S: Simd>(&mut self, simd: S, cells: &Leaf) -> Node {
+        self.leaves.intern(simd, cells)
+    }
+
     #[inline(always)]
     pub(crate) fn children(&self, branch: Node) -> Quad {
         self.branches.leased.keys().get(branch.index())

@@ -6,7 +6,7 @@ use super::entry::TableEntry;
 use super::node::{Branch, Leaf, Node, Quad};
 use super::table::NodeTable;
 use crate::error::Result;
-use crate::platform::{Budget, Threads, dispatch, prefetch};
+use crate::platform::{Budget, Threads, dispatch, prefetch, simd_level};
 
 /// Every distinct square, once.
 pub(crate) struct Store {
@@ -23,7 +23,7 @@ impl Store {
     const LEAF_BYTES: u64 = NodeTable::<Leaf>::BYTES_PER_ENTRY as u64;
 
     pub(crate) fn new(budget: Budget) -> Self {
-        let (simd, threads) = (SimdLevel::new(), Threads::default());
+        let (simd, threads) = (simd_level(), Threads::default());
         Self { branches: NodeTable::new(), leaves: NodeTable::new(), budget, simd, threads }
     }
 
@@ -153,9 +153,13 @@ fn roomier<E: TableEntry>(table: &NodeTable<E>, more: usize) -> usize {
     if table.room() >= more {
         return table.capacity();
     }
-    // While a table is small, rebuilding its index matters more than a loose fit.
-    let needed = table.len() + more;
-    if needed < 1 << 18 { (4 * needed).max(64) } else { 2 * needed }
+    // While a table is small, rebuilding its index matters more than a loose fit. Branches are the
+    // more numerous, and one huge page of them costs less than the small pages on the way there.
+    match table.len() + more {
+        1_500..25_000 if size_of::<E>() == size_of::<Branch>() => 100_000,
+        needed @ ..0x4_0000 => (4 * needed).max(64),
+        needed => 2 * needed,
+    }
 }
 
 fn resize<E: TableEntry>(

@@ -135,12 +135,7 @@ impl<E: TableEntry> NodeTable<E> {
     /// Finds or adds one key. There must be room for it.
     #[inline(always)]
     pub(super) fn intern<S: Simd>(&mut self, simd: S, key: &E::Key) -> Node {
-        match self.views(1).next().filter(|_| !same(key, &E::Key::zeroed())) {
-            Some(mut view) => {
-                E::handle(view.index.find_or_add(simd, &mut view.leased, key, E::hash(key)))
-            }
-            None => Node::EMPTY,
-        }
+        self.views(1).next().expect("one was asked for").intern(simd, key)
     }
 }
 
@@ -239,6 +234,17 @@ impl<E: TableEntry> TableView<'_, E> {
         } else {
             self.intern_in_waves(simd, wave, keys, handles);
         }
+    }
+
+    /// Finds or adds one key, in a view that is alone. There must be room for it.
+    #[inline(always)]
+    pub(super) fn intern<S: Simd>(&mut self, simd: S, key: &E::Key) -> Node {
+        // It spares the search all its other tests of that.
+        assert!(self.index.buckets.is_alone() && self.leased.entries.is_alone());
+        if same(key, &E::Key::zeroed()) {
+            return Node::EMPTY;
+        }
+        E::handle(self.index.find_or_add(simd, &mut self.leased, key, E::hash(key)))
     }
 
     #[inline(always)]

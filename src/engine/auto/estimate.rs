@@ -2,8 +2,8 @@
 
 use super::report::{Character, Slice, TilesReport};
 
-/// The seconds that it takes to move a tile into a tree and back.
-const SECONDS_PER_CONVERSION: f64 = 600e-9;
+/// The work of moving a tile into a tree and back.
+const WORK_PER_CONVERSION: f64 = 22.0;
 
 /// About what a tile takes.
 const BYTES_PER_TILE: f64 = 384.0;
@@ -14,13 +14,13 @@ const SHIP_IN_TILES: f64 = 5.0;
 /// Setting an engine up costs about as much as moving this many tiles.
 const SETUP_IN_TILES: f64 = 250.0;
 
-/// Guesses that stand until tiles have run: the seconds that a generation takes for each leaf of
+/// Guesses that stand until tiles have run: the work of a generation for each leaf of
 /// the tree, and the tiles that a leaf makes.
-const SECONDS_PER_LEAF: f64 = 2e-9;
+const WORK_PER_LEAF: f64 = 0.08;
 const TILES_PER_LEAF: f64 = 0.7;
 
-/// In a stream machine, about this share of the leaves is not in flight.
-const BUSY_AMONG_STREAMS: f64 = 0.01;
+/// On signals, a stream machine may cost as little as this share of that.
+const BUSY_AMONG_STREAMS: f64 = 1e-4;
 
 /// Larger trees count as this large, so that the ratio of two sizes is finite.
 const MOST_LEAVES: f64 = 1e100;
@@ -33,6 +33,13 @@ const COUNT_SPACING: f64 = 1.5;
 
 /// A population below this many tenths of its peak is dying down.
 const DYING_TENTHS: u64 = 9;
+
+/// One that has grown by this factor has erupted, as a methuselah does.
+const ERUPTION: u64 = 4;
+
+/// A soup has more than so many live cells to a tile, and at least so many tiles.
+const DENSE: f64 = 70.0;
+const FEWEST_DENSE_TILES: f64 = 16.0;
 
 /// The size of the pattern when it was last looked at.
 #[derive(Clone, Copy, Default)]
@@ -59,90 +66,97 @@ impl Size {
         growth
     }
 
+    pub(super) fn is_dense(&self, population: u64) -> bool {
+        population as f64 > DENSE * self.tiles.max(FEWEST_DENSE_TILES)
+    }
+
     pub(super) fn bytes_on_tiles(&self) -> f64 {
         self.tiles * BYTES_PER_TILE
     }
 
-    /// The seconds that it takes to move the cells to the other engine and back.
+    /// The work of moving the cells to the other engine and back.
     pub(super) fn conversion(&self) -> f64 {
-        (self.tiles + SETUP_IN_TILES) * SECONDS_PER_CONVERSION
+        (self.tiles + SETUP_IN_TILES) * WORK_PER_CONVERSION
     }
 }
 
-/// What a generation costs on tiles.
-///
-/// One slice is too short to time well. So the price of a visit comes from all of them, and only
-/// the visits in a generation from the latest.
+/// What a generation costs on tiles, as of the latest slice.
 #[derive(Clone, Copy, Default)]
-pub(super) struct TileCost {
-    total_seconds: f64,
-    total_visits: f64,
-    seconds_per_generation: f64,
-}
+pub(super) struct TileCost(f64);
 
 impl TileCost {
     pub(super) fn guess(size: Size, character: Character) -> Self {
         let busy = if character == Character::StreamMachine { BUSY_AMONG_STREAMS } else { 1.0 };
-        Self { seconds_per_generation: busy * size.leaves * SECONDS_PER_LEAF, ..Self::default() }
+        Self(busy * size.leaves * WORK_PER_LEAF)
     }
 
-    pub(super) fn record(&mut self, &TilesReport { slice, visits, investment, .. }: &TilesReport) {
-        self.total_seconds += slice.seconds;
-        self.total_visits += visits + investment;
-        if slice.generations > 0.0 && visits > 0.0 {
-            let seconds_per_visit = self.total_seconds / self.total_visits;
-            self.seconds_per_generation = seconds_per_visit * visits / slice.generations;
+    pub(super) fn record(&mut self, slice: Slice) {
+        if slice.generations > 0.0 && slice.repeated_work() > 0.0 {
+            self.0 = slice.repeated_work() / slice.generations;
         }
     }
 
     pub(super) fn scale(&mut self, growth: f64) {
-        self.seconds_per_generation *= growth;
+        self.0 *= growth;
     }
 
-    pub(super) fn seconds_for(&self, generations: f64) -> f64 {
-        (self.seconds_per_generation * generations).min(f64::MAX)
+    pub(super) fn work_for(self, generations: f64) -> f64 {
+        (self.0 * generations).min(f64::MAX)
     }
 }
 
 /// HashLife's speed in its latest slices, since it gets faster as it learns.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Throughput {
-    recent: Slice,
+    work: f64,
+    generations: f64,
 }
 
 impl Throughput {
     pub(super) fn record(&mut self, slice: Slice) {
-        self.recent.seconds = self.recent.seconds * FADING + slice.seconds;
-        self.recent.generations = self.recent.generations * FADING + slice.generations;
+        self.work = self.work * FADING + slice.work;
+        self.generations = self.generations * FADING + slice.generations;
     }
 
     /// `None` before it has run, and infinite while it has run without finishing a jump.
-    pub(super) fn seconds_for(&self, generations: f64) -> Option<f64> {
-        let is_known = self.recent != Slice::default() && generations > 0.0;
-        is_known.then(|| self.recent.seconds / self.recent.generations * generations)
+    pub(super) fn work_for(&self, generations: f64) -> Option<f64> {
+        (self.work > 0.0 && generations > 0.0).then(|| self.work / self.generations * generations)
     }
 }
 
-/// Where the population is heading.
+/// Where the population has come from, and is heading.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Trend {
+    first: Option<u64>,
     peak: u64,
     latest: u64,
-    /// The seconds into the run after which another count is due.
+    /// Whether the tiles have ever been as full as a soup's.
+    pub(super) is_dense: bool,
+    /// The work after which another count is due.
     next_count: f64,
 }
 
 impl Trend {
-    pub(super) fn is_count_due(&self, elapsed: f64) -> bool {
-        elapsed > self.next_count
+    pub(super) fn starting_from(population: u64) -> Self {
+        Self { first: Some(population), ..Self::default() }
     }
 
-    pub(super) fn record(&mut self, population: u64, elapsed: f64) {
-        let peak = self.peak.max(population);
-        *self = Self { peak, latest: population, next_count: elapsed * COUNT_SPACING };
+    pub(super) fn is_count_due(&self, work: f64) -> bool {
+        work > self.next_count
     }
 
-    pub(super) fn is_dying_down(&self) -> bool {
-        self.latest < self.peak / 10 * DYING_TENTHS
+    pub(super) fn record(&mut self, population: u64, size: Size, work: f64) {
+        self.first.get_or_insert(population);
+        (self.peak, self.latest) = (self.peak.max(population), population);
+        self.is_dense |= size.is_dense(population);
+        self.next_count = work * COUNT_SPACING;
+    }
+
+    pub(super) fn has_erupted(&self) -> bool {
+        self.first.is_some_and(|first| self.latest / ERUPTION > first)
+    }
+
+    pub(super) fn is_dying_soup(&self) -> bool {
+        self.is_dense && !self.has_erupted() && self.latest < self.peak / 10 * DYING_TENTHS
     }
 }

@@ -20,8 +20,8 @@ pub(crate) struct Familiarity {
 
 impl Familiarity {
     /// How many tiles to sample after so many visits. A sample costs as much as several visits.
-    pub(crate) fn samples_for(visits: f64) -> usize {
-        (visits / 48.0).min(768.0) as usize
+    pub(crate) fn samples_for(visits: u64) -> usize {
+        (visits / 48).min(768) as usize
     }
 
     pub(crate) fn observe(&mut self, hashes: impl Iterator<Item = u64>) {

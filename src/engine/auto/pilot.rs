@@ -1,20 +1,27 @@
 //! The state machine.
 
-use std::time::Duration;
-
 use super::allowance::allowance;
 use super::credit::{Ledger, Terms, Turn};
 use super::estimate::{Size, TileCost, Trend};
 use super::familiarity::Familiarity;
-use super::report::{Character, Gauges, Sample, Slice, TilesReport};
+use super::report::{Character, Gauges, Slice, TilesReport};
+use super::skips::Skips;
+use crate::pattern::Pattern;
 
 /// HashLife is not given less credit than this many conversions cost, or it could learn nothing.
 const LEAST_CREDIT: f64 = 8.0;
 
+/// A first turn rests on a guess at the speed of tiles. So it gets at most twice the least credit,
+/// and so much for each leaf.
+const FIRST_CREDIT_PER_LEAF: f64 = 1_000.0;
+
+/// A seed that has erupted is taken for a methuselah until so much work has been done: some 10 ms.
+const YOUTH: f64 = 400_000.0;
+
 /// A tree of streams stays on HashLife until it has lost this share of a conversion, or at least so
-/// many seconds. That is enough for even streams, and uneven ones need far more than they could get.
+/// much work. That is enough for even streams, and uneven ones need far more than they could get.
 const PROBATION: f64 = 0.25;
-const SHORTEST_PROBATION: f64 = 0.008;
+const SHORTEST_PROBATION: f64 = 300_000.0;
 
 /// The first so many generations of a stream machine cost far more than the rest.
 const TAKE_OFF: f64 = 1024.0;
@@ -22,28 +29,25 @@ const TAKE_OFF: f64 = 1024.0;
 /// Signals are worth a try once this share of the busy tiles is familiar. Ash alone gives half.
 const FAMILIAR: f64 = 0.6;
 
-/// They go first on a tree of which this share is still or in flight.
-const CIRCUIT: f64 = 0.55;
-
-/// Only HashLife or sleep will finish a longer run of a circuit, so that starts on tiles.
-const LONGEST_CIRCUIT_RUN: f64 = 4e9;
+/// Only HashLife, sleep or a skip will finish a run of more generations than this.
+const LONG_RUN: f64 = 1e9;
 
 /// A turn needs this many times the credit of the last, so all the failures cost little more than
 /// the latest.
 const BACKOFF: f64 = 2.0;
 
+/// A turn that is overdrawn goes on if the new offer is at least this share of its credit.
+const RENEWAL: f64 = 0.25;
+
 /// HashLife needs no new offer if its last turn ended this many times as fast as tiles are now.
 const CLEAR_LEAD: f64 = 2.0;
 
-/// A slice lasts this share of the run so far, but no less than the shortest, in seconds.
+/// A slice lasts this share of the run so far, but no less than the shortest.
 const SLICE_SHARE: f64 = 1.0 / 16.0;
-const SHORTEST_SLICE: f64 = 100e-6;
+const SHORTEST_SLICE: f64 = 4_000.0;
 
 /// So many jumps should fit in a turn's credit, for HashLife to show its worth.
 const JUMPS_PER_CREDIT: f64 = 4.0;
-
-/// Credit can be too long for a `Duration`.
-const LONGEST_JUMP: f64 = 1e6;
 
 /// Where the cells go for the next slice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +62,7 @@ pub(crate) enum Decision {
 enum State {
     #[default]
     NotStarted,
-    /// A regular tree has stayed on HashLife, in a run that is still short.
+    /// A tree has stayed on HashLife, in a run that is still short.
     FirstTurn(Turn),
     /// A tree of streams has a short turn, which cannot be lengthened by the cost of leaving.
     OnProbation(Turn),
@@ -95,6 +99,7 @@ pub(crate) struct Pilot {
     /// As of the last slice on tiles, since HashLife cannot see ships.
     character: Character,
     familiarity: Familiarity,
+    skips: Skips,
 }
 
 impl Pilot {
@@ -117,15 +122,42 @@ impl Pilot {
         decision
     }
 
-    /// How long to run before deciding again.
-    pub(crate) fn slice(&self) -> Duration {
-        Duration::from_secs_f64((self.ledger.spent.seconds * SLICE_SHARE).max(SHORTEST_SLICE))
+    /// Where cells that are in a hash set go first.
+    pub(crate) fn decide_for_seed(&mut self, population: usize, remaining: f64) -> Decision {
+        self.trend = Trend::starting_from(population as u64);
+        let is_long = remaining > LONG_RUN && population <= Pattern::FEW_CELLS;
+        if is_long { Decision::MoveToHashLife } else { Decision::MoveToTiles }
     }
 
-    /// How long one of HashLife's jumps may take.
-    pub(crate) fn patience(&self) -> Duration {
-        let seconds = self.state.latest_turn().credit / JUMPS_PER_CREDIT;
-        Duration::from_secs_f64(seconds.clamp(0.0, LONGEST_JUMP))
+    #[cfg(test)]
+    pub(crate) fn work(&self) -> f64 {
+        self.ledger.spent.work
+    }
+
+    /// How much work to do before deciding again.
+    pub(crate) fn slice(&self) -> f64 {
+        (self.ledger.spent.work * SLICE_SHARE).max(SHORTEST_SLICE)
+    }
+
+    /// How much work one of HashLife's jumps may take.
+    pub(crate) fn patience(&self) -> f64 {
+        self.state.latest_turn().credit / JUMPS_PER_CREDIT
+    }
+
+    /// The credit for a try at skipping the remaining generations, if one is due.
+    pub(crate) fn credit_to_skip(&mut self, remaining: f64, cells: &impl Gauges) -> Option<u64> {
+        // Signals already remember what comes round.
+        if self.character != Character::Ordinary && remaining <= LONG_RUN {
+            return None;
+        }
+        let future = self.tile_cost.work_for(remaining);
+        self.skips.credit(self.ledger.spent, future, cells)
+    }
+
+    /// So many generations have been skipped, and the cells are in a new tree.
+    pub(crate) fn skipped(&mut self, generations: f64) {
+        self.ledger.spent.generations += generations;
+        self.state = State::OnHashLife(Turn::with_credit(self.least_credit()));
     }
 
     /// Whether the busy tiles keep meeting cells that they have had before.
@@ -136,12 +168,10 @@ impl Pilot {
     /// Whether a tree is mostly still or in flight, and the run has a length that suits signals.
     /// No run is too long for a stream machine, on which HashLife has been tried.
     pub(crate) fn is_circuit(&self, remaining: f64, cells: &impl Gauges) -> bool {
-        let is_circuit =
-            |sample: Sample| sample.is_streams() || sample.ships + sample.still >= CIRCUIT;
         let horizon = self.ledger.horizon(remaining);
         horizon >= TAKE_OFF
             && (self.character == Character::StreamMachine
-                || (horizon <= LONGEST_CIRCUIT_RUN && is_circuit(cells.sample())))
+                || (horizon <= LONG_RUN && cells.sample().is_circuit()))
     }
 
     /// About how many leaves the cells occupy, if they are a stream machine.
@@ -156,8 +186,8 @@ impl Pilot {
 
     /// Takes a slice on tiles, and the hashes of some of the busy ones.
     pub(crate) fn ran_on_tiles(&mut self, report: TilesReport, sample: impl Iterator<Item = u64>) {
-        self.ledger.record(report.slice);
-        self.tile_cost.record(&report);
+        self.ledger.spent += report.slice;
+        self.tile_cost.record(report.slice);
         self.size.set_tiles(&report);
         self.character = report.character();
         self.familiarity.observe(sample);
@@ -174,11 +204,11 @@ impl Pilot {
     }
 
     pub(crate) fn ran_on_hashlife(&mut self, slice: Slice) {
-        self.ledger.record(slice);
+        self.ledger.spent += slice;
         if let State::FirstTurn(turn) | State::OnProbation(turn) | State::OnHashLife(turn) =
             &mut self.state
         {
-            turn.record(slice, self.tile_cost.seconds_for(slice.generations));
+            turn.record(slice, self.tile_cost.work_for(slice.generations));
         }
     }
 
@@ -196,7 +226,7 @@ impl Pilot {
     /// The other engine had no room for the cells, so it is not asked again for a good while.
     pub(crate) fn could_not_move(&mut self) {
         let mut turn = self.state.latest_turn();
-        turn.credit = BACKOFF * turn.credit.max(self.ledger.spent.seconds).max(self.least_credit());
+        turn.credit = BACKOFF * turn.credit.max(self.ledger.spent.work).max(self.least_credit());
         self.state = match self.state {
             State::NotStarted => State::NotStarted,
             State::TakingOff { .. } | State::OnTiles { .. } => State::OnHashLife(turn),
@@ -211,8 +241,14 @@ impl Pilot {
         let Some(tree) = cells.survey() else { return (on_tiles, Decision::Stay) };
         self.size = Size::of_tree(tree.occupied_leaves);
         self.tile_cost = TileCost::guess(self.size, Character::Ordinary);
-        if tree.is_regular() {
-            self.first_turn(Turn::with_credit(self.least_credit()), horizon, cells)
+        if !tree.is_regular() {
+            self.trend.record(cells.live_cells(), self.size, 0.0);
+        }
+        if tree.is_regular() || (horizon > LONG_RUN && !self.trend.is_dense) {
+            let least = self.least_credit();
+            let most = 2.0 * least + FIRST_CREDIT_PER_LEAF * self.size.leaves;
+            let credit = (Terms::USUAL.share * self.tile_cost.work_for(horizon)).clamp(least, most);
+            self.first_turn(Turn::with_credit(credit), horizon, cells)
         } else {
             (on_tiles, Decision::MoveToTiles)
         }
@@ -227,11 +263,24 @@ impl Pilot {
             };
         }
         self.character = Character::of_tree(self.size.leaves, cells);
-        if self.character == Character::Ordinary {
-            return self.on_hashlife(turn, horizon, cells);
+        match self.character {
+            Character::StreamMachine => {}
+            // Signals may be far faster than the guess for tiles.
+            Character::Circuit if horizon <= LONG_RUN => {
+                return self.on_hashlife(
+                    Turn { credit: self.least_credit(), ..turn },
+                    horizon,
+                    cells,
+                );
+            }
+            _ => {
+                self.character = Character::Ordinary;
+                return self.on_hashlife(turn, horizon, cells);
+            }
         }
         self.tile_cost = TileCost::guess(self.size, self.character);
-        let credit = (PROBATION * self.size.conversion()).max(SHORTEST_PROBATION);
+        let least = if horizon > LONG_RUN { turn.credit } else { SHORTEST_PROBATION };
+        let credit = (PROBATION * self.size.conversion()).max(least);
         (State::OnProbation(Turn::with_credit(credit)), Decision::Stay)
     }
 
@@ -241,14 +290,14 @@ impl Pilot {
         horizon: f64,
         cells: &impl Gauges,
     ) -> (State, Decision) {
-        let elapsed = self.ledger.spent.seconds;
-        if self.trend.is_count_due(elapsed) {
-            self.trend.record(cells.live_cells(), elapsed);
+        let work = self.ledger.spent.work;
+        if self.trend.is_count_due(work) {
+            self.trend.record(cells.live_cells(), self.size, work);
         }
         let offer = self.offer(horizon);
         let is_earned = offer >= self.least_credit().max(BACKOFF * last_turn.credit);
-        let was_faster = last_turn.pace.seconds_for(horizon).is_some_and(|on_hashlife| {
-            on_hashlife + self.least_credit() < self.tile_cost.seconds_for(horizon) / CLEAR_LEAD
+        let was_faster = last_turn.pace.work_for(horizon).is_some_and(|on_hashlife| {
+            on_hashlife + self.least_credit() < self.tile_cost.work_for(horizon) / CLEAR_LEAD
         });
         if is_earned || was_faster {
             let turn = Turn::with_credit(offer.max(last_turn.credit));
@@ -274,6 +323,7 @@ impl Pilot {
         // The loss was reckoned against the pattern as it was, and tiles may be slower by now.
         if let Some(leaves) = cells.survey().map(|it| it.occupied_leaves) {
             self.tile_cost.scale(self.size.grow_to(leaves));
+            self.trend.record(cells.live_cells(), self.size, self.ledger.spent.work);
         }
         if self.is_wasting_memory(turn, horizon, cells) {
             self.ledger.lost += std::mem::take(&mut turn.loss) + self.size.conversion();
@@ -290,26 +340,26 @@ impl Pilot {
 
     /// Whether tiles would be faster, move and all, and HashLife has had a fair try at this size.
     fn is_worth_leaving(&self, turn: Turn, horizon: f64) -> bool {
-        let on_tiles = self.size.conversion() + self.tile_cost.seconds_for(horizon);
-        turn.pace.seconds_for(horizon).is_some_and(|on_hashlife| on_tiles < on_hashlife)
+        let on_tiles = self.size.conversion() + self.tile_cost.work_for(horizon);
+        turn.pace.work_for(horizon).is_some_and(|on_hashlife| on_tiles < on_hashlife)
             && turn.loss > self.least_credit() / 2.0
     }
 
     /// Whether HashLife is losing, and has outgrown its allowance. A turn that already had, and
     /// found no room on tiles, is left to its credit.
     fn is_wasting_memory(&self, turn: Turn, horizon: f64, cells: &impl Gauges) -> bool {
-        let future = self.tile_cost.seconds_for(horizon);
-        let speed = turn.pace.seconds_for(horizon).map_or(0.0, |on_hashlife| future / on_hashlife);
+        let future = self.tile_cost.work_for(horizon);
+        let speed = turn.pace.work_for(horizon).map_or(0.0, |on_hashlife| future / on_hashlife);
         !turn.is_outgrown
             && self.is_worth_leaving(turn, horizon)
             && cells.memory_used() as f64 > allowance(self.size.bytes_on_tiles(), future, speed)
     }
 
-    /// Writes a turn's loss off, and leaves for tiles unless the next turn is earned already.
+    /// Writes a turn's loss off, and leaves for tiles unless a fair offer is left.
     fn settle(&mut self, mut turn: Turn, horizon: f64) -> (State, Decision) {
         self.ledger.lost += std::mem::take(&mut turn.loss);
         let offer = self.offer(horizon);
-        if offer >= BACKOFF * turn.credit {
+        if offer >= RENEWAL * turn.credit {
             (State::OnHashLife(Turn { credit: offer, ..turn }), Decision::Stay)
         } else {
             self.ledger.lost += self.size.conversion();
@@ -318,8 +368,20 @@ impl Pilot {
     }
 
     fn offer(&self, horizon: f64) -> f64 {
-        let terms = Terms::new(self.character, self.trend, self.familiarity.share);
-        self.ledger.offer(terms, self.tile_cost.seconds_for(horizon))
+        self.ledger.offer(self.terms(), self.tile_cost.work_for(horizon))
+    }
+
+    fn terms(&self) -> Terms {
+        let is_young = self.trend.has_erupted() && self.ledger.spent.work < YOUTH;
+        match self.character {
+            Character::StreamMachine => Terms::STREAM_MACHINE,
+            Character::Circuit => Terms::CIRCUIT,
+            _ if self.trend.is_dying_soup() => Terms::DYING_SOUP,
+            // One short turn is enough for a seed that grows in a regular way.
+            _ if is_young && self.ledger.lost > 0.0 && !self.is_familiar() => Terms::METHUSELAH,
+            _ if is_young || self.trend.is_dense => Terms::CHAOS,
+            _ => Terms::USUAL,
+        }
     }
 
     fn least_credit(&self) -> f64 {

@@ -1,8 +1,13 @@
-//! The pilot's choices on made-up patterns, with a made-up clock.
+//! The pilot's choices on made-up patterns, with their work told in seconds.
 
-use super::{Decision, Gauges, Pilot, Sample, Slice, TilesReport, TreeSurvey};
+use super::{Decision, Gauges, Pilot, Sample, Slice, Spread, TilesReport, TreeSurvey};
+use crate::geometry::Zone;
 
-const SECONDS_PER_VISIT: f64 = 10e-9;
+const SECONDS_PER_VISIT: f64 = 25e-9;
+
+fn slice(seconds: f64, generations: f64) -> Slice {
+    Slice { generations, work: seconds / SECONDS_PER_VISIT, ..Slice::default() }
+}
 
 /// A pattern, as far as the pilot can tell.
 #[derive(Clone, Copy)]
@@ -15,6 +20,8 @@ struct Model {
     speedup: fn(f64) -> f64,
     /// The population after so many seconds.
     population: fn(f64) -> u64,
+    /// How many cells have left home after so many generations.
+    leavers: fn(f64) -> u64,
     has_room_to_move: bool,
     /// How fast HashLife fills memory.
     bytes_per_second: f64,
@@ -26,7 +33,8 @@ const SOUP: Model = Model {
     visits_per_generation: 2_500.0,
     is_familiar: false,
     speedup: |_| 0.1,
-    population: |_| 500_000,
+    population: |_| 1_000_000,
+    leavers: |generations| generations as u64,
     has_room_to_move: true,
     bytes_per_second: 0.0,
 };
@@ -37,8 +45,11 @@ const GUN: Model = Model {
     visits_per_generation: 5.0,
     is_familiar: true,
     speedup: |seconds| 0.1 * (seconds / 50e-6).exp2(),
+    population: |_| 100,
     ..SOUP
 };
+
+const MACHINE: Model = Model { population: |_| 100_000, ..SOUP };
 
 const STREAM_MACHINE: Model = Model { ships: 9_000, is_familiar: true, ..SOUP };
 
@@ -54,6 +65,7 @@ struct Run {
     pilot: Pilot,
     /// The cells, while they are on HashLife.
     tree: Option<TreeSurvey>,
+    generations: f64,
     seconds: f64,
     seconds_on_hashlife: f64,
     /// What HashLife holds, running or parked, and the most that it has.
@@ -62,6 +74,8 @@ struct Run {
     /// When the pilot asked for each engine.
     to_hashlife: Vec<f64>,
     to_tiles: Vec<f64>,
+    /// The credit of each try at a skip, all of which fail.
+    skips: Vec<u64>,
     rng: fastrand::Rng,
 }
 
@@ -78,6 +92,10 @@ impl Gauges for Run {
         self.bytes as u64
     }
 
+    fn spread(&self, _: Option<Zone>) -> Option<Spread> {
+        Some(Spread { zone: Zone::at((0, 0)), leavers: (self.model.leavers)(self.generations) })
+    }
+
     fn sample(&self) -> Sample {
         Sample { ships: self.model.ships as f64 / self.model.tiles as f64, still: 0.0 }
     }
@@ -89,12 +107,14 @@ impl Run {
             model,
             pilot: Pilot::default(),
             tree,
+            generations: 0.0,
             seconds: 0.0,
             seconds_on_hashlife: 0.0,
             bytes: 0.0,
             peak_bytes: 0.0,
             to_hashlife: Vec::new(),
             to_tiles: Vec::new(),
+            skips: Vec::new(),
             rng: fastrand::Rng::with_seed(1),
         }
     }
@@ -114,6 +134,8 @@ impl Run {
 
     fn steer(&mut self, remaining: f64) -> Decision {
         let mut pilot = std::mem::take(&mut self.pilot);
+        let credit = pilot.credit_to_skip(remaining, self);
+        self.skips.extend(credit);
         let decision = pilot.decide(remaining, self);
         self.pilot = pilot;
         match decision {
@@ -137,20 +159,19 @@ impl Run {
 
     /// Returns the generations that it made.
     fn run_slice(&mut self, remaining: f64) -> f64 {
-        let Model { tiles, ships, visits_per_generation, is_familiar, speedup, .. } = self.model;
+        let Model { tiles, ships, is_familiar, speedup, .. } = self.model;
         let speedup = if self.tree.is_some() { speedup(self.seconds_on_hashlife) } else { 1.0 };
         let cost = self.model.seconds_per_generation() / speedup;
-        let generations = (self.pilot.slice().as_secs_f64() / cost).min(remaining);
-        let slice = Slice { seconds: generations * cost, generations };
-        self.seconds += slice.seconds;
+        let generations = (self.pilot.slice() * SECONDS_PER_VISIT / cost).min(remaining);
+        let (seconds, slice) = (generations * cost, slice(generations * cost, generations));
+        (self.seconds, self.generations) = (self.seconds + seconds, self.generations + generations);
         if self.tree.is_some() {
-            self.seconds_on_hashlife += slice.seconds;
-            self.bytes += slice.seconds * self.model.bytes_per_second;
+            self.seconds_on_hashlife += seconds;
+            self.bytes += seconds * self.model.bytes_per_second;
             self.peak_bytes = self.peak_bytes.max(self.bytes);
             self.pilot.ran_on_hashlife(slice);
         } else {
-            let visits = generations * visits_per_generation;
-            let report = TilesReport { slice, visits, investment: 0.0, tiles, ships };
+            let report = TilesReport { slice, tiles, ships, is_on_signals: false };
             let sample = (0..200).map(|i| if is_familiar { i % 8 } else { self.rng.u64(..) });
             self.pilot.ran_on_tiles(report, sample);
         }
@@ -196,7 +217,7 @@ fn a_turn_that_never_lands_a_jump_ends() {
     let mut run = Run::new(SOUP, Some(tree(1e4, 100.0)));
     let has_left = (0..1000).any(|_| {
         let decision = run.steer(1e6);
-        run.pilot.ran_on_hashlife(Slice { seconds: 1e-3, generations: 0.0 });
+        run.pilot.ran_on_hashlife(slice(1e-3, 0.0));
         decision == Decision::MoveToTiles
     });
     assert!(has_left);
@@ -212,14 +233,48 @@ fn turns_get_rarer() {
 }
 
 #[test]
-fn familiar_tiles_earn_more_credit() {
-    let familiar = Run::lasting(Model { is_familiar: true, ..SOUP }, 100.0);
-    assert!(familiar.seconds_on_hashlife > 4.0 * Run::lasting(SOUP, 100.0).seconds_on_hashlife);
+fn a_machine_may_lose_a_quarter_and_a_soup_a_twentieth() {
+    assert!((0.15..0.26).contains(&share_lost(MACHINE)), "{}", share_lost(MACHINE));
+    assert!((0.03..0.06).contains(&share_lost(SOUP)), "{}", share_lost(SOUP));
+}
+
+#[test]
+fn a_methuselah_gets_one_short_turn_and_then_a_long_rest() {
+    let turns = |seed| {
+        let mut run = Run::new(Model { speedup: |_| 0.2, ..GUN }, None);
+        run.model.is_familiar = false;
+        assert_eq!(run.pilot.decide_for_seed(seed, 1e8), Decision::MoveToTiles);
+        while run.seconds < 0.05 {
+            _ = run.steer(1e12);
+            run.run_slice(1e12);
+        }
+        (run.to_hashlife, run.to_tiles)
+    };
+    let (to_hashlife, to_tiles) = turns(10);
+    assert!(to_hashlife[0] < 1e-3 && to_tiles[0] < 3e-3 && to_hashlife[1] > 10e-3);
+    assert!(turns(100).1.is_empty());
+}
+
+#[test]
+fn a_skip_is_tried_only_on_steady_cells_and_ever_more_seldom() {
+    let skips =
+        |leavers, seconds| Run::lasting(Model { leavers, speedup: |_| 1.0, ..GUN }, seconds).skips;
+    let steady = skips(|_| 50, 10.0);
+    assert!(steady.len() >= 4 && steady[0] < 50_000, "{steady:?}");
+    assert!(steady.iter().sum::<u64>() as f64 * SECONDS_PER_VISIT < 0.02 * 10.0, "{steady:?}");
+    assert!(skips(|_| 50, 0.01).is_empty());
+    assert!(skips(GUN.leavers, 10.0).is_empty());
+}
+
+#[test]
+fn a_very_long_run_starts_on_hashlife_unless_it_is_a_soup() {
+    let first = |model| Run::new(model, Some(tree(1e4, 1.0))).steer(1e12);
+    assert_eq!([first(MACHINE), first(SOUP)], [Decision::Stay, Decision::MoveToTiles]);
 }
 
 #[test]
 fn turns_come_later_while_the_population_dies_down() {
-    let dying = Model { population: |seconds| (1e3 / seconds) as u64, ..SOUP };
+    let dying = Model { population: |seconds| (1e4 / seconds) as u64, ..SOUP };
     let [dying, steady] = [dying, SOUP].map(|model| Run::lasting(model, 100.0).to_hashlife[0]);
     assert!(dying > 10.0 * steady);
 }
@@ -256,15 +311,15 @@ fn a_run_that_is_nearly_over_stays_put() {
     for (remaining, decision) in [(1.0, Decision::Stay), (1e3, Decision::MoveToTiles)] {
         let mut on_hashlife = Run::new(SOUP, Some(tree(1e6, 100.0)));
         assert_eq!(on_hashlife.steer(remaining), Decision::Stay);
-        on_hashlife.pilot.ran_on_hashlife(Slice { seconds: 4.0, generations: 0.0 });
+        on_hashlife.pilot.ran_on_hashlife(slice(4.0, 0.0));
         (0..50).for_each(|_| {
-            on_hashlife.pilot.ran_on_hashlife(Slice { seconds: 3e-3, generations: 1.0 });
+            on_hashlife.pilot.ran_on_hashlife(slice(3e-3, 1.0));
         });
         assert_eq!(on_hashlife.steer(remaining), decision);
     }
 }
 
-const HUNGRY: Model = Model { bytes_per_second: 300e6, is_familiar: true, ..SOUP };
+const HUNGRY: Model = Model { bytes_per_second: 300e6, ..MACHINE };
 
 #[test]
 fn a_vain_turn_ends_at_its_allowance_and_keeps_no_memos() {
@@ -296,10 +351,9 @@ fn share_lost(model: Model) -> f64 {
 }
 
 #[test]
-fn a_stream_machine_loses_a_hundredth_however_familiar_it_looks() {
+fn a_stream_machine_loses_a_hundredth() {
     let lost = share_lost(STREAM_MACHINE);
     assert!((0.005..0.012).contains(&lost), "{lost}");
-    assert_eq!(lost, share_lost(Model { is_familiar: false, ..STREAM_MACHINE }));
 }
 
 #[test]
@@ -365,8 +419,8 @@ fn hashlife_gets_no_turn_while_ships_are_being_launched() {
     assert_eq!(run.steer(1e7), Decision::MoveToTiles);
     let Model { tiles, ships, .. } = run.model;
     for generations in [0.0, 8.0] {
-        let slice = Slice { seconds: 1.0, generations };
-        let report = TilesReport { slice, visits: 1e6, investment: 0.0, tiles, ships };
+        let report =
+            TilesReport { slice: slice(1.0, generations), tiles, ships, is_on_signals: true };
         run.pilot.ran_on_tiles(report, std::iter::empty());
         assert_eq!(run.steer(1e7), Decision::Stay);
     }

@@ -19,6 +19,15 @@ impl BaseCase {
         Self { kernel, middles: Vec::new() }
     }
 
+    /// The result of one square of leaves.
+    #[inline(always)]
+    pub(super) fn middle<S: Simd>(&mut self, simd: S, store: &Access<'_>, square: Quad) -> Leaf {
+        match &mut self.kernel {
+            Kernel::Life(life) => evolve_one(simd, life, store, square, Self::GENERATIONS),
+            Kernel::Circuit(gates) => evolve_one(simd, gates, store, square, Self::GENERATIONS),
+        }
+    }
+
     /// Replaces `results` by the middle of each square of leaves, `generations` later.
     #[inline(always)]
     pub(super) fn middles<S: Simd>(
@@ -58,13 +67,24 @@ fn evolve<S: Simd>(
     middles: &mut Vec<Leaf>,
 ) {
     middles.resize(squares.len(), Leaf::default());
-    for (middle, &[nw, ne, sw, se]) in middles.iter_mut().zip(squares) {
-        let top = widen(simd, store.cells(nw)) | widen(simd, store.cells(ne)) << 16;
-        let bottom = widen(simd, store.cells(sw)) | widen(simd, store.cells(se)) << 16;
-        let later = kernel.advance(simd, Bits::from_halves(top, bottom), generations);
-        let (upper, lower) = (later.middle_rows() >> 8).split();
-        middle.0 = upper.narrow(lower).to_array();
+    for (middle, &square) in middles.iter_mut().zip(squares) {
+        *middle = evolve_one(simd, kernel, store, square, generations);
     }
+}
+
+#[inline(always)]
+fn evolve_one<S: Simd>(
+    simd: S,
+    kernel: &mut impl Evolve,
+    store: &Access<'_>,
+    [nw, ne, sw, se]: Quad,
+    generations: u32,
+) -> Leaf {
+    let top = widen(simd, store.cells(nw)) | widen(simd, store.cells(ne)) << 16;
+    let bottom = widen(simd, store.cells(sw)) | widen(simd, store.cells(se)) << 16;
+    let later = kernel.advance(simd, Bits::from_halves(top, bottom), generations);
+    let (upper, lower) = (later.middle_rows() >> 8).split();
+    Leaf(upper.narrow(lower).to_array())
 }
 
 #[inline(always)]

@@ -14,16 +14,21 @@
 //!
 //! Each level has a frame that takes many nodes through a stage together, so that their cache
 //! misses overlap. The frames are on the heap: a jump can be paused, outlive a garbage
-//! collection, and be of any depth. A long jump is shared by several [`workers`].
+//! collection, and be of any depth. A long jump is shared by several [`workers`]. Where batches would
+//! be tiny, [`order`] has a frame take its nodes through the same stages by [`recursion`].
 
 mod descent;
+mod order;
 mod plan;
+mod recursion;
+mod squares;
 mod workers;
 
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
 use self::descent::Descent;
+use self::order::Order;
 pub(super) use self::plan::Work;
 use self::plan::{Pace, Plan};
 use super::reuse::{Reuse, worth_keeping};
@@ -38,8 +43,11 @@ const SMALL_MAP_BYTES: u64 = 1 << 20;
 /// Batches larger than this no longer fit in the cache.
 const LARGEST_BATCH: u64 = 256;
 
-/// A jump gets helpers once it has worked out so many full results, which is some 0.5 ms of work.
+/// Wide batches get helpers once a jump has worked out so many full results: some 0.5 ms of work.
 const WORK_TO_SHARE: u64 = 4096;
+
+/// Beginning a jump costs about as much as so many results.
+const WORK_TO_BEGIN: u64 = 16;
 
 pub(super) struct Jump {
     plan: Plan,
@@ -47,11 +55,13 @@ pub(super) struct Jump {
     descents: Vec<Descent>,
     /// The most threads for whose batches the budget has room.
     affordable_threads: usize,
+    earlier_work: u64,
 }
 
 impl Jump {
     pub(super) fn new(kernel: Kernel) -> Self {
-        Self { plan: Plan::new(), descents: vec![Descent::new(kernel)], affordable_threads: 1 }
+        let descents = vec![Descent::new(kernel)];
+        Self { plan: Plan::new(), descents, affordable_threads: 1, earlier_work: 0 }
     }
 
     fn leader(&self) -> &Descent {
@@ -76,8 +86,14 @@ impl Jump {
         (self.leader().depth > 0).then_some(&self.plan.length)
     }
 
-    pub(super) fn work(&self) -> Work {
+    /// The results that the latest jump has worked out.
+    pub(super) fn latest_work(&self) -> Work {
         Work { full: self.descents.iter().map(|it| it.work.full).sum(), ..self.leader().work }
+    }
+
+    /// The results that all have, with an allowance for beginning each.
+    pub(super) fn work(&self) -> u64 {
+        self.earlier_work + self.latest_work().total()
     }
 
     pub(super) fn memory_used(&self) -> u64 {
@@ -97,6 +113,7 @@ impl Jump {
         self.affordable_threads = (affordable / (LARGEST_BATCH / 2)).max(1) as usize;
         (self.plan.length, self.plan.root_level) = (length, tree.level);
         self.plan.batch_size = batch_size as usize;
+        self.earlier_work = self.work() + WORK_TO_BEGIN;
         self.descents.iter_mut().for_each(|descent| descent.work = Work::default());
         self.descents[0].begin(&alone(&mut tree.store), &self.plan, tree.root);
     }
@@ -107,8 +124,9 @@ impl Jump {
         self.descents.iter_mut().for_each(|descent| descent.abandon(&store, &self.plan));
     }
 
-    /// Works until the root's result is known, or until soon after the brake comes on. If the store
-    /// runs out of room, the jump can go on after a collection.
+    /// Works until the root's result is known, or until soon after the brake comes on, which it
+    /// tells the [`work`](Self::work). If the store runs out of room, the jump can go on after a
+    /// collection.
     pub(super) fn run(&mut self, tree: &mut Tree, brake: Brake<'_>) -> Result<Option<Node>> {
         let store = &mut tree.store;
         let map_budget = store.budget.divided_by(8);
@@ -116,9 +134,11 @@ impl Jump {
             let bytes = leader.partial_results.allocation_size() as u64;
             map_budget.check(bytes.saturating_sub(SMALL_MAP_BYTES))
         };
-        let is_long = |leader: &Descent| leader.work.full >= WORK_TO_SHARE;
+        let is_wide = |leader: &Descent| {
+            leader.gauge.order == Order::WideBatches && leader.work.full >= WORK_TO_SHARE
+        };
         while self.leader().depth > 0 {
-            let is_shared = is_long(self.leader());
+            let is_shared = is_wide(self.leader());
             let threads =
                 if is_shared { store.threads.for_work(self.affordable_threads, 1) } else { 1 };
             while self.descents.len() < threads {
@@ -127,14 +147,24 @@ impl Jump {
             if let Some(reuse) = &mut self.plan.reuse {
                 reuse.fit(store);
             }
-            let goes_on = |leader: &Descent| {
-                map_fits(leader).is_ok() && is_long(leader) == is_shared && !brake.is_on()
+            let earlier = self.work();
+            let goes_on = |leader: &Descent, results: u64| {
+                map_fits(leader).is_ok()
+                    && is_wide(leader) == is_shared
+                    && !brake.is_on_at(earlier + results)
             };
             match workers::work(&mut self.descents[..threads], store, &self.plan, goes_on) {
                 _ if self.leader().depth == 0 => break,
                 Err(Shortage { branches, leaves }) => store.reserve(branches, leaves)?,
-                Ok(()) if brake.is_on() => return map_fits(self.leader()).map(|()| None),
+                Ok(()) if brake.is_on_at(self.work()) => {
+                    return map_fits(self.leader()).map(|()| None);
+                }
                 Ok(()) => map_fits(self.leader())?,
+            }
+            if is_shared && !is_wide(self.leader()) {
+                // The leader is about to be alone, and would pass over what helpers have claimed.
+                let store = alone(store);
+                self.descents[1..].iter_mut().for_each(|it| it.abandon(&store, &self.plan));
             }
         }
         // Helpers may still have been at work on what is now known.

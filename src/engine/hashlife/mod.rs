@@ -9,8 +9,6 @@ mod jump;
 mod reuse;
 mod stride;
 
-use std::time::Duration;
-
 use num_bigint::BigUint;
 use num_traits::Zero;
 
@@ -18,7 +16,7 @@ use self::jump::Jump;
 use self::stride::Stride;
 use super::kernel::Kernel;
 use crate::error::{Limit, Result};
-use crate::platform::{self, Brake};
+use crate::platform::Brake;
 use crate::quadtree::{Level, Node, Tree};
 
 /// A jump that needs more collections than this is forgetting what it will need again.
@@ -33,8 +31,7 @@ pub(crate) struct HashLife {
     tree: Tree,
     jump: Jump,
     stride: Stride,
-    /// The time and the collections that the jump under way has taken.
-    jump_time: Duration,
+    /// The collections that the jump under way has taken.
     collections: u32,
     work_at_collection: Option<u64>,
     nodes_after_collection: usize,
@@ -47,7 +44,6 @@ impl HashLife {
             tree,
             jump: Jump::new(kernel),
             stride: Stride::FIRST,
-            jump_time: Duration::ZERO,
             collections: 0,
             work_at_collection: None,
         }
@@ -91,39 +87,44 @@ impl HashLife {
         self.tree.store.memory_used() + self.jump.memory_used()
     }
 
-    /// Counts `remaining` down to 0, or until soon after the brake comes on. A jump that is paused goes on at
-    /// the next call. Jumps are sized to land within about `patience`.
+    /// The work so far, in results. Unless threads have shared it, it never depends on timing.
+    pub(crate) fn work(&self) -> u64 {
+        self.jump.work()
+    }
+
+    /// Counts `remaining` down to 0, or until soon after the brake comes on. A jump that is paused
+    /// goes on at the next call. Jumps are sized to land within about `patience` results.
     pub(crate) fn advance(
         &mut self,
         remaining: &mut BigUint,
         brake: Brake<'_>,
-        patience: Duration,
+        patience: u64,
     ) -> Result<()> {
         if self.jump.under_way().is_some_and(|length| length > remaining) {
             self.jump.abandon(&mut self.tree.store);
         }
         while !remaining.is_zero() && !self.tree.root.is_empty() {
-            let started = platform::now();
-            let length =
-                self.jump.under_way().cloned().unwrap_or_else(|| self.stride.next(remaining));
+            let next = || self.stride.next(remaining, self.tree.occupied_level());
+            let length = self.jump.under_way().cloned().unwrap_or_else(next);
             let result = self.take_off(&length).and_then(|()| self.jump.run(&mut self.tree, brake));
-            let now = platform::now();
-            self.jump_time += now - started;
             match result {
                 Ok(Some(root)) => {
                     self.land(root, &length, patience)?;
-                    *remaining -= length;
+                    *remaining -= &length;
+                    self.stride.count(length, remaining.is_zero());
                 }
+                // A pause that the clock made must not change what happens next.
+                Ok(None) if brake.most_work.is_some_and(|most| self.work() < most) => {}
                 Ok(None) => {
-                    let overdue =
-                        self.jump_time > 8 * patience && !Stride::is_too_short(self.jump.work());
-                    if overdue && self.stride.shorten(&length) {
+                    let work = self.jump.latest_work();
+                    let is_overdue = work.total() / 8 > patience && !Stride::is_too_short(work);
+                    if is_overdue && self.stride.shorten(&length) {
                         self.jump.abandon(&mut self.tree.store);
                     }
                 }
                 Err(_) => self.make_room(&length)?,
             }
-            if brake.is_on() {
+            if brake.is_on_at(self.work()) {
                 return Ok(());
             }
         }
@@ -133,7 +134,7 @@ impl HashLife {
 
     /// Collects garbage, and if that is not enough, settles for a shorter jump.
     fn make_room(&mut self, length: &BigUint) -> Result<()> {
-        let done = self.jump.work().total();
+        let done = self.jump.latest_work().total();
         let stalled = self.work_at_collection.replace(done) == Some(done);
         self.jump.reuse_mut().get_or_insert_default();
         self.collect();
@@ -157,12 +158,11 @@ impl HashLife {
             let light_cone = Level((length - 1u8).bits() as u32 + 1);
             self.tree.set_level(self.tree.occupied_level().max(light_cone).up().up())?;
             self.jump.begin(&mut self.tree, length.clone());
-            self.jump_time = Duration::ZERO;
         }
         Ok(())
     }
 
-    fn land(&mut self, result: Node, length: &BigUint, patience: Duration) -> Result<()> {
+    fn land(&mut self, result: Node, length: &BigUint, patience: u64) -> Result<()> {
         let before = (self.tree.root, self.tree.level);
         (self.tree.root, self.tree.level) = (result, self.tree.level.down());
         if self.tree.level > Level::MAX && self.tree.occupied_level() > Level::MAX {
@@ -170,7 +170,7 @@ impl HashLife {
             return Err(Limit::Depth.into());
         }
         if self.collections <= 1 {
-            self.stride.landed(length, self.jump.work(), self.jump_time, patience);
+            self.stride.landed(length, self.jump.latest_work(), patience);
         }
         (self.collections, self.work_at_collection) = (0, None);
         if length.bits() <= SHORT_JUMP_BITS && self.has_much_garbage() {

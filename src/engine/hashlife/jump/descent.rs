@@ -3,7 +3,10 @@
 use fearless_simd::Simd;
 use hashbrown::hash_map::Entry;
 
+use super::order::{Gauge, Order};
 use super::plan::{Claims, Pace, Plan, StackFrame, Stage, Work};
+use super::recursion::{self, Recursion};
+use super::squares::{four_of, nine_of};
 use crate::engine::hashlife::base::BaseCase;
 use crate::engine::kernel::Kernel;
 use crate::hash::HashMap;
@@ -21,6 +24,7 @@ pub(super) struct Descent {
     /// Full results are memos in the store. These hold for one length of jump only.
     pub(super) partial_results: HashMap<Node, Node>,
     pub(super) work: Work,
+    pub(super) gauge: Gauge,
     /// How many errands it has begun, or as a helper, the number of its present one.
     pub(super) errand: u64,
     /// How far round a list of wanted nodes it starts, in 256ths, so as to keep off the others'.
@@ -39,6 +43,7 @@ impl Descent {
             depth: 0,
             partial_results: HashMap::default(),
             work: Work::default(),
+            gauge: Gauge::default(),
             errand: 0,
             seat: 0,
             is_hungry: false,
@@ -123,6 +128,12 @@ impl Descent {
             match frame.stage {
                 Stage::Take => {}
                 Stage::Cut if level == Level::BASE => self.compute(simd, store, plan, frame)?,
+                Stage::Cut if frame.pace == Pace::Full && self.recurses(store, plan, level) => {
+                    self.recurse(simd, store, frame, level)?;
+                    if self.work.total() >= until {
+                        break;
+                    }
+                }
                 Stage::Cut => self.cut(simd, store, plan, [frame, below], level)?,
                 _ if !self.gather_results(store, frame) => {
                     self.want_again(store, &frame.parts, below)
@@ -190,6 +201,34 @@ impl Descent {
         Ok(())
     }
 
+    /// Recursion has nothing in hand that a collection could keep, so it needs ample memory.
+    #[inline(always)]
+    fn recurses(&self, store: &Access<'_>, plan: &Plan, level: Level) -> bool {
+        self.gauge.order == Order::Recursion
+            && store.is_alone()
+            && plan.reuse.is_none()
+            && level <= recursion::HIGHEST
+    }
+
+    /// All the stages, for one node of the batch after another, until it is time to look at the clock.
+    #[inline(always)]
+    fn recurse<S: Simd>(
+        &mut self,
+        simd: S,
+        store: &mut Access<'_>,
+        frame: &mut StackFrame,
+        level: Level,
+    ) -> Result<(), Shortage> {
+        let mut recursion = Recursion::new(simd, store, &mut self.base, (level, NODES_PER_POLL))?;
+        while frame.batch.pop_if(|node| recursion.result(*node, level).is_some()).is_some() {}
+        self.work.full += recursion.done;
+        self.gauge.note_recursion(recursion.done);
+        if frame.batch.is_empty() {
+            frame.stage = Stage::Take;
+        }
+        Ok(())
+    }
+
     /// Stage 1.
     #[inline(always)]
     fn cut<S: Simd>(
@@ -207,16 +246,12 @@ impl Descent {
         let advances = frame.pace == Pace::Full || plan.length.bit(u64::from(level.0) - 3);
         self.quads.clear();
         for &node in batch {
-            let [nw, ne, sw, se] = store.grandchildren(node);
-            let north = [nw[1], ne[0], nw[3], ne[2]];
-            let west = [nw[2], nw[3], sw[0], sw[1]];
-            let middle = [nw[3], ne[2], sw[1], se[0]];
-            let east = [ne[2], ne[3], se[0], se[1]];
-            let south = [sw[1], se[0], sw[3], se[2]];
+            let nine @ [_, north, _, west, middle, east, _, south, _] =
+                nine_of(store.grandchildren(node));
             if advances {
                 self.quads.extend([north, west, middle, east, south]);
             } else {
-                self.quads.extend([nw, north, ne, west, middle, east, sw, south, se]);
+                self.quads.extend(nine);
             }
         }
         if advances {
@@ -250,13 +285,8 @@ impl Descent {
         level: Level,
     ) -> Result<(), Shortage> {
         self.quads.clear();
-        for &[nw, north, ne, west, middle, east, sw, south, se] in self.nodes.as_chunks().0 {
-            self.quads.extend([
-                [nw, north, west, middle],
-                [north, ne, middle, east],
-                [west, middle, sw, south],
-                [middle, east, south, se],
-            ]);
+        for &nine in self.nodes.as_chunks().0 {
+            self.quads.extend(four_of(nine));
         }
         if frame.pace == Pace::Full || plan.length.trailing_zeros() < Some(u64::from(level.0) - 3) {
             store.reserve(self.quads.len(), 0)?;
@@ -394,6 +424,7 @@ impl Descent {
         let results = frame.batch.drain(..).zip(self.nodes.iter().copied());
         if frame.pace == Pace::Full {
             self.work.full += results.len() as u64;
+            self.gauge.note_batch(results.len() as u64, store.is_alone(), store.branch_count());
             results.for_each(|(node, result)| store.set_memo(node, result));
         } else {
             self.work.partial += results.len() as u64;

@@ -33,16 +33,18 @@ struct Workers<'a> {
     /// The number of the latest errand, and that number with its frame and nodes.
     posted: AtomicU64,
     errand: RwLock<(u64, usize, Vec<Node>)>,
+    results: AtomicU64,
     is_over: AtomicBool,
     shortage: OnceLock<Shortage>,
 }
 
-/// Works until the first descent has finished, or `goes_on` says to stop, or there is no room.
+/// Works until the first descent has finished, or there is no room, or `goes_on` says to stop. That
+/// is shown the leader, and how many results all have worked out meanwhile.
 pub(super) fn work(
     descents: &mut [Descent],
     store: &mut Store,
     plan: &Plan,
-    goes_on: impl Fn(&Descent) -> bool + Sync,
+    goes_on: impl Fn(&Descent, u64) -> bool + Sync,
 ) -> Result<(), Shortage> {
     let (threads, count) = (store.threads.clone(), descents.len());
     let workers = Workers {
@@ -50,6 +52,7 @@ pub(super) fn work(
         simd: store.simd,
         posted: AtomicU64::new(0),
         errand: RwLock::default(),
+        results: AtomicU64::new(0),
         is_over: AtomicBool::new(false),
         shortage: OnceLock::new(),
     };
@@ -78,7 +81,12 @@ impl Drop for End<'_> {
 impl Workers<'_> {
     #[inline(never)]
     fn work_a_while(&self, descent: &mut Descent, store: &mut Access<'_>) -> Result<(), Shortage> {
-        dispatch!(self.simd, simd => descent.work_a_while(simd, store, self.plan))
+        let before = descent.work.total();
+        let outcome = dispatch!(self.simd, simd => descent.work_a_while(simd, store, self.plan));
+        if descent.work.total() > before {
+            self.results.fetch_add(descent.work.total() - before, Relaxed);
+        }
+        outcome
     }
 
     fn lead(
@@ -86,7 +94,7 @@ impl Workers<'_> {
         leader: &mut Descent,
         store: &mut Access<'_>,
         has_helpers: bool,
-        goes_on: impl Fn(&Descent) -> bool,
+        goes_on: impl Fn(&Descent, u64) -> bool,
     ) -> Result<(), Shortage> {
         loop {
             if has_helpers
@@ -98,7 +106,8 @@ impl Workers<'_> {
                 self.posted.store(leader.errand, Relaxed);
             }
             self.work_a_while(leader, store)?;
-            if leader.depth == 0 || self.is_over.load(Relaxed) || !goes_on(leader) {
+            let results = self.results.load(Relaxed);
+            if leader.depth == 0 || self.is_over.load(Relaxed) || !goes_on(leader, results) {
                 return Ok(());
             }
         }
