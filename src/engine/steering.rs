@@ -88,13 +88,8 @@ impl Simulation {
     fn steer(&mut self, remaining: &BigUint, brake: Brake<'_>) -> Result<()> {
         match &self.board {
             Board::Sparse(seed) => {
-                let first = self.pilot.decide_for_seed(seed.population(), as_f64(remaining));
-                // In a tree, the pilot looks at them as if they had been loaded there.
-                if first == Decision::MoveToTiles
-                    || self.converter.move_to_tree(&mut self.board).is_err()
-                {
-                    return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
-                }
+                self.pilot.starts_from(seed.population());
+                return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
             }
             Board::Signals(signals) if signals.has_given_up() => {
                 return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());

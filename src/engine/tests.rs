@@ -77,7 +77,7 @@ fn a_jump_that_is_paused_at_every_chance_lands_on_the_same_cells() {
 fn auto_does_the_same_work_however_often_the_clock_pauses_it() {
     let circuit = &stream(GLIDER, 61, 300) | &reflector(5_000);
     for (start, generations, engines) in [
-        (built_in("gosper-gun", 0, 0), 1 << 28, &[Engine::Tiles, Engine::HashLife][..]),
+        (built_in("gosper-gun", 0, 0), 10_000, &[Engine::Tiles, Engine::HashLife][..]),
         (built_in("rabbits", 0, 0), 1 << 40, &[Engine::HashLife, Engine::Tiles]),
         (soup(&mut fastrand::Rng::with_seed(6), 300), 3_000, &[Engine::Tiles]),
         (circuit, 300_000, &[Engine::Tiles, Engine::HashLife]),

@@ -156,7 +156,7 @@ fn roomier<E: TableEntry>(table: &NodeTable<E>, more: usize) -> usize {
     // While a table is small, rebuilding its index matters more than a loose fit. Branches are the
     // more numerous, and one huge page of them costs less than the small pages on the way there.
     match table.len() + more {
-        1_500..25_000 if size_of::<E>() == size_of::<Branch>() => 100_000,
+        6_000..25_000 if size_of::<E>() == size_of::<Branch>() => 100_000,
         needed @ ..0x4_0000 => (4 * needed).max(64),
         needed => 2 * needed,
     }

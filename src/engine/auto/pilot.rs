@@ -6,7 +6,6 @@ use super::estimate::{Size, TileCost, Trend};
 use super::familiarity::Familiarity;
 use super::report::{Character, Gauges, Slice, TilesReport};
 use super::skips::Skips;
-use crate::pattern::Pattern;
 
 /// HashLife is not given less credit than this many conversions cost, or it could learn nothing.
 const LEAST_CREDIT: f64 = 8.0;
@@ -122,11 +121,9 @@ impl Pilot {
         decision
     }
 
-    /// Where cells that are in a hash set go first.
-    pub(crate) fn decide_for_seed(&mut self, population: usize, remaining: f64) -> Decision {
+    /// The cells are about to leave a hash set.
+    pub(crate) fn starts_from(&mut self, population: usize) {
         self.trend = Trend::starting_from(population as u64);
-        let is_long = remaining > LONG_RUN && population <= Pattern::FEW_CELLS;
-        if is_long { Decision::MoveToHashLife } else { Decision::MoveToTiles }
     }
 
     #[cfg(test)]
@@ -147,7 +144,9 @@ impl Pilot {
     /// The credit for a try at skipping the remaining generations, if one is due.
     pub(crate) fn credit_to_skip(&mut self, remaining: f64, cells: &impl Gauges) -> Option<u64> {
         // Signals already remember what comes round.
-        if self.character != Character::Ordinary && remaining <= LONG_RUN {
+        if matches!(self.character, Character::Circuit | Character::StreamMachine)
+            && remaining <= LONG_RUN
+        {
             return None;
         }
         let future = self.tile_cost.work_for(remaining);
@@ -323,7 +322,6 @@ impl Pilot {
         // The loss was reckoned against the pattern as it was, and tiles may be slower by now.
         if let Some(leaves) = cells.survey().map(|it| it.occupied_leaves) {
             self.tile_cost.scale(self.size.grow_to(leaves));
-            self.trend.record(cells.live_cells(), self.size, self.ledger.spent.work);
         }
         if self.is_wasting_memory(turn, horizon, cells) {
             self.ledger.lost += std::mem::take(&mut turn.loss) + self.size.conversion();
@@ -376,6 +374,7 @@ impl Pilot {
         match self.character {
             Character::StreamMachine => Terms::STREAM_MACHINE,
             Character::Circuit => Terms::CIRCUIT,
+            Character::Gun => Terms::USUAL,
             _ if self.trend.is_dying_soup() => Terms::DYING_SOUP,
             // One short turn is enough for a seed that grows in a regular way.
             _ if is_young && self.ledger.lost > 0.0 && !self.is_familiar() => Terms::METHUSELAH,

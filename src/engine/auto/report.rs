@@ -72,6 +72,8 @@ impl TilesReport {
             Character::StreamMachine
         } else if self.is_on_signals {
             Character::Circuit
+        } else if is_mostly_ships {
+            Character::Gun
         } else {
             Character::Ordinary
         }
@@ -83,6 +85,8 @@ impl TilesReport {
 pub(super) enum Character {
     #[default]
     Ordinary,
+    /// Mostly ships in flight, but fewer than a stream machine has.
+    Gun,
     /// Anything else that suits signals.
     Circuit,
     /// Mostly ships in flight, which suit signals and, unless evenly spaced, not HashLife.

@@ -10,7 +10,7 @@ use super::report::{Gauges, Slice};
 use crate::geometry::Zone;
 
 /// Nothing is looked at before so much work, nor again until that has grown by this factor.
-const FIRST_LOOK: f64 = 30_000.0;
+const FIRST_LOOK: f64 = 60_000.0;
 const LOOK_SPACING: f64 = 1.2;
 
 /// The ships of most guns have left the box after so many generations.

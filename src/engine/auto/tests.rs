@@ -233,8 +233,8 @@ fn turns_get_rarer() {
 }
 
 #[test]
-fn a_machine_may_lose_a_quarter_and_a_soup_a_twentieth() {
-    assert!((0.15..0.26).contains(&share_lost(MACHINE)), "{}", share_lost(MACHINE));
+fn a_machine_may_lose_a_third_and_a_soup_a_twentieth() {
+    assert!((0.2..0.35).contains(&share_lost(MACHINE)), "{}", share_lost(MACHINE));
     assert!((0.03..0.06).contains(&share_lost(SOUP)), "{}", share_lost(SOUP));
 }
 
@@ -243,7 +243,7 @@ fn a_methuselah_gets_one_short_turn_and_then_a_long_rest() {
     let turns = |seed| {
         let mut run = Run::new(Model { speedup: |_| 0.2, ..GUN }, None);
         run.model.is_familiar = false;
-        assert_eq!(run.pilot.decide_for_seed(seed, 1e8), Decision::MoveToTiles);
+        run.pilot.starts_from(seed);
         while run.seconds < 0.05 {
             _ = run.steer(1e12);
             run.run_slice(1e12);

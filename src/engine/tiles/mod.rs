@@ -49,8 +49,8 @@ use crate::platform::{Brake, Budget, ThreadPool, Threads};
 use crate::quadtree::{Patch, widening};
 use crate::rule::{Rule, Topology};
 
-/// How many tiles are visited between looks at the clock: some 50 µs of work.
-const VISITS_PER_POLL: u64 = 4096;
+/// How many tiles are visited between looks at the clock: some 25 µs of work.
+const VISITS_PER_POLL: u64 = 1024;
 
 /// How many tiles are searched for ships, or ships inspected, between looks at the clock.
 const SHIPS_PER_POLL: usize = 1024;

@@ -26,8 +26,8 @@ const LAUNCH_COST: u64 = 100;
 const PROBE_STRIDE: usize = 4;
 const TILES_PER_PROBE: usize = 16;
 
-/// A run with fewer visits than this is too short for any search.
-const FIRST_PROBE: u64 = 4096;
+/// A run with fewer visits than this is too short for any search, and may yet leave the tiles.
+const FIRST_PROBE: u64 = 5000;
 
 /// The work between two probes, in probes. It is least after one that saw ships, and then doubles.
 const PAUSES: RangeInclusive<u64> = 6..=48;
