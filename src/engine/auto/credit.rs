@@ -14,7 +14,7 @@ pub(super) struct Terms {
 
 impl Terms {
     /// What has been built usually suits HashLife, once it has seen all of it.
-    pub(super) const USUAL: Self = Self { earning_rate: 12.0, share: 1.0 / 3.0 };
+    pub(super) const USUAL: Self = Self { earning_rate: 20.0, share: 1.0 / 3.0 };
 
     /// Soups and methuselahs seldom do.
     pub(super) const CHAOS: Self = Self { share: 0.05, ..Self::USUAL };

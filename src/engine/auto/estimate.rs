@@ -35,7 +35,7 @@ const COUNT_SPACING: f64 = 1.5;
 const DYING_TENTHS: u64 = 9;
 
 /// One that has grown by this factor has erupted, as a methuselah does.
-const ERUPTION: u64 = 4;
+const ERUPTION: u64 = 2;
 
 /// A soup has more than so many live cells to a tile, and at least so many tiles.
 const DENSE: f64 = 70.0;

@@ -17,6 +17,9 @@ const FIRST_CREDIT_PER_LEAF: f64 = 1_000.0;
 /// A seed that has erupted is taken for a methuselah until so much work has been done: some 10 ms.
 const YOUTH: f64 = 400_000.0;
 
+/// After that it is taken to be growing for good, while so many times its generations lie ahead.
+const FAR_AHEAD: f64 = 4.0;
+
 /// A tree of streams stays on HashLife until it has lost this share of a conversion, or at least so
 /// much work. That is enough for even streams, and uneven ones need far more than they could get.
 const PROBATION: f64 = 0.25;
@@ -289,10 +292,7 @@ impl Pilot {
         horizon: f64,
         cells: &impl Gauges,
     ) -> (State, Decision) {
-        let work = self.ledger.spent.work;
-        if self.trend.is_count_due(work) {
-            self.trend.record(cells.live_cells(), self.size, work);
-        }
+        self.count_if_due(cells);
         let offer = self.offer(horizon);
         let is_earned = offer >= self.least_credit().max(BACKOFF * last_turn.credit);
         let was_faster = last_turn.pace.work_for(horizon).is_some_and(|on_hashlife| {
@@ -322,6 +322,7 @@ impl Pilot {
         // The loss was reckoned against the pattern as it was, and tiles may be slower by now.
         if let Some(leaves) = cells.survey().map(|it| it.occupied_leaves) {
             self.tile_cost.scale(self.size.grow_to(leaves));
+            self.count_if_due(cells);
         }
         if self.is_wasting_memory(turn, horizon, cells) {
             self.ledger.lost += std::mem::take(&mut turn.loss) + self.size.conversion();
@@ -365,11 +366,18 @@ impl Pilot {
         }
     }
 
-    fn offer(&self, horizon: f64) -> f64 {
-        self.ledger.offer(self.terms(), self.tile_cost.work_for(horizon))
+    fn count_if_due(&mut self, cells: &impl Gauges) {
+        if self.trend.is_count_due(self.ledger.spent.work) {
+            self.trend.record(cells.live_cells(), self.size, self.ledger.spent.work);
+        }
     }
 
-    fn terms(&self) -> Terms {
+    fn offer(&self, horizon: f64) -> f64 {
+        self.ledger.offer(self.terms(horizon), self.tile_cost.work_for(horizon))
+    }
+
+    fn terms(&self, horizon: f64) -> Terms {
+        let is_late = horizon < FAR_AHEAD * self.ledger.spent.generations;
         let is_young = self.trend.has_erupted() && self.ledger.spent.work < YOUTH;
         match self.character {
             Character::StreamMachine => Terms::STREAM_MACHINE,
@@ -378,7 +386,9 @@ impl Pilot {
             _ if self.trend.is_dying_soup() => Terms::DYING_SOUP,
             // One short turn is enough for a seed that grows in a regular way.
             _ if is_young && self.ledger.lost > 0.0 && !self.is_familiar() => Terms::METHUSELAH,
-            _ if is_young || self.trend.is_dense => Terms::CHAOS,
+            _ if is_young || (is_late && self.trend.has_erupted()) || self.trend.is_dense => {
+                Terms::CHAOS
+            }
             _ => Terms::USUAL,
         }
     }
