@@ -34,7 +34,8 @@ use crate::error::Error;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Moves between tiles, HashLife and signals as the pattern changes character.
+    /// Moves between tiles, HashLife and signals as the pattern changes character, and skips to
+    /// the end of a run once all that is left is proved to be separate oscillators and ships.
     #[default]
     Auto,
     /// A hash set of live cells: the plain reference.
