@@ -95,7 +95,7 @@ impl<'a> Skip<'a> {
         credit: u64,
         spare: Budget,
     ) -> Self {
-        let (budget, convoys) = (spare.divided_by(8), BTreeMap::new());
+        let (budget, convoys) = (spare.divided_by(16), BTreeMap::new());
         Self { converter, generations, budget, credit, work: 0, window: 0, convoys }
     }
 
@@ -118,7 +118,7 @@ impl<'a> Skip<'a> {
             envelope.draw(&tiles, &mut all).ok()?;
             if self.separate(all, [&first, &second]).is_some() && self.stay_apart() {
                 return self.assemble().ok();
-            } else if self.work >= self.credit {
+            } else if self.work > self.credit {
                 return None;
             }
             self.convoys.clear();
@@ -126,16 +126,14 @@ impl<'a> Skip<'a> {
         }
     }
 
-    /// Lengthens the window by a round, and then up to `window` while the credit lasts.
+    /// Lengthens the window up to so many generations, while the credit lasts.
     fn record(&mut self, tiles: &mut Tiles, envelope: &mut Envelope, window: u64) -> Result<()> {
-        loop {
-            self.work +=
-                RECORDING_COST * envelope.add_round(tiles, self.budget)? as u64 + STEP_COST;
+        while self.window < window && self.work <= self.credit {
+            let visits = envelope.add_round(tiles, self.budget)? as u64;
+            self.work += RECORDING_COST * visits + STEP_COST;
             self.window += ROUND;
-            if self.window >= window || self.work >= self.credit {
-                return Ok(());
-            }
         }
+        Ok(())
     }
 
     /// Adds all the parts, if they come round. The cells are those at first and a round later.

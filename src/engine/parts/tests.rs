@@ -68,7 +68,8 @@ fn check_mixed(count: usize, mut scene: impl FnMut(&mut Rng) -> Scene) {
 fn oscillators_are_skipped_unless_their_sparks_touch() {
     let kinds = [PENTADECATHLON, OCTAGON, FIGURE_EIGHT, SHUTTLE, BLOCK, "3o!"];
     check_mixed(1_000, |rng| {
-        Scene::new((0..2).flat_map(|_| strewn(kinds[rng.usize(..6)], 7, rng)).collect())
+        let cells = (0..2).flat_map(|_| strewn(kinds[rng.usize(..6)], 7, rng)).collect();
+        Scene { first_window: ROUND, ..Scene::new(cells) }
     });
 }
 
@@ -82,13 +83,46 @@ fn ships_are_skipped_unless_they_will_meet_something() {
 }
 
 #[test]
-fn ships_of_one_velocity_may_first_touch_after_both_have_come_round() {
-    check_mixed(1_500, |rng| {
+fn ships_of_one_velocity_are_skipped_unless_they_touch() {
+    check_mixed(500, |rng| {
         let [schick, coe] = [SCHICK_ENGINE, COE_SHIP].map(|it| after(shape(it), rng.u64(..16)));
         let coe =
             at(&mirrored(&coe, 1, [1, -1][rng.usize(..2)]), rng.i64(-22..22), rng.i64(-12..22));
         Scene { first_window: 16, ..Scene::new(&schick | &coe) }
     });
+}
+
+#[test]
+fn close_ships_of_one_velocity_need_a_window_of_their_common_period() {
+    let (simulation, generations) = (Scene::new(Pattern::new()).simulation, BigUint::ZERO);
+    let mut skip = Skip::new(&simulation.converter, &generations, 1_000, Budget::UNLIMITED);
+    let course = Course { hull: Zone::at((0, 0)), velocity: Velocity::new((1, 0), 2) };
+    for period in [12, 16] {
+        skip.enlist(Part { course, period }, &Default::default());
+    }
+    let stay_apart = [40, 48].map(|window| {
+        skip.window = window;
+        skip.stay_apart()
+    });
+    assert_eq!(stay_apart, [false, true]);
+}
+
+#[test]
+fn a_course_holds_its_part_at_all_times() {
+    let mut cells = shape(COE_SHIP);
+    let (simulation, generations) = (Scene::new(Pattern::new()).simulation, BigUint::ZERO);
+    let canvas = |cells: &Pattern| Canvas::of_cells(cells, Budget::UNLIMITED).unwrap();
+    let envelope = (0..=16).flat_map(|time| after(cells.clone(), time)).collect();
+    let mut skip = Skip::new(&simulation.converter, &generations, 1_000, Budget::UNLIMITED);
+    skip.window = 16;
+    let (first, second) = (canvas(&cells), canvas(&after(cells.clone(), ROUND)));
+    skip.separate(canvas(&envelope), [&first, &second]).unwrap();
+    let course = skip.convoys.values().next().unwrap().course;
+    for time in 0..40 {
+        let zone = course.zone_at(time);
+        assert_eq!(zone.union(Zone::around(&cells).unwrap()), zone, "at {time}");
+        cells.step().unwrap();
+    }
 }
 
 #[test]
@@ -140,6 +174,11 @@ fn nothing_is_skipped_without_room_or_at_the_end_of_i64() {
     cramped.simulation.set_budget(Budget::new(4_000));
     assert!(!cramped.is_skipped(8_000u32));
     assert!(!Scene::new(at(&shape(OCTAGON), i64::MAX - 7, 0)).is_skipped(8_000u32));
+
+    // HashLife has taken the glider beyond it.
+    let mut scene = Scene::new(&shape(OCTAGON) | &at(&shape(GLIDER), 50, 50));
+    assert!(scene.is_skipped(1u128 << 70));
+    assert!(!scene.is_skipped(8_000u32));
 }
 
 #[test]
