@@ -8,6 +8,8 @@ use super::node::{Branch, Leaf, Node, Quad};
 pub(super) trait TableEntry: Pod + Send + Sync {
     /// It is the first field.
     type Key: Pod;
+    /// Whether a table that has some thousands will probably go on to many more.
+    const IS_NUMEROUS: bool;
 
     fn new(key: Self::Key) -> Self;
     fn key(&self) -> &Self::Key;
@@ -17,6 +19,7 @@ pub(super) trait TableEntry: Pod + Send + Sync {
 
 impl TableEntry for Branch {
     type Key = Quad;
+    const IS_NUMEROUS: bool = true;
 
     #[inline(always)]
     fn new(children: Quad) -> Self {
@@ -42,6 +45,7 @@ impl TableEntry for Branch {
 
 impl TableEntry for Leaf {
     type Key = Self;
+    const IS_NUMEROUS: bool = false;
 
     #[inline(always)]
     fn new(leaf: Self) -> Self {

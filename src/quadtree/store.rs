@@ -1,5 +1,7 @@
 //! The two tables of nodes, and how they share a memory budget.
 
+use std::ops::Range;
+
 use fearless_simd::Level as SimdLevel;
 
 use super::entry::TableEntry;
@@ -7,6 +9,10 @@ use super::node::{Branch, Leaf, Node, Quad};
 use super::table::NodeTable;
 use crate::error::Result;
 use crate::platform::{Budget, Threads, dispatch, prefetch, simd_level};
+
+/// A table that needs so many entries gets a whole huge page, which costs less than the small pages
+/// and the rebuilding on the way there.
+const LEAP: Range<usize> = 6_000..25_000;
 
 /// Every distinct square, once.
 pub(crate) struct Store {
@@ -153,11 +159,10 @@ fn roomier<E: TableEntry>(table: &NodeTable<E>, more: usize) -> usize {
     if table.room() >= more {
         return table.capacity();
     }
-    // While a table is small, rebuilding its index matters more than a loose fit. Branches are the
-    // more numerous, and one huge page of them costs less than the small pages on the way there.
+    // While a table is small, rebuilding its index matters more than a loose fit.
     match table.len() + more {
-        6_000..25_000 if size_of::<E>() == size_of::<Branch>() => 100_000,
-        needed @ ..0x4_0000 => (4 * needed).max(64),
+        needed if LEAP.contains(&needed) && E::IS_NUMEROUS => 4 * LEAP.end,
+        needed if needed < 1 << 18 => (4 * needed).max(64),
         needed => 2 * needed,
     }
 }

@@ -10,11 +10,16 @@ pub(super) struct Terms {
     earning_rate: f64,
     /// The share that may be lost of what tiles would still need.
     pub(super) share: f64,
+    /// No turn has less credit than so many conversions cost, or it could learn nothing.
+    pub(super) least: f64,
 }
 
 impl Terms {
     /// What has been built usually suits HashLife, once it has seen all of it.
-    pub(super) const USUAL: Self = Self { earning_rate: 20.0, share: 1.0 / 3.0 };
+    pub(super) const USUAL: Self = Self { earning_rate: 20.0, share: 1.0 / 3.0, least: 8.0 };
+
+    /// Where the busy tiles keep meeting the same cells, it has little to learn.
+    pub(super) const FAMILIAR: Self = Self { least: 1.0, ..Self::USUAL };
 
     /// Soups and methuselahs seldom do.
     pub(super) const CHAOS: Self = Self { share: 0.05, ..Self::USUAL };

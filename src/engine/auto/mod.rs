@@ -30,10 +30,11 @@
 //!       └─────────────────── the speed is known ──────────────────┘
 //! ```
 //!
-//! Nothing here reads a clock or holds a cell, and slices are measured in work. So the same run
-//! makes the same choices on any machine, however busy. `report` is all that the pilot is told,
-//! `estimate` what it makes of that, `credit` its accounts, `pilot` its choices and `skips` its
-//! tries at skipping to the end. The cells of a generation never depend on them.
+//! Nothing here reads a clock or holds a cell, and slices are measured in work. So a run makes
+//! the same choices however busy the machine is, except that threads which share a jump of HashLife
+//! blur its count. `report` is all that the pilot is told, `estimate` what it makes of that,
+//! `credit` its accounts, `pilot` its choices and `skips` its tries at skipping to the end. The
+//! cells of a generation never depend on them.
 
 mod allowance;
 mod credit;

@@ -7,9 +7,6 @@ use super::familiarity::Familiarity;
 use super::report::{Character, Gauges, Slice, TilesReport};
 use super::skips::Skips;
 
-/// HashLife is not given less credit than this many conversions cost, or it could learn nothing.
-const LEAST_CREDIT: f64 = 8.0;
-
 /// A first turn rests on a guess at the speed of tiles. So it gets at most twice the least credit,
 /// and so much for each leaf.
 const FIRST_CREDIT_PER_LEAF: f64 = 1_000.0;
@@ -294,7 +291,8 @@ impl Pilot {
     ) -> (State, Decision) {
         self.count_if_due(cells);
         let offer = self.offer(horizon);
-        let is_earned = offer >= self.least_credit().max(BACKOFF * last_turn.credit);
+        let least = self.terms(horizon).least * self.size.conversion();
+        let is_earned = offer >= least.max(BACKOFF * last_turn.credit);
         let was_faster = last_turn.pace.work_for(horizon).is_some_and(|on_hashlife| {
             on_hashlife + self.least_credit() < self.tile_cost.work_for(horizon) / CLEAR_LEAD
         });
@@ -382,10 +380,11 @@ impl Pilot {
         match self.character {
             Character::StreamMachine => Terms::STREAM_MACHINE,
             Character::Circuit => Terms::CIRCUIT,
-            Character::Gun => Terms::USUAL,
             _ if self.trend.is_dying_soup() => Terms::DYING_SOUP,
+            _ if self.is_familiar() => Terms::FAMILIAR,
+            Character::Gun => Terms::USUAL,
             // One short turn is enough for a seed that grows in a regular way.
-            _ if is_young && self.ledger.lost > 0.0 && !self.is_familiar() => Terms::METHUSELAH,
+            _ if is_young && self.ledger.lost > 0.0 => Terms::METHUSELAH,
             _ if is_young || (is_late && self.trend.has_erupted()) || self.trend.is_dense => {
                 Terms::CHAOS
             }
@@ -394,6 +393,6 @@ impl Pilot {
     }
 
     fn least_credit(&self) -> f64 {
-        LEAST_CREDIT * self.size.conversion()
+        Terms::USUAL.least * self.size.conversion()
     }
 }

@@ -23,7 +23,7 @@ const CHANGE: f64 = 1.15;
 const SHARE: f64 = 1.0 / 16.0;
 const LEAST_CREDIT: f64 = 40_000.0;
 
-/// It cannot be stopped, so it gets no more than some 50 ms.
+/// It cannot be stopped, so it gets no more than some 50 ms, which it may overdraw fourfold.
 const MOST_CREDIT: f64 = 2e6;
 
 /// It needs so many times the last one's credit, so much for each live cell, and a run that would

@@ -239,6 +239,13 @@ fn a_machine_may_lose_a_third_and_a_soup_a_twentieth() {
 }
 
 #[test]
+fn familiar_tiles_get_a_turn_though_most_of_them_sleep() {
+    let filler = Model { visits_per_generation: 50.0, speedup: |_| 100.0, ..SOUP };
+    assert!(Run::lasting(filler, 0.1).tree.is_none());
+    assert!(Run::lasting(Model { is_familiar: true, ..filler }, 0.1).tree.is_some());
+}
+
+#[test]
 fn a_methuselah_gets_one_short_turn_and_then_a_long_rest() {
     let turns = |seed| {
         let mut run = Run::new(Model { speedup: |_| 0.2, ..GUN }, None);

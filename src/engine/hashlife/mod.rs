@@ -113,7 +113,7 @@ impl HashLife {
                     *remaining -= &length;
                     self.stride.count(length, remaining.is_zero());
                 }
-                // A pause that the clock made must not change what happens next.
+                // In a turn that is measured in work, a pause by the clock must change nothing.
                 Ok(None) if brake.most_work.is_some_and(|most| self.work() < most) => {}
                 Ok(None) => {
                     let work = self.jump.latest_work();

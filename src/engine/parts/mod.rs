@@ -53,6 +53,7 @@ const RECORDING_COST: u64 = 3;
 const LEAF_COST: u64 = 25;
 const PART_COST: u64 = 200;
 const STEP_COST: u64 = 2;
+const BOUNDS_COST: u64 = 2;
 const PAIR_COST: u64 = 2;
 
 const BYTES_PER_PART: u64 = 512;
@@ -150,11 +151,7 @@ impl<'a> Skip<'a> {
         // The largest is the likeliest to fail.
         parts.sort_by_key(|&(is_back, zone, _)| (is_back, Reverse(zone.side())));
         parts.into_iter().try_for_each(|(is_back, zone, cells)| {
-            if is_back {
-                self.keep(zone, &cells).ok()
-            } else {
-                self.follow(zone, &cells).filter(|()| self.work < OVERDRAFT * self.credit)
-            }
+            if is_back { self.keep(zone, &cells).ok() } else { self.follow(zone, &cells) }
         })
     }
 
@@ -169,9 +166,8 @@ impl<'a> Skip<'a> {
     fn follow(&mut self, zone: Zone, cells: &Cluster) -> Option<()> {
         let mut board = Board::Tiles(self.converter.tiles(self.budget).into());
         cells.patches().try_for_each(|patch| tiles_of(&mut board).draw(patch)).ok()?;
-        let found = self.period_of(&mut board, cells);
-        self.work += PART_COST + tiles_of(&mut board).visits();
-        let (period, (dx, dy)) = found?;
+        self.work += PART_COST;
+        let (period, (dx, dy)) = self.period_of(&mut board, cells)?;
         let (periods, rest) = self.generations.div_rem(&period.into());
         tiles_of(&mut board).run_without_ships(rest.to_u64()?).ok()?;
 
@@ -194,10 +190,14 @@ impl<'a> Skip<'a> {
         let (population, start) = (tiles_of(board).population(), cells.zone().min);
         let (first, mut witness) = (copy((board, start), effort).ok()?, Witness::default());
         for period in 1..=self.window {
-            self.work += STEP_COST;
             let tiles = tiles_of(board);
+            let visits = tiles.visits();
             tiles.run_without_ships(1).ok()?;
-            if tiles.population() == population {
+            self.work += STEP_COST + tiles.visits() - visits;
+            if self.work > OVERDRAFT * self.credit {
+                break;
+            } else if tiles.population() == population {
+                self.work += BOUNDS_COST * tiles.tile_count() as u64;
                 let corner = Zone::from(tiles.bounds()?).min;
                 if witness.is_same(|| Ok(first.clone()), (board, corner), effort).ok()? {
                     return Some((period, (corner.0 - start.0, corner.1 - start.1)));

@@ -29,6 +29,9 @@ use crate::error::{Error, Result};
 use crate::platform::{Budget, dispatch};
 use crate::rule::Topology;
 
+/// What it costs to make a tile, in visits to one.
+const NEW_TILE_COST: u64 = 12;
+
 #[derive(Clone)]
 pub(crate) struct Field {
     pub(super) map: TileMap,
@@ -180,7 +183,9 @@ impl Field {
 
     fn make_wanted_tiles(&mut self) -> Result<()> {
         while let Some(&position) = self.wanted.last() {
+            let before = self.map.len();
             let tile = self.tile_at(position)?;
+            self.visits += NEW_TILE_COST * (self.map.len() - before) as u64;
             self.awake.insert(tile);
             self.wanted.pop();
         }
