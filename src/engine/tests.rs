@@ -94,6 +94,15 @@ fn auto_does_the_same_work_however_often_the_clock_pauses_it() {
 }
 
 #[test]
+fn a_pattern_that_fills_the_plane_leaves_tiles_before_they_outgrow_the_budget() {
+    let rule = "B1357/S1357".parse().unwrap();
+    let mut simulation = Simulation::new(shape(GLIDER), rule, Budget::new(8 << 20), None);
+    advance(&mut simulation, 8_192, Duration::from_secs(9));
+    assert_eq!(simulation.used, [Engine::Tiles, Engine::HashLife]);
+    assert_eq!(simulation.board.population(), 40u8.into());
+}
+
+#[test]
 fn a_gun_becomes_familiar_and_a_soup_does_not() {
     let familiarity = |pattern: Pattern| {
         let mut simulation = Simulation::new(pattern, Rule::LIFE, Budget::UNLIMITED, None);

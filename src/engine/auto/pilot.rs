@@ -347,9 +347,10 @@ impl Pilot {
     fn is_wasting_memory(&self, turn: Turn, horizon: f64, cells: &impl Gauges) -> bool {
         let future = self.tile_cost.work_for(horizon);
         let speed = turn.pace.work_for(horizon).map_or(0.0, |on_hashlife| future / on_hashlife);
+        let allowed = allowance(self.size.bytes_on_tiles(), future, speed, self.trend.is_dense);
         !turn.is_outgrown
             && self.is_worth_leaving(turn, horizon)
-            && cells.memory_used() as f64 > allowance(self.size.bytes_on_tiles(), future, speed)
+            && cells.memory_used() as f64 > allowed
     }
 
     /// Writes a turn's loss off, and leaves for tiles unless a fair offer is left.

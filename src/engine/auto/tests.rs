@@ -330,15 +330,17 @@ const HUNGRY: Model = Model { bytes_per_second: 300e6, ..MACHINE };
 
 #[test]
 fn a_vain_turn_ends_at_its_allowance_and_keeps_no_memos() {
-    let run = Run::lasting(HUNGRY, 10.0);
-    assert!(run.tree.is_none() && run.bytes == 0.0);
-    assert!((25e6..60e6).contains(&run.peak_bytes), "{} bytes", run.peak_bytes);
+    for (population, bytes) in [(SOUP.population, 25e6..45e6), (MACHINE.population, 50e6..90e6)] {
+        let run = Run::lasting(Model { population, ..HUNGRY }, 10.0);
+        assert!(run.tree.is_none() && run.bytes == 0.0);
+        assert!(bytes.contains(&run.peak_bytes), "{} bytes", run.peak_bytes);
+    }
 }
 
 #[test]
 fn a_promising_turn_may_take_more_memory() {
     let promising = Run::lasting(Model { speedup: |_| 0.7, ..HUNGRY }, 10.0);
-    assert!(promising.peak_bytes > 70e6, "{} bytes", promising.peak_bytes);
+    assert!(promising.peak_bytes > 120e6, "{} bytes", promising.peak_bytes);
 }
 
 #[test]

@@ -225,7 +225,7 @@ fn ships_are_found_by_observation_under_other_rules() {
         let rule: Rule = rule.parse().unwrap();
         let fleet: Pattern = (0..6).flat_map(|i| at(&shape(ship), 61 * i, -97 * i)).collect();
         let mut twins = Twins::with(fleet, rule, Level::new());
-        twins.advance(3000);
+        twins.advance(6000);
         assert_eq!(twins.tiles.ship_count(), 6, "{ship} under {rule}");
     }
     for rule in ["B36/S23", "B3/S2-i34q", "B368/S245", "B38/S23", "B3/S238", "B2n3/S23-q"] {
