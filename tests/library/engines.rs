@@ -207,6 +207,21 @@ fn a_lone_glider_leaves_no_tiles_behind() {
 }
 
 #[test]
+fn a_collision_at_the_bottom_of_a_deep_tree_needs_little_stack() {
+    let collide = || {
+        let far = lifeplane::BigInt::from(ten_to(115));
+        let mut scene = Universe::from(built_in("blinker")).translated(far.clone(), far).unwrap();
+        scene.paste(&built_in("glider"), (0, 0)).unwrap();
+        let mut near = Universe::from(&moved("blinker", 1_000, 1_000) | &built_in("glider"));
+        scene.set_engine(Engine::HashLife).unwrap();
+        scene.advance_big(&(ten_to(115) * 8u8)).unwrap();
+        near.advance(80_000).unwrap();
+        assert_eq!(scene.population(), near.population());
+    };
+    std::thread::Builder::new().stack_size(80 << 10).spawn(collide).unwrap().join().unwrap();
+}
+
+#[test]
 fn the_gun_reaches_the_last_generation_on_a_small_stack() {
     let far = || {
         let mut gun = Universe::from(built_in("gosper-gun"));

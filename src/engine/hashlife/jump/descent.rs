@@ -25,6 +25,7 @@ pub(super) struct Descent {
     pub(super) partial_results: HashMap<Node, Node>,
     pub(super) work: Work,
     pub(super) gauge: Gauge,
+    recursion_ceiling: Level,
     /// How many errands it has begun, or as a helper, the number of its present one.
     pub(super) errand: u64,
     /// How far round a list of wanted nodes it starts, in 256ths, so as to keep off the others'.
@@ -44,6 +45,7 @@ impl Descent {
             partial_results: HashMap::default(),
             work: Work::default(),
             gauge: Gauge::default(),
+            recursion_ceiling: recursion::HIGHEST,
             errand: 0,
             seat: 0,
             is_hungry: false,
@@ -207,7 +209,7 @@ impl Descent {
         self.gauge.order == Order::Recursion
             && store.is_alone()
             && plan.reuse.is_none()
-            && level <= recursion::HIGHEST
+            && level <= self.recursion_ceiling
     }
 
     /// All the stages, for one node of the batch after another, until it is time to look at the clock.
@@ -222,6 +224,7 @@ impl Descent {
         let mut recursion = Recursion::new(simd, store, &mut self.base, (level, NODES_PER_POLL))?;
         while frame.batch.pop_if(|node| recursion.result(*node, level).is_some()).is_some() {}
         self.work.full += recursion.done;
+        self.recursion_ceiling = recursion.ceiling.unwrap_or(self.recursion_ceiling);
         self.gauge.note_recursion(recursion.done);
         if frame.batch.is_empty() {
             frame.stage = Stage::Take;

@@ -9,8 +9,12 @@ use super::squares::{four_of, nine_of};
 use crate::engine::hashlife::base::BaseCase;
 use crate::quadtree::{Access, Level, Node, Quad, Shortage};
 
-/// The stack that it takes is then less than 100 KiB.
+/// From any higher level, the way down would take too long to repay.
 pub(super) const HIGHEST: Level = Level(400);
+
+/// The bytes of stack that it may take. A level needs some 250 in an optimised build, but over a
+/// hundred times that in another, so they are measured.
+const MOST_STACK: usize = 32 << 10;
 
 pub(super) struct Recursion<'a, 's, S> {
     simd: S,
@@ -21,11 +25,15 @@ pub(super) struct Recursion<'a, 's, S> {
     /// How many results it has worked out, and after how many it stops.
     pub(super) done: u64,
     quota: u64,
+    /// The level and the place on the stack at which it starts.
+    start: (Level, usize),
+    /// The highest level to start from, if the stack has not sufficed for this one.
+    pub(super) ceiling: Option<Level>,
 }
 
 impl<'a, 's, S: Simd> Recursion<'a, 's, S> {
     /// For nodes of a level, in a store that no other thread has. It works out at least `quota`
-    /// results unless it runs out of room, and enough to repay the way down.
+    /// results unless it runs out of room or stack, and enough to repay the way down.
     #[inline(always)]
     pub(super) fn new(
         simd: S,
@@ -34,7 +42,16 @@ impl<'a, 's, S: Simd> Recursion<'a, 's, S> {
         (level, quota): (Level, u64),
     ) -> Result<Self, Shortage> {
         let (room, quota) = (10 * level.0 as usize, quota + 32 * u64::from(level.0));
-        let recursion = Self { simd, store, base, room, done: 0, quota };
+        let recursion = Self {
+            simd,
+            store,
+            base,
+            room,
+            done: 0,
+            quota,
+            start: (level, stack_place()),
+            ceiling: None,
+        };
         recursion.check_room().map(|()| recursion)
     }
 
@@ -72,6 +89,9 @@ impl<'a, 's, S: Simd> Recursion<'a, 's, S> {
             #[inline(always)]
             || {
                 if self.done >= self.quota || self.check_room().is_err() {
+                    return None;
+                } else if self.start.1.abs_diff(stack_place()) > MOST_STACK {
+                    self.ceiling = Some(Level(Level::BASE.0 + self.start.0.0 - level.0));
                     return None;
                 }
                 let [nw, ne, sw, se] = self.store.children(node);
@@ -118,4 +138,10 @@ impl<'a, 's, S: Simd> Recursion<'a, 's, S> {
         self.done += 1;
         result
     }
+}
+
+#[inline(always)]
+fn stack_place() -> usize {
+    let local = 0u8;
+    (&raw const local).addr()
 }
