@@ -14,7 +14,7 @@ use super::{Simulation, ships};
 use crate::error::Result;
 use crate::geometry::Zone;
 use crate::platform::Brake;
-use crate::quadtree::Patch;
+use crate::quadtree::{Patch, widening};
 
 impl Simulation {
     /// Counts `remaining` down to 0, or until soon after the brake comes on.
@@ -264,14 +264,12 @@ impl Gauges for Dials<'_> {
     fn spread(&self, home: Option<Zone>) -> Option<Spread> {
         /// Oscillators seldom reach further than this beyond where they are in some phase.
         const MARGIN: i128 = 16;
-        let (mut all, mut leavers) = (None::<Zone>, 0);
+        let (mut all, mut leavers) = (None, 0);
         let visit = |patch: Patch<'_>| {
-            let Some(zone) = patch.zone() else { return Ok(()) };
-            all = Some(all.map_or(zone, |all| all.union(zone)));
-            if home.is_some_and(|home| home.distance(zone) > MARGIN) {
-                leavers += u64::from(patch.rows.iter().map(|row| row.count_ones()).sum::<u32>());
+            if home.zip(patch.zone()).is_some_and(|(home, zone)| home.distance(zone) > MARGIN) {
+                leavers += u64::from(patch.population());
             }
-            Ok(())
+            widening(&mut all)(patch)
         };
         self.board.for_each_patch(visit).ok()?;
         all.map(|zone| Spread { zone, leavers })

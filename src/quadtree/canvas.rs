@@ -25,6 +25,10 @@ impl Patch<'_> {
         Self { x: self.x + dx, y: self.y + dy, ..self }
     }
 
+    pub(crate) fn population(self) -> u32 {
+        self.rows.iter().map(|row| row.count_ones()).sum()
+    }
+
     /// The box round its live cells.
     pub(crate) fn zone(self) -> Option<Zone> {
         let columns = self.rows.iter().fold(0, |any, row| any | row);

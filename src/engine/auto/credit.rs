@@ -10,7 +10,7 @@ pub(super) struct Terms {
     earning_rate: f64,
     /// The share that may be lost of what tiles would still need.
     pub(super) share: f64,
-    /// No turn has less credit than so many conversions cost, or it could learn nothing.
+    /// A turn is not begun on less credit than so many conversions cost, or it could learn nothing.
     pub(super) least: f64,
 }
 
@@ -21,7 +21,7 @@ impl Terms {
     /// Where the busy tiles keep meeting the same cells, it has little to learn.
     pub(super) const FAMILIAR: Self = Self { least: 1.0, ..Self::USUAL };
 
-    /// Soups and methuselahs seldom do.
+    /// Soups and methuselahs seldom suit it.
     pub(super) const CHAOS: Self = Self { share: 0.05, ..Self::USUAL };
 
     /// While a soup dies down, tiles are clearing the way for HashLife, and its turns come later.

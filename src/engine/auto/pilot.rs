@@ -25,7 +25,8 @@ const SHORTEST_PROBATION: f64 = 300_000.0;
 /// The first so many generations of a stream machine cost far more than the rest.
 const TAKE_OFF: f64 = 1024.0;
 
-/// Signals are worth a try once this share of the busy tiles is familiar. Ash alone gives half.
+/// Signals and HashLife are worth a try once this share of the busy tiles is familiar. Ash alone
+/// gives half.
 const FAMILIAR: f64 = 0.6;
 
 /// Only HashLife, sleep or a skip will finish a run of more generations than this.

@@ -13,6 +13,9 @@ use crate::geometry::Zone;
 const FIRST_LOOK: f64 = 60_000.0;
 const LOOK_SPACING: f64 = 1.2;
 
+/// Cells that were too many for a try are counted again only after far more work.
+const RECOUNT_SPACING: f64 = 8.0;
+
 /// The ships of most guns have left the box after so many generations.
 const FIRST_TRY: f64 = 1_000.0;
 
@@ -53,8 +56,7 @@ impl Skips {
         if future < LEAST_GAIN * credit {
             return None;
         }
-        // Cells that were too many are counted again only after far more work.
-        let spacing = if self.population > most_cells { 8.0 } else { LOOK_SPACING };
+        let spacing = if self.population > most_cells { RECOUNT_SPACING } else { LOOK_SPACING };
         if spent.work >= FIRST_LOOK.max(spacing * self.looked.work)
             && spent.generations >= 2.0 * self.looked.generations
         {
