@@ -18,8 +18,9 @@ pub(super) fn decode<'a>(input: impl Read + 'a) -> io::Result<impl Read + 'a> {
 pub(super) fn peek<'a>(
     mut stream: Box<dyn Read + 'a>,
 ) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
-    let mut start = Vec::new();
-    stream.by_ref().take(4096).read_to_end(&mut start)?;
+    const BYTES: usize = 4096;
+    let mut start = Vec::with_capacity(BYTES);
+    stream.by_ref().take(BYTES as u64).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(stream))))
 }
 

@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 #[cfg(target_os = "linux")]
 pub(super) fn installed() -> Option<u64> {
     let read = |path: &std::path::Path| std::fs::read_to_string(path).ok();
-    let physical = linux::size_in("/proc/meminfo", "MemTotal:");
-    physical.into_iter().chain(linux::control_group_limit(read)).min()
+    let system = rustix::system::sysinfo();
+    let physical = (system.totalram as u64).saturating_mul(system.mem_unit.into());
+    Some(physical.min(linux::control_group_limit(read).unwrap_or(u64::MAX)))
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -69,7 +70,7 @@ impl AddressSpace {
 mod linux {
     use std::path::Path;
 
-    /// The bytes on a line such as `MemTotal:  16384 kB`.
+    /// The bytes on a line such as `VmSize:  16384 kB`.
     pub(super) fn size_in(file: &str, label: &str) -> Option<u64> {
         let text = std::fs::read_to_string(file).ok()?;
         let figure = text.lines().find_map(|line| line.strip_prefix(label))?;
@@ -80,16 +81,18 @@ mod linux {
     pub(super) fn control_group_limit(read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
         let limit_of = |line: &str| {
             let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-            let files = match controllers {
-                "" => [("", "memory.max"), ("", "memory.high")],
+            let files: &[_] = match controllers {
+                "" => &[("", "memory.max"), ("", "memory.high")],
+                "memory" => &[("memory", "memory.limit_in_bytes")],
                 // Controllers that are mounted together go by the whole list, or by a link each.
                 _ if controllers.split(',').any(|it| it == "memory") => {
-                    [controllers, "memory"].map(|mount| (mount, "memory.limit_in_bytes"))
+                    &[controllers, "memory"].map(|mount| (mount, "memory.limit_in_bytes"))
                 }
                 _ => return None,
             };
             let paths = Path::new(group).ancestors().flat_map(|group| {
-                files.map(|(at, file)| Path::new("/sys/fs/cgroup").join(at).join(group).join(file))
+                let root = Path::new("/sys/fs/cgroup");
+ files.iter().map(move |(at, file)| root.join(at).join(group).join(file))
             });
             paths.filter_map(|path| read(&path)?.trim().parse::<u64>().ok()).min()
         };

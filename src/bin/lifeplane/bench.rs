@@ -16,7 +16,6 @@ use crate::{count, failure};
 const MOST_RUNS: usize = 25;
 const ENOUGH_TIME: Duration = Duration::from_secs(1);
 
-/// Time the engines on a pattern, and check that they agree
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lifeplane bench acorn -g 10000")]
 pub struct Args {

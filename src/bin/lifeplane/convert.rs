@@ -9,7 +9,6 @@ use crate::input::Input;
 use crate::output::{self, Encoding, PatternOutput};
 use crate::{count, stopping};
 
-/// Write a pattern in another format
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  lifeplane convert gun.rle gun.mc.gz\n  lifeplane convert xq4_153 - --format cells"

@@ -18,7 +18,6 @@ Examples:
   lifeplane edit ash.rle --replace block beehive -o swapped.rle
   lifeplane edit collision.rle --advance -100 -o synthesis.rle";
 
-/// Shift, turn, cut, combine and rewind patterns of any size
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

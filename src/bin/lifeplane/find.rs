@@ -9,7 +9,6 @@ use crate::input::Input;
 use crate::text::grouped;
 use crate::{count, standard, stopping};
 
-/// Count an object in a pattern, and say where it is
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  lifeplane find ash.rle block\n  lifeplane find far.mc glider --json"

@@ -10,7 +10,6 @@ use lifeplane::{BigUint, Control, Matrix, Options};
 
 use crate::{count, input, text};
 
-/// Advance a matrix of 0 and 1, with everything outside it dead, and write it as it was given
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  echo '[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]' | lifeplane grid\n  lifeplane grid board.csv -g 10 --rule HighLife"

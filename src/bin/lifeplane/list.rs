@@ -6,7 +6,6 @@ use lifeplane::catalog;
 
 use crate::text;
 
-/// List the built-in patterns
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lifeplane list --objects")]
 pub struct Args {

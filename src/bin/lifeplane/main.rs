@@ -37,17 +37,29 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Advance a pattern
     Run(Box<run::Args>),
+    /// Advance a matrix of 0 and 1, with everything outside it dead, and write it as it was given
     Grid(grid::Args),
+    /// Write a pattern in another format
     Convert(convert::Args),
+    /// Shift, turn, cut, combine and rewind patterns of any size
     Edit(Box<edit::Args>),
+    /// Count an object in a pattern, and say where it is
     Find(find::Args),
+    /// Say what a pattern is, or what it becomes
     Identify(identify::Args),
+    /// Run random soups, and count what they leave
     Census(Box<census::Args>),
+    /// Draw a pattern as a PNG, an SVG or an animated GIF
     Render(render::Args),
+    /// Watch, draw and edit a pattern in the terminal; press ? there for the keys
     View(view::Args),
+    /// Time the engines on a pattern, and check that they agree
     Bench(bench::Args),
+    /// List the built-in patterns
     List(list::Args),
     /// Print a completion script for a shell
     #[command(

@@ -16,7 +16,6 @@ use crate::{count, stopping};
 
 const DEFAULT_FRAMES: u64 = 60;
 
-/// Draw a pattern as a PNG, an SVG or an animated GIF
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  lifeplane render gosper-gun -g 1e18 --frame core --caption -o far.png\n  lifeplane render gosper-gun -g 120 --frames 30 --window -2,-2,48,32 -o gun.gif"

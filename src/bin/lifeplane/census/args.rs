@@ -10,7 +10,6 @@ const EXAMPLES: &str = "Examples:
   lifeplane census --soups 1e9 --symmetry D8_1 --checkpoint saved.json --resume
   lifeplane census --merge part-*.json -o all.json";
 
-/// Run random soups, and count what they leave
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -14,7 +14,6 @@ use crate::input::Input;
 use crate::progress::Progress;
 use crate::{count, standard, stopping, text};
 
-/// Say what a pattern is, or what it becomes
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  lifeplane identify acorn\n  lifeplane identify gosper-gun --at 1e18 --json"

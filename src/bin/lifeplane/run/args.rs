@@ -17,7 +17,6 @@ const EXAMPLES: &str = "Examples:
   lifeplane run acorn --until-settled -o ash.rle --plot acorn.svg
   lifeplane run machine.mc --to 2^40 --checkpoint saved.mc --resume";
 
-/// Advance a pattern
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group(ArgGroup::new("sampled").multiple(true)))]
 pub struct Args {

@@ -35,7 +35,6 @@ use crate::stopping;
 /// How long to wait for a key before looking for a new scene.
 const TICK: Duration = Duration::from_millis(15);
 
-/// Watch, draw and edit a pattern in the terminal; press ? there for the keys
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  lifeplane view gosper-gun\n  lifeplane view --rule B36/S23")]
 pub struct Args {
