@@ -6,11 +6,13 @@ mod conversion;
 pub(crate) mod cycles;
 mod envelope;
 mod frame;
+pub(crate) mod growth;
 mod handover;
 mod hashlife;
 mod kernel;
 mod parts;
 mod periods;
+pub(crate) mod regularity;
 #[cfg(test)]
 mod scenes;
 mod ships;

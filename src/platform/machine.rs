@@ -92,7 +92,7 @@ mod linux {
             };
             let paths = Path::new(group).ancestors().flat_map(|group| {
                 let root = Path::new("/sys/fs/cgroup");
- files.iter().map(move |(at, file)| root.join(at).join(group).join(file))
+                files.iter().map(move |(at, file)| root.join(at).join(group).join(file))
             });
             paths.filter_map(|path| read(&path)?.trim().parse::<u64>().ok()).min()
         };

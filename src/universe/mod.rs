@@ -74,7 +74,7 @@ impl Universe {
         simulation.choose(options.engine).map(|()| Self::of(simulation))
     }
 
-    fn of(simulation: Simulation) -> Self {
+    pub(crate) fn of(simulation: Simulation) -> Self {
         Self {
             simulation,
             generation: BigUint::ZERO,
@@ -87,6 +87,10 @@ impl Universe {
     /// The rule as it is in this generation, for stepping cells that are taken out.
     pub(crate) fn present_rule(&self) -> Rule {
         self.simulation.present_rule()
+    }
+
+    pub(crate) fn simulation(&self) -> &Simulation {
+        &self.simulation
     }
 
     pub(crate) fn board(&self) -> &Board {

@@ -114,11 +114,3 @@ impl Law {
         Some(u128::from(periods) * u128::from(gain) + u128::from(population))
     }
 }
-
-/// Whether each population differs from the one `lag` before as that does from the one before it.
-/// Periodic patterns and guns both behave so.
-pub(crate) fn is_regular(populations: &[u64], lag: usize) -> bool {
-    (2 * lag..populations.len())
-        .rev()
-        .all(|at| populations[at] + populations[at - 2 * lag] == 2 * populations[at - lag])
-}

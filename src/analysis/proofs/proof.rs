@@ -15,15 +15,13 @@
 use super::crowd::never_meet;
 use super::lifespan::Ash;
 use super::trace::{Labelled, Trace};
+use crate::engine::regularity::MOST_MULTIPLES;
 use crate::flight::{self, Body, Course, FOREVER, Shapes};
 use crate::geometry::{Cell, Zone};
 use crate::hash::HashSet;
 use crate::pattern::Pattern;
 use crate::platform::Effort;
 use crate::rule::Rule;
-
-/// A population can repeat sooner than the cells, as a blinker's or a glider's does.
-pub(crate) const MOST_MULTIPLES: usize = 12;
 
 /// Seeks a proof for a pattern at `time`, with a period that is a multiple of `hint`. The ash holds
 /// from one period later onwards. It traces no more cell-generations than `allowance`, and counts

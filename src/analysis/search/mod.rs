@@ -12,7 +12,7 @@ mod trend;
 use std::time::Instant;
 
 use self::repetition::Repetition;
-use self::schedule::{SHORT_WATCH, STRIDE, Schedule, period_of};
+use self::schedule::{SHORT_WATCH, STRIDE, Schedule};
 use self::trend::Impression;
 use crate::analysis::answers::frame::Frame;
 use crate::analysis::answers::identity::Identity;
@@ -21,6 +21,7 @@ use crate::analysis::proofs::cycle::{self, Lap};
 use crate::analysis::proofs::lifespan::{Ash, Snapshot};
 use crate::analysis::proofs::recurrence;
 use crate::engine::Engine;
+use crate::engine::regularity::period_of;
 use crate::error::{Error, Limit, Result, Stop};
 use crate::flight::Shapes;
 use crate::platform::{self, Budget, Effort};

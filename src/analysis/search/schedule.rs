@@ -4,9 +4,7 @@
 //! when the samples look regular, and at length now and then. Guns and puffers can have any period,
 //! so a long run also keeps a *record* of every fourth generation, which costs next to nothing.
 
-use std::num::Wrapping;
-
-use crate::analysis::answers::law::is_regular;
+use crate::engine::regularity::{is_regular, period_of};
 
 pub(crate) const STRIDE: u64 = 32;
 
@@ -160,27 +158,6 @@ impl Schedule {
     }
 }
 
-/// The least lag at which populations are regular, if they show it three times over.
-///
-/// Regularity is a linear relation between three stretches of the populations, so it holds
-/// between their polynomial hashes too. That rules out each wrong lag in constant time.
-pub(crate) fn period_of(populations: &[u64]) -> Option<u64> {
-    const BASE: Wrapping<u64> = Wrapping(0x9e37_79b9_7f4a_7c15);
-    let (mut sums, mut power) = (vec![Wrapping(0)], Wrapping(1));
-    for (at, &population) in populations.iter().enumerate() {
-        sums.push(sums[at] + power * Wrapping(population));
-        power *= BASE;
-    }
-    let (all, mut shift) = (populations.len(), Wrapping(1));
-    let lag = (1..=all.saturating_sub(16) / 3).find(|&lag| {
-        shift *= BASE;
-        let stretch = |from: usize| sums[from + all - 2 * lag] - sums[from];
-        stretch(2 * lag) + shift * shift * stretch(0) == Wrapping(2) * shift * stretch(lag)
-            && is_regular(populations, lag)
-    });
-    lag.map(|lag| lag as u64)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -215,12 +192,5 @@ mod tests {
         let (last, earlier) = found.split_last().unwrap();
         assert!(earlier.windows(2).all(|pair| pair[1].0 >= pair[0].0 * 3 / 2), "{found:?}");
         assert_eq!(*last, (10_000, 1));
-    }
-
-    #[test]
-    fn a_long_watch_that_is_nearly_regular_at_every_lag_is_read_quickly() {
-        let mut populations = vec![7; LONGEST_WATCH as usize];
-        populations[0] = 8;
-        assert_eq!(period_of(&populations), None);
     }
 }

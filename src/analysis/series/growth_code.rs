@@ -6,9 +6,10 @@
 use md5::{Digest, Md5};
 
 use crate::analysis::answers::identity::Identity;
-use crate::analysis::answers::law::{Grower, is_regular};
+use crate::analysis::answers::law::Grower;
 use crate::analysis::proofs::cycle::populations;
 use crate::engine::Engine;
+use crate::engine::regularity::is_regular;
 use crate::error::Result;
 use crate::geometry::Cell;
 use crate::pattern::Pattern;

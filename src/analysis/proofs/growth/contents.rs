@@ -2,8 +2,8 @@
 
 use num_integer::Integer;
 
-use super::formula::{Formula, Strand, Travel, difference, dot, moved};
 use crate::analysis::proofs::trace::Trace;
+use crate::engine::growth::formula::{Formula, Strand, Travel, difference, dot, moved};
 use crate::flight::{self, Body, Shapes, across_seams, floor_div};
 use crate::geometry::{Cell, Zone};
 use crate::hash::HashSet;

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use num_integer::Integer;
 
 use super::contents::{shifted, travel_of};
-use super::formula::{Formula, RigidCore, Travel, difference, dot, moved};
 use crate::analysis::answers::departures::{Departure, is_free};
 use crate::analysis::answers::linear::Stream;
 use crate::analysis::answers::names;
+use crate::engine::growth::formula::{Formula, RigidCore, Travel, difference, dot, moved};
 use crate::flight::{self, Body, floor_div, lane};
 use crate::geometry::{Cell, Zone};
 use crate::pattern::Pattern;

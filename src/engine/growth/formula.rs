@@ -6,72 +6,72 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 /// How far something moves in a period.
-pub(super) type Travel = (i64, i64);
+pub(crate) type Travel = (i64, i64);
 
-pub(super) fn moved(cell: Cell, (dx, dy): Travel, times: i64) -> Cell {
+pub(crate) fn moved(cell: Cell, (dx, dy): Travel, times: i64) -> Cell {
     Cell::new(cell.x + times * dx, cell.y + times * dy)
 }
 
-pub(super) fn difference(to: Travel, from: Travel) -> Travel {
+pub(crate) fn difference(to: Travel, from: Travel) -> Travel {
     (to.0 - from.0, to.1 - from.1)
 }
 
-pub(super) fn wide((dx, dy): Travel, times: i64) -> Vector {
+pub(crate) fn wide((dx, dy): Travel, times: i64) -> Vector {
     (i128::from(dx) * i128::from(times), i128::from(dy) * i128::from(times))
 }
 
-pub(super) fn dot(a: Travel, b: Travel) -> i128 {
+pub(crate) fn dot(a: Travel, b: Travel) -> i128 {
     i128::from(a.0) * i128::from(b.0) + i128::from(a.1) * i128::from(b.1)
 }
 
 /// Cells that move as one.
 #[derive(Clone)]
-pub(super) struct RigidCore {
-    pub(super) travel: Travel,
-    pub(super) cells: Vec<Cell>,
+pub(crate) struct RigidCore {
+    pub(crate) travel: Travel,
+    pub(crate) cells: Vec<Cell>,
     /// A box round those, and round the tips of its strands.
-    pub(super) zone: Zone,
+    pub(crate) zone: Zone,
 }
 
 /// Evenly spaced cells. In each period the first moves with one core, and one is added at the end.
 #[derive(Clone, Copy)]
-pub(super) struct Row {
-    pub(super) first: Cell,
-    pub(super) length: i64,
+pub(crate) struct Row {
+    pub(crate) first: Cell,
+    pub(crate) length: i64,
 }
 
 /// All the rows from one core to another.
 #[derive(Clone)]
-pub(super) struct Strand {
-    pub(super) cores: [usize; 2],
-    pub(super) rows: Vec<Row>,
+pub(crate) struct Strand {
+    pub(crate) cores: [usize; 2],
+    pub(crate) rows: Vec<Row>,
     /// Boxes round their first cells and round their last, which move as the cores do.
-    pub(super) band: Band,
+    pub(crate) band: Band,
 }
 
 #[derive(Clone)]
-pub(super) struct Formula {
-    pub(super) rule: Rule,
-    pub(super) period: u64,
-    pub(super) cores: Vec<RigidCore>,
-    pub(super) strands: Vec<Strand>,
+pub(crate) struct Formula {
+    pub(crate) rule: Rule,
+    pub(crate) period: u64,
+    pub(crate) cores: Vec<RigidCore>,
+    pub(crate) strands: Vec<Strand>,
 }
 
 impl Formula {
     /// The travel of the cores at a strand's two ends.
-    pub(super) fn ends(&self, strand: &Strand) -> [Travel; 2] {
+    pub(crate) fn ends(&self, strand: &Strand) -> [Travel; 2] {
         strand.cores.map(|core| self.cores[core].travel)
     }
 
     /// From one cell of a row to the next.
-    pub(super) fn spacing(&self, strand: &Strand) -> Travel {
+    pub(crate) fn spacing(&self, strand: &Strand) -> Travel {
         let [start, end] = self.ends(strand);
         difference(end, start)
     }
 
     /// Things further from a cell than this have no part in the induction there. It is how far
     /// light goes in a period, and how far a thing is from where another vector would put it.
-    pub(super) fn horizon(&self) -> i128 {
+    pub(crate) fn horizon(&self) -> i128 {
         horizon(self.period, self.cores.iter().map(|core| core.travel))
     }
 
@@ -105,7 +105,7 @@ impl Formula {
     }
 
     /// The cells of picture `n` in a box, from all the strands and the chosen cores. Some may repeat.
-    pub(super) fn cells(
+    pub(crate) fn cells(
         &self,
         n: i64,
         zone: Zone,

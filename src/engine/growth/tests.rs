@@ -2,7 +2,8 @@
 
 use super::formula::{RigidCore, Row, Strand, Travel, wide};
 use super::*;
-use crate::analysis::built_in;
+use crate::engine::Simulation;
+use crate::engine::scenes::{GUN, after, at, shape};
 use crate::flight::Band;
 use crate::geometry::{Cell, Zone};
 use crate::platform::{Brake, Budget};
@@ -15,28 +16,32 @@ fn effort() -> Effort<'static> {
 }
 
 fn cells(rle: &str, x: i64, y: i64) -> Pattern {
-    rle.parse::<Universe>().unwrap().to_pattern().unwrap().translated(x, y).unwrap()
+    at(&shape(rle), x, y)
+}
+
+fn scout(cells: Pattern) -> Scout {
+    Scout::new(Simulation::new(cells, Rule::LIFE, Budget::UNLIMITED, None), REACH)
 }
 
 /// Its gliders have their top left corners on the line `x - y = 14`.
 fn gun() -> Pattern {
-    built_in("gosper-gun", 0, 0)
+    shape(GUN)
 }
 
 fn is_proved(pattern: Pattern) -> bool {
-    prove(&pattern.into(), 0, 60, REACH, &mut 0, &mut effort()).unwrap().is_some()
+    matches!(prove(&mut scout(pattern), 60, &mut effort()), Ok(Verdict::Proved(..)))
 }
 
 /// The gun's formula, and the gun at its first picture.
 fn guessed() -> (Formula, Pattern) {
-    let mut run = Scout { universe: gun().into(), time: 0, reach: REACH };
-    let [a, b, c, d] = PICTURES.map(|it| run.picture(60 * it as u64, &effort()).unwrap().unwrap());
+    let mut run = scout(gun());
+    let [a, b, c, d] =
+        PICTURES.map(|it| run.picture(60 * it as u64, &mut effort()).unwrap().unwrap());
     (guess::formula([&a, &b, &c, &d], 60, Rule::LIFE, &mut effort()).unwrap(), d)
 }
 
 fn is_verified(formula: &Formula, start: Pattern) -> bool {
-    let run = Scout { universe: start.into(), time: 0, reach: REACH };
-    matches!(verify(formula, run, &mut effort()), Ok(Verdict::Proved(..)))
+    matches!(verify(formula.clone(), scout(start), &mut effort()), Ok(Verdict::Proved(..)))
 }
 
 fn core(travel: Travel, cell: Cell) -> RigidCore {
@@ -46,11 +51,12 @@ fn core(travel: Travel, cell: Cell) -> RigidCore {
 #[test]
 fn a_meeting_that_comes_soon_is_waited_for() {
     for block in [cells("2o$2o!", 430, 400), cells("2o$2o!", 415, 401)] {
-        let mut universe = Universe::from(&gun() | &block);
-        let identity = prove(&universe, 0, 60, REACH, &mut 0, &mut effort()).unwrap().unwrap();
-        universe.advance(50_000).unwrap();
-        let law = identity.law().unwrap();
-        assert_eq!(law.population_at_small(50_000), Some(universe.small_population().into()));
+        let mut run = scout(&gun() | &block);
+        let Ok(Verdict::Proved(formula, first)) = prove(&mut run, 60, &mut effort()) else {
+            panic!("it is not proved");
+        };
+        let later = run.picture(first.time + 800 * formula.period, &mut effort());
+        assert!(formula.is(800, &later.unwrap().unwrap()));
     }
 }
 
@@ -82,9 +88,7 @@ fn a_thing_may_reach_out_between_the_pictures() {
 fn both_pictures_from_which_the_induction_starts_must_agree() {
     let (formula, start) = guessed();
     let formula = formula.after(40);
-    let mut late = Universe::from(start);
-    late.advance(40 * 60).unwrap();
-    let start = late.to_pattern().unwrap();
+    let start = after(start, 40 * 60);
     assert!(is_verified(&formula, start.clone()));
 
     let spark = Cell::new(-1000, 0);
