@@ -47,6 +47,10 @@ impl Universe {
         control: &Control<'_>,
     ) -> Result<Self> {
         let path = pattern.as_ref();
+        // It spares a short run the reading of the tables of names.
+        if path.is_file() {
+            return Self::open_controlled(path, options, control);
+        }
         let word = path.to_string_lossy();
         let (built_in, is_soup) = (built_in(&word), word.starts_with(Soup::PREFIX));
         // A folder holds no cells, so it hides no name.
