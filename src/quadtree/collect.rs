@@ -158,6 +158,7 @@ impl Reachable {
     }
 
     /// A number below [`len`](Self::len) for each member, in the order of [`nodes`](Self::nodes).
+    #[inline(always)]
     pub(crate) fn rank(&self, node: Node) -> usize {
         if node.is_leaf() || node.is_empty() {
             self.leaves.rank(node.index()) as usize

@@ -1,6 +1,7 @@
 //! Population, bounds and digest of a tree, each at a cost that follows its distinct nodes.
 
-use std::ops::Add;
+use std::cell::RefCell;
+use std::ops::{Add, Range};
 
 use num_bigint::{BigInt, BigUint};
 
@@ -47,8 +48,38 @@ impl Tree {
         match self.level.0 {
             ..32 => self.count::<u64>(Leaf::population).into(),
             32..64 => self.count::<u128>(Leaf::population).into(),
-            _ => self.count(Leaf::population),
+            _ => self.big_population(),
         }
+    }
+
+    /// A `BigUint` for each node would take most of the time, so all their digits share one list.
+    fn big_population(&self) -> BigUint {
+        let digits = RefCell::new(Vec::<u64>::new());
+        let append = |digits: &mut Vec<u64>, first: usize, carry: u128| {
+            digits.extend((carry > 0).then_some(carry as u64));
+            first..digits.len()
+        };
+        let of_leaf = |leaf: &Leaf| {
+            let digits = &mut *digits.borrow_mut();
+            append(digits, digits.len(), leaf.population().into())
+        };
+        let root = self.fold(of_leaf, |parts| {
+            let digits = &mut *digits.borrow_mut();
+            let (first, mut carry) = (digits.len(), 0);
+            digits.resize(first + parts.map(Range::len).into_iter().fold(0, usize::max), 0);
+            let (earlier, sum) = digits.split_at_mut(first);
+            let parts = parts.map(|part| &earlier[part.clone()]);
+            for (at, digit) in sum.iter_mut().enumerate() {
+                carry += parts
+                    .iter()
+                    .filter_map(|part| part.get(at))
+                    .map(|&it| u128::from(it))
+                    .sum::<u128>();
+                (*digit, carry) = (carry as u64, carry >> 64);
+            }
+            append(digits, first, carry)
+        });
+        digits.into_inner()[root].iter().rfold(BigUint::ZERO, |sum, digit| (sum << 64u8) + digit)
     }
 
     /// Roughly how many leaves have live cells, with repeats. It may be infinite.
