@@ -118,6 +118,9 @@ impl<'a> Run<'a> {
             let due = records.checkpoint.as_ref().and_then(|checkpoint| checkpoint.due);
             control.brake = due.map_or(brake, |due| brake.until(due));
             let outcome = (|| loop {
+                if records.series.is_none() && records.plot.is_none() {
+                    return samples.run_unsampled(&mut control);
+                }
                 match samples.next_with(&mut control)? {
                     ControlFlow::Continue(sample) => {
                         records.add(&sample)?;

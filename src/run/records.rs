@@ -23,7 +23,7 @@ pub(super) struct Records<'a> {
     pub(super) sampling: Sampling,
     pub(super) brake: Brake<'a>,
     pub(super) checkpoint: Option<CheckpointFile>,
-    series: Option<SeriesFile<'a>>,
+    pub(super) series: Option<SeriesFile<'a>>,
     pub(super) plot: Option<Plot>,
     /// The pattern that a resumed run began with.
     pub(super) ancestor: Option<Universe>,

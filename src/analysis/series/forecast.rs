@@ -35,7 +35,7 @@ const LARGEST_SEARCH: u64 = 200_000;
 /// A search looks hardest just before its limit, so a small pattern first gets a short one. That
 /// proves the Simkin gun in a third of the time, and leaves a fifth as many rows to compute.
 const SHORT_SEARCH: u64 = 1600;
-pub(crate) const SMALL_POPULATION: u64 = 500;
+const SMALL_POPULATION: u64 = 500;
 
 /// A law, and the generation from which it counts.
 #[derive(Clone)]
@@ -96,10 +96,6 @@ impl Forecast {
         {
             self.ancestor = Some(ancestor.into());
         }
-    }
-
-    pub(crate) fn is_proved(&self) -> bool {
-        matches!(self.state, Stage::Proved(_))
     }
 
     /// Whether further turns could change anything.

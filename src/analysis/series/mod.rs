@@ -12,7 +12,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use self::forecast::{Forecast, SMALL_POPULATION};
+use self::forecast::Forecast;
 use self::sampling::Sampling;
 use crate::engine::Engine;
 use crate::error::{Result, Stop};
@@ -21,10 +21,6 @@ use crate::universe::{Control, Universe};
 
 /// How long the universe runs, within a gap between rows, before the search is offered a turn.
 const SLICE: Duration = Duration::from_millis(20);
-
-/// A small pattern with a closed form is HashLife's best case, which `auto` takes some 10 ms to
-/// find out. So over a gap of this many generations, HashLife gets the first slice.
-const LEAP: u32 = 10_000;
 
 /// Rows from a closed form cost less than a look at the clock.
 const ROWS_PER_POLL: u32 = 1024;
@@ -187,6 +183,11 @@ impl Series<'_> {
         self.universe.run_to(target, &mut slice.into()).map(drop)
     }
 
+    /// Advances the universe to the end, and counts no cells on the way.
+    pub(crate) fn run_unsampled(&mut self, control: &mut Control<'_>) -> Result<Stop> {
+        self.universe.run_to(&self.end, control)
+    }
+
     /// Advances the universe to the latest sample, if it is behind.
     ///
     /// # Errors
@@ -194,16 +195,6 @@ impl Series<'_> {
     /// As for [`Universe::advance`].
     pub fn catch_up(&mut self, control: &mut Control<'_>) -> Result<Stop> {
         let target = self.universe.generation().max(self.latest.clone());
-        if self.forecast.is_proved()
-            && self.universe.engine() == Engine::Auto
-            && self.universe.generation() + LEAP <= target
-            && self.universe.population() <= SMALL_POPULATION.into()
-            && self.universe.set_engine(Engine::HashLife).is_ok()
-        {
-            // If that fails, `auto` has other ways.
-            let _as_far_as_it_gets = self.run_slice(&target, control);
-            self.universe.set_engine(Engine::Auto)?;
-        }
         self.universe.run_to(&target, control)
     }
 }
