@@ -121,7 +121,7 @@ fn a_gun_becomes_familiar_and_a_soup_does_not() {
 
 #[test]
 fn more_threads_than_cores_land_on_the_same_cells_through_pauses_and_collections() {
-    let start = soup(&mut fastrand::Rng::with_seed(5), 200);
+    let start = soup(&mut fastrand::Rng::with_seed(5), 280);
     let run = |engine, threads: usize, budget, pause, simd| {
         let mut simulation =
             Simulation::new(start.clone(), Rule::LIFE, budget, threads.try_into().ok());
@@ -140,11 +140,9 @@ fn more_threads_than_cores_land_on_the_same_cells_through_pauses_and_collections
             (many, Budget::UNLIMITED, 200),
             (2, Budget::new(16 << 20), 1_000_000),
         ] {
-            let outcome = run(Engine::HashLife, threads, budget, pause, simd);
-            assert!(
-                outcome == (expected.clone(), population.clone(), threads),
-                "{threads} on {simd:?}"
-            );
+            let (cells, count, workers) = run(Engine::HashLife, threads, budget, pause, simd);
+            assert!((&cells, &count) == (&expected, &population), "{threads} on {simd:?}");
+            assert_eq!(workers, threads);
         }
     }
 }
@@ -180,8 +178,8 @@ fn circuits(options: Options) -> Universe {
 fn auto_takes_a_circuit_straight_to_signals() {
     let [mut auto, mut reference] =
         [Engine::Auto, Engine::HashLife].map(|engine| circuits(Options::new().engine(engine)));
-    auto.advance(3_000).unwrap();
-    reference.advance(3_000).unwrap();
+    auto.advance(30_000).unwrap();
+    reference.advance(30_000).unwrap();
     assert_eq!(auto.engines_used()[0], Engine::Signals);
     assert_eq!(auto.to_pattern().unwrap(), reference.to_pattern().unwrap());
 }

@@ -12,6 +12,9 @@ pub(crate) use rayon_core::{ThreadPool, current_num_threads, join};
 /// More threads than this for each core would spend their time waiting for one another.
 const MOST_PER_CORE: usize = 4;
 
+/// Starting a pool, and having one until the end, costs about as much as waking it so many times.
+const WAKES_PER_START: usize = 16;
+
 pub(crate) fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
@@ -72,9 +75,12 @@ impl Threads {
         pool.as_ref().filter(|(_, owner)| *owner == std::process::id()).map(|(pool, _)| pool)
     }
 
-    /// How many threads should share some work, if each is to get at least the `least`.
+    /// How many threads should share some work, if each is to get at least the `least` that is worth
+    /// waking it for.
     pub(crate) fn for_work(&self, work: usize, least: usize) -> usize {
-        let pool = (work >= 2 * least).then(|| self.pool()).flatten();
+        let has_started = self.0.as_ref().is_some_and(|team| team.pool.get().is_some());
+        let shares = if has_started { 2 } else { 2 * WAKES_PER_START };
+        let pool = (work >= shares * least).then(|| self.pool()).flatten();
         pool.map_or(1, |pool| pool.current_num_threads().min(work / least))
     }
 
@@ -105,5 +111,17 @@ impl Drop for Team {
         if pool.is_some_and(|(_, owner)| *owner != std::process::id()) {
             std::mem::forget(self.pool.take());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn starting_threads_takes_more_work_than_waking_them() {
+        let threads = Threads::new(NonZeroUsize::new(2));
+        let counts = [200, 3_200, 200, 199].map(|work| threads.for_work(work, 100));
+        assert_eq!(counts, [1, 2, 2, 1]);
     }
 }

@@ -46,6 +46,9 @@ const LARGEST_BATCH: u64 = 256;
 /// Wide batches get helpers once a jump has worked out so many full results: some 0.5 ms of work.
 const WORK_TO_SHARE: u64 = 4096;
 
+/// They are not started for a run that may be over as soon: one of fewer results in all.
+const WORK_TO_START_HELPERS: u64 = 65_536;
+
 /// Beginning a jump costs about as much as so many results.
 const WORK_TO_BEGIN: u64 = 16;
 
@@ -134,13 +137,16 @@ impl Jump {
             let bytes = leader.partial_results.allocation_size() as u64;
             map_budget.check(bytes.saturating_sub(SMALL_MAP_BYTES))
         };
+        let least_work = WORK_TO_START_HELPERS.saturating_sub(self.earlier_work).max(WORK_TO_SHARE);
         let is_wide = |leader: &Descent| {
-            leader.gauge.order == Order::WideBatches && leader.work.full >= WORK_TO_SHARE
+            leader.gauge.order == Order::WideBatches && leader.work.full >= least_work
         };
         while self.leader().depth > 0 {
             let is_shared = is_wide(self.leader());
-            let threads =
-                if is_shared { store.threads.for_work(self.affordable_threads, 1) } else { 1 };
+            let pool = (is_shared && self.affordable_threads > 1).then(|| store.threads.pool());
+            let threads = pool
+                .flatten()
+                .map_or(1, |it| it.current_num_threads().min(self.affordable_threads));
             while self.descents.len() < threads {
                 self.descents.push(Descent::new(self.kernel().clone()));
             }
