@@ -57,12 +57,20 @@ impl<'a> Workbench<'a> {
 
     /// A figure as a tree of its own, with nothing else in its store.
     pub(crate) fn export(&mut self, figure: Figure) -> Result<Tree> {
+        self.trim_to(figure).map(|()| self.tree.clone())
+    }
+
+    /// A figure as a tree, with all that was made on the way to it.
+    pub(crate) fn into_tree(mut self, figure: Figure) -> Result<Tree> {
+        self.trim_to(figure).map(|()| self.tree)
+    }
+
+    fn trim_to(&mut self, figure: Figure) -> Result<()> {
         let level = self.view(figure).occupied_level();
         if level > Level::MAX {
             return Err(Limit::Depth.into());
         }
-        self.tree.set_level(level)?;
-        Ok(self.tree.clone())
+        self.tree.set_level(level)
     }
 
     pub(super) fn build<R: Recipe>(

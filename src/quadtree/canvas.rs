@@ -1,5 +1,7 @@
 //! Cells on their way into a tree, as loose leaves that can be drawn on in any order.
 
+use std::convert::identity;
+
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 use rustc_hash::FxBuildHasher;
@@ -237,25 +239,26 @@ impl Canvas {
                 (nodes.iter_mut()).for_each(|((x, y), _)| (*x, *y) = (*x + dx, *y + dy));
                 break;
             }
-            nodes = tree.join(nodes, dx.bit(0).into(), dy.bit(0).into())?;
+            nodes = tree.join(nodes, (dx.bit(0).into(), dy.bit(0).into()), identity)?;
             (dx, dy) = (dx >> 1, dy >> 1);
         }
         while nodes.iter().any(|&((x, y), _)| !(-1..=0).contains(&x) || !(-1..=0).contains(&y)) {
-            nodes = tree.join(nodes, 0, 0)?;
+            nodes = tree.join(nodes, (0, 0), identity)?;
         }
-        tree.root = tree.join(nodes, 1, 1)?.pop().map_or(Node::EMPTY, |(_, root)| root);
+        tree.root = tree.join(nodes, (1, 1), identity)?.pop().map_or(Node::EMPTY, |(_, root)| root);
         tree.store.budget = self.budget;
         Ok(())
     }
 }
 
 impl Tree {
-    /// Moves the nodes of the present level by `(dx, dy)`, and groups them into the next.
-    fn join(
+    /// Moves the nodes of the present level by `(dx, dy)`, and groups them into the next. A
+    /// group goes in the place that `wrap` makes of its own.
+    pub(super) fn join(
         &mut self,
         nodes: Vec<(NodePlace, Node)>,
-        dx: i64,
-        dy: i64,
+        (dx, dy): NodePlace,
+        wrap: impl Fn(NodePlace) -> NodePlace,
     ) -> Result<Vec<(NodePlace, Node)>> {
         if self.level == Level::MAX {
             return Err(Limit::Depth.into());
@@ -265,7 +268,8 @@ impl Tree {
             HashMap::<NodePlace, Quad>::with_capacity_and_hasher(nodes.len() / 2, FxBuildHasher);
         for ((x, y), node) in nodes {
             let (x, y) = (x + dx, y + dy);
-            parents.entry((x >> 1, y >> 1)).or_default()[((y & 1) * 2 + (x & 1)) as usize] = node;
+            parents.entry(wrap((x >> 1, y >> 1))).or_default()[((y & 1) * 2 + (x & 1)) as usize] =
+                node;
         }
         parents.into_iter().map(|(square, quad)| Ok((square, self.store.branch(quad)?))).collect()
     }

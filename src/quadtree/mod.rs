@@ -20,6 +20,7 @@ mod index;
 mod lease;
 mod measure;
 mod node;
+mod placing;
 mod recipe;
 mod store;
 mod sync;
