@@ -73,6 +73,16 @@ impl Board {
         }
     }
 
+    /// The engine's count of its work, the part that need not be repeated, and what tiles would have done.
+    pub(super) fn work(&self) -> [u64; 3] {
+        match self {
+            Self::Sparse(_) => [0; 3],
+            Self::Tiles(it) => [it.work(), it.investment(), it.visits()],
+            Self::Signals(it) => [it.work(), it.investment(), it.visits_on_tiles()],
+            Self::Tree(life) => [life.work(), 0, 0],
+        }
+    }
+
     pub(crate) fn get(&self, cell: Cell) -> bool {
         match self {
             Self::Sparse(pattern) => pattern.contains(cell),

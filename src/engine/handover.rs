@@ -15,6 +15,9 @@ const MOVE_SETUP: f64 = 20_000.0;
 /// until its signals have been through it once.
 const FIRST_CREDIT: f64 = 16.0;
 
+/// In a short run it is no more than about half of what tiles would need.
+const FIRST_CREDIT_PER_GENERATION: f64 = 1.0 / 8_192.0;
+
 /// Any other try needs a stake of at least so many moves.
 const LEAST_STAKE: f64 = 4.0;
 
@@ -47,9 +50,11 @@ impl Handover {
         self.staked == 0.0
     }
 
-    /// The credit for a try that does not wait to be earned.
-    pub(super) fn first_try(&mut self, population: f64) -> u64 {
-        self.stake((1.0 + FIRST_CREDIT) * cost_of_move(population), population)
+    /// The credit for a try that does not wait to be earned, with so many generations to go.
+    pub(super) fn first_try(&mut self, population: f64, generations: f64) -> u64 {
+        let cost = cost_of_move(population);
+        let credit = (FIRST_CREDIT * cost).min(FIRST_CREDIT_PER_GENERATION * generations * cost);
+        self.stake(cost + credit, population)
     }
 
     /// The credit for a try, if one has been earned, with so many generations to go.
@@ -82,6 +87,12 @@ mod tests {
             handover.next_try(1_000.0, f64::from(generations - done)).is_some()
         });
         (tries.collect(), handover.staked)
+    }
+
+    #[test]
+    fn a_first_try_risks_less_in_a_short_run() {
+        let credits = [8_192.0, 1e6, 1e9].map(|it| Handover::default().first_try(1_000.0, it));
+        assert_eq!(credits, [50_000, 800_000, 800_000]);
     }
 
     #[test]

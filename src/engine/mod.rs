@@ -37,7 +37,8 @@ use crate::error::Error;
 #[non_exhaustive]
 pub enum Engine {
     /// Moves between tiles, HashLife and signals as the pattern changes character, and skips to
-    /// the end of a run once all that is left is proved to be separate oscillators and ships.
+    /// the end of a run once all that is left is proved to be separate oscillators and ships, or to
+    /// grow as guns and rakes do.
     #[default]
     Auto,
     /// A hash set of live cells: the plain reference.

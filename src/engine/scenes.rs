@@ -1,9 +1,13 @@
-//! Patterns that the engines' tests are put together from.
+//! Patterns that the engines' tests are put together from, and a check that they share.
 
 use fastrand::Rng;
+use num_bigint::BigUint;
 
+use super::{Engine, Simulation};
 use crate::geometry::Symmetry;
 use crate::pattern::Pattern;
+use crate::platform::Brake;
+use crate::quadtree::Tree;
 use crate::universe::Universe;
 
 pub(super) const GLIDER: &str = "bo$2bo$3o!";
@@ -38,6 +42,12 @@ pub(super) fn turned(pattern: &Pattern, rng: &mut Rng) -> Pattern {
     pattern.transformed(Symmetry::ALL[rng.usize(..8)]).unwrap()
 }
 
+/// In some phase, turned and placed at random.
+pub(super) fn strewn(rle: &str, reach: i64, rng: &mut Rng) -> Pattern {
+    let cells = turned(&after(shape(rle), rng.u64(..30)), rng);
+    at(&cells, rng.i64(-reach..=reach), rng.i64(-reach..=reach))
+}
+
 /// Ships that follow each other at so many generations, with the last at the origin.
 pub(super) fn stream(ship: &str, spacing: u64, count: usize) -> Pattern {
     let next = |ship: &Pattern| Some(after(ship.clone(), spacing));
@@ -52,4 +62,17 @@ pub(super) fn soup(rng: &mut Rng, side: i64) -> Pattern {
 /// takes one every 43 generations.
 pub(super) fn reflector(distance: i64) -> Pattern {
     at(&shape(SNARK), distance - 3, distance)
+}
+
+/// Runs a simulation on HashLife, which must end with the cells that were skipped to.
+pub(super) fn assert_agrees_with_hashlife(
+    skipped: &Tree,
+    simulation: &mut Simulation,
+    generations: BigUint,
+) {
+    let start = simulation.board.few_cells();
+    simulation.choose(Engine::HashLife).unwrap();
+    simulation.advance(&mut generations.clone(), Brake::NONE).unwrap();
+    let tree = simulation.board.as_tree().unwrap();
+    assert!(skipped.has_the_cells_of(&tree), "after {generations}: {start:?}");
 }

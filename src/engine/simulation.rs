@@ -70,6 +70,15 @@ impl Simulation {
         Self::of(Board::Tree(converter.hashlife(tree)), self.choice, converter)
     }
 
+    /// The same cells and rule with no history, on tiles that launch no ships and start no threads.
+    pub(crate) fn copy_on_plain_tiles(&self, budget: Budget) -> Result<Self> {
+        let mut converter = self.converter.without_parked();
+        (converter.budget, converter.threads) = (budget, Threads::default());
+        let mut tiles = converter.tiles(budget).without_ships();
+        self.board.for_each_patch(|patch| tiles.draw(patch))?;
+        Ok(Self::of(Board::Tiles(tiles.into()), Engine::Tiles, converter))
+    }
+
     /// Puts the cells back in a hash set if they are few, and lets go of all else.
     pub(crate) fn shrink(&mut self) {
         if let Some(pattern) = self.board.few_cells().filter(|it| self.has_room_for(it)) {
@@ -284,11 +293,15 @@ impl Simulation {
             }
             Board::Tree(life) => (Engine::HashLife, life.advance(remaining, brake, patience)),
         };
+        self.note_use(engine);
+        outcome
+    }
+
+    pub(super) fn note_use(&mut self, engine: Engine) {
         if self.used.last() != Some(&engine) {
             self.used.retain(|&earlier| earlier != engine);
             self.used.push(engine);
         }
-        outcome
     }
 
     /// Makes one generation on tiles, and returns how many cells lived through it.

@@ -4,13 +4,15 @@
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::auto::{Decision, Familiarity, Gauges, Sample, Slice, Spread, TilesReport, TreeSurvey};
+use super::auto::{
+    Decision, Familiarity, Gauges, Pilot, Proof, Sample, Slice, Spread, TilesReport, TreeSurvey,
+};
 use super::board::Board;
 use super::conversion::{Converter, Memos};
 use super::frame::Frame;
 use super::parts::{ROUND, Skip};
 use super::simulation::PATIENCE;
-use super::{Simulation, ships};
+use super::{Engine, Simulation, growth, ships};
 use crate::error::Result;
 use crate::geometry::Zone;
 use crate::platform::Brake;
@@ -69,18 +71,30 @@ impl Simulation {
         }
     }
 
-    /// Skips all but the last few generations, if a try is due and succeeds.
+    /// Skips to the end or nearly so, if a try is due and succeeds.
     fn try_to_skip(&mut self, remaining: &mut BigUint) {
         let dials = Dials { board: &self.board, converter: &self.converter };
-        let Some(credit) = self.pilot.credit_to_skip(as_f64(remaining), &dials) else { return };
-        let generations = &*remaining - &*remaining % ROUND;
-        let (cost_of_visit, _) = self.converter.kernel.costs();
-        let skip = Skip::new(&self.converter, &generations, credit / cost_of_visit, self.spare());
-        let Some(mut tree) = skip.outcome(&self.board) else { return };
+        let Some((proof, credit)) = self.pilot.credit_to_skip(as_f64(remaining), &dials) else {
+            return;
+        };
+        let credit = credit / self.converter.kernel.costs().0;
+        let (generations, outcome) = match proof {
+            Proof::Growth => (remaining.clone(), growth::skip::outcome(self, remaining, credit)),
+            Proof::Parts => {
+                let rounds = &*remaining - &*remaining % ROUND;
+                let skip = Skip::new(&self.converter, &rounds, credit, self.spare());
+                let outcome = skip.outcome(&self.board);
+                (rounds, outcome)
+            }
+        };
+        let Some(mut tree) = outcome else { return };
         (tree.store.budget, tree.store.simd) = (self.budget(), self.converter.simd);
         self.board = Board::Tree(self.converter.hashlife(tree));
         self.converter.discard_parked();
         self.pilot.skipped(as_f64(&generations));
+        if self.used.is_empty() {
+            self.note_use(Engine::Tiles);
+        }
         *remaining -= generations;
     }
 
@@ -89,7 +103,11 @@ impl Simulation {
         match &self.board {
             Board::Sparse(seed) => {
                 self.pilot.starts_from(seed.population());
-                return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
+                if !Pilot::is_long(as_f64(remaining))
+                    || self.converter.move_to_tree(&mut self.board).is_err()
+                {
+                    return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
+                }
             }
             Board::Signals(signals) if signals.has_given_up() => {
                 return self.move_to_tiles(remaining).or_else(|_| self.move_to_tree());
@@ -147,7 +165,11 @@ impl Simulation {
         }
         let population = as_f64(&self.board.population());
         let credit = if is_free {
-            Some(self.handover.first_try(population))
+            let horizon = match self.choice {
+                Engine::Auto => self.pilot.horizon(as_f64(remaining)),
+                _ => f64::INFINITY,
+            };
+            Some(self.handover.first_try(population, horizon))
         } else {
             self.handover.next_try(population, as_f64(remaining))
         };
@@ -163,13 +185,13 @@ impl Simulation {
     fn run_slice(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> (Slice, Result<()>) {
         let (cost_of_visit, cost_of_result) = self.converter.kernel.costs();
         let unit = if let Board::Tree(_) = self.board { cost_of_result } else { cost_of_visit };
-        let (before, earlier) = (remaining.clone(), work_of(&self.board));
+        let (before, earlier) = (remaining.clone(), self.board.work());
         let left = ((self.pilot.slice() - self.slice.work).max(1.0) as u64).div_ceil(unit);
         let most_work = Some(earlier[0].saturating_add(left));
         let patience = (self.pilot.patience() as u64 / unit).min(PATIENCE);
         let outcome = self.run_board(remaining, Brake { most_work, ..brake }, patience);
 
-        let later = work_of(&self.board);
+        let later = self.board.work();
         let [work, investment, on_tiles] = [0, 1, 2].map(|at| later[at] - earlier[at]);
         self.slice += Slice {
             generations: as_f64(&(before - &*remaining)).min(1e300),
@@ -228,16 +250,6 @@ fn heeding_no_deadline(brake: Brake<'_>) -> Brake<'_> {
 
 fn as_f64(number: &BigUint) -> f64 {
     number.to_f64().unwrap_or(f64::MAX).min(f64::MAX)
-}
-
-/// An engine's count of its work, the part that need not be repeated, and what tiles would have done.
-fn work_of(board: &Board) -> [u64; 3] {
-    match board {
-        Board::Tiles(it) => [it.work(), it.investment(), it.visits()],
-        Board::Signals(it) => [it.work(), it.investment(), it.visits_on_tiles()],
-        Board::Tree(life) => [life.work(), 0, 0],
-        Board::Sparse(_) => [0; 3],
-    }
 }
 
 struct Dials<'a> {

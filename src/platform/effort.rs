@@ -13,12 +13,13 @@ const CELLS_PER_POLL: usize = 4096;
 pub(crate) struct Effort<'a> {
     pub(crate) brake: Brake<'a>,
     meter: Meter<'a>,
+    work: u64,
     pub(crate) budget: Budget,
 }
 
 impl<'a> Effort<'a> {
     pub(crate) fn new(brake: Brake<'a>, budget: Budget) -> Self {
-        Self { brake, meter: brake.every(CELLS_PER_POLL), budget }
+        Self { brake, meter: brake.every(CELLS_PER_POLL), work: 0, budget }
     }
 
     /// Whether one more generation of so many cells may be traced.
@@ -29,7 +30,9 @@ impl<'a> Effort<'a> {
 
     /// Whether to go on after work on so many cells or bodies.
     pub(crate) fn spend(&mut self, work: usize) -> Option<()> {
-        self.meter.spend(work + 1).ok()
+        self.work += work as u64;
+        self.meter.spend(work + 1).ok()?;
+        self.brake.most_work.is_none_or(|most| self.work <= most).then_some(())
     }
 
     /// Why more work was refused.

@@ -162,11 +162,17 @@ impl PartialEq for Departures {
 pub(crate) fn is_free(universe: &Universe, ship: impl Iterator<Item = Cell> + Clone) -> bool {
     // Most ships that are not there are told by a few cells, and the others by one window.
     ship.clone().take(8).all(|cell| universe.get(cell)) && {
-        let own: Pattern = ship.collect();
-        let touches = |cell: Cell| {
-            Neighbourhood::OFFSETS.iter().any(|(dx, dy)| own.contains((cell.x + dx, cell.y + dy)))
+        let zone = Zone::around(ship.clone());
+        let Some(mut others) = zone.and_then(|it| universe.window(it.inflated(1).into()).ok())
+        else {
+            return false;
         };
-        let window = Zone::around(&own).and_then(|it| universe.window(it.inflated(1).into()).ok());
-        window.is_some_and(|all| own.is_subset(&all) && !(all - &own).iter().any(touches))
+        let is_touched = |others: &Pattern, cell: Cell| {
+            Neighbourhood::OFFSETS
+                .iter()
+                .any(|(dx, dy)| others.contains((cell.x + dx, cell.y + dy)))
+        };
+        ship.clone().all(|cell| others.remove(cell))
+            && (others.is_empty() || !ship.clone().any(|cell| is_touched(&others, cell)))
     }
 }

@@ -49,3 +49,4 @@ mod tests;
 pub(super) use self::familiarity::Familiarity;
 pub(super) use self::pilot::{Decision, Pilot};
 pub(super) use self::report::{Gauges, Sample, Slice, Spread, TilesReport, TreeSurvey};
+pub(super) use self::skips::Proof;

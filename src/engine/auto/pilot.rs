@@ -5,7 +5,7 @@ use super::credit::{Ledger, Terms, Turn};
 use super::estimate::{Size, TileCost, Trend};
 use super::familiarity::Familiarity;
 use super::report::{Character, Gauges, Slice, TilesReport};
-use super::skips::Skips;
+use super::skips::{Proof, Skips};
 
 /// A first turn rests on a guess at the speed of tiles. So it gets at most twice the least credit,
 /// and so much for each leaf.
@@ -24,6 +24,9 @@ const SHORTEST_PROBATION: f64 = 300_000.0;
 
 /// The first so many generations of a stream machine cost far more than the rest.
 const TAKE_OFF: f64 = 1024.0;
+
+/// Tiles run a circuit for so many generations in the time that it takes to move it to signals.
+const SHORTEST_CIRCUIT_RUN: f64 = 4_096.0;
 
 /// Signals and HashLife are worth a try once this share of the busy tiles is familiar. Ash alone
 /// gives half.
@@ -127,9 +130,19 @@ impl Pilot {
         self.trend = Trend::starting_from(population as u64);
     }
 
+    /// Whether a run is so long that it had better start on HashLife.
+    pub(crate) fn is_long(remaining: f64) -> bool {
+        remaining > LONG_RUN
+    }
+
     #[cfg(test)]
     pub(crate) fn work(&self) -> f64 {
         self.ledger.spent.work
+    }
+
+    /// The generations to plan for, with so many to go.
+    pub(crate) fn horizon(&self, remaining: f64) -> f64 {
+        self.ledger.horizon(remaining)
     }
 
     /// How much work to do before deciding again.
@@ -142,8 +155,15 @@ impl Pilot {
         self.state.latest_turn().credit / JUMPS_PER_CREDIT
     }
 
-    /// The credit for a try at skipping the remaining generations, if one is due.
-    pub(crate) fn credit_to_skip(&mut self, remaining: f64, cells: &impl Gauges) -> Option<u64> {
+    /// The proof and the credit for a try at skipping the remaining generations, if one is due.
+    pub(crate) fn credit_to_skip(
+        &mut self,
+        remaining: f64,
+        cells: &impl Gauges,
+    ) -> Option<(Proof, u64)> {
+        if let Some(credit) = self.skips.credit_for_growth(remaining, cells) {
+            return Some((Proof::Growth, credit));
+        }
         // Signals already remember what comes round.
         if matches!(self.character, Character::Circuit | Character::StreamMachine)
             && remaining <= LONG_RUN
@@ -151,7 +171,8 @@ impl Pilot {
             return None;
         }
         let future = self.tile_cost.work_for(remaining);
-        self.skips.credit(self.ledger.spent, future, cells)
+        let credit = self.skips.credit_for_parts(self.ledger.spent, future, cells)?;
+        Some((Proof::Parts, credit))
     }
 
     /// So many generations have been skipped, and the cells are in a new tree.
@@ -169,9 +190,12 @@ impl Pilot {
     /// No run is too long for a stream machine, on which HashLife has been tried.
     pub(crate) fn is_circuit(&self, remaining: f64, cells: &impl Gauges) -> bool {
         let horizon = self.ledger.horizon(remaining);
-        horizon >= TAKE_OFF
-            && (self.character == Character::StreamMachine
-                || (horizon <= LONG_RUN && cells.sample().is_circuit()))
+        match self.character {
+            Character::StreamMachine => horizon >= TAKE_OFF,
+            _ => {
+                (SHORTEST_CIRCUIT_RUN..=LONG_RUN).contains(&horizon) && cells.sample().is_circuit()
+            }
+        }
     }
 
     /// About how many leaves the cells occupy, if they are a stream machine.

@@ -5,6 +5,10 @@
 //! cells outside the box that held them all at the first look. If those are steady while the
 //! generation doubles, a try gets a share of the work so far. Each needs a multiple of the last
 //! one's credit, so all that fail cost a small part of a long run.
+//!
+//! A proof of growth costs about what HashLife spends on learning the same pattern. What it saves is
+//! HashLife's work on each later doubling of the time. So it is tried once, at the start of a very
+//! long run, with a credit for each such doubling.
 
 use super::report::{Gauges, Slice};
 use crate::geometry::Zone;
@@ -35,8 +39,25 @@ const BACKOFF: f64 = 3.0;
 const CREDIT_PER_CELL: f64 = 4.0;
 const LEAST_GAIN: f64 = 16.0;
 
+/// Only the doublings beyond so many earn credit for a proof of growth: so much each, and so much for
+/// each live cell.
+const UNPAID_DOUBLINGS: f64 = 50.0;
+const CREDIT_PER_DOUBLING: f64 = 1_000.0;
+const CREDIT_PER_DOUBLING_AND_CELL: f64 = 2.0;
+
+/// What a skip rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Proof {
+    /// The cells are separate parts that each come round.
+    Parts,
+    /// They grow by a formula.
+    Growth,
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Skips {
+    /// The doublings that paid for the last try at growth.
+    doublings: f64,
     home: Option<Zone>,
     /// The run up to the last look, and what that saw.
     looked: Slice,
@@ -48,8 +69,26 @@ pub(super) struct Skips {
 }
 
 impl Skips {
-    /// The credit for a try, if one is due. Tiles would take `future` more work.
-    pub(super) fn credit(&mut self, spent: Slice, future: f64, cells: &impl Gauges) -> Option<u64> {
+    /// The credit for a try at growth, if one is due.
+    pub(super) fn credit_for_growth(&mut self, remaining: f64, cells: &impl Gauges) -> Option<u64> {
+        let doublings = remaining.log2() - UNPAID_DOUBLINGS;
+        if doublings <= BACKOFF * self.doublings {
+            return None;
+        }
+        self.doublings = doublings;
+        let population = cells.live_cells() as f64;
+        let each = CREDIT_PER_DOUBLING + CREDIT_PER_DOUBLING_AND_CELL * population;
+        let credit = (doublings * each).min(MOST_CREDIT);
+        Some(credit as u64)
+    }
+
+    /// The credit for a try at parts, if one is due. Tiles would take `future` more work.
+    pub(super) fn credit_for_parts(
+        &mut self,
+        spent: Slice,
+        future: f64,
+        cells: &impl Gauges,
+    ) -> Option<u64> {
         let earned = LEAST_CREDIT + SHARE * spent.work;
         let credit = earned.min(MOST_CREDIT);
         let most_cells = credit / CREDIT_PER_CELL;

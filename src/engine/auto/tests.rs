@@ -135,7 +135,7 @@ impl Run {
     fn steer(&mut self, remaining: f64) -> Decision {
         let mut pilot = std::mem::take(&mut self.pilot);
         let credit = pilot.credit_to_skip(remaining, self);
-        self.skips.extend(credit);
+        self.skips.extend(credit.map(|(_, credit)| credit));
         let decision = pilot.decide(remaining, self);
         self.pilot = pilot;
         match decision {
@@ -271,6 +271,15 @@ fn a_skip_is_tried_only_on_steady_cells_and_ever_more_seldom() {
     assert!(steady.iter().sum::<u64>() as f64 * SECONDS_PER_VISIT < 0.02 * 10.0, "{steady:?}");
     assert!(skips(|_| 50, 0.01).is_empty());
     assert!(skips(GUN.leavers, 10.0).is_empty());
+}
+
+#[test]
+fn growth_is_tried_only_in_an_enormous_run_and_again_only_in_a_far_longer_one() {
+    let mut run = Run::new(GUN, None);
+    for remaining in [1e15, 1e20, 1e20, 1e100, 1e99] {
+        _ = run.steer(remaining);
+    }
+    assert_eq!(run.skips, [19_726, 338_631]);
 }
 
 #[test]

@@ -70,7 +70,9 @@ impl History<'_> {
             };
             let candidates =
                 self.pictures[2].iter().map(|from| difference(cell.into(), from.into()));
-            let travel = candidates.filter(is_possible).max_by_key(votes)?;
+            let possible = Vec::from_iter(candidates.filter(is_possible));
+            effort.spend(possible.len() * voters.len())?;
+            let travel = possible.into_iter().max_by_key(votes)?;
             unexplained.retain(|&cell| !self.keeps(cell, travel));
             travels.push(travel);
         }

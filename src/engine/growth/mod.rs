@@ -21,11 +21,16 @@
 //!
 //! **Far fly-bys.** A lone ship may pass a core long after everything else is regular. That is not
 //! waited for: the formula gives the cells round it then, and they are [run there](flyby).
+//!
+//! **Its uses.** The analysis reads laws from a proved formula, and `auto` [skips](skip) to a
+//! [far picture](far) of it.
 
+mod far;
 mod flyby;
 pub(crate) mod formula;
 mod guess;
 mod scout;
+pub(super) mod skip;
 #[cfg(test)]
 mod tests;
 mod timetable;

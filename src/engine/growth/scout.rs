@@ -1,6 +1,7 @@
 //! A copy of the cells that runs ahead for a proof.
 
-use num_traits::{ToPrimitive, Zero};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use crate::engine::Simulation;
 use crate::error::Result;
@@ -35,15 +36,14 @@ impl Scout {
             return Ok(None);
         }
         loop {
-            effort.check()?;
-            // A pattern that is not what it seems may explode, so it is looked at on the way.
-            let stretch = (time - self.time).min(self.time.max(1024));
-            let mut remaining = stretch.into();
-            self.simulation.advance(&mut remaining, effort.brake)?;
-            if !remaining.is_zero() {
+            if effort.brake.is_on_at(self.simulation.board.work()[0]) {
                 return effort.check().map(|()| None);
             }
-            self.time += stretch;
+            // A pattern that is not what it seems may explode, so it is looked at on the way.
+            let stretch = (time - self.time).min(self.time.max(1024));
+            let mut remaining = BigUint::from(stretch);
+            self.simulation.advance(&mut remaining, effort.brake)?;
+            self.time += stretch - remaining.to_u64().expect("it counts down");
             let cells = self.simulation.board.population().to_u64().filter(|&cells| {
                 cells <= self.reach.population
                     && effort.budget.check(Pattern::bytes_for(3 * cells)).is_ok()

@@ -55,8 +55,9 @@ fn a_meeting_that_comes_soon_is_waited_for() {
         let Ok(Verdict::Proved(formula, first)) = prove(&mut run, 60, &mut effort()) else {
             panic!("it is not proved");
         };
-        let later = run.picture(first.time + 800 * formula.period, &mut effort());
-        assert!(formula.is(800, &later.unwrap().unwrap()));
+        let periods = 50_000 / formula.period;
+        let later = run.picture(first.time + periods * formula.period, &mut effort());
+        assert!(formula.is(periods as i64, &later.unwrap().unwrap()));
     }
 }
 

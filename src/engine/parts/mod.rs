@@ -56,6 +56,10 @@ const STEP_COST: u64 = 2;
 const BOUNDS_COST: u64 = 2;
 const PAIR_COST: u64 = 2;
 
+/// A wide part that has not come round seldom does so soon. So it uses up this much of the credit for
+/// each cell of its side.
+const CREDIT_PER_SIDE: u64 = 400;
+
 const BYTES_PER_PART: u64 = 512;
 
 /// A part that has come round.
@@ -167,7 +171,10 @@ impl<'a> Skip<'a> {
         let mut board = Board::Tiles(self.converter.tiles(self.budget).into());
         cells.patches().try_for_each(|patch| tiles_of(&mut board).draw(patch)).ok()?;
         self.work += PART_COST;
-        let (period, (dx, dy)) = self.period_of(&mut board, cells)?;
+        let Some((period, (dx, dy))) = self.period_of(&mut board, cells) else {
+            self.work = self.work.max(CREDIT_PER_SIDE.saturating_mul(zone.side() as u64));
+            return None;
+        };
         let (periods, rest) = self.generations.div_rem(&period.into());
         tiles_of(&mut board).run_without_ships(rest.to_u64()?).ok()?;
 
@@ -246,11 +253,11 @@ impl<'a> Skip<'a> {
 
     fn assemble(self) -> Result<Tree> {
         let (mut bench, mut all) = Workbench::new(Tree::new(self.budget), self.budget, Brake::NONE);
-        for Convoy { cells, offset: [dx, dy], .. } in self.convoys.into_values() {
-            let convoy = bench.import(&cells.into_tree_at(dx, dy)?)?;
+        for Convoy { cells, offset, .. } in self.convoys.into_values() {
+            let convoy = bench.planted(cells, offset)?;
             all = bench.combined(all, SetOperation::Union, convoy)?;
         }
-        bench.export(all)
+        bench.into_tree(all)
     }
 }
 

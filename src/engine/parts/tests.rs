@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::engine::Simulation;
 use crate::engine::scenes::*;
-use crate::engine::{Engine, Simulation};
 use crate::pattern::Pattern;
 use crate::platform::simd_levels;
 use crate::rule::Rule;
@@ -37,23 +37,11 @@ impl Scene {
 
     /// Whether so many generations are skipped. If they are, the cells must be right.
     fn is_skipped(&mut self, generations: impl Into<BigUint>) -> bool {
-        let (mut generations, simulation) = (generations.into(), &mut self.simulation);
+        let (generations, simulation) = (generations.into(), &mut self.simulation);
         let skip = Skip::new(&simulation.converter, &generations, self.credit, simulation.spare());
-        let Some(skipped) = skip.outcome_from(&simulation.board, self.first_window) else {
-            return false;
-        };
-        let start = simulation.board.few_cells();
-        simulation.choose(Engine::HashLife).unwrap();
-        simulation.advance(&mut generations, Brake::NONE).unwrap();
-        assert!(skipped.has_the_cells_of(&simulation.board.as_tree().unwrap()), "{start:?}");
-        true
+        let skipped = skip.outcome_from(&simulation.board, self.first_window);
+        skipped.map(|it| assert_agrees_with_hashlife(&it, simulation, generations)).is_some()
     }
-}
-
-/// In some phase, turned and placed at random.
-fn strewn(rle: &str, reach: i64, rng: &mut Rng) -> Pattern {
-    let cells = turned(&after(shape(rle), rng.u64(..30)), rng);
-    at(&cells, rng.i64(-reach..=reach), rng.i64(-reach..=reach))
 }
 
 /// Checks many scenes, of which a good share must be skipped, and a good share not.
@@ -141,6 +129,19 @@ fn a_gun_and_a_period_longer_than_the_credit_are_not_skipped() {
     let shuttles = || Scene::new((0..40).flat_map(|i| at(&shape(SHUTTLE), 0, 20 * i)).collect());
     assert!(!Scene { credit: 1_000, ..shuttles() }.is_skipped(8_000u32));
     assert!(Scene { credit: 100_000, ..shuttles() }.is_skipped(8_000u32));
+}
+
+#[test]
+fn a_wide_part_that_has_not_come_round_ends_the_try() {
+    // Shuttles that share their blocks are one part.
+    let is_skipped = |first_window, spacing: i64| {
+        let cells = (0..16).flat_map(|i| at(&shape(SHUTTLE), spacing * i, 0)).collect();
+        Scene { first_window, credit: 50_000, ..Scene::new(cells) }.is_skipped(8_000u32)
+    };
+    assert_eq!(
+        [(24, 30), (32, 20), (24, 20)].map(|it| is_skipped(it.0, it.1)),
+        [true, true, false]
+    );
 }
 
 #[test]

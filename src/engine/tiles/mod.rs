@@ -102,6 +102,11 @@ impl Tiles {
         }
     }
 
+    /// The same, with no more ships to be launched.
+    pub(crate) fn without_ships(self) -> Self {
+        Self { spotter: None, ..self }
+    }
+
     /// Makes room for the cells of so many leaves, if they lie close together.
     pub(crate) fn reserve_for_leaves(&mut self, leaves: usize) {
         // Nine leaves cover four tiles, and a fifth lets the pattern spread.

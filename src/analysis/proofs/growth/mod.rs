@@ -40,7 +40,9 @@ pub(crate) fn prove(
     simulation.choose(Engine::Auto)?;
     match growth::prove(&mut Scout::new(simulation, reach), hint, effort)? {
         Verdict::Proved(formula, run) => {
-            identity(Universe::of(run.simulation), time + run.time, &formula, effort)
+            // Single generations are for tiles, and cells are slow to read from ships in flight.
+            let tiles = run.simulation.copy_on_plain_tiles(run.simulation.budget())?;
+            identity(Universe::of(tiles), time + run.time, &formula, effort)
         }
         Verdict::HoldsUntil(crash) => {
             *retry_at = time + crash;
@@ -75,8 +77,6 @@ fn identity(
     let mut rhythms: Vec<_> = watched
         .map(|core| Rhythm::new(&formula.cores[core], period, &universe))
         .collect::<Result<_>>()?;
-    // Single generations are for tiles, whichever engine made the long run.
-    universe.set_engine(Engine::Tiles)?;
     let mut populations = Vec::new();
     for now in 0..2 * period {
         populations.push(universe.small_population());
