@@ -25,8 +25,8 @@ const SHORTEST_PROBATION: f64 = 300_000.0;
 /// The first so many generations of a stream machine cost far more than the rest.
 const TAKE_OFF: f64 = 1024.0;
 
-/// Tiles run a circuit for so many generations in the time that it takes to move it to signals.
-const SHORTEST_CIRCUIT_RUN: f64 = 4_096.0;
+/// In fewer generations than this, a circuit seldom repays the move to signals.
+const SHORTEST_CIRCUIT_RUN: f64 = 16_384.0;
 
 /// Signals and HashLife are worth a try once this share of the busy tiles is familiar. Ash alone
 /// gives half.
