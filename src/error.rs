@@ -97,6 +97,11 @@ pub enum Error {
     #[error("the hashlife engine cannot run on a bounded grid; use auto, tiles or sparse")]
     BoundedHashLife,
 
+    /// An engine, a rule or an analysis cannot obey [walls](crate::Layer::Walls), or cannot record
+    /// [history](crate::Universe::set_history). The text says which.
+    #[error("{0}")]
+    History(String),
+
     /// A run was asked to end at a generation that has already passed.
     #[error("generation {target} has already passed: the pattern is at generation {current}")]
     #[non_exhaustive]
@@ -320,6 +325,13 @@ pub enum Limit {
     /// A census counts fewer than 2^64 objects.
     #[error("the census would pass the limit of 2^64 - 1 objects")]
     CensusSize,
+    /// A run that records history or obeys walls computes every generation, until the cells come
+    /// round in place. It is refused once its pace shows that it would never end.
+    #[error(
+        "at this pace the run would take days, or outgrow the memory limit, since history and walls \
+         need every generation; ask for fewer, or run a copy that is saved without them"
+    )]
+    HistoryLength,
 }
 
 /// No generation or coordinate within the limits takes more characters than this.

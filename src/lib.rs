@@ -68,6 +68,7 @@ mod format;
 mod geometry;
 pub mod grid;
 mod hash;
+mod layers;
 mod lookup;
 pub mod pattern;
 mod platform;
@@ -90,6 +91,7 @@ pub use self::format::{Format, Metadata, Warning};
 pub use self::geometry::{BigRect, Cell, Rect, Symmetry};
 #[doc(inline)]
 pub use self::grid::game_of_life;
+pub use self::layers::Layer;
 #[doc(inline)]
 pub use self::pattern::Pattern;
 pub use self::platform::files::Checkpoint;

@@ -6,11 +6,10 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::engine::Engine;
-use crate::format::Format;
 use crate::geometry::{BigRect, Rect};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::universe::Universe;
+use crate::universe::{Options, Universe};
 
 /// A value as the string that it displays as.
 struct Text<T>(T);
@@ -37,7 +36,20 @@ macro_rules! deserialize_by_parsing {
         }
     )*};
 }
-deserialize_by_parsing!(Engine, Rule, Universe);
+deserialize_by_parsing!(Engine, Rule);
+
+/// The line before the macrocell text of a universe that records history.
+const HISTORY: &str = "#history\n";
+
+/// From a string, as [`parse`](str::parse) reads it.
+impl<'de> Deserialize<'de> for Universe {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let rest = text.strip_prefix(HISTORY);
+        let options = Options::new().history(rest.is_some());
+        Self::read_with(rest.unwrap_or(&text).as_bytes(), options).map_err(de::Error::custom)
+    }
+}
 
 /// As its name, such as `"hashlife"`.
 impl Serialize for Engine {
@@ -53,11 +65,11 @@ impl Serialize for Rule {
     }
 }
 
-/// As macrocell text, which holds the cells, rule, generation and metadata, but no options.
+/// As macrocell text, which holds the cells, layers, rule, generation and metadata, but no options.
 impl Serialize for Universe {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut text = Vec::new();
-        self.write(&mut text, Format::Macrocell).map_err(ser::Error::custom)?;
+        let mut text = Vec::from(if self.has_history() { HISTORY } else { "" });
+        self.write_whole(&mut text).map_err(ser::Error::custom)?;
         serializer.serialize_str(str::from_utf8(&text).map_err(ser::Error::custom)?)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use lifeplane::{BigRect, Cell, Engine, Pattern, Rect, Rule, Symmetry, Universe};
+use lifeplane::{BigRect, Cell, Engine, Layer, Options, Pattern, Rect, Rule, Symmetry, Universe};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{from_str, to_string};
@@ -45,4 +45,19 @@ fn invalid_values_are_refused() {
     assert!(from_str::<BigRect>(r#"{"x":"0","y":"0","width":"-1","height":"1"}"#).is_err());
     assert!(from_str::<Rule>(r#""WireWorld""#).is_err());
     assert!(from_str::<Engine>(r#""quick""#).is_err());
+}
+
+#[test]
+fn a_universe_keeps_its_walls_and_any_history() {
+    for has_history in [false, true] {
+        let (text, options) = ("x = 3, y = 2, rule = LifeHistory\n2AB$2AF!", Options::new());
+        let block = Universe::read_with(text.as_bytes(), options.history(has_history)).unwrap();
+        let back: Universe = from_str(&serde_json::to_string(&block).unwrap()).unwrap();
+        let envelope = back.layer(Layer::Envelope).unwrap().population();
+        assert_eq!(
+            (back.has_history(), envelope),
+            (has_history, (4 + u8::from(has_history)).into())
+        );
+        assert_eq!(back.after(2u8).unwrap(), Universe::default());
+    }
 }

@@ -28,7 +28,10 @@ class Identity:
     """The answer of `Universe.identify`. What does not apply to its kind is `None` or empty."""
 
     details: dict[str, Any]
-    """What `lifeplane identify --json` prints but the objects, with decimal strings as integers."""
+    """What `lifeplane identify --json` prints but the objects and the envelope.
+
+    Decimal strings are integers.
+    """
 
     _proof: _native.Identity | None = field(default=None, compare=False)
 
@@ -79,6 +82,15 @@ class Identity:
         found = self._proof.objects()
         return None if found is None else [Object(*it) for it in found]
 
+    @functools.cached_property
+    def envelope(self) -> Rect | None:
+        """The box round all that lives in a still life, an oscillator or a gun, without its streams.
+
+        It is `None` for any other kind, and for a pickle from before it was kept.
+        """
+        box = self._proof and self._proof.envelope()
+        return Rect(*box) if box else None
+
     @property
     def streams(self) -> list[dict[str, Any]]:
         """The ships that it sends out, a stream for each lane."""
@@ -92,7 +104,7 @@ class Identity:
         return found and Prediction(found[0], found[1] and Rect(*found[1]), found[2])
 
     def __reduce__(self) -> tuple[type["Identity"], tuple[dict[str, Any]], dict[str, Any]]:
-        return Identity, (self.details,), {"objects": self.objects}
+        return Identity, (self.details,), {"objects": self.objects, "envelope": self.envelope}
 
     def __copy__(self) -> "Identity":
         return self._with(self.details)
@@ -123,8 +135,9 @@ class Identity:
 
 def of_proof(proof: _native.Identity) -> Identity:
     details = json.loads(proof.to_json(), object_hook=_with_integers)
-    # They would make the answers for one ash in two places unequal.
+    # They would make the answers for one pattern in two places unequal.
     details.pop("objects", None)
+    details.pop("envelope", None)
     return Identity(details, proof)
 
 

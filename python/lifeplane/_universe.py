@@ -23,11 +23,11 @@ from ._notebook import Animation, Frame, Theme, view
 from ._objects import Match, Object, match_of
 from ._values import Path, Rect, Window, count, window_of
 
-_Settings: TypeAlias = tuple[str | None, str, int, int | None, bool]
+_Settings: TypeAlias = tuple[str | None, str, int, int | None, bool, bool]
 
 _LOG_AXES = ["x", "y", "xy"]
 _PROGRESS = "generation {:,}: {:,} cells"
-_PLAIN: _Settings = (None, "auto", 0, None, False)
+_PLAIN: _Settings = (None, "auto", 0, None, False, False)
 
 # Cells cross to the crate as 64-bit offsets within squares of this side.
 _SQUARE = 2**62
@@ -54,9 +54,10 @@ class Universe:
     `"soup:C1:k_abc12"`; or it is a `Pattern`, or `(x, y)` pairs. Without it the universe is empty.
     `rule` replaces the pattern's own. `engine` is auto, sparse, tiles, hashlife or signals.
     `threads` is by default every core, and `memory`, in bytes, half of the machine's.
-    `invert` takes the other colour of an image as alive.
+    `invert` takes the other colour of an image as alive. `history` keeps the layers of a
+    LifeHistory file, and records the envelope. Walls are obeyed with it or without.
 
-    Only `advance` and `set` change a universe. Two are equal if they have the same cells.
+    Only `advance` and `set` change a universe. Two are equal if they have the same live cells.
     """
 
     __slots__ = ("_inner",)
@@ -71,9 +72,10 @@ class Universe:
         threads: int | None = None,
         memory: int | None = None,
         invert: bool = False,
+        history: bool = False,
     ) -> None:
         memory = None if memory is None else count("memory", memory, bits=64)
-        settings = (rule, engine, count("threads", threads or 0, bits=32), memory, invert)
+        settings = (rule, engine, count("threads", threads or 0, bits=32), memory, invert, history)
         if isinstance(pattern, (str, os.PathLike)):
             self._inner = _native.Universe.load(pattern, settings)
             _warn(self._inner.warnings())
@@ -118,9 +120,12 @@ class Universe:
         return cls._of(_of_cells(cells, (rule, *_PLAIN[1:])))
 
     @classmethod
-    def from_bytes(cls, data: bytes, *, rule: str | None = None, invert: bool = False) -> Universe:
+    def from_bytes(
+        cls, data: bytes, *, rule: str | None = None, invert: bool = False, history: bool = False
+    ) -> Universe:
         """Reads the contents of a pattern file, in any format."""
-        inner = _native.Universe.read(bytes(memoryview(data)), (rule, "auto", 0, None, invert))
+        settings = (rule, "auto", 0, None, invert, history)
+        inner = _native.Universe.read(bytes(memoryview(data)), settings)
         _warn(inner.warnings())
         return cls._of(inner)
 
@@ -149,6 +154,30 @@ class Universe:
     def name(self) -> str | None:
         """The name that the pattern was loaded with."""
         return self._inner.name()
+
+    @property
+    def has_history(self) -> bool:
+        """Whether it records its envelope, and draws and saves its layers."""
+        return self._inner.has_history()
+
+    def with_history(self, history: bool = True) -> Universe:
+        """A copy that records history from now on, or else has no layers but its walls."""
+        universe = self.copy()
+        universe._inner.set_history(bool(history))
+        return universe
+
+    def layer(self, name: str) -> Universe:
+        """The cells of a layer, as live ones: `envelope`, `marks`, `start` or `walls`."""
+        return self._of(self._inner.layer(name))
+
+    def with_layer(self, name: str, cells: Universe | Path | Iterable[Iterable[int]]) -> Universe:
+        """A copy with history, in which a layer has these cells.
+
+        A new wall kills the cell under it. The start is always marked, and takes only live cells.
+        """
+        universe, other = self.copy(), cells if isinstance(cells, Universe) else Universe(cells)
+        universe._inner.set_layer(name, other._inner)
+        return universe
 
     def copy(self) -> Universe:
         """An independent snapshot."""
@@ -496,9 +525,19 @@ class Universe:
     def __deepcopy__(self, memo: dict[int, Any]) -> Universe:
         return self.copy()
 
-    def __reduce__(self) -> tuple[Callable[[bytes], Universe], tuple[bytes]]:
+    def __reduce__(self) -> tuple[Callable[..., Universe], tuple[object, ...]]:
         # Macrocell holds any pattern, and every later release reads it.
-        return Universe.from_bytes, (self._inner.write("mc", None)[0],)
+        data, lost = self._inner.write("mc", None)
+        if lost and not self.has_history and self.layer("walls"):
+            return Universe._with_layers, (self.with_history()._inner.write("mc", None)[0], False)
+        if self.has_history:
+            return Universe._with_layers, (data, True)
+        return Universe.from_bytes, (data,)
+
+    @classmethod
+    def _with_layers(cls, data: bytes, history: bool) -> Universe:
+        """Pickles call it by this name."""
+        return cls._of(_native.Universe.read(data, (None, "auto", 0, None, False, history)))
 
     def __str__(self) -> str:
         return self._inner.text()

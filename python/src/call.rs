@@ -107,7 +107,12 @@ pub fn duration(seconds: f64) -> Duration {
 }
 
 pub fn texts(warnings: &[Warning]) -> Vec<String> {
-    warnings.iter().map(Warning::to_string).collect()
+    let advice = |warning: &Warning| match warning {
+        Warning::WallsLost => " without history=True",
+        Warning::StatesLost => "; history=True keeps those of LifeHistory, in RLE and macrocell",
+        _ => "",
+    };
+    warnings.iter().map(|it| format!("{it}{}", advice(it))).collect()
 }
 
 /// One of the package's exceptions.

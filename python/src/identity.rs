@@ -27,6 +27,10 @@ impl Identity {
         self.0.to_json()
     }
 
+    fn envelope(&self) -> Option<Window> {
+        self.0.envelope().cloned().map(window)
+    }
+
     /// Those of its ash, unless some lie beyond `i64`.
     fn objects(&self) -> Option<Vec<Object>> {
         let analysis::Identity::Settles(ash) = &self.0 else { return Some(Vec::new()) };

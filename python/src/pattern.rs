@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use lifeplane::analysis::{DEFAULT_LIMIT, Identity};
-use lifeplane::{BigRect, BigUint, Control, Format, Options, Rule, Universe};
+use lifeplane::{BigRect, BigUint, Control, Format, Options, Rule, Universe, Warning};
 use numpy::PyArray2;
 use pyo3::basic::CompareOp;
 use pyo3::exceptions::PyTypeError;
@@ -17,7 +17,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyFrozenSet, PyIterator, PyList, PySet, PyString, PyType};
 use pyo3::{IntoPyObjectExt, intern};
 
-use crate::call::{OrRaise, Result, finished, interruptible, raise, texts};
+use crate::call::{OrRaise, Result, finished, interruptible, raise};
 use crate::cells::{self, beyond_i64, or_advise};
 use crate::numbers::{Int, window};
 use crate::rule::PresentRule;
@@ -67,7 +67,11 @@ impl Pattern {
     ) -> PyResult<Self> {
         let (pattern, warnings) = interruptible(py, |control| {
             let universe = load(control)?;
-            Ok((Self::of(&universe), texts(universe.warnings())))
+            let text = |warning: &Warning| match warning {
+                Warning::WallsLost => "a Pattern has no walls, which can change the evolution; a Universe obeys them".into(),
+                _ => warning.to_string(),
+            };
+            Ok((Self::of(&universe), Vec::from_iter(universe.warnings().iter().map(text))))
         })?;
         for warning in warnings {
             let class = py.import("lifeplane._errors")?.getattr("LossWarning")?;

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 
 use lifeplane::analysis::Sample;
 use lifeplane::run::{LogAxes, Run, RunOptions};
-use lifeplane::{Control, Edit, Error, Format, Options, Stop, Symmetry};
+use lifeplane::{Control, Edit, Error, Format, Layer, Options, Stop, Symmetry};
 use parking_lot::ReentrantMutex;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::call::{
-    OrRaise, Result, SIGNAL_INTERVAL, check_signals, finished, interruptible, limited, reporting,
+    OrRaise, Result, SIGNAL_INTERVAL, check_signals, finished, interruptible, limited, raise, reporting,
     texts,
 };
 use crate::cells::{self, SYMMETRIES, in_reading_order};
@@ -28,8 +28,8 @@ use crate::rule::PresentRule;
 #[pyclass(frozen, module = "lifeplane._native")]
 pub struct Universe(ReentrantMutex<RefCell<lifeplane::Universe>>);
 
-/// The rule, the engine, the threads, the memory, and whether to invert an image.
-type Settings = (Option<String>, String, usize, Option<u64>, bool);
+/// The rule, the engine, the threads, the memory, and whether to invert an image and keep history.
+type Settings = (Option<String>, String, usize, Option<u64>, bool, bool);
 
 /// The series, its interval, the plot, and the index of its logarithmic axes.
 type Samples = (Option<PathBuf>, Option<Int>, Option<PathBuf>, Option<usize>);
@@ -37,10 +37,20 @@ type Samples = (Option<PathBuf>, Option<Int>, Option<PathBuf>, Option<usize>);
 /// A place, a phase, a symmetry, and a ship's direction, lane and time.
 type Match = (Int, Int, u64, &'static str, Option<&'static str>, Option<Int>, Option<Int>);
 
-fn options((rule, engine, threads, memory, invert): Settings) -> Result<Options> {
-    let options = Options::new().engine(engine.parse()?).threads(threads).invert(invert);
+fn options((rule, engine, threads, memory, invert, history): Settings) -> Result<Options> {
+    let options = Options::new().engine(engine.parse()?).threads(threads).invert(invert).history(history);
     let options = memory.map_or(options, |bytes| options.memory(bytes));
     rule.map_or(Ok(options), |rule| Ok(options.rule(rule.parse()?)))
+}
+
+fn layer(py: Python<'_>, name: &str) -> PyResult<Layer> {
+    match name {
+        "envelope" => Ok(Layer::Envelope),
+        "marks" => Ok(Layer::Marks),
+        "start" => Ok(Layer::Start),
+        "walls" => Ok(Layer::Walls),
+        _ => Err(raise(py, "InputError", format!("there is no layer {name:?}: use envelope, marks, start or walls"))),
+    }
 }
 
 fn numbers(sample: Sample) -> (Int, Int) {
@@ -142,6 +152,24 @@ impl Universe {
 
     fn set(&self, py: Python<'_>, cell: (i64, i64), alive: bool) -> PyResult<()> {
         py.detach(|| self.change(|it| it.set(cell, alive)))
+    }
+
+    fn has_history(&self, py: Python<'_>) -> bool {
+        self.quickly(py, |it| it.has_history())
+    }
+
+    fn set_history(&self, py: Python<'_>, is_recorded: bool) -> PyResult<()> {
+        py.detach(|| self.change(|it| it.set_history(is_recorded)))
+    }
+
+    fn layer(&self, py: Python<'_>, name: &str) -> PyResult<Self> {
+        let layer = layer(py, name)?;
+        self.quickly(py, |it| it.layer(layer)).map(Self::from).or_raise()
+    }
+
+    fn set_layer(&self, py: Python<'_>, name: &str, cells: &Self) -> PyResult<()> {
+        let (layer, cells) = (layer(py, name)?, cells.snapshot(py));
+        py.detach(|| self.change(|it| it.set_layer(layer, &cells)))
     }
 
     fn name(&self, py: Python<'_>) -> Option<String> {

@@ -48,7 +48,7 @@ impl Universe {
     /// # Errors
     ///
     /// Those of [`advance`](Self::advance), except that running out of memory is only a
-    /// [`Reason`] for being undecided.
+    /// [`Reason`] for being undecided. Walls are an [`Error::History`](crate::Error::History).
     pub fn identify(&self) -> Result<Identity> {
         self.identify_with(DEFAULT_LIMIT, &mut Control::new())
     }

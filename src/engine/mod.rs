@@ -4,11 +4,11 @@ mod auto;
 mod board;
 mod conversion;
 pub(crate) mod cycles;
-mod envelope;
 mod frame;
 pub(crate) mod growth;
 mod handover;
 mod hashlife;
+mod history;
 mod kernel;
 mod parts;
 mod periods;
@@ -22,6 +22,7 @@ mod steering;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod walls;
 
 use std::fmt;
 use std::str::FromStr;

@@ -1,4 +1,4 @@
-//! Skipping the whole periods of a run on a bounded grid, where HashLife cannot.
+//! Skipping the whole periods of a run on a bounded grid or with layers, where HashLife cannot.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -21,7 +21,7 @@ const SHORT_RUN: u64 = 8 * STRIDE;
 
 #[derive(Clone, Default)]
 pub(super) struct Periods {
-    time: u64,
+    pub(super) time: u64,
     pub(super) detector: CycleDetector,
     /// A multiple of the period, and how far the cells move in it.
     found: Option<(u64, Vector)>,
@@ -36,13 +36,18 @@ impl Periods {
     }
 
     /// Takes note that so many generations have been run. Two copies of the cells may take `spare`.
-    /// If they do not fit, running on still gives the answer.
-    pub(super) fn note(&mut self, generations: u64, board: &Board, grid: Topology, spare: Budget) {
+    /// If they do not fit, running on still gives the answer. With no `grid`, they may not move.
+    pub(super) fn note(
+        &mut self,
+        generations: u64,
+        board: &Board,
+        grid: Option<Topology>,
+        spare: Budget,
+    ) {
         self.time = self.time.saturating_add(generations);
         if self.found.is_none() && generations > 0 && self.time.is_multiple_of(STRIDE) {
             let effort = &Effort::new(Brake::NONE, spare.divided_by(2));
-            if let Ok(found @ Some(_)) = self.detector.observe(self.time, board, Some(grid), effort)
-            {
+            if let Ok(found @ Some(_)) = self.detector.observe(self.time, board, grid, effort) {
                 *self = Self { found, ..Self::default() };
             }
         }

@@ -10,6 +10,7 @@ use super::auto::{Pilot, Slice};
 use super::board::Board;
 use super::conversion::{Converter, Memos};
 use super::handover::Handover;
+use super::history::History;
 use super::kernel::Kernel;
 use super::periods::{self, Periods};
 use super::signals::Signals;
@@ -34,7 +35,8 @@ pub(crate) struct Simulation {
     pub(super) handover: Handover,
     /// What the slice under way has done so far.
     pub(super) slice: Slice,
-    /// Only a run on a bounded grid has these, so that other universes are smaller.
+    pub(super) history: Option<Box<History>>,
+    /// Only a run on a bounded grid or with layers has these, so that other universes are smaller.
     periods: Option<Box<Periods>>,
     was_move_stopped: bool,
 }
@@ -51,11 +53,22 @@ impl Simulation {
     }
 
     fn of(board: Board, choice: Engine, converter: Converter) -> Self {
-        let (used, pilot, handover, slice, periods, was_move_stopped) = Default::default();
-        Self { board, choice, converter, used, pilot, handover, slice, periods, was_move_stopped }
+        let (used, pilot, handover, slice, history, periods, was_move_stopped) = Default::default();
+        Self {
+            board,
+            choice,
+            converter,
+            used,
+            pilot,
+            handover,
+            slice,
+            history,
+            periods,
+            was_move_stopped,
+        }
     }
 
-    /// The same settings, with other cells and no history.
+    /// The same settings, with other cells, no layers and no past.
     pub(crate) fn with_pattern(&self, pattern: Pattern) -> Self {
         Self::of(Board::Sparse(pattern), self.choice, self.converter.without_parked())
     }
@@ -70,11 +83,12 @@ impl Simulation {
         Self::of(Board::Tree(converter.hashlife(tree)), self.choice, converter)
     }
 
-    /// The same cells and rule with no history, on tiles that launch no ships and start no threads.
+    /// The same cells and rule with no past, on tiles that launch no ships and start no threads.
     pub(crate) fn copy_on_plain_tiles(&self, budget: Budget) -> Result<Self> {
         let mut converter = self.converter.without_parked();
         (converter.budget, converter.threads) = (budget, Threads::default());
-        let mut tiles = converter.tiles(budget).without_ships();
+        let mut tiles = converter.tiles(budget);
+        tiles.keep_ships_on_tiles();
         self.board.for_each_patch(|patch| tiles.draw(patch))?;
         Ok(Self::of(Board::Tiles(tiles.into()), Engine::Tiles, converter))
     }
@@ -128,12 +142,14 @@ impl Simulation {
     pub(crate) fn memory_used(&self) -> u64 {
         self.board.memory_used()
             + self.converter.memory_used()
+            + self.history.as_ref().map_or(0, |history| history.memory_used())
             + self.periods.as_ref().map_or(0, |periods| periods.detector.memory_used())
     }
 
     /// The cells move at the next step.
     pub(crate) fn choose(&mut self, engine: Engine) -> Result<()> {
         check_rule(engine, self.rule())?;
+        self.history.iter().try_for_each(|history| history.check_engine(engine))?;
         if !matches!(engine, Engine::Auto | Engine::HashLife) {
             self.converter.check_within_i64(&self.board)?;
         }
@@ -148,10 +164,8 @@ impl Simulation {
         check_rule(self.choice, &rule)?;
         let behaviour = |rule: &Rule| (*rule.table(), rule.strobes(), rule.topology());
         if behaviour(&rule) != behaviour(self.rule()) {
-            if let Board::Tiles(_) | Board::Signals(_) = self.board {
-                // They are cut to fit one grid, and know what is still by one rule.
-                self.converter.move_to_tree(&mut self.board)?;
-            }
+            self.leave_tiles()?;
+            self.history.iter_mut().for_each(|history| history.forget_rule());
             self.converter.kernel = Kernel::new(&rule);
             self.forget_experience();
             if let Board::Tree(life) = &mut self.board {
@@ -159,6 +173,14 @@ impl Simulation {
             }
         }
         self.converter.rule = rule;
+        Ok(())
+    }
+
+    /// Tiles and signals are cut to fit one grid, and know what is still by one rule and its walls.
+    pub(super) fn leave_tiles(&mut self) -> Result<()> {
+        if let Board::Tiles(_) | Board::Signals(_) = self.board {
+            self.converter.move_to_tree(&mut self.board)?;
+        }
         Ok(())
     }
 
@@ -186,6 +208,12 @@ impl Simulation {
         let deadline = brake.deadline.filter(|_| !self.was_move_stopped);
         let brake = Brake { deadline, ..brake };
         let needs_tiles = match self.choice {
+            _ if self.has_layers() && self.rule().has_b0() => {
+                return Err(Error::History(
+                    "a rule with B0 can have neither history nor walls".into(),
+                ));
+            }
+            _ if self.has_layers() => false,
             Engine::Tiles => !matches!(self.board, Board::Tiles(_)),
             Engine::Signals => {
                 self.handover.is_untried() && !self.try_signals(true, generations, brake)
@@ -207,7 +235,7 @@ impl Simulation {
 
     /// Counts `remaining` down to 0, or until soon after the brake comes on.
     pub(crate) fn advance(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
-        if !self.rule().is_bounded() {
+        if !self.rule().is_bounded() && !self.has_layers() {
             return self.step(remaining, brake);
         }
         loop {
@@ -218,9 +246,13 @@ impl Simulation {
             let outcome = self.step(&mut left, brake);
             let done = asked - left;
             *remaining -= &done;
-            let (grid, done, spare) =
-                (self.rule().topology(), done.to_u64().unwrap_or(0), self.spare());
-            self.periods.get_or_insert_default().note(done, &self.board, grid, spare);
+            let grid = Some(self.rule().topology()).filter(|_| !self.has_layers());
+            let (done, spare, budget) = (done.to_u64().unwrap_or(0), self.spare(), self.budget());
+            let periods = self.periods.get_or_insert_default();
+            periods.note(done, &self.board, grid, spare);
+            if let Some(history) = self.history.as_mut().filter(|_| stride.is_some()) {
+                history.check_outlook((periods.time, self.board.work()[0]), remaining, budget)?;
+            }
             if outcome.is_err() || remaining.is_zero() || brake.is_on() {
                 return outcome;
             }
@@ -256,6 +288,9 @@ impl Simulation {
     }
 
     fn run(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
+        if self.has_layers() {
+            return self.run_with_history(remaining, brake);
+        }
         let Self { board, choice, converter, used, .. } = self;
         match choice {
             Engine::Auto if converter.rule.is_uniform() => {
@@ -286,7 +321,9 @@ impl Simulation {
             Board::Sparse(pattern) => {
                 (Engine::Sparse, step_sparse(pattern, rule, budget, remaining, brake))
             }
-            Board::Tiles(tiles) => (Engine::Tiles, step_tiles(tiles, remaining, brake)),
+            Board::Tiles(tiles) => {
+                (Engine::Tiles, step_tiles(tiles, remaining, |it, left| it.advance(left, brake)))
+            }
             Board::Signals(signals) => {
                 step_signals(signals, remaining, brake);
                 (Engine::Signals, Ok(()))
@@ -338,10 +375,14 @@ fn step_sparse(
     Ok(())
 }
 
-fn step_tiles(tiles: &mut Tiles, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
+pub(super) fn step_tiles(
+    tiles: &mut Tiles,
+    remaining: &mut BigUint,
+    advance: impl FnOnce(&mut Tiles, &mut u64) -> Result<()>,
+) -> Result<()> {
     let asked = remaining.to_u64().unwrap_or(1 << 63);
     let mut left = asked;
-    let outcome = tiles.advance(&mut left, brake);
+    let outcome = advance(tiles, &mut left);
     *remaining -= asked - left;
     if tiles.is_asleep() {
         *remaining %= 8u8;

@@ -70,6 +70,27 @@ impl<'a> Listing<'a> {
         open.map_or(Ok(()), visit)
     }
 
+    /// Visits in reading order the runs of some parts of the pattern, each with its part's index.
+    pub(super) fn for_each_run_of(
+        &self,
+        parts: &[Tree],
+        mut visit: impl FnMut(u8, LiveRun) -> Result<()>,
+    ) -> Result<()> {
+        let mut runs = Vec::new();
+        self.tree.for_each_band(&self.window, &mut |top, _| {
+            let (y, height) = (&self.window.y + top, Leaf::SIDE.into());
+            let window = BigRect { y, height, ..self.window.clone() };
+            for (index, tree) in (0..).zip(parts) {
+                Listing { tree, window: window.clone() }.for_each_run(|run| {
+                    runs.push((index, LiveRun { y: (top + i128::from(run.y)) as u64, ..run }));
+                    Ok(())
+                })?;
+            }
+            runs.sort_unstable_by_key(|(_, run)| (run.y, run.x));
+            runs.drain(..).try_for_each(|(index, run)| visit(index, run))
+        })
+    }
+
     /// Visits every row of the window, as cells that are each 0 or 1.
     pub(super) fn for_each_row(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         // A leaf may stick out at either end.

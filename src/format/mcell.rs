@@ -94,6 +94,7 @@ fn read_runs(reader: &mut Reader<'_>, canvas: &mut Canvas, cursor: &mut Cursor) 
             if reader.is_alive(state).map_err(|fault| reader.source.error(fault))? {
                 canvas.draw_run(before.0.into(), before.1.into(), length)?;
             }
+            reader.draw_on_layers(state, (before.0.into(), before.1.into()), length)?;
         }
         reader.source.consume(1);
     }

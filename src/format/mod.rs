@@ -45,6 +45,7 @@ pub(crate) use self::reader::Settings;
 pub use self::warning::Warning;
 use crate::error::{Error, Result};
 use crate::geometry::BigRect;
+use crate::layers::States;
 use crate::quadtree::Tree;
 use crate::rule::Rule;
 
@@ -81,6 +82,11 @@ impl Format {
         let plain = if is_gzip_name(path) { path.with_extension("") } else { path.into() };
         let format = plain.extension().and_then(|extension| extension.to_str()?.parse().ok());
         format.ok_or_else(|| Error::UnknownFormat(path.display().to_string()))
+    }
+
+    /// Whether it holds the rule and the generation, and so can hold the states of a History rule.
+    pub(crate) fn has_header(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell)
     }
 
     fn is_matrix(self) -> bool {
@@ -124,11 +130,11 @@ impl fmt::Display for Format {
 }
 
 /// Writes a pattern, and returns what the format could not hold. A pattern that is too large is
-/// refused before anything is written.
+/// refused before anything is written. States are only for a format that [has a header](Format::has_header).
 pub(crate) fn write(
     out: &mut dyn Write,
     format: Format,
-    tree: &Tree,
+    (tree, states): (&Tree, Option<&States>),
     header: &Header,
     frame: Option<&BigRect>,
 ) -> Result<Vec<Warning>> {
@@ -136,8 +142,8 @@ pub(crate) fn write(
     let shown = || frame.cloned().or_else(|| tree.bounds()).unwrap_or_default();
     let mut misread = Vec::new();
     match format {
-        Format::Rle => misread = rle::write(out, tree, header)?,
-        Format::Macrocell => macrocell::write(out, tree, header)?,
+        Format::Rle => misread = rle::write(out, tree, header, states)?,
+        Format::Macrocell => macrocell::write(out, tree, header, states)?,
         Format::Plaintext => misread.extend(plaintext::write(out, tree, header)?),
         Format::Life106 => misread.extend(lif::write(out, tree, header)?),
         Format::Json | Format::Npy | Format::Csv => write_matrix(out, format, tree, shown())?,
@@ -155,7 +161,7 @@ pub(crate) fn losses(
     is_moved: bool,
     misread: &[Warning],
 ) -> Vec<Warning> {
-    let has_header = matches!(format, Format::Rle | Format::Macrocell);
+    let has_header = format.has_header();
     let losses = [
         (!has_header && header.rule != Rule::LIFE, Warning::RuleNotSaved),
         (is_moved, Warning::PositionNotSaved),

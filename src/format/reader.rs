@@ -12,7 +12,8 @@ use super::metadata::{Markers, is_unruly};
 use super::source::{Place, Source, first_line, to_text};
 use super::warning::Warning;
 use crate::error::{Error, Limit, MOST_DIGITS, Result, check_generation};
-use crate::geometry::{BigRect, Zone};
+use crate::geometry::{BigRect, Vector, Zone};
+use crate::layers::{Layer, Layers};
 use crate::platform::Budget;
 use crate::quadtree::{Canvas, Tree, widening};
 use crate::rule::{Extent, Rule};
@@ -124,6 +125,8 @@ pub(crate) struct Settings {
     pub(crate) is_inline: bool,
     /// Whether the live and dead colours of an image change places.
     pub(crate) inverts: bool,
+    /// Whether all the layers of a History rule are kept, and not only its walls.
+    pub(crate) keeps_history: bool,
 }
 
 pub(super) struct Reader<'a> {
@@ -137,12 +140,16 @@ pub(super) struct Reader<'a> {
     own_rule: Option<Rule>,
     /// 1, or more under a History or Super rule.
     pub(super) last_state: u64,
+    keeps_history: bool,
+    /// The layers that have been drawn beside a canvas of live cells, and those that are in place.
+    loose_layers: Vec<(Layer, Canvas)>,
+    layers: Option<Box<Layers>>,
     warnings: Vec<Warning>,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(input: Box<dyn Read + 'a>, settings: Settings) -> Self {
-        let Settings { rule, budget, is_inline, .. } = settings;
+        let Settings { rule, budget, is_inline, keeps_history, .. } = settings;
         Self {
             source: Source::new(input),
             header: Header { rule: rule.unwrap_or_default(), ..Header::default() },
@@ -151,6 +158,9 @@ impl<'a> Reader<'a> {
             rule_is_forced: rule.is_some(),
             own_rule: None,
             last_state: 1,
+            keeps_history,
+            loose_layers: Vec::new(),
+            layers: None,
             warnings: Vec::new(),
         }
     }
@@ -184,7 +194,7 @@ impl<'a> Reader<'a> {
         preamble.lines.iter().for_each(|line| self.header.metadata.read(&line.text, markers));
     }
 
-    /// Takes the file's rule, flattening a History or Super one.
+    /// Takes the file's rule, or the one behind a History or Super rule.
     pub(super) fn set_rule(&mut self, text: &str) -> Result<()> {
         match Rule::with_last_state(text) {
             Ok((rule, last_state)) => {
@@ -206,16 +216,47 @@ impl<'a> Reader<'a> {
 
     /// Whether a cell in this state is alive, or what is wrong with the state.
     pub(super) fn is_alive(&mut self, state: u64) -> Result<bool, String> {
-        const WALL: u64 = 6;
         if state > self.last_state {
             let last = self.last_state;
             return Err(format!("unexpected state {state}: the rule has states 0 to {last}"));
         }
-        self.header.is_flattened |= state > 1;
-        if state == WALL {
+        self.header.is_flattened |= state > 1 && self.layers_of(state).next().is_none();
+        if Layer::Walls.holds(state) && !self.keeps_history {
             self.warn(Warning::WallsLost);
         }
         Ok(state % 2 == 1)
+    }
+
+    /// The layers that are kept of a cell in this state. Of a Super rule, that is only the walls.
+    pub(super) fn layers_of(&self, state: u64) -> impl Iterator<Item = Layer> + use<> {
+        let keeps_all = self.keeps_history && Layer::Walls.holds(self.last_state);
+        let is_kept = move |layer: Layer| keeps_all || layer == Layer::Walls;
+        Layer::ALL.into_iter().filter(move |&layer| layer.holds(state) && is_kept(layer))
+    }
+
+    /// Draws a run of cells in some state on its layers, where the live cells' canvas would have it.
+    pub(super) fn draw_on_layers(&mut self, state: u64, (x, y): Vector, length: u64) -> Result<()> {
+        for layer in self.layers_of(state) {
+            let at = self.loose_layers.iter().position(|it| it.0 == layer).unwrap_or_else(|| {
+                self.loose_layers.push((layer, Canvas::new(self.budget.divided_by(4))));
+                self.loose_layers.len() - 1
+            });
+            self.loose_layers[at].1.draw_run(x, y, length)?;
+        }
+        Ok(())
+    }
+
+    /// Puts what has been drawn on the layers in its place, with its origin at `corner`.
+    pub(super) fn place_layers(&mut self, corner: &Corner) -> Result<()> {
+        for (layer, canvas) in std::mem::take(&mut self.loose_layers) {
+            let cells = self.place_at(canvas, corner.clone())?;
+            self.set_layer(layer, cells);
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_layer(&mut self, layer: Layer, cells: Tree) {
+        self.layers.get_or_insert_with(|| Layers::blank().into()).set(layer, cells);
     }
 
     pub(super) fn warn(&mut self, warning: Warning) {
@@ -224,9 +265,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The tree for cells that came with no position. On a bounded grid they are centred.
-    pub(super) fn place_unpositioned(&self, canvas: Canvas) -> Result<Tree> {
+    /// The tree for cells that came with no position. On a bounded grid they are centred, and their
+    /// layers go with them.
+    pub(super) fn place_unpositioned(&mut self, canvas: Canvas) -> Result<Tree> {
         if !self.header.rule.is_bounded() {
+            self.place_layers(&Corner::default())?;
             return canvas.into_tree();
         }
         let mut bounds = None;
@@ -234,18 +277,24 @@ impl<'a> Reader<'a> {
         let Zone { min, max } = bounds.unwrap_or(Zone::at((0, 0)));
         // Typed runs keep their dead margin, so that all that fitted the grid still does.
         let min = if self.is_inline { (0, 0) } else { min };
-        self.centre(canvas, max.0 - min.0 + 1, max.1 - min.1 + 1)
+        let corner = self.centring_corner(max.0 - min.0 + 1, max.1 - min.1 + 1);
+        self.place_layers(&corner)?;
+        self.place_at(canvas, corner)
     }
 
     /// The tree for an array of this size, which is centred if the grid is bounded.
     pub(super) fn centre(&self, canvas: Canvas, width: i128, height: i128) -> Result<Tree> {
+        self.place_at(canvas, self.centring_corner(width, height))
+    }
+
+    fn centring_corner(&self, width: i128, height: i128) -> Corner {
         let grid = self.header.rule.topology();
         let start = |extent: Extent, cells: i128| {
             extent.range().map_or(0, |Range { start, end }| {
                 i128::from(start) + (i128::from(end - start) + 1 - cells) / 2
             })
         };
-        self.place_at(canvas, (start(grid.x, width).into(), start(grid.y, height).into()))
+        (start(grid.x, width).into(), start(grid.y, height).into())
     }
 
     /// The tree for cells whose origin is to lie at `corner`.
@@ -282,6 +331,6 @@ impl<'a> Reader<'a> {
         if self.own_rule != Some(self.header.rule) {
             self.header.metadata.forget_origin();
         }
-        Document { cells, header: self.header, warnings: self.warnings }
+        Document { cells, layers: self.layers, header: self.header, warnings: self.warnings }
     }
 }

@@ -6,7 +6,8 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Warning {
-    /// Cells in state 6 of a History or Super rule were read as dead.
+    /// The file has [walls](crate::Layer::Walls). They are obeyed, but only
+    /// [history](crate::Options::history) keeps them in what is saved.
     WallsLost,
     /// Some cells lie outside the rule's bounded grid, where nothing lives.
     CellsOutsideGrid,
@@ -25,7 +26,7 @@ pub enum Warning {
     /// Over two thirds of an image's pixels were read as alive, so it may be meant
     /// [the other way round](crate::Options::invert).
     MostlyAlive,
-    /// What is written lacks the envelope, marks or other states of the file that was loaded.
+    /// What is written lacks the [layers](crate::Layer), or other states of the file that was loaded.
     StatesLost,
     /// The file is right, but Golly refuses macrocell under a rule with B0 and without S8.
     StrobesForGolly,
@@ -39,10 +40,10 @@ impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match self {
             Self::WallsLost => {
-                "cells in state 6 (walls) were read as dead, which can change the evolution"
+                "the cells in state 6 (walls) are obeyed, but are neither saved nor drawn"
             }
             Self::StatesLost => {
-                "only live and dead cells are saved, without the input's envelope and marks"
+                "only live and dead cells are saved, without the envelope, marks or walls"
             }
             Self::CellsOutsideGrid => "cells outside the rule's bounded grid are dropped",
             Self::MostlyAlive => {

@@ -6,9 +6,9 @@ use std::path::Path;
 use num_bigint::BigUint;
 
 use super::camera::Camera;
+use super::layers::Scene;
 use super::overlay::Overlay;
 use super::palette::palette;
-use super::shading::Shading;
 use super::style::Style;
 use crate::error::{Limit, Result};
 use crate::geometry::BigRect;
@@ -51,7 +51,7 @@ impl<'a> Animation<'a> {
     ) -> Result<()> {
         let room = self.start.working_room();
         room.check(bytes_per_visit)?;
-        let mut universe = self.start.restarted(room.less(bytes_per_visit));
+        let mut universe = self.start.restarted_with_layers(room.less(bytes_per_visit));
         for frame in 0..self.frames {
             universe.reach(&(&self.every * frame), &mut self.brake.into())?;
             visit(&universe)?;
@@ -105,13 +105,17 @@ impl<'a> Animation<'a> {
         };
         let (width, height) = (width as u16, height as u16);
         let delay = ((camera.style.delay.as_millis() + 5) / 10).clamp(2, u16::MAX.into()) as u16;
-        let mut encoder =
-            gif::Encoder::new(BufWriter::new(output), width, height, &palette(&camera.style))
-                .map_err(failed)?;
+        let mut encoder = gif::Encoder::new(
+            BufWriter::new(output),
+            width,
+            height,
+            &palette(&camera.seeing(self.start).style),
+        )
+        .map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
         self.for_each_frame(pixels * BYTES_PER_PIXEL, |universe| {
             let mut buffer = Vec::with_capacity(pixels as usize);
-            let mut dots = Shading::new(camera, universe.board(), self.brake);
+            let mut dots = Scene::new(camera, universe, self.brake)?;
             let overlay = Overlay::new(camera, universe, Some(self.start));
             overlay.for_each_row(&mut dots, &mut |row| {
                 buffer.extend_from_slice(row);

@@ -7,6 +7,7 @@ use super::style::Style;
 use crate::error::{Limit, Result};
 use crate::geometry::BigRect;
 use crate::quadtree::{FIRST_ROW, Level};
+use crate::universe::Universe;
 
 const LONGEST_SIDE: u32 = 16_384;
 
@@ -102,6 +103,11 @@ impl Camera {
     #[must_use]
     pub fn styled(self, style: Style) -> Self {
         Self { style, ..self }
+    }
+
+    /// The same, with the colours that a universe needs.
+    pub(super) fn seeing(&self, universe: &Universe) -> Self {
+        self.clone().styled(Style { has_history: universe.has_history(), ..self.style })
     }
 
     /// The cells that the camera sees.

@@ -19,16 +19,23 @@ impl Style {
     pub fn bounds(&self, universe: &Universe, control: &Control<'_>) -> Result<Option<BigRect>> {
         let is_bounded = universe.rule().is_bounded();
         match self.frame {
-            Framing::All if self.edge && is_bounded => Ok(Some(with_grid(universe))),
+            Framing::All if self.edge && is_bounded => {
+                Ok(Some(with_grid(universe, extent(universe)?)))
+            }
             Framing::Core if !is_bounded => core(universe, control),
-            _ => Ok(universe.bounds()),
+            _ => extent(universe),
         }
     }
 }
 
-fn with_grid(universe: &Universe) -> BigRect {
+/// The bounds of the live cells, and of any history.
+fn extent(universe: &Universe) -> Result<Option<BigRect>> {
+    Ok(universe.recorded_states()?.map_or_else(|| universe.bounds(), |states| states.all.bounds()))
+}
+
+fn with_grid(universe: &Universe, bounds: Option<BigRect>) -> BigRect {
     let grid = universe.rule().topology();
-    let mut all = universe.bounds().unwrap_or_else(|| BigRect::new(-8, -8, 16u8, 16u8));
+    let mut all = bounds.unwrap_or_else(|| BigRect::new(-8, -8, 16u8, 16u8));
     if let Some(range) = grid.x.range() {
         (all.x, all.width) = (range.start.into(), range.end.abs_diff(range.start).into());
     }
@@ -40,12 +47,12 @@ fn with_grid(universe: &Universe) -> BigRect {
 
 fn core(universe: &Universe, control: &Control<'_>) -> Result<Option<BigRect>> {
     let found = bounds_without_ships(universe, control.brake)?;
-    let Some(BigRect { x, y, width, height }) = found else { return Ok(universe.bounds()) };
+    let Some(BigRect { x, y, width, height }) = found else { return extent(universe) };
     let (width, height) = (width + 2 * REACH, height + 2 * REACH);
     let near = BigRect { x: x - REACH, y: y - REACH, width, height };
-    let all = universe.bounds();
+    let all = extent(universe)?;
     if all.clone().is_some_and(|all| all.union(near.clone()) == near) {
         return Ok(all);
     }
-    Ok(universe.edited(Edit::Crop(near), control)?.bounds())
+    extent(&universe.edited(Edit::Crop(near), control)?)
 }

@@ -20,6 +20,7 @@ mod animation;
 mod camera;
 mod caption;
 mod framing;
+mod layers;
 mod marks;
 mod overlay;
 mod palette;

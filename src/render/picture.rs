@@ -5,9 +5,9 @@ use std::io::Write;
 use std::path::Path;
 
 use super::camera::Camera;
+use super::layers::Scene;
 use super::overlay::Overlay;
-use super::palette::{Dots, RowVisitor};
-use super::shading::Shading;
+use super::palette::{Dots, RowVisitor, fullness};
 use super::{png, svg};
 use crate::error::Result;
 use crate::platform::Brake;
@@ -25,12 +25,12 @@ impl Camera {
         let dots = self.columns as usize * self.rows as usize;
         universe.working_room().check(dots as u64)?;
         let mut shades = Vec::with_capacity(dots);
-        Shading::new(self, universe.board(), Brake::NONE).for_each_row(&mut |row| {
+        Scene::new(self, universe, Brake::NONE)?.for_each_row(&mut |row| {
             shades.extend_from_slice(row);
             Ok(())
         })?;
         Ok(Picture {
-            camera: self.clone(),
+            camera: self.seeing(universe),
             shades,
             overlay: Overlay::new(self, universe, None),
             title: universe.metadata().name.clone(),
@@ -50,7 +50,7 @@ impl Camera {
         control: &Control<'_>,
     ) -> Result<()> {
         let brake = control.brake;
-        let mut dots = Shading::new(self, universe.board(), brake);
+        let mut dots = Scene::new(self, universe, brake)?;
         let overlay = Overlay::new(self, universe, None);
         save(path.as_ref(), brake, |file| png::write(&mut dots, &overlay, file, brake))
     }
@@ -67,7 +67,7 @@ impl Camera {
         control: &Control<'_>,
     ) -> Result<()> {
         let (brake, title) = (control.brake, universe.metadata().name.as_deref());
-        let mut dots = Shading::new(self, universe.board(), brake);
+        let mut dots = Scene::new(self, universe, brake)?;
         let overlay = Overlay::new(self, universe, None);
         save(path.as_ref(), brake, |file| svg::write(&mut dots, &overlay, title, file, brake))
     }
@@ -90,7 +90,7 @@ impl Picture {
         if column >= columns || row >= rows {
             return 0;
         }
-        self.shades[row as usize * columns as usize + column as usize]
+        fullness(self.shades[row as usize * columns as usize + column as usize])
     }
 
     /// Writes a PNG image.

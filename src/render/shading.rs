@@ -8,7 +8,6 @@ use std::ops::Range;
 use num_bigint::BigInt;
 
 use super::camera::Camera;
-use super::palette::{Dots, RowVisitor};
 use crate::engine::Board;
 use crate::error::Result;
 use crate::geometry::BigRect;
@@ -83,10 +82,10 @@ impl<'a> Shading<'a> {
     }
 
     /// At scale 0, a dot is a cell.
-    fn light_cells(&self, band: &Range<u32>, shades: &mut [u8]) -> Result<()> {
+    fn light_cells(&self, band: &Range<u32>, shade: u8, shades: &mut [u8]) -> Result<()> {
         let place = self.placer(band);
         self.board.for_each_patch_in(&self.cells_in(band), |patch| {
-            patch.cells().filter_map(|(x, y)| place(x, y)).for_each(|dot| shades[dot] = 255);
+            patch.cells().filter_map(|(x, y)| place(x, y)).for_each(|dot| shades[dot] = shade);
             Ok(())
         })
     }
@@ -153,26 +152,32 @@ impl<'a> Shading<'a> {
         });
         Ok(rank.map_or(1.0, |rank| f32::from_bits((rank as u32) << UNRANKED_BITS)))
     }
-}
 
-impl Dots for Shading<'_> {
-    fn camera(&self) -> &Camera {
-        self.camera
+    /// Gives one shade to each dot of a band that holds any cell.
+    pub(super) fn fill(&mut self, band: &Range<u32>, shade: u8, shades: &mut [u8]) -> Result<()> {
+        if self.camera.scale == 0 {
+            return self.light_cells(band, shade, shades);
+        }
+        self.count(band).map(|counts| counts.iter().for_each(|(dot, _)| shades[dot] = shade))
     }
 
-    fn for_each_row(&mut self, visit: RowVisitor<'_>) -> Result<()> {
+    /// Visits the rows of each band, and their shades.
+    pub(super) fn for_each_band(
+        &mut self,
+        mut visit: impl FnMut(&Range<u32>, &mut [u8]) -> Result<()>,
+    ) -> Result<()> {
         let columns = self.camera.columns as usize;
         let full = if self.camera.scale == 0 { None } else { Some(self.full_population()?) };
         for band in self.bands() {
             self.brake.check()?;
             let mut shades = vec![0; columns * band.len()];
             match full {
-                None => self.light_cells(&band, &mut shades)?,
+                None => self.light_cells(&band, u8::MAX, &mut shades)?,
                 Some(full) => self.count(&band)?.iter().for_each(|(dot, population)| {
                     shades[dot] = (FAINTEST + (255.0 - FAINTEST) * (population / full).sqrt()) as u8
                 }),
             }
-            shades.chunks(columns).try_for_each(&mut *visit)?;
+            visit(&band, &mut shades)?;
         }
         Ok(())
     }

@@ -32,6 +32,8 @@ pub struct Style {
     /// How long each frame of a GIF shows: 60 ms by default. It is rounded to hundredths of a
     /// second, from 0.02 s, below which browsers slow a GIF down, to 655.35 s.
     pub delay: Duration,
+    /// Whether the colours are those of LifeHistory. The universe decides that.
+    pub(super) has_history: bool,
 }
 
 impl Default for Style {
@@ -42,6 +44,7 @@ impl Default for Style {
             edge: false,
             frame: Framing::All,
             delay: Duration::from_millis(60),
+            has_history: false,
         }
     }
 }
@@ -61,7 +64,7 @@ pub enum Theme {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Framing {
-    /// Every live cell, and the whole of a bounded grid if its [edge](Style::edge) is drawn.
+    /// Every live cell and any history, and the whole of a bounded grid if its [edge](Style::edge) is drawn.
     #[default]
     All,
     /// Every live cell that is not part of a lone spaceship, and whatever lies within 32 cells.

@@ -180,6 +180,18 @@ impl Rule {
         Ok((rule.at(false), last_state))
     }
 
+    /// The rule with the History suffix, as Golly names it.
+    pub(crate) fn history_name(&self) -> String {
+        let plain = self.on(Topology::INFINITE);
+        let body = if plain == Self::LIFE { "Life".into() } else { plain.to_string() };
+        format!("{body}History{}", self.topology)
+    }
+
+    /// The cells that count as neighbours, and the centre.
+    pub(crate) fn neighbourhood(&self) -> Neighbourhood {
+        self.notation.neighbourhood()
+    }
+
     /// The rotations and reflections that both the rule and the shape of its grid have.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
         let square = self.topology.x == self.topology.y;

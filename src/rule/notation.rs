@@ -17,6 +17,18 @@ pub(super) enum Notation {
     Map(&'static [u8]),
 }
 
+impl Notation {
+    pub(super) fn neighbourhood(self) -> Neighbourhood {
+        let bits = match self {
+            Self::Moore => MAP_ORDERS[0],
+            Self::Hexagonal => MAP_ORDERS[1],
+            Self::VonNeumann => MAP_ORDERS[2],
+            Self::Map(order) => order,
+        };
+        Neighbourhood(bits.iter().map(|bit| 1 << bit).sum())
+    }
+}
+
 const MAP_ORDERS: [&[u8]; 3] =
     [&[8, 7, 6, 5, 4, 3, 2, 1, 0], &[1, 0, 5, 4, 3, 8, 7], &[7, 5, 4, 3, 1]];
 

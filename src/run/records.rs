@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::format::{self, Format, Warning};
 use crate::platform::Brake;
 use crate::platform::files::{CheckpointFile, Target};
-use crate::universe::{Control, Universe};
+use crate::universe::{Universe, write_for};
 
 /// More rows than this would take a month, and petabytes.
 const MOST_ROWS: u64 = 10u64.pow(14);
@@ -111,9 +111,9 @@ impl<'a> Records<'a> {
             && (flushed.is_ok() || !self.series.as_ref().is_some_and(SeriesFile::is_file))
         {
             // This is the one write that a stop must not cut short.
-            let (name, control) = (checkpoint.target.name.clone(), Control::new());
+            let name = checkpoint.target.name.clone();
             checkpoint.save(universe.generation(), self.brake, |file| {
-                universe.write_for(&name, file, Format::Macrocell, &control).map(drop)
+                write_for(&name, file, |text| universe.write_whole(text)).map(drop)
             })?;
         }
         flushed.and(kept)

@@ -6,7 +6,6 @@ use num_traits::ToPrimitive;
 use super::{Control, Universe};
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::platform::Effort;
 
 impl Universe {
     /// A copy that is advanced by so many generations. If it is small, it keeps only its cells and
@@ -73,8 +72,7 @@ impl Universe {
     ///
     /// As for [`envelope`](Self::envelope), or [`Error::Stopped`](crate::Error::Stopped).
     pub fn envelope_controlled(&self, generations: u64, control: &Control<'_>) -> Result<Self> {
-        let effort = &mut Effort::new(control.brake, self.working_room());
-        let cells = self.simulation.envelope(generations, effort)?;
-        Ok(self.derived(self.simulation.with_other_cells(cells)))
+        let cells = self.simulation.envelope(generations, self.working_room(), control.brake)?;
+        self.derived(self.simulation.with_other_cells(cells)).with_layers_of(self)
     }
 }

@@ -9,7 +9,9 @@ use super::{Control, Universe};
 use crate::engine::Simulation;
 use crate::error::{Error, Result};
 use crate::geometry::{BigRect, Cell, Symmetry};
+use crate::layers::{Layers, combined};
 use crate::pattern::Pattern;
+use crate::platform::Brake;
 use crate::quadtree::{Figure, SetOperation, Tree, Workbench};
 
 /// A change to the cells of a universe: see [`Universe::edited`].
@@ -43,6 +45,9 @@ impl Universe {
     /// not its [`Origin`](crate::Origin). Of any other universe only the cells count, so the two
     /// may differ in all of those.
     ///
+    /// [Layers](crate::Layer) are moved, turned and cut with the cells, and a union takes the other
+    /// universe's too. Any other edit leaves them as they are.
+    ///
     /// ```
     /// use lifeplane::{BigInt, BigUint, Symmetry, Universe, catalog};
     ///
@@ -63,7 +68,11 @@ impl Universe {
         control.check()?;
         let simulation = match self.edit_set(&edit) {
             Some(pattern) => self.simulation.with_pattern(pattern),
-            None => self.simulation.with_other_cells(self.edit_tree(&edit, control)?),
+            None => self.simulation.with_other_cells(self.edit_tree(
+                self.workbench(control)?,
+                &edit,
+                control,
+            )?),
         };
         let mut edited = self.derived(simulation);
         if let Edit::Union(other)
@@ -71,12 +80,34 @@ impl Universe {
         | Edit::SymmetricDifference(other)
         | Edit::Difference(other) = edit
         {
-            edited.is_flattened |= other.is_flattened;
+            edited.is_flattened |=
+                other.is_flattened || (other.has_history() && !self.has_history());
         }
-        Ok(edited)
+        edited.with_layers(self.edit_layers(&edit, control)?.as_ref(), self.has_history())
     }
 
-    /// This universe with other cells, which no run from its origin would come to.
+    fn edit_layers(&self, edit: &Edit<'_>, control: &Control<'_>) -> Result<Option<Layers>> {
+        let room = self.working_room();
+        let layers = match edit {
+            Edit::Union(other) if other.simulation.has_layers() => {
+                let theirs = other.simulation.layers()?;
+                self.simulation.layers()?.map(|layer, own| {
+                    self.check_tree_within_grid(&theirs[layer])?;
+                    combined(own, SetOperation::Union, &[&theirs[layer]], room)
+                })
+            }
+            _ if !self.simulation.has_layers() => return Ok(None),
+            Edit::Translate(..) | Edit::Transform(_) | Edit::Crop(_) => {
+                self.simulation.layers()?.map(|_, own| {
+                    self.edit_tree(Workbench::new(own.clone(), room, control.brake), edit, control)
+                })
+            }
+            _ => self.simulation.layers(),
+        };
+        layers.map(Some)
+    }
+
+    /// This universe with other cells and no layers, which no run from its origin would come to.
     pub(super) fn derived(&self, simulation: Simulation) -> Self {
         let (generation, metadata) = (self.generation.clone(), self.metadata.clone());
         let is_flattened = self.is_flattened;
@@ -89,7 +120,7 @@ impl Universe {
     pub(crate) fn with_cells_of(&self, other: &Self, generation: BigUint) -> Result<Self> {
         let simulation = self.simulation.with_other_cells(other.board().as_tree()?.into_owned());
         let derived = self.derived(simulation.starting_at(&generation));
-        Ok(Self { generation, ..derived })
+        Self { generation, ..derived }.with_layers_of(self)
     }
 
     /// Makes an edit cell by cell, if they are few. Whatever fails here is left to the tree.
@@ -111,8 +142,12 @@ impl Universe {
         Some(edited).filter(|edited| self.simulation.has_room_for(edited))
     }
 
-    fn edit_tree(&self, edit: &Edit<'_>, control: &Control<'_>) -> Result<Tree> {
-        let (mut bench, own) = self.workbench(control)?;
+    fn edit_tree(
+        &self,
+        (mut bench, own): (Workbench<'_>, Figure),
+        edit: &Edit<'_>,
+        control: &Control<'_>,
+    ) -> Result<Tree> {
         let mut with = |operation, other: &Self| {
             let other = bench.import(&*other.board().as_tree()?)?;
             bench.combined(own, operation, other)
@@ -140,6 +175,14 @@ impl Universe {
         control.check()?;
         let tree = self.board().as_tree()?.into_owned();
         Ok(Workbench::new(tree, self.working_room(), control.brake))
+    }
+
+    pub(super) fn check_tree_within_grid(&self, tree: &Tree) -> Result<()> {
+        if !self.rule().is_bounded() {
+            return Ok(());
+        }
+        let (mut bench, figure) = Workbench::new(tree.clone(), self.working_room(), Brake::NONE);
+        self.check_within_grid(&mut bench, figure)
     }
 
     fn check_within_grid(&self, bench: &mut Workbench<'_>, figure: Figure) -> Result<()> {

@@ -8,13 +8,15 @@ use crate::format::Metadata;
 use crate::platform::Brake;
 use crate::rule::Rule;
 
-/// The cells, generation and rule that a run started from, by which its checkpoints are known.
+const WITH_HISTORY: &str = ", with history";
+
+/// The cells, layers, generation and rule that a run started from, by which its checkpoints are known.
 ///
 /// A checkpoint is a universe that was [marked](Universe::mark_origin), advanced and then
 /// [saved](Universe::save) as macrocell (`.mc` or `.mc.gz`). Saving is atomic, so a crash leaves the
 /// previous one whole. A [`Run`](crate::run::Run) does all of that, and also takes a lock.
 ///
-/// Any change of the cells, their place or the rule removes the mark, since the run would never
+/// Any change of the cells, their layers, their place or the rule removes the mark, since the run would never
 /// have come to that state.
 ///
 /// ```
@@ -63,13 +65,21 @@ impl Origin {
         control: &Control<'_>,
     ) -> Result<Universe> {
         let path = path.as_ref();
-        (options.rule, options.inverts) = (None, false);
+        (options.rule, options.inverts, options.keeps_history) = (None, false, self.has_history());
         let saved = Universe::open_controlled(path, options, control)?;
         self.check(&saved, path).map(|()| saved)
     }
 
+    fn has_history(&self) -> bool {
+        self.comment.contains(WITH_HISTORY)
+    }
+
     fn check(&self, saved: &Universe, path: &Path) -> Result<()> {
         let reason = match saved.origin().ok_or_else(|| Error::NotACheckpoint(path.into()))? {
+            origin if origin.has_history() != self.has_history() => {
+                let does = if origin.has_history() { "records" } else { "does not record" };
+                format!("is of a run that {does} history")
+            }
             origin if origin.comment != self.comment && self.rule.is_bounded() => {
                 "came from another pattern, or another place on the grid; to go on from it, give \
                  it as the pattern"
@@ -94,7 +104,12 @@ impl Universe {
     /// As for [`digest`](Self::digest).
     pub fn mark_origin(&mut self) -> Result<Origin> {
         let (mark, digest) = (Metadata::ORIGIN_MARK, self.digest()?);
-        let comment = format!("{mark} digest {digest:016x} at generation {}", self.generation);
+        let mut comment = format!("{mark} digest {digest:016x} at generation {}", self.generation);
+        if let Some(states) = self.states()? {
+            let digest = states.each.iter().fold(0u64, |all, it| all.rotate_left(9) ^ it.digest());
+            let kept = if self.has_history() { WITH_HISTORY } else { ", with walls" };
+            comment += &format!("{kept} {digest:016x}");
+        }
         self.forget_origin();
         self.metadata.comments.push(comment.clone());
         Ok(Origin { comment, rule: self.rule() })
@@ -105,7 +120,10 @@ impl Universe {
     pub(crate) fn resumed(mut self, path: &Path, brake: Brake<'_>) -> Result<Self> {
         let options = Options::new().engine(self.engine()).memory(self.memory_limit());
         let options = options.threads(self.simulation.threads().map_or(0, usize::from));
-        let (earlier, origin) = (self.origin(), self.mark_origin()?);
+        let options = options.history(self.has_history());
+        // Going on from it without its history would overwrite that.
+        let earlier = self.origin().filter(|it| it.has_history() == self.has_history());
+        let origin = self.mark_origin()?;
         // The two need not fit in memory together.
         drop(self);
         let saved = Self::open_controlled(path, options, &brake.into())?;

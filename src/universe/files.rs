@@ -9,6 +9,7 @@ use crate::engine::Simulation;
 use crate::error::{Error, Limit, Result};
 use crate::format::{self, Cells, Document, Format, Header, Settings, Warning};
 use crate::geometry::{BigRect, Rect};
+use crate::layers::{Layers, States};
 use crate::pattern::Pattern;
 use crate::platform::transfer::{Braked, gzipped, name_stop};
 use crate::platform::{Brake, Budget, transfer};
@@ -100,12 +101,17 @@ impl Universe {
     }
 
     fn of_document(document: Document, options: Options) -> Result<Self> {
-        let Document { cells, header, warnings } = document;
+        let Document { cells, layers, header, warnings } = document;
         let Header { rule, generation, metadata, is_flattened } = header;
         let blank = Self::new_with(Pattern::new(), rule, options)?;
         let simulation = blank.simulation_of(cells).starting_at(&generation);
         let mut universe = Self { simulation, generation, metadata, warnings, is_flattened };
-        universe.set_engine(options.engine).map(|()| universe)
+        universe.set_engine(options.engine)?;
+        if layers.is_some() || options.keeps_history {
+            let layers = layers.map_or_else(Layers::blank, |layers| *layers);
+            universe.simulation.set_layers(&layers, options.keeps_history)?;
+        }
+        Ok(universe)
     }
 
     /// This universe's settings, with the cells of a file.
@@ -158,19 +164,13 @@ impl Universe {
         control: &Control<'_>,
     ) -> Result<Vec<Warning>> {
         let path = path.as_ref();
-        transfer::save(path, control.brake, |file| self.write_for(path, file, format, control))
+        let write = |text: &mut dyn Write| self.write_controlled(text, format, control);
+        transfer::save(path, control.brake, |file| write_for(path, file, write))
     }
 
-    /// Writes what belongs in a file of that name.
-    pub(crate) fn write_for(
-        &self,
-        name: &Path,
-        file: &mut dyn Write,
-        format: Format,
-        control: &Control<'_>,
-    ) -> Result<Vec<Warning>> {
-        let write = |text: &mut dyn Write| self.write_controlled(text, format, control);
-        if format::is_gzip_name(name) { gzipped(file, write) } else { write(file) }
+    /// Writes macrocell from which a run can go on, and so with any walls. It cannot be stopped.
+    pub(crate) fn write_whole(&self, output: &mut dyn Write) -> Result<Vec<Warning>> {
+        self.write_framed(output, Format::Macrocell, None, Self::states, Brake::NONE)
     }
 
     /// Writes to any writer, which need not be buffered. Returns what the format could not hold.
@@ -204,7 +204,7 @@ impl Universe {
         format: Format,
         control: &Control<'_>,
     ) -> Result<Vec<Warning>> {
-        self.write_framed(&mut output, format, None, control)
+        self.write_framed(&mut output, format, None, Self::recorded_states, control.brake)
     }
 
     /// Like [`write_controlled`](Self::write_controlled), with only the cells in a window. They keep
@@ -221,7 +221,13 @@ impl Universe {
         control: &Control<'_>,
     ) -> Result<Vec<Warning>> {
         let cropped = self.edited(Edit::Crop(window.clone()), control)?;
-        cropped.write_framed(&mut output, format, Some(window), control)
+        cropped.write_framed(
+            &mut output,
+            format,
+            Some(window),
+            Self::recorded_states,
+            control.brake,
+        )
     }
 
     fn write_framed(
@@ -229,14 +235,17 @@ impl Universe {
         output: &mut dyn Write,
         format: Format,
         frame: Option<&BigRect>,
-        control: &Control<'_>,
+        states: fn(&Self) -> Result<Option<States>>,
+        brake: Brake<'_>,
     ) -> Result<Vec<Warning>> {
-        let (tree, brake) = (self.board().as_tree()?, control.brake);
+        let (tree, mut header) = (self.board().as_tree()?, self.header());
+        let states = if format.has_header() { states(self)? } else { None };
+        header.is_flattened |= self.simulation.has_layers() && states.is_none();
         if format != Format::Macrocell {
-            check_room_for_rows(&tree, self.working_room())?;
+            check_room_for_rows(states.as_ref().map_or(&tree, |it| &it.all), self.working_room())?;
         }
         let mut output = BufWriter::with_capacity(64 << 10, Braked::new(output, brake));
-        format::write(&mut output, format, &tree, &self.header(), frame)
+        format::write(&mut output, format, (&tree, states.as_ref()), &header, frame)
             .and_then(|warnings| Ok(output.flush().map(|()| warnings)?))
             .map_err(|error| name_stop(error, brake))
     }
@@ -284,6 +293,15 @@ pub fn save_file<T>(
     write: impl FnOnce(&mut dyn Write) -> Result<T>,
 ) -> Result<T> {
     transfer::save(path.as_ref(), control.brake, write)
+}
+
+/// Has `write` fill a file of some name, which says whether it is gzipped.
+pub(crate) fn write_for<T>(
+    name: &Path,
+    file: &mut dyn Write,
+    write: impl FnOnce(&mut dyn Write) -> Result<T>,
+) -> Result<T> {
+    if format::is_gzip_name(name) { gzipped(file, write) } else { write(file) }
 }
 
 /// Cells are listed from one row of the tree's nodes at a time, with every repeat written out.

@@ -123,6 +123,7 @@ impl Matrix {
         let mut universe = Universe::new_with(Pattern::new(), rule, options.rule(rule))?;
         universe.simulation = universe.simulation_of(document.cells);
         universe.warnings = document.warnings;
+        let universe = universe.with_layers(document.layers.as_deref(), false)?;
         Ok(Self { universe, frame, edge })
     }
 

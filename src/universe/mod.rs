@@ -6,6 +6,7 @@ mod checkpoint;
 mod control;
 mod files;
 mod find;
+mod history;
 mod matrix;
 mod options;
 mod patterns;
@@ -21,6 +22,7 @@ pub use self::algebra::Edit;
 pub use self::checkpoint::Origin;
 pub use self::control::Control;
 pub use self::files::save_file;
+pub(crate) use self::files::write_for;
 pub use self::find::{Match, Matches};
 pub use self::matrix::Matrix;
 pub use self::options::Options;
@@ -51,7 +53,7 @@ pub struct Universe {
     generation: BigUint,
     metadata: Metadata,
     warnings: Vec<Warning>,
-    /// Whether it came from a file with states beyond live and dead, which a save loses.
+    /// Whether it came from a file with states that it has not kept, and that a save so loses.
     is_flattened: bool,
 }
 
@@ -71,7 +73,9 @@ impl Universe {
         let rule = options.rule.unwrap_or(rule);
         let mut simulation =
             Simulation::new(pattern, rule, options.budget(), options.thread_limit());
-        simulation.choose(options.engine).map(|()| Self::of(simulation))
+        simulation.choose(options.engine)?;
+        let mut universe = Self::of(simulation);
+        universe.set_history(options.keeps_history).map(|()| universe)
     }
 
     pub(crate) fn of(simulation: Simulation) -> Self {
@@ -101,8 +105,14 @@ impl Universe {
         self.simulation.budget()
     }
 
-    /// The same cells and rule at generation 0, with a budget of their own.
+    /// The same cells and rule at generation 0, with a budget of their own. There must be no walls.
     pub(crate) fn restarted(&self, budget: Budget) -> Self {
+        let mut universe = self.restarted_with_layers(budget);
+        universe.simulation.drop_layers();
+        universe
+    }
+
+    pub(crate) fn restarted_with_layers(&self, budget: Budget) -> Self {
         let mut simulation = self.simulation.clone();
         simulation.set_budget(budget);
         simulation.forget_cycles();
@@ -183,6 +193,7 @@ impl Universe {
     /// # Errors
     ///
     /// [`Error::BoundedHashLife`] or [`Error::Rule`] if the engine cannot run the rule,
+    /// [`Error::History`] if it cannot obey walls or record history,
     /// or [`Error::CoordinateOverflow`] if the cells lie beyond its reach.
     pub fn set_engine(&mut self, engine: Engine) -> Result<()> {
         self.simulation.choose(engine)
@@ -228,7 +239,7 @@ impl Universe {
         if alive {
             self.add(std::iter::once(cell))
         } else {
-            self.simulation.editable()?.kill(cell).map(|()| self.forget_past())
+            self.change_cells(|board| board.kill(cell))
         }
     }
 
@@ -248,8 +259,22 @@ impl Universe {
         let (grid, budget) = (self.rule().topology(), self.simulation.budget());
         match cells.clone().find(|&cell| !grid.contains(cell)) {
             Some(outside) => Err(Error::OutsideGrid(outside)),
-            None => self.simulation.editable()?.paste(cells, budget).map(|()| self.forget_past()),
+            None => self.change_cells(|board| board.paste(cells, budget)),
         }
+    }
+
+    /// Changes the live cells in place, and leaves the layers as they are.
+    fn change_cells(&mut self, change: impl FnOnce(&mut Board) -> Result<()>) -> Result<()> {
+        if self.simulation.has_layers() {
+            let mut changed = self.simulation.clone();
+            change(changed.editable()?)?;
+            changed.set_layers(&self.simulation.layers()?, self.has_history())?;
+            self.simulation = changed;
+        } else {
+            change(self.simulation.editable()?)?;
+        }
+        self.forget_past();
+        Ok(())
     }
 
     /// The live cells inside a rectangle, where they lie. It costs what the window holds.

@@ -26,6 +26,7 @@ pub struct Options {
     pub(super) rule: Option<Rule>,
     memory: Option<u64>,
     pub(super) inverts: bool,
+    pub(super) keeps_history: bool,
 }
 
 impl Options {
@@ -64,12 +65,19 @@ impl Options {
         Self { inverts, ..self }
     }
 
+    /// Keeps the [layers](crate::Layer) of a file under a History rule, and
+    /// [records history](crate::Universe::set_history) whatever the file. Walls are obeyed either way.
+    pub fn history(self, keeps_history: bool) -> Self {
+        Self { keeps_history, ..self }
+    }
+
     pub(super) fn thread_limit(&self) -> Option<NonZeroUsize> {
         self.threads.into_iter().chain(AddressSpace::limited().map(|space| space.threads)).min()
     }
 
     pub(super) fn for_reading(&self) -> Settings {
-        Settings { rule: self.rule, budget: self.budget(), is_inline: false, inverts: self.inverts }
+        let Self { rule, inverts, keeps_history, .. } = *self;
+        Settings { rule, budget: self.budget(), is_inline: false, inverts, keeps_history }
     }
 
     pub(super) fn budget(&self) -> Budget {

@@ -5,6 +5,7 @@ mod census;
 #[cfg(unix)]
 mod editing;
 mod files;
+mod history;
 #[cfg(unix)]
 mod long_runs;
 mod pictures;

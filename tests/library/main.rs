@@ -12,6 +12,7 @@ mod formats;
 mod grid;
 mod grids;
 mod growth;
+mod history;
 mod identify;
 #[cfg(feature = "render")]
 mod images;

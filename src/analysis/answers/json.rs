@@ -8,6 +8,7 @@ use super::census::{CensusEntry, Object};
 use super::identity::{Cycle, Identity, Settled};
 use super::linear::{Core, Stream};
 use super::undecided::{Observed, Reason};
+use crate::geometry::BigRect;
 
 impl Identity {
     /// The object that `lifeplane identify --json` prints. Later releases may add keys.
@@ -18,7 +19,14 @@ impl Identity {
     /// # Ok::<(), lifeplane::Error>(())
     /// ```
     pub fn to_json(&self) -> String {
-        let mut json = to_value(self).to_string();
+        let mut json = to_value(self);
+        if let Some(BigRect { x, y, width, height }) = self.envelope() {
+            json["envelope"] = json!({
+                "x": x.to_string(), "y": y.to_string(),
+                "width": width.to_string(), "height": height.to_string(),
+            });
+        }
+        let mut json = json.to_string();
         if let Self::Settles(ash) = self {
             // They may be millions, which as one `Value` would take ten times the memory of text.
             let objects = Vec::from_iter(ash.objects.iter().map(|it| object(it, ash).to_string()));

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use super::census::CensusEntry;
 use super::law::Law;
 use super::speed::Speed;
+use crate::geometry::Zone;
 use crate::pattern::Pattern;
 use crate::universe::Control;
 
@@ -25,6 +26,8 @@ pub struct Gun {
     pub growth: RangeInclusive<u64>,
     /// The generation from which the closed forms hold.
     pub since: u64,
+    /// The box round its envelope, in the frame of the proof.
+    pub(crate) envelope: Option<Zone>,
     pub(crate) law: Law,
 }
 

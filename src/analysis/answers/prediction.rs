@@ -49,6 +49,22 @@ impl Identity {
         law.population_at(generation).or_else(by_running)
     }
 
+    /// The box round every cell that lives in a period of a still life, an oscillator or a gun.
+    ///
+    /// That of a gun leaves out each ship from when it is whole and touches no other cell. There is
+    /// none if the search had no time or memory left for it, or if the cells span more than 2^59.
+    ///
+    /// ```
+    /// use lifeplane::{BigRect, Universe, catalog};
+    ///
+    /// let gun: Universe = catalog::find("gosper-gun").expect("built in").rle().parse()?;
+    /// assert_eq!(gun.identify()?.envelope(), Some(&BigRect::new(0, 0, 36u8, 9u8)));
+    /// # Ok::<(), lifeplane::Error>(())
+    /// ```
+    pub fn envelope(&self) -> Option<&BigRect> {
+        self.law()?.start.envelope.get()
+    }
+
     /// The population, bounds and ships at a generation, or `None` if the pattern is undecided.
     /// However late that is, the pattern is run no further than the proof ran it.
     ///

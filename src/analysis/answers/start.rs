@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use super::frame::Frame;
 use crate::engine::Engine;
 use crate::error::Result;
+use crate::geometry::BigRect;
 use crate::universe::{Control, Universe};
 
 /// Advances a universe all the way to a generation, on whichever engine suits, or fails.
@@ -21,15 +22,18 @@ pub(crate) fn run_to(
 
 /// It takes no part in comparing answers. The lock is only there so that they are `Sync`.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Start(OnceLock<Arc<Mutex<Universe>>>);
+pub(crate) struct Start {
+    universe: OnceLock<Arc<Mutex<Universe>>>,
+    pub(crate) envelope: OnceLock<BigRect>,
+}
 
 impl Start {
     pub(crate) fn keep(&self, universe: &Universe) {
-        self.0.get_or_init(|| Arc::new(Mutex::new(universe.clone())));
+        self.universe.get_or_init(|| Arc::new(Mutex::new(universe.clone())));
     }
 
     fn read<T>(&self, read: impl FnOnce(&Universe) -> T) -> T {
-        match self.0.get() {
+        match self.universe.get() {
             Some(universe) => read(&universe.lock().unwrap_or_else(PoisonError::into_inner)),
             None => read(&Universe::default()),
         }

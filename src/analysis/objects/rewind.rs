@@ -81,10 +81,11 @@ fn rewind(present: &Universe, back: &BigUint, control: &mut Control<'_>) -> Resu
     if back.is_zero() {
         return Ok(present.clone());
     }
+    present.check_for_analysis()?;
     let mut blank = present.restarted_with(Pattern::new(), present.working_room().divided_by(4));
     blank.set_engine(Engine::Auto)?;
     let past = Past { objects: find(present, Cycles::Whole, control)?, blank };
-    let mut checked = Moment { back: BigUint::ZERO, cells: present.clone() };
+    let mut checked = Moment { back: BigUint::ZERO, cells: present.restarted(present.budget()) };
     while checked.back < *back {
         let is_last = checked.back.bits() > LAST_STAGE_BITS;
         let end = if is_last { back.clone() } else { (&checked.back * GROWTH).max(GROWTH.into()) };

@@ -24,6 +24,7 @@ use crate::engine::Engine;
 use crate::engine::regularity::period_of;
 use crate::error::{Error, Limit, Result, Stop};
 use crate::flight::Shapes;
+use crate::geometry::{BigRect, Rect};
 use crate::platform::{self, Budget, Effort};
 use crate::universe::{Control, Universe};
 
@@ -73,6 +74,11 @@ impl Search {
                 let proved = search.run(None, control)?;
                 let mut identity = proved.unwrap_or_else(|| search.ended(control));
                 apart::restore(&mut identity, &search.frame);
+                if let Some((law, envelope)) =
+                    identity.law().zip(search.envelope(&identity, control))
+                {
+                    law.start.envelope.get_or_init(|| envelope);
+                }
                 return Ok(identity);
             }
             Ok(None) => Reason::Size,
@@ -84,6 +90,7 @@ impl Search {
 
     /// A search from the universe's present state, unless that is too large to examine.
     pub(crate) fn new(universe: &Universe, limit: u64, largest: u64) -> Result<Option<Self>> {
+        universe.check_for_analysis()?;
         let initial = universe.small_population();
         if initial > largest.min(MOST_CELLS) {
             return Ok(None);
@@ -111,6 +118,22 @@ impl Search {
             budget,
             now,
         }))
+    }
+
+    /// The box round the envelope of a proved pattern, in its true place.
+    fn envelope(&self, identity: &Identity, control: &Control<'_>) -> Option<BigRect> {
+        let start = &self.snapshots[0].1;
+        let framed = match identity {
+            _ if matches!(self.frame, Frame::Narrowed(_)) => None,
+            Identity::StillLife(_) => start.bounds(),
+            Identity::Oscillator(it) => {
+                start.envelope_controlled(it.period - 1, control).ok()?.bounds()
+            }
+            Identity::Gun(gun) => gun.envelope.map(|zone| Rect::from(zone).into()),
+            _ => None,
+        }?;
+        let (dx, dy) = self.frame.shift((0, 0));
+        Some(BigRect { x: framed.x + dx, y: framed.y + dy, ..framed })
     }
 
     fn undecided(&self, reason: Reason) -> Identity {

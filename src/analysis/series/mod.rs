@@ -88,9 +88,9 @@ impl Universe {
     pub(crate) fn series_by(&mut self, sampling: Sampling, end: &BigUint) -> Result<Series<'_>> {
         self.distance_to(end)?;
         // The universe has to reach the end in any case, so only the rows between can be saved.
-        let is_reference = self.engine() == Engine::Sparse;
+        let computes_all = self.engine() == Engine::Sparse || self.check_for_analysis().is_err();
         let rows =
-            if is_reference { BigUint::ZERO } else { sampling.count(&self.generation(), end) };
+            if computes_all { BigUint::ZERO } else { sampling.count(&self.generation(), end) };
         Ok(Series {
             sampling,
             end: end.clone(),

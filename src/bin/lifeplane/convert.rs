@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use lifeplane::{BigRect, Engine};
 
-use crate::input::Input;
+use crate::input::LayeredInput;
 use crate::output::{self, Encoding, PatternOutput};
 use crate::{count, stopping};
 
@@ -15,7 +15,7 @@ use crate::{count, stopping};
 )]
 pub struct Args {
     #[command(flatten)]
-    input: Input,
+    input: LayeredInput,
 
     /// The file to write (.rle, .cells, .lif, .mc, .json, .csv or .npy, with an optional .gz), or -
     output: PathBuf,

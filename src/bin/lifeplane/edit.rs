@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::ArgMatches;
 use lifeplane::{BigInt, BigRect, Edit, Engine, Symmetry, Universe};
 
-use crate::input::Input;
+use crate::input::LayeredInput;
 use crate::output::{self, Encoding, PatternOutput};
 use crate::{count, stopping};
 
@@ -22,7 +22,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    input: Input,
+    input: LayeredInput,
 
     /// Write the result (.rle, .cells, .lif, .mc, .json, .csv or .npy, with an optional .gz), or - for standard output
     #[arg(short, long, value_name = "FILE")]
@@ -144,7 +144,8 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<()> {
             EditStep::Plain(edit) => universe.edited(edit.clone(), &control),
             EditStep::Combine(edit, other) => universe.edited(edit(&load(other)?), &control),
             EditStep::Replace(old, new) => {
-                let [old, new] = [old, new].map(|name| args.input.load_object(name, &universe));
+                let [old, new] =
+                    [old, new].map(|name| args.input.plain.load_object(name, &universe));
                 universe.edited(Edit::Replace(&old?, &new?), &control)
             }
             EditStep::Advance(by) if *by < BigInt::ZERO => {

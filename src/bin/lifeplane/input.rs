@@ -24,6 +24,17 @@ pub struct Input {
     loading: Loading,
 }
 
+// For the subcommands that can keep history. A doc comment would replace their descriptions.
+#[derive(clap::Args)]
+pub struct LayeredInput {
+    #[command(flatten)]
+    pub plain: Input,
+
+    /// Keep LifeHistory's envelope, marks and walls, and add to the envelope in each generation
+    #[arg(long, display_order = 19)]
+    history: bool,
+}
+
 #[derive(clap::Args)]
 pub struct Loading {
     /// Use this rule instead of the pattern's own, such as B36/S23 or B3/S23:T100,100
@@ -90,11 +101,6 @@ impl Input {
         load(&self.pattern, self.loading.options(engine)?)
     }
 
-    /// Loads a further pattern, of which only the cells count.
-    pub fn load_another(&self, pattern: &Path) -> Result<Universe> {
-        load(pattern, self.loading.resources(Engine::Auto))
-    }
-
     /// Loads a pattern that is to be found, or to replace one, in half of the memory.
     pub fn load_object(&self, pattern: &Path, beside: &Universe) -> Result<Pattern> {
         let options = self.loading.resources(Engine::Auto).memory(beside.memory_limit() / 2);
@@ -106,6 +112,18 @@ impl Input {
                 _ => error,
             }
         })
+    }
+}
+
+impl LayeredInput {
+    /// Loads the pattern, and prints any warnings.
+    pub fn load(&self, engine: Engine) -> Result<Universe> {
+        load(&self.plain.pattern, self.plain.loading.options(engine)?.history(self.history))
+    }
+
+    /// Loads a further pattern, of which only the cells and layers count.
+    pub fn load_another(&self, pattern: &Path) -> Result<Universe> {
+        load(pattern, self.plain.loading.resources(Engine::Auto).history(self.history))
     }
 }
 

@@ -9,7 +9,7 @@ use lifeplane::render::{Animation, Camera, Framing, Style, Theme};
 use lifeplane::{BigRect, BigUint, Engine, Error, Limit, Stop};
 
 use crate::failure::wrong_usage;
-use crate::input::Input;
+use crate::input::LayeredInput;
 use crate::output::{self, has_extension};
 use crate::progress::Progress;
 use crate::{count, stopping};
@@ -22,7 +22,7 @@ const DEFAULT_FRAMES: u64 = 60;
 )]
 pub struct Args {
     #[command(flatten)]
-    input: Input,
+    input: LayeredInput,
 
     /// The picture to write: .png, .svg or .gif
     #[arg(short, long, value_name = "FILE")]
@@ -124,7 +124,7 @@ pub fn run(args: &Args) -> Result<()> {
         None => Camera::fitting(bounds, size).map(|it| it.styled(style)),
     };
     camera(None)?;
-    args.input.check_spared_by(&output::target(path)?, "-o")?;
+    args.input.plain.check_spared_by(&output::target(path)?, "-o")?;
 
     let mut universe = args.input.load(Engine::Auto)?;
     stopping::defer_signals();

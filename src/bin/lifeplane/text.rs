@@ -15,7 +15,12 @@ pub fn tell(message: impl Display) {
 
 pub fn warn(warnings: &[Warning]) {
     for warning in warnings {
-        let flag = if *warning == Warning::MostlyAlive { " with --invert" } else { "" };
+        let flag = match warning {
+            Warning::MostlyAlive => " with --invert",
+            Warning::WallsLost => " without --history",
+            Warning::StatesLost => "; --history keeps those of LifeHistory, in RLE and macrocell",
+            _ => "",
+        };
         tell(format_args!("warning: {warning}{flag}"));
     }
 }

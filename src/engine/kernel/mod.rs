@@ -60,10 +60,7 @@ impl Kernel {
 
     #[inline(always)]
     pub(crate) fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>) -> Bits<S> {
-        match self {
-            Self::Life(life) => life.next(simd, cells, 0),
-            Self::Circuit(circuit) => circuit.next(simd, cells, 0),
-        }
+        Evolve::next(self, simd, cells, 0)
     }
 
     /// About what a visit to a tile and a result of HashLife cost, in visits under Life.
@@ -87,6 +84,16 @@ pub(crate) trait Evolve {
             cells = self.next(simd, cells, ahead);
         }
         cells
+    }
+}
+
+impl Evolve for Kernel {
+    #[inline(always)]
+    fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>, ahead: u32) -> Bits<S> {
+        match self {
+            Self::Life(life) => life.next(simd, cells, ahead),
+            Self::Circuit(circuit) => circuit.next(simd, cells, ahead),
+        }
     }
 }
 

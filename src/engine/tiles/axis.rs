@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::layout::{MARGIN, Phase, SPAN, TileIndex};
+use crate::engine::kernel::SIDE;
 use crate::rule::Extent;
 
 /// Some neighbouring cells of one tile along one axis.
@@ -68,6 +69,15 @@ impl Axis {
         before(size.into()) & !before(0)
     }
 
+    /// Where those 32 cells lie on the board.
+    pub(super) fn window(&self, tile: TileIndex, phase: Phase) -> [i128; SIDE] {
+        std::array::from_fn(|at| {
+            let distance = self.start(tile) - i128::from(phase.shift()) + at as i128;
+            let wrapped = self.last.map_or(distance, |(_, _, end)| distance.rem_euclid(end.into()));
+            i128::from(self.origin) + wrapped
+        })
+    }
+
     /// Whether stepping this tile from `phase` is the same as on an infinite axis.
     pub(super) fn is_ordinary(&self, tile: TileIndex, phase: Phase) -> bool {
         self.extent == Extent::Infinite
@@ -95,6 +105,11 @@ impl Axis {
             at += len;
             Some(Piece { len: len as u32, ..piece })
         })
+    }
+
+    /// Where one cell is, unless it is outside the grid.
+    pub(super) fn piece_at(&self, at: i64, phase: Phase) -> Option<Piece> {
+        self.cut(at.into()..i128::from(at) + 1, phase).next()
     }
 
     /// The cells from `at` to the end of its tile.

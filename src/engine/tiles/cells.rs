@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::axis::{Axis, Piece};
+use super::axis::Piece;
 use super::field::Field;
 use super::layout::{Phase, Position, SPAN, TileId};
 use crate::engine::kernel::{Block, SIDE};
@@ -33,9 +33,8 @@ impl Field {
     }
 
     pub(super) fn get(&self, cell: Cell) -> bool {
-        let piece =
-            |axis: &Axis, at: i64| axis.cut(at.into()..i128::from(at) + 1, self.phase).next();
-        piece(&self.map.x, cell.x).zip(piece(&self.map.y, cell.y)).is_some_and(|(column, row)| {
+        let column = self.map.x.piece_at(cell.x, self.phase);
+        column.zip(self.map.y.piece_at(cell.y, self.phase)).is_some_and(|(column, row)| {
             let tile = self.map.get(Position { x: column.tile, y: row.tile });
             let block = &self.plane()[tile.unwrap_or(TileId::ABSENT).slot()];
             block.row(row.offset as usize) & column.mask() != 0

@@ -136,6 +136,7 @@ impl Field {
             links: &self.map.links[self.phase as usize],
             positions: &self.map.positions,
             axes: (&self.map.x, &self.map.y),
+            masks: self.map.masks.as_deref(),
         };
         let whole = Share { groups: &self.queue, target, first: 0 };
         let sharers = if in_pool { threads::sharers(visited) } else { 1 };
@@ -277,6 +278,7 @@ impl Field {
     fn compacted(&self) -> Result<Self> {
         let kernel = self.workers[0].kernel.clone();
         let mut compact = Self::new(self.topology, self.map.budget, kernel, self.simd);
+        compact.map.masks.clone_from(&self.map.masks);
         self.for_each_patch(None, |patch| compact.draw(patch))?;
         let former = self.map.changed_districts.iter().copied().chain(self.map.districts());
         compact.map.changed_districts.extend(former);

@@ -1,9 +1,15 @@
 //! The hash map of tiles, their bitmaps, and the links that spare a step from looking them up.
 
+use std::sync::Arc;
+
+use fearless_simd::Level;
+
 use super::axis::Axis;
 use super::district::{District, Residents};
 use super::layout::{Phase, Position, Sides, TileId};
+use super::step::Step;
 use super::tally::Tally;
+use super::walls::Masks;
 use crate::engine::kernel::Block;
 use crate::error::Result;
 use crate::hash::HashMap;
@@ -42,6 +48,7 @@ pub(super) struct TileMap {
     /// Those that have gained their first tile or lost their last, for the owner to take.
     pub(super) changed_districts: Vec<District>,
     free: Vec<TileId>,
+    pub(super) masks: Option<Arc<Masks>>,
     pub(super) budget: Budget,
 }
 
@@ -60,6 +67,7 @@ impl TileMap {
             districts: HashMap::default(),
             changed_districts: Vec::new(),
             free: Vec::new(),
+            masks: None,
             budget,
         }
     }
@@ -69,7 +77,22 @@ impl TileMap {
     }
 
     pub(super) fn memory_used(&self) -> u64 {
-        self.positions.len() as u64 * Self::BYTES_PER_TILE
+        let masks = self.masks.as_ref().map_or(0, |masks| masks.allocation_size());
+        self.positions.len() as u64 * Self::BYTES_PER_TILE + masks as u64
+    }
+
+    /// What it takes to make the last step again, which was from `phase`, with another length.
+    pub(super) fn replay(&self, simd: Level, phase: Phase, generations: u32) -> Step<'_> {
+        Step {
+            simd,
+            phase,
+            generations,
+            source: &self.planes[phase as usize],
+            links: &self.links[phase as usize],
+            positions: &self.positions,
+            axes: (&self.x, &self.y),
+            masks: self.masks.as_deref(),
+        }
     }
 
     pub(super) fn get(&self, position: Position) -> Option<TileId> {
@@ -122,7 +145,9 @@ impl TileMap {
         for phase in [Phase::Even, Phase::Odd] {
             let ordinary =
                 self.x.is_ordinary(position.x, phase) && self.y.is_ordinary(position.y, phase);
-            self.links[phase as usize][tile.slot()].special = !ordinary;
+            let is_masked =
+                self.masks.as_ref().is_some_and(|it| it.contains_key(&(position, phase)));
+            self.links[phase as usize][tile.slot()].special = !ordinary || is_masked;
             for (side, beside) in self.neighbours(position, phase).into_iter().enumerate() {
                 let neighbour = self.get(beside).unwrap_or(TileId::ABSENT);
                 self.links[phase as usize][tile.slot()].set(side, neighbour);

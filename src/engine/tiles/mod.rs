@@ -27,6 +27,7 @@ mod tally;
 mod tests;
 mod threads;
 mod visit;
+mod walls;
 
 use std::sync::Arc;
 
@@ -42,6 +43,7 @@ use self::spotter::Spotter;
 use self::survivors::Survivors;
 use super::frame::Frame;
 use super::kernel::Kernel;
+use super::walls::Walls;
 use crate::error::Result;
 use crate::flight::Time;
 use crate::geometry::{Cell, Rect, Zone};
@@ -102,9 +104,14 @@ impl Tiles {
         }
     }
 
-    /// The same, with no more ships to be launched.
-    pub(crate) fn without_ships(self) -> Self {
-        Self { spotter: None, ..self }
+    /// No more ships are launched.
+    pub(crate) fn keep_ships_on_tiles(&mut self) {
+        self.spotter = None;
+    }
+
+    /// For tiles that have neither stepped nor launched a ship, and never will launch one.
+    pub(super) fn set_walls(&mut self, walls: &Walls) -> Result<()> {
+        self.field.map.set_walls(walls)
     }
 
     /// Makes room for the cells of so many leaves, if they lie close together.
@@ -210,8 +217,7 @@ impl Tiles {
             if !(self.field.is_asleep() && self.skip(remaining)) {
                 self.step(remaining, in_pool)?;
             }
-            if self.work() >= self.next_poll {
-                self.next_poll = self.work() + VISITS_PER_POLL;
+            if self.is_poll_due() {
                 if brake.is_on_at(self.work()) {
                     return Ok(true);
                 }
@@ -221,6 +227,14 @@ impl Tiles {
             }
         }
         Ok(false)
+    }
+
+    fn is_poll_due(&mut self) -> bool {
+        let is_due = self.work() >= self.next_poll;
+        if is_due {
+            self.next_poll = self.work() + VISITS_PER_POLL;
+        }
+        is_due
     }
 
     fn step(&mut self, remaining: &mut u64, in_pool: bool) -> Result<()> {

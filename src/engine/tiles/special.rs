@@ -1,4 +1,5 @@
-//! Stepping the few tiles at the walls and seams of a bounded grid.
+//! Stepping the few tiles at the walls and seams of a bounded grid, and at the walls of a History
+//! rule.
 
 use fearless_simd::Simd;
 
@@ -31,8 +32,11 @@ pub(super) fn step_special<S: Simd>(
 
             let open_columns = Bits::repeat(simd, x_axis.within_walls(x, step.phase));
             let open = open_columns & Bits::whole_rows(simd, y_axis.within_walls(y, step.phase));
+            let mask = step.masks.and_then(|masks| masks.get(&(Position { x, y }, step.phase)));
+            let open = open & !Bits::load(simd, mask.map_or(&Block::EMPTY, |it| &it.cells));
+            let fatal = Bits::load(simd, mask.map_or(&Block::EMPTY, |it| &it.fatal));
             for ahead in 0..step.generations {
-                window = kernel.next(simd, window, ahead) & open;
+                window = kernel.next(simd, window, ahead) & open & !(window & fatal);
             }
             let kept = |(len, _): (u32, u32)| ((1 << len) - 1) << MARGIN;
             (window & Bits::repeat(simd, kept(columns)) & Bits::whole_rows(simd, kept(rows)))

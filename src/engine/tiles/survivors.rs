@@ -5,10 +5,7 @@
 //! ago, so its count from then still stands.
 
 use super::field::Field;
-use super::layout::Phase;
 use super::special::step_special;
-use super::step::Step;
-use super::visit::window;
 use crate::engine::kernel::{Bits, Life};
 use crate::platform::dispatch;
 
@@ -34,34 +31,13 @@ impl Survivors {
         let visited = field.visited().map(|tile| tile.slot());
 
         // A step of no generations only lines the earlier cells up with the staggered tile.
-        let step = Step {
-            simd: field.simd,
-            phase: before,
-            generations: 0,
-            source: &map.planes[before as usize],
-            links: &map.links[before as usize],
-            positions: &map.positions,
-            axes: (&map.x, &map.y),
-        };
-        let (source, plane) = (step.source, field.plane());
+        let step = map.replay(field.simd, before, 0);
+        let plane = field.plane();
         dispatch!(field.simd, simd => for slot in uncounted.chain(visited) {
-            let link = &step.links[slot];
-            let [across, vertical, diagonal] = link.neighbours;
-            let read = [slot, across.slot(), vertical.slot(), diagonal.slot()];
-            let earlier = if link.special {
-                let blocks = read.map(|slot| source[slot]);
-                Bits::load(simd, &step_special(simd, &mut Life, &step, slot, &blocks))
+            let earlier = if step.links[slot].special {
+                Bits::load(simd, &step_special(simd, &mut Life, &step, slot, &step.blocks(slot)))
             } else {
-                let blocks = [
-                    Bits::load(simd, &source[read[0]]),
-                    Bits::load(simd, &source[read[1]]),
-                    Bits::load(simd, &source[read[2]]),
-                    Bits::load(simd, &source[read[3]]),
-                ];
-                match before {
-                    Phase::Even => window::<_, true>(blocks),
-                    Phase::Odd => window::<_, false>(blocks),
-                }
+                step.window(simd, slot)
             };
             let count = (earlier & Bits::load(simd, &plane[slot])).store().population();
             *total = *total + count - u64::from(counts[slot]);

@@ -6,6 +6,7 @@
 
 mod read;
 mod small;
+mod states;
 mod write;
 
 pub(super) use self::read::read;

@@ -6,6 +6,8 @@ use crate::error::{Limit, Result};
 use crate::format::metadata::HASH_MARKERS;
 use crate::format::reader::{Preamble, Reader};
 use crate::format::source::LONGEST_LINE;
+use crate::layers::Layer;
+use crate::platform::Budget;
 use crate::quadtree::{Canvas, FIRST_ROW, Level, Node, Patch, Tree};
 
 /// The level of the file's own leaves.
@@ -20,7 +22,22 @@ enum FileNode {
     Large(u16, Node),
 }
 
+/// The nodes so far, as they are for the live cells or for one layer.
+struct Plane {
+    layer: Option<Layer>,
+    tree: Tree,
+    squares: Vec<FileNode>,
+}
+
 impl FileNode {
+    /// An empty one of the same level.
+    fn blank(self) -> Self {
+        match self {
+            Self::Small(level, _) => Self::Small(level, Small::default()),
+            Self::Large(level, _) => Self::Large(level, Node::EMPTY),
+        }
+    }
+
     fn level(self) -> Level {
         Level(match self {
             Self::Small(level, _) => level.into(),
@@ -72,8 +89,8 @@ impl Traits {
 pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Tree> {
     reader.take_comments(preamble, HASH_MARKERS);
     let mut traits = Traits::from_first_line(reader)?;
-    let mut tree = Tree::new(reader.budget);
-    let mut squares: Vec<FileNode> = Vec::new();
+    let mut live = Plane { layer: None, tree: Tree::new(reader.budget), squares: Vec::new() };
+    let mut layers: Vec<Plane> = Vec::new();
     while let Some(first) = reader.source.skip_space()? {
         if first == b'#' {
             directive(reader, &mut traits)?;
@@ -82,26 +99,32 @@ pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> R
         if traits.is_sealed && traits.has_ended {
             return Err(reader.source.error(format!("expected nothing after {LAST_LINE}")));
         }
-        if squares.len() == squares.capacity() {
-            squares.reserve_exact(squares.len() / 2 + 64);
-            let bytes = (squares.capacity() * size_of::<FileNode>()) as u64;
-            reader.budget.check(bytes + tree.store.memory_used())?;
-            tree.store.budget = reader.budget.less(bytes);
-        }
+        live.make_room(reader.budget.divided_by(1 + layers.len() as u64))?;
         let line = reader.source.peek_line()?;
         let length = line.len();
         let square = if length == LONGEST_LINE {
             Err((0, "this line is too long to be a node".into()))
         } else if first.is_ascii_digit() {
             match numbers(line) {
-                Ok(numbers) => branch(numbers, &squares, &mut tree, reader, &traits)?,
+                Ok(numbers) => {
+                    let square = live.branch(numbers, reader, &traits)?;
+                    if square.is_ok() && reader.last_state > 1 && !traits.has_layers {
+                        add_to_layers(numbers, &live, &mut layers, reader, &traits)?;
+                    }
+                    square
+                }
                 Err(fault) => Err(fault),
             }
         } else {
             leaf(line)
         };
         match square {
-            Ok(square) => squares.push(square),
+            Ok(square) => {
+                live.squares.push(square);
+                layers
+                    .iter_mut()
+                    .for_each(|it| it.squares.resize(live.squares.len(), square.blank()));
+            }
             // The cut is reported, and not the half line that it left.
             Err(_) if traits.is_sealed && reader.source.peek(length + 1)?.len() == length => {}
             Err((at, fault)) => {
@@ -111,24 +134,40 @@ pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> R
         }
         reader.source.consume(length);
     }
-    tree.store.budget = reader.budget;
-    if let Some(sign) = traits.sign_of_a_cut(&squares) {
+    if let Some(sign) = traits.sign_of_a_cut(&live.squares) {
         return Err(reader.source.error(format!("the macrocell file is cut short: {sign}")));
     }
+    for plane in layers {
+        if let (Some(layer), cells) = (plane.layer, plane.into_tree(reader.budget)?) {
+            reader.set_layer(layer, cells);
+        }
+    }
+    live.into_tree(reader.budget)
+}
 
-    let (level, rows) = match squares.pop() {
-        None => return Ok(tree),
-        Some(FileNode::Large(level, root)) if Level(level.into()) > Level::LEAF => {
-            return Ok(Tree { root, level: Level(level.into()), ..tree });
+/// Adds a sound node to each layer. A layer begins at the first of its cells.
+fn add_to_layers(
+    numbers @ [(_, level), states @ ..]: [(usize, u64); 5],
+    live: &Plane,
+    layers: &mut Vec<Plane>,
+    reader: &mut Reader<'_>,
+    traits: &Traits,
+) -> Result<()> {
+    for layer in
+        states.iter().filter(|_| level == 1).flat_map(|it| reader.layers_of(it.1)).map(Some)
+    {
+        if layers.iter().all(|plane| plane.layer != layer) {
+            let squares = live.squares.iter().map(|square| square.blank()).collect();
+            layers.push(Plane { layer, tree: Tree::new(reader.budget), squares });
         }
-        Some(FileNode::Large(_, leaf)) => {
-            (Level::LEAF.0, tree.store.cells(leaf).0.map(u32::from).to_vec())
-        }
-        Some(FileNode::Small(level, cells)) => (level.into(), cells.map(u32::from).to_vec()),
-    };
-    let (mut canvas, half) = (Canvas::new(reader.budget), 1 << (level - 1));
-    canvas.draw(Patch { x: -half, y: i128::from(FIRST_ROW) - half, rows: &rows })?;
-    canvas.into_tree()
+    }
+    let budget = reader.budget.divided_by(1 + layers.len() as u64);
+    for plane in layers {
+        plane.make_room(budget)?;
+        let square = plane.branch(numbers, reader, traits)?;
+        plane.squares.extend(square);
+    }
+    Ok(())
 }
 
 fn directive(reader: &mut Reader<'_>, traits: &mut Traits) -> Result<()> {
@@ -189,51 +228,86 @@ fn numbers(line: &[u8]) -> Result<[(usize, u64); 5], Fault> {
     if at == line.len() { Ok(numbers) } else { Err(fault(at)) }
 }
 
-fn branch(
-    [(_, level), children @ ..]: [(usize, u64); 5],
-    squares: &[FileNode],
-    tree: &mut Tree,
-    reader: &mut Reader<'_>,
-    traits: &Traits,
-) -> Result<Result<FileNode, Fault>> {
-    let fault = |at: usize, reason: String| Ok(Err((at, reason)));
-    let level = match level {
-        0 => return fault(0, "a node's level is at least 1".into()),
-        _ if level > Level::MAX.0.into() => return fault(0, Limit::Depth.to_string()),
-        _ => Level(level as u32),
-    };
-    let (mut small, mut large) = ([Small::default(); 4], [Node::EMPTY; 4]);
-    for (quadrant, (at, number)) in
-        children.into_iter().enumerate().filter(|(_, child)| child.1 != 0)
-    {
-        if level.0 == 1 {
-            reader.header.is_flattened |= number > 1;
-            match reader.is_alive(if traits.has_layers { number % 2 } else { number }) {
-                Ok(alive) => small[quadrant][0] = alive.into(),
-                Err(reason) => return fault(at, reason),
-            }
-            continue;
+impl Plane {
+    fn make_room(&mut self, budget: Budget) -> Result<()> {
+        let Self { tree, squares, .. } = self;
+        if squares.len() == squares.capacity() {
+            squares.reserve_exact(squares.len() / 2 + 64);
+            let bytes = (squares.capacity() * size_of::<FileNode>()) as u64;
+            budget.check(bytes + tree.store.memory_used())?;
+            tree.store.budget = budget.less(bytes);
         }
-        match usize::try_from(number - 1).ok().and_then(|index| squares.get(index)) {
-            None => {
-                let reason = format!("node {number} is not defined yet: children must come first");
-                return fault(at, reason);
-            }
-            Some(child) if child.level() != level.down() => {
-                let (found, expected) = (child.level().0, level.down().0);
-                let reason =
-                    format!("node {number} has level {found}, but expected level {expected}");
-                return fault(at, reason);
-            }
-            Some(&FileNode::Small(_, cells)) => small[quadrant] = cells,
-            Some(&FileNode::Large(_, node)) => large[quadrant] = node,
-        }
+        Ok(())
     }
-    Ok(Ok(if level <= SMALL {
-        FileNode::Small(level.0 as u8, quarters(&join(small, 1 << level.down().0))[0])
-    } else if level == Level::LEAF {
-        FileNode::Large(level.0 as u16, tree.store.leaf(&join(small, 8))?)
-    } else {
-        FileNode::Large(level.0 as u16, tree.store.branch(large)?)
-    }))
+
+    fn branch(
+        &mut self,
+        [(_, level), children @ ..]: [(usize, u64); 5],
+        reader: &mut Reader<'_>,
+        traits: &Traits,
+    ) -> Result<Result<FileNode, Fault>> {
+        let Self { layer, tree, squares } = self;
+        let fault = |at: usize, reason: String| Ok(Err((at, reason)));
+        let level = match level {
+            0 => return fault(0, "a node's level is at least 1".into()),
+            _ if level > Level::MAX.0.into() => return fault(0, Limit::Depth.to_string()),
+            _ => Level(level as u32),
+        };
+        let (mut small, mut large) = ([Small::default(); 4], [Node::EMPTY; 4]);
+        for (quadrant, (at, number)) in
+            children.into_iter().enumerate().filter(|(_, child)| child.1 != 0)
+        {
+            if level.0 == 1 {
+                reader.header.is_flattened |= traits.has_layers && number > 1;
+                match reader.is_alive(if traits.has_layers { number % 2 } else { number }) {
+                    Ok(alive) => {
+                        small[quadrant][0] = layer.map_or(alive, |it| it.holds(number)).into()
+                    }
+                    Err(reason) => return fault(at, reason),
+                }
+                continue;
+            }
+            match usize::try_from(number - 1).ok().and_then(|index| squares.get(index)) {
+                None => {
+                    let reason =
+                        format!("node {number} is not defined yet: children must come first");
+                    return fault(at, reason);
+                }
+                Some(child) if child.level() != level.down() => {
+                    let (found, expected) = (child.level().0, level.down().0);
+                    let reason =
+                        format!("node {number} has level {found}, but expected level {expected}");
+                    return fault(at, reason);
+                }
+                Some(&FileNode::Small(_, cells)) => small[quadrant] = cells,
+                Some(&FileNode::Large(_, node)) => large[quadrant] = node,
+            }
+        }
+        Ok(Ok(if level <= SMALL {
+            FileNode::Small(level.0 as u8, quarters(&join(small, 1 << level.down().0))[0])
+        } else if level == Level::LEAF {
+            FileNode::Large(level.0 as u16, tree.store.leaf(&join(small, 8))?)
+        } else {
+            FileNode::Large(level.0 as u16, tree.store.branch(large)?)
+        }))
+    }
+
+    /// The tree whose root is the last node.
+    fn into_tree(self, budget: Budget) -> Result<Tree> {
+        let Self { mut tree, mut squares, .. } = self;
+        tree.store.budget = budget;
+        let (level, rows) = match squares.pop() {
+            None => return Ok(tree),
+            Some(FileNode::Large(level, root)) if Level(level.into()) > Level::LEAF => {
+                return Ok(Tree { root, level: Level(level.into()), ..tree });
+            }
+            Some(FileNode::Large(_, leaf)) => {
+                (Level::LEAF.0, tree.store.cells(leaf).0.map(u32::from).to_vec())
+            }
+            Some(FileNode::Small(level, cells)) => (level.into(), cells.map(u32::from).to_vec()),
+        };
+        let (mut canvas, half) = (Canvas::new(budget), 1 << (level - 1));
+        canvas.draw(Patch { x: -half, y: i128::from(FIRST_ROW) - half, rows: &rows })?;
+        canvas.into_tree()
+    }
 }

@@ -5,11 +5,12 @@ use std::io::Write;
 use num_traits::Zero;
 
 use super::small::{Small, quarters};
-use super::{FIRST_LINE, LAST_LINE};
+use super::{FIRST_LINE, LAST_LINE, states};
 use crate::error::Result;
 use crate::format::document::Header;
 use crate::format::metadata::HASH_MARKERS;
 use crate::hash::HashMap;
+use crate::layers::States;
 use crate::quadtree::{Level, Node, Quad, Reachable, Tree};
 
 /// Beyond this many, 8×8 leaves are written again rather than remembered.
@@ -25,13 +26,21 @@ struct Writer<'a> {
     line: Vec<u8>,
 }
 
-pub(in crate::format) fn write(out: &mut dyn Write, tree: &Tree, header: &Header) -> Result<()> {
-    writeln!(out, "{FIRST_LINE}\n#R {}", header.rule)?;
+pub(in crate::format) fn write(
+    out: &mut dyn Write,
+    tree: &Tree,
+    header: &Header,
+    states: Option<&States>,
+) -> Result<()> {
+    writeln!(out, "{FIRST_LINE}\n#R {}", header.rule_name(states))?;
     if !header.generation.is_zero() {
         writeln!(out, "#G {}", header.generation)?;
     }
     header.metadata.write(out, HASH_MARKERS)?;
-    write_nodes(out, tree)?;
+    match states {
+        Some(states) => states::write(out, states),
+        None => write_nodes(out, tree),
+    }?;
     Ok(writeln!(out, "{LAST_LINE}")?)
 }
 

@@ -91,6 +91,11 @@ impl RunReader {
                 _ => return Err(reader.source.error(UNEXPECTED)),
             };
             let alive = reader.is_alive(state).map_err(|fault| reader.source.error(fault))?;
+            if state > 1 {
+                self.flush()?;
+                let length = self.count.max(1).min(self.room_in_row());
+                reader.draw_on_layers(state, self.cursor(), length)?;
+            }
             if !self.run(alive)? {
                 return Err(reader.source.error(TOO_LARGE));
             }

@@ -47,10 +47,12 @@ pub(super) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> Result<Conte
         let line = reader.line()?;
         reader.header.metadata.read(&line.text, HASH_MARKERS);
     }
+    if is_centred_later && grid != Topology::INFINITE {
+        return reader.place_unpositioned(canvas).map(Contents::Placed);
+    }
+    reader.place_layers(&(&leaves_x << 4, &leaves_y << 4))?;
     if grid == Topology::INFINITE && leaves_x.is_zero() && leaves_y.is_zero() {
         Ok(Contents::Drawn(canvas))
-    } else if is_centred_later {
-        reader.place_unpositioned(canvas).map(Contents::Placed)
     } else {
         canvas.into_tree_at(leaves_x, leaves_y).map(Contents::Placed)
     }

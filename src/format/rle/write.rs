@@ -4,10 +4,11 @@ use std::io::Write;
 
 use crate::error::Result;
 use crate::format::document::Header;
-use crate::format::listing::{Listing, bounds_of, rough_population};
+use crate::format::listing::{Listing, LiveRun, bounds_of, rough_population};
 use crate::format::metadata::HASH_MARKERS;
 use crate::format::warning::Warning;
 use crate::geometry::BigRect;
+use crate::layers::States;
 use crate::quadtree::Tree;
 use crate::rule::Extent;
 
@@ -17,7 +18,9 @@ pub(in crate::format) fn write(
     out: &mut dyn Write,
     tree: &Tree,
     header: &Header,
+    states: Option<&States>,
 ) -> Result<Vec<Warning>> {
+    let tree = states.map_or(tree, |states| &states.all);
     let (bounds, population) = (bounds_of(tree)?, rough_population(tree));
     // At worst each cell is a run of its own, after a gap with a count.
     let (width, height) = (bounds.columns() as f64, bounds.rows() as f64);
@@ -28,7 +31,7 @@ pub(in crate::format) fn write(
     let BigRect { x, y, width, height } = &listing.window;
     writeln!(out, "#CXRLE Pos={x},{y} Gen={}", header.generation)?;
     header.metadata.write(out, HASH_MARKERS)?;
-    writeln!(out, "x = {width}, y = {height}, rule = {}", header.rule)?;
+    writeln!(out, "x = {width}, y = {height}, rule = {}", header.rule_name(states))?;
 
     let mut line = Vec::with_capacity(2 * LINE_LENGTH);
     let mut item = |count: u64, tag: u8| -> Result<()> {
@@ -51,13 +54,19 @@ pub(in crate::format) fn write(
         Ok(())
     };
     let (mut column, mut row) = (0, 0);
-    listing.for_each_run(|run| {
+    let mut put = |run: LiveRun, [dead, own]: [u8; 2]| {
         item(run.y - row, b'$')?;
-        item(if run.y == row { run.x - column } else { run.x }, b'b')?;
+        item(if run.y == row { run.x - column } else { run.x }, dead)?;
         // No run follows one that ends the longest row.
         (column, row) = (run.x.saturating_add(run.length), run.y);
-        item(run.length, b'o')
-    })?;
+        item(run.length, own)
+    };
+    match states {
+        Some(states) => {
+            listing.for_each_run_of(&states.each, |at, run| put(run, [b'.', b'A' + at]))
+        }
+        None => listing.for_each_run(|run| put(run, *b"bo")),
+    }?;
     item(1, b'!')?;
 
     // Readers keep only as many columns and rows as a bounded grid has.

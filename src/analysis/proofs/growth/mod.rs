@@ -77,12 +77,18 @@ fn identity(
     let mut rhythms: Vec<_> = watched
         .map(|core| Rhythm::new(&formula.cores[core], period, &universe))
         .collect::<Result<_>>()?;
-    let mut populations = Vec::new();
+    let (mut populations, mut envelope) = (Vec::new(), None);
+    let gun = formula.cores.iter().filter(|core| source == Some((0, 0)) && core.travel == (0, 0));
+    let surroundings = Vec::from_iter(gun.map(|core| core.zone.inflated(period.into())));
     for now in 0..2 * period {
         populations.push(universe.small_population());
         if now < period {
             outflows.iter_mut().for_each(|outflow| outflow.observe(&universe, now));
             rhythms.iter_mut().try_for_each(|rhythm| rhythm.observe(formula, &universe, now))?;
+        } else {
+            for &zone in &surroundings {
+                streams::widen(&mut envelope, &universe, zone, &outflows, (now, period))?;
+            }
         }
         universe.advance_under(1, effort.brake)?;
     }
@@ -112,7 +118,7 @@ fn identity(
     law.departures =
         Departures::new(outflows.iter().map(|it| it.departure(since)).collect(), source);
     if source == (0, 0) {
-        let gun = Gun { period: own, streams, population_period, growth, since, law };
+        let gun = Gun { period: own, streams, population_period, growth, since, envelope, law };
         return Ok(Some(Identity::Gun(gun)));
     }
     let (debris, period) = (carried.debris(formula, period / own), own);

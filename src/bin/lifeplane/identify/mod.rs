@@ -58,6 +58,7 @@ pub fn run(args: &Args) -> Result<Stop> {
         answer
     } else {
         let mut lines = report::describe(&identity);
+        lines.extend(identity.envelope().map(|it| report::envelope(&identity, it)));
         at.iter().for_each(|(generation, it)| lines.extend(report::prediction(generation, it)));
         lines.join("\n")
     };

@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use lifeplane::BigUint;
 use lifeplane::analysis::{
     CensusEntry, Cycle, Growth, Identity, Prediction, Puffer, Settled, Speed, Stream,
 };
+use lifeplane::{BigRect, BigUint};
 use num_integer::Integer;
 
 use super::undecided;
@@ -159,6 +159,15 @@ fn law(identity: &Identity, period: u64, growth: &RangeInclusive<u64>, since: u6
         ));
     }
     lines
+}
+
+pub fn envelope(identity: &Identity, envelope: &BigRect) -> String {
+    match identity {
+        Identity::Gun(_) => {
+            format!("Without its streams, its envelope is {}.", text::bounds(envelope))
+        }
+        _ => format!("envelope    {}", text::bounds(envelope)),
+    }
 }
 
 pub fn prediction(generation: &BigUint, prediction: &Prediction) -> Vec<String> {

@@ -8,7 +8,7 @@ use lifeplane::run::{LogAxes, RunOptions};
 use lifeplane::{BigRect, BigUint, Checkpoint, Engine};
 
 use crate::count;
-use crate::input::{Input, engine_parser};
+use crate::input::{LayeredInput, engine_parser};
 use crate::long::LongWork;
 use crate::output::{self, Encoding};
 
@@ -21,7 +21,7 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES, group(ArgGroup::new("sampled").multiple(true)))]
 pub struct Args {
     #[command(flatten)]
-    pub input: Input,
+    pub input: LayeredInput,
 
     /// Advance by N generations, such as 1000, 1e6 or 2^60 [default: 1]
     #[arg(short, long, value_name = "N", value_parser = count::parse, allow_hyphen_values = true)]

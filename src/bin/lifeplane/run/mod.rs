@@ -1,6 +1,7 @@
 //! `lifeplane run`.
 
 mod args;
+mod envelope;
 mod settling;
 mod summary;
 mod targets;
@@ -14,6 +15,7 @@ use lifeplane::run::Run;
 use lifeplane::{Checkpoint, Error, Format, Limit, Stop, Universe};
 
 pub use self::args::Args;
+use self::envelope::Envelope;
 use self::settling::Fate;
 use self::targets::Targets;
 use crate::failure::wrong_usage;
@@ -39,6 +41,8 @@ pub fn run(args: &Args) -> Result<Stop> {
     let end = end.into_iter().chain(fate.and_then(Fate::settles_at).cloned()).min();
     let end = end.unwrap_or_else(|| start.generation() + 1u8);
 
+    let has_summary = args.json || !targets.take_standard_output;
+    let gun = has_summary.then(|| envelope::of_gun(&start, &end)).flatten();
     let options = args.options(end.clone(), checkpoint(args, &targets, &start)?);
     let mut run = Run::new(start, options, &stopping::control())?;
     text::warn(run.warnings());
@@ -76,7 +80,9 @@ pub fn run(args: &Args) -> Result<Stop> {
 
     let window = args.window.clone().filter(|_| stopped.is_none());
     let shown = window.map(|window| universe.cropped(window)).transpose()?;
-    let shown = (universe, shown.as_ref().unwrap_or(universe));
+    let shown = shown.as_ref().unwrap_or(universe);
+    let envelope = Envelope::of(shown, gun)?;
+    let shown = (universe, shown, envelope.as_ref());
     if args.json {
         return report(&summary::to_json(shown, stopped.map(|(key, _)| key), fate), &targets, stop);
     }
@@ -91,7 +97,7 @@ fn checkpoint(args: &Args, targets: &Targets, start: &Universe) -> Result<Option
     if !targets.is_pattern_the_checkpoint {
         Ok(args.long.checkpoint())
     } else if !start.has_origin() {
-        let name = args.input.pattern.display();
+        let name = args.input.plain.pattern.display();
         bail!("{name} is the pattern and not a checkpoint, so it will not be overwritten")
     } else if args.to.is_none() {
         Err(wrong_usage("the pattern is its own checkpoint, so give the last generation with --to"))
@@ -118,7 +124,7 @@ fn report_stopped_search(
 ) -> Result<Stop> {
     let Some((key, cause)) = stopping::cause_of(stop) else { return Ok(stop) };
     text::tell(format_args!("Stopped by {cause} while seeking the lifespan. No file was written."));
-    let json = summary::to_json((start, start), Some(key), Some(&Fate::Undecided(0)));
+    let json = summary::to_json((start, start, None), Some(key), Some(&Fate::Undecided(0)));
     if args.json { report(&json, targets, stop) } else { Ok(stop) }
 }
 

@@ -30,9 +30,9 @@ impl Targets {
         let all = result.iter().map(|it| &it.target).chain(&checkpoint).chain(&series).chain(&plot);
         Target::check_apart(all.clone())?;
         for (flag, target) in [("--series", &series), ("--plot", &plot)] {
-            target.iter().try_for_each(|target| args.input.check_spared_by(target, flag))?;
+            target.iter().try_for_each(|target| args.input.plain.check_spared_by(target, flag))?;
         }
-        let is_the_pattern = |it: &Target| it.overwrites(&args.input.pattern);
+        let is_the_pattern = |it: &Target| it.overwrites(&args.input.plain.pattern);
         Ok(Self {
             take_standard_output: all.clone().any(Target::is_standard_output),
             is_pattern_the_checkpoint: checkpoint.iter().any(is_the_pattern),
