@@ -25,7 +25,7 @@ impl Simulation {
         let mut last_failure = None;
         loop {
             if self.slice.is_blank() || matches!(self.board, Board::Sparse(_)) {
-                self.try_to_skip(remaining);
+                self.try_to_skip(remaining, heeding_no_deadline(brake));
                 if remaining.is_zero() {
                     return Ok(());
                 }
@@ -72,14 +72,16 @@ impl Simulation {
     }
 
     /// Skips to the end or nearly so, if a try is due and succeeds.
-    fn try_to_skip(&mut self, remaining: &mut BigUint) {
+    fn try_to_skip(&mut self, remaining: &mut BigUint, brake: Brake<'_>) {
         let dials = Dials { board: &self.board, converter: &self.converter };
         let Some((proof, credit)) = self.pilot.credit_to_skip(as_f64(remaining), &dials) else {
             return;
         };
         let credit = credit / self.converter.kernel.costs().0;
         let (generations, outcome) = match proof {
-            Proof::Growth => (remaining.clone(), growth::skip::outcome(self, remaining, credit)),
+            Proof::Growth => {
+                (remaining.clone(), growth::skip::outcome(self, remaining, credit, brake))
+            }
             Proof::Parts => {
                 let rounds = &*remaining - &*remaining % ROUND;
                 let skip = Skip::new(&self.converter, &rounds, credit, self.spare());
@@ -93,6 +95,7 @@ impl Simulation {
         self.converter.discard_parked();
         self.pilot.skipped(as_f64(&generations));
         if self.used.is_empty() {
+            // The proof ran on them.
             self.note_use(Engine::Tiles);
         }
         *remaining -= generations;
@@ -243,7 +246,7 @@ impl Simulation {
     }
 }
 
-/// A move that is stopped is lost, so a run that is made in short turns would never make one.
+/// A move or a skip that is stopped is lost, so a run that is made in short turns would never make one.
 fn heeding_no_deadline(brake: Brake<'_>) -> Brake<'_> {
     Brake { deadline: None, ..brake }
 }

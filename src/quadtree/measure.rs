@@ -1,13 +1,21 @@
 //! Population, bounds and digest of a tree, each at a cost that follows its distinct nodes.
 
-use std::cell::RefCell;
-use std::ops::{Add, Range};
+use std::ops::Add;
 
 use num_bigint::{BigInt, BigUint};
 
 use super::{FIRST_ROW, Leaf, Level, Node, Reachable, Store, Tree};
 use crate::geometry::BigRect;
 use crate::hash::HashMap;
+
+/// Both have their lowest digit first, and the sum must fit.
+fn add_digits(sum: &mut [u64], term: &[u64]) {
+    let mut carry = 0;
+    for (digit, &other) in sum.iter_mut().zip(term.iter().chain([&0])) {
+        carry += u128::from(*digit) + u128::from(other);
+        (*digit, carry) = (carry as u64, carry >> 64);
+    }
+}
 
 impl Tree {
     /// Works out a value for each distinct node, children first, and returns that of the root.
@@ -52,34 +60,33 @@ impl Tree {
         }
     }
 
-    /// A `BigUint` for each node would take most of the time, so all their digits share one list.
+    /// It goes down a level at a time, and counts the copies of each node there. A `BigUint` for each
+    /// would take most of the time, so their digits share one list.
     fn big_population(&self) -> BigUint {
-        let digits = RefCell::new(Vec::<u64>::new());
-        let append = |digits: &mut Vec<u64>, first: usize, carry: u128| {
-            digits.extend((carry > 0).then_some(carry as u64));
-            first..digits.len()
-        };
-        let of_leaf = |leaf: &Leaf| {
-            let digits = &mut *digits.borrow_mut();
-            append(digits, digits.len(), leaf.population().into())
-        };
-        let root = self.fold(of_leaf, |parts| {
-            let digits = &mut *digits.borrow_mut();
-            let (first, mut carry) = (digits.len(), 0);
-            digits.resize(first + parts.map(Range::len).into_iter().fold(0, usize::max), 0);
-            let (earlier, sum) = digits.split_at_mut(first);
-            let parts = parts.map(|part| &earlier[part.clone()]);
-            for (at, digit) in sum.iter_mut().enumerate() {
-                carry += parts
-                    .iter()
-                    .filter_map(|part| part.get(at))
-                    .map(|&it| u128::from(it))
-                    .sum::<u128>();
-                (*digit, carry) = (carry as u64, carry >> 64);
+        let (mut nodes, mut copies, mut width) = (vec![self.root], vec![1u64], 1);
+        let mut places = HashMap::<Node, usize>::default();
+        for _ in Level::LEAF.0..self.level.0 {
+            // No sum overflows a digit that is 0 in all its terms.
+            let wider = width + usize::from(copies.chunks(width).any(|it| it[width - 1] != 0));
+            let (mut children, mut sums) = (Vec::new(), Vec::new());
+            for (&node, own) in nodes.iter().zip(copies.chunks(width)) {
+                for child in self.store.children(node).into_iter().filter(|it| !it.is_empty()) {
+                    let place = *places.entry(child).or_insert_with(|| {
+                        children.push(child);
+                        sums.resize(sums.len() + wider, 0);
+                        sums.len() - wider
+                    });
+                    add_digits(&mut sums[place..][..wider], own);
+                }
             }
-            append(digits, first, carry)
-        });
-        digits.into_inner()[root].iter().rfold(BigUint::ZERO, |sum, digit| (sum << 64u8) + digit)
+            places.clear();
+            (nodes, copies, width) = (children, sums, wider);
+        }
+        let cells = |(&leaf, copies): (&Node, &[u64])| {
+            let copies = copies.iter().rfold(BigUint::ZERO, |sum, digit| (sum << 64u8) + digit);
+            copies * self.store.cells(leaf).population()
+        };
+        nodes.iter().zip(copies.chunks(width)).map(cells).sum()
     }
 
     /// Roughly how many leaves have live cells, with repeats. It may be infinite.

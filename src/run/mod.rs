@@ -117,20 +117,22 @@ impl<'a> Run<'a> {
         loop {
             let due = records.checkpoint.as_ref().and_then(|checkpoint| checkpoint.due);
             control.brake = due.map_or(brake, |due| brake.until(due));
-            let outcome = (|| loop {
-                if records.series.is_none() && records.plot.is_none() {
-                    return samples.run_unsampled(&mut control);
-                }
-                match samples.next_with(&mut control)? {
-                    ControlFlow::Continue(sample) => {
-                        records.add(&sample)?;
-                        if is_watched {
-                            latest.replace(Some(sample));
+            let outcome = (|| {
+                while records.is_sampled() {
+                    match samples.next_with(&mut control)? {
+                        ControlFlow::Continue(sample) => {
+                            records.add(&sample)?;
+                            if is_watched {
+                                latest.replace(Some(sample));
+                            }
                         }
+                        ControlFlow::Break(Stop::Finished) => {
+                            return samples.catch_up(&mut control);
+                        }
+                        ControlFlow::Break(stop) => return Ok(stop),
                     }
-                    ControlFlow::Break(Stop::Finished) => return samples.catch_up(&mut control),
-                    ControlFlow::Break(stop) => return Ok(stop),
                 }
+                samples.run_unsampled(&mut control)
             })();
             let caught_up =
                 samples.catch_up(&mut Brake::NONE.until(platform::now() + CATCH_UP).into());

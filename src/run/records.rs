@@ -23,7 +23,7 @@ pub(super) struct Records<'a> {
     pub(super) sampling: Sampling,
     pub(super) brake: Brake<'a>,
     pub(super) checkpoint: Option<CheckpointFile>,
-    pub(super) series: Option<SeriesFile<'a>>,
+    series: Option<SeriesFile<'a>>,
     pub(super) plot: Option<Plot>,
     /// The pattern that a resumed run began with.
     pub(super) ancestor: Option<Universe>,
@@ -93,6 +93,10 @@ impl<'a> Records<'a> {
             records.series = Some(SeriesFile::open(target, rows, resumed_at, points, brake)?);
         }
         Ok((records, universe))
+    }
+
+    pub(super) fn is_sampled(&self) -> bool {
+        self.series.is_some() || self.plot.is_some()
     }
 
     pub(super) fn add(&mut self, sample: &Sample) -> Result<()> {

@@ -7,8 +7,8 @@
 //! one's credit, so all that fail cost a small part of a long run.
 //!
 //! A proof of growth costs about what HashLife spends on learning the same pattern. What it saves is
-//! HashLife's work on each later doubling of the time. So it is tried once, at the start of a very
-//! long run, with a credit for each such doubling.
+//! HashLife's work on each later doubling of the time. So it is tried at the start of a very long
+//! run, with a credit for each such doubling, and again only for a run that has several times as many.
 
 use super::report::{Gauges, Slice};
 use crate::geometry::Zone;
@@ -39,8 +39,8 @@ const BACKOFF: f64 = 3.0;
 const CREDIT_PER_CELL: f64 = 4.0;
 const LEAST_GAIN: f64 = 16.0;
 
-/// Only the doublings beyond so many earn credit for a proof of growth: so much each, and so much for
-/// each live cell.
+/// Only the doublings beyond so many earn credit for a proof of growth. Each earns so much, and so
+/// much more for each live cell.
 const UNPAID_DOUBLINGS: f64 = 50.0;
 const CREDIT_PER_DOUBLING: f64 = 1_000.0;
 const CREDIT_PER_DOUBLING_AND_CELL: f64 = 2.0;

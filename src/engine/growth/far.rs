@@ -15,13 +15,13 @@ use crate::platform::{Brake, Budget};
 use crate::quadtree::{Figure, SetOperation, Tree, Workbench};
 
 impl Formula {
-    pub(super) fn tree(self, picture: &BigUint, budget: Budget) -> Result<Tree> {
+    pub(super) fn tree(self, picture: &BigUint, budget: Budget, brake: Brake<'_>) -> Result<Tree> {
         let lead = self.strands.iter().map(|it| self.periods_to_overlap(it)).max().unwrap_or(0);
         let lead = picture.to_u64().map_or(lead, |picture| picture.min(lead));
         let (formula, periods) = (self.after(lead as i64), BigInt::from(picture - lead));
         let offset = |(dx, dy): Travel| [&periods * dx, &periods * dy];
 
-        let (mut bench, mut all) = Workbench::new(Tree::new(budget), budget, Brake::NONE);
+        let (mut bench, mut all) = Workbench::new(Tree::new(budget), budget, brake);
         let mut rigid = BTreeMap::<Travel, Vec<Cell>>::new();
         for core in &formula.cores {
             rigid.entry(core.travel).or_default().extend(&core.cells);

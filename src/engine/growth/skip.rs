@@ -33,11 +33,12 @@ const CREDIT_PER_CELL: u64 = 32;
 const FARTHEST: i128 = 1 << 59;
 
 /// The cells after so many generations, if a proof is found within a credit of so many visits to a
-/// tile. The rule must be uniform.
+/// tile. The rule must be uniform. The credit bounds the proof, and the brake only the building.
 pub(in crate::engine) fn outcome(
     now: &Simulation,
     generations: &BigUint,
     credit: u64,
+    brake: Brake<'_>,
 ) -> Option<Tree> {
     // Even a pattern that sleeps takes a visit for each stride.
     let reach = Reach {
@@ -62,8 +63,9 @@ pub(in crate::engine) fn outcome(
         };
         let (picture, rest) = (generations - first.time).div_rem(&formula.period.into());
         if rest.is_zero() {
-            return formula.tree(&picture, now.spare().divided_by(2)).ok();
+            return formula.tree(&picture, now.spare().divided_by(2), brake).ok();
         }
+        // The formula has a multiple of the period, and its pictures miss the end. It is proved again.
         (period, scout) = (formula.period, *first);
     }
 }

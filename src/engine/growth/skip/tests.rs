@@ -22,7 +22,7 @@ fn life(cells: Pattern) -> Simulation {
 /// Whether so many generations are skipped. If they are, the cells must be right.
 fn is_skipped(mut simulation: Simulation, generations: impl Into<BigUint>) -> bool {
     let generations = generations.into();
-    let skipped = outcome(&simulation, &generations, CREDIT);
+    let skipped = outcome(&simulation, &generations, CREDIT, Brake::NONE);
     skipped.map(|it| assert_agrees_with_hashlife(&it, &mut simulation, generations)).is_some()
 }
 
@@ -84,10 +84,17 @@ fn nothing_is_skipped_without_growth_credit_or_room_or_near_the_end_of_i64() {
     let (far, gun) = (BigUint::from(u64::MAX), life(shape(GUN)));
     assert!(!is_skipped(life(shape(GLIDER)), u64::MAX));
     assert!(!is_skipped(life(at(&shape(GUN), i64::MAX - 100, 0)), u64::MAX));
-    assert!(outcome(&gun, &far, 2_000).is_none());
+    assert!(outcome(&gun, &far, 2_000, Brake::NONE).is_none());
     let mut cramped = gun;
     cramped.set_budget(Budget::new(20_000));
-    assert!(outcome(&cramped, &far, CREDIT).is_none());
+    assert!(outcome(&cramped, &far, CREDIT, Brake::NONE).is_none());
+}
+
+#[test]
+fn a_cancelled_run_builds_nothing() {
+    let flag = std::sync::atomic::AtomicBool::new(true);
+    let cancelled = Brake { cancel_flag: Some(&flag), ..Brake::NONE };
+    assert!(outcome(&life(shape(GUN)), &u64::MAX.into(), CREDIT, cancelled).is_none());
 }
 
 #[test]
