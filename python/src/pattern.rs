@@ -68,7 +68,10 @@ impl Pattern {
         let (pattern, warnings) = interruptible(py, |control| {
             let universe = load(control)?;
             let text = |warning: &Warning| match warning {
-                Warning::WallsLost => "a Pattern has no walls, which can change the evolution; a Universe obeys them".into(),
+                Warning::WallsLost => {
+                    "a Pattern has no walls, which can change the evolution; a Universe obeys them"
+                        .into()
+                }
                 _ => warning.to_string(),
             };
             Ok((Self::of(&universe), Vec::from_iter(universe.warnings().iter().map(text))))

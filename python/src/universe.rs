@@ -12,8 +12,8 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::call::{
-    OrRaise, Result, SIGNAL_INTERVAL, check_signals, finished, interruptible, limited, raise, reporting,
-    texts,
+    OrRaise, Result, SIGNAL_INTERVAL, check_signals, finished, interruptible, limited, raise,
+    reporting, texts,
 };
 use crate::cells::{self, SYMMETRIES, in_reading_order};
 use crate::files::{CheckpointSettings, checkpoint};
@@ -38,7 +38,8 @@ type Samples = (Option<PathBuf>, Option<Int>, Option<PathBuf>, Option<usize>);
 type Match = (Int, Int, u64, &'static str, Option<&'static str>, Option<Int>, Option<Int>);
 
 fn options((rule, engine, threads, memory, invert, history): Settings) -> Result<Options> {
-    let options = Options::new().engine(engine.parse()?).threads(threads).invert(invert).history(history);
+    let options =
+        Options::new().engine(engine.parse()?).threads(threads).invert(invert).history(history);
     let options = memory.map_or(options, |bytes| options.memory(bytes));
     rule.map_or(Ok(options), |rule| Ok(options.rule(rule.parse()?)))
 }
@@ -49,7 +50,11 @@ fn layer(py: Python<'_>, name: &str) -> PyResult<Layer> {
         "marks" => Ok(Layer::Marks),
         "start" => Ok(Layer::Start),
         "walls" => Ok(Layer::Walls),
-        _ => Err(raise(py, "InputError", format!("there is no layer {name:?}: use envelope, marks, start or walls"))),
+        _ => Err(raise(
+            py,
+            "InputError",
+            format!("there is no layer {name:?}: use envelope, marks, start or walls"),
+        )),
     }
 }
 

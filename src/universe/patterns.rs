@@ -68,7 +68,7 @@ impl Pattern {
 }
 
 /// Reads the cells from any text that a [`Universe`] reads, and places them as that does. The
-/// rule, the generation and the comments are dropped.
+/// rule, the generation, the comments and any walls are dropped.
 impl FromStr for Pattern {
     type Err = Error;
 
