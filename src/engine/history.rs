@@ -15,15 +15,17 @@ use num_traits::Zero;
 
 use self::outlook::Outlook;
 use super::conversion::Memos;
-use super::simulation::{PATIENCE, step_tiles};
+use super::simulation::{PATIENCE, step_sparse, step_tiles};
 use super::tiles::Envelope;
 use super::walls::Walls;
 use super::{Board, Engine, Simulation};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::layers::{Layer, Layers, combined};
+use crate::pattern::Pattern;
 use crate::platform::{Brake, Budget};
 use crate::quadtree::{Canvas, SetOperation, Tree};
+use crate::rule::Rule;
 
 /// The record, the tiles and the walls each get one part in so many of the budget. They need as
 /// much again to grow, and to be put in trees.
@@ -168,33 +170,22 @@ impl Simulation {
         brake: Brake<'_>,
     ) -> Result<()> {
         self.prepare_history(Brake::NONE)?;
-        let (mut rule, budget) = (self.present_rule(), self.budget());
+        let (rule, budget) = (self.present_rule(), self.budget());
         let History { layers, record, walls, .. } =
             self.history.as_deref_mut().expect("it has layers");
         let has_start = layers.has(Layer::Start);
         let (engine, outcome) = match (&mut self.board, record) {
             (Board::Sparse(cells), record) => {
-                let mut step = || {
+                let step = |cells: &mut Pattern, rule: &Rule| {
                     let before = cells.clone();
-                    cells.step_within(&rule, budget.divided_by(2))?;
+                    cells.step_within(rule, budget.divided_by(2))?;
                     walls.iter().for_each(|walls| walls.apply(&before, cells));
-                    rule = rule.after(1);
                     let Some(Record { lived, lapsed }) = record else { return Ok(()) };
-                    let mut deaths =
-                        before.iter().filter(|&cell| has_start && !cells.contains(cell));
+                    let mut deaths = before.iter().filter(|&it| has_start && !cells.contains(it));
                     deaths.try_for_each(|cell| lapsed.draw(cell.into()))?;
                     cells.iter().try_for_each(|cell| lived.draw(cell.into()))
                 };
-                let mut run = || loop {
-                    if remaining.is_zero() {
-                        return Ok(());
-                    }
-                    step().map(|()| *remaining -= 1u8)?;
-                    if brake.is_on() {
-                        return Ok(());
-                    }
-                };
-                (Engine::Sparse, run())
+                (Engine::Sparse, step_sparse(cells, rule, remaining, brake, step))
             }
             (Board::Tiles(tiles), Some(Record { lived, lapsed })) => {
                 let mut envelope = Envelope::new(has_start);

@@ -319,7 +319,8 @@ impl Simulation {
         let (rule, budget) = (self.present_rule(), self.budget());
         let (engine, outcome) = match &mut self.board {
             Board::Sparse(pattern) => {
-                (Engine::Sparse, step_sparse(pattern, rule, budget, remaining, brake))
+                let step = |cells: &mut Pattern, rule: &Rule| cells.step_within(rule, budget);
+                (Engine::Sparse, step_sparse(pattern, rule, remaining, brake, step))
             }
             Board::Tiles(tiles) => {
                 (Engine::Tiles, step_tiles(tiles, remaining, |it, left| it.advance(left, brake)))
@@ -356,15 +357,15 @@ impl Simulation {
     }
 }
 
-fn step_sparse(
+pub(super) fn step_sparse(
     pattern: &mut Pattern,
     mut rule: Rule,
-    budget: Budget,
     remaining: &mut BigUint,
     brake: Brake<'_>,
+    mut step: impl FnMut(&mut Pattern, &Rule) -> Result<()>,
 ) -> Result<()> {
     while !remaining.is_zero() && !pattern.is_empty() {
-        pattern.step_within(&rule, budget)?;
+        step(pattern, &rule)?;
         rule = rule.after(1);
         *remaining -= 1u8;
         if brake.is_on() {

@@ -48,7 +48,7 @@ const PICTURES: [usize; 4] = [4, 5, 6, 7];
 
 pub(crate) enum Verdict {
     /// The formula holds for ever, and the scout is at its first picture.
-    Proved(Formula, Box<Scout>),
+    Proved(Box<Formula>, Box<Scout>),
     /// It holds until a far meeting that starts at this time, and is not shown to be harmless.
     HoldsUntil(u64),
     Unproved,
@@ -110,6 +110,6 @@ fn verify(formula: Formula, mut run: Scout, effort: &mut Effort<'_>) -> Result<V
     match flyby::first_doubt(&formula, &timetable, effort) {
         // A meeting that was cut short is in doubt too.
         Some(picture) => effort.check().map(|()| Verdict::HoldsUntil(time_of(picture))),
-        None => Ok(Verdict::Proved(formula.after(calm), proved.into())),
+        None => Ok(Verdict::Proved(formula.after(calm).into(), proved.into())),
     }
 }

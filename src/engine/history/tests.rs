@@ -7,9 +7,7 @@ use fastrand::Rng;
 use super::*;
 use crate::engine::scenes::{GLIDER, shape};
 use crate::geometry::Cell;
-use crate::pattern::Pattern;
 use crate::platform::simd_levels;
-use crate::rule::Rule;
 
 /// The state of each cell that is not in state 0.
 type Cells = BTreeMap<(i64, i64), u8>;
