@@ -130,7 +130,7 @@ mod tests {
             };
             let all = (-800..800).flat_map(copy).filter(|&cell| window.contains(cell));
             let budget = Budget::UNLIMITED;
-            let expected = Canvas::of_cells(&all.collect::<Pattern>(), budget).unwrap();
+            let expected = Canvas::of_cells(all.collect::<Pattern>(), budget).unwrap();
 
             let (mut bench, _) = Workbench::new(Tree::new(budget), budget, Brake::NONE);
             let offset = [offset.0.into(), offset.1.into()];

@@ -2,8 +2,8 @@
 
 use lifeplane::run::{Run, RunOptions};
 use lifeplane::{
-    BigInt, BigRect, BigUint, Checkpoint, Control, Engine, Error, Format, Layer, Limit, Options,
-    Pattern, Rect, Symmetry, Universe, Warning,
+    BigInt, BigRect, BigUint, Checkpoint, Control, Edit, Engine, Error, Format, Layer, Limit,
+    Options, Pattern, Rect, Symmetry, Universe, Warning,
 };
 
 use crate::support::{built_in, cells, load, moved, stepped, ten_to, written};
@@ -124,13 +124,14 @@ fn a_series_obeys_walls_that_are_met_late() {
 #[test]
 fn edits_move_and_cut_every_layer() {
     let all = with_history(&file(ALL_STATES));
-    let edits: [fn(&Universe) -> Result<Universe, Error>; 3] = [
-        |it| it.translated(-77, BigInt::from(ten_to(40))),
-        |it| it.transformed(Symmetry::Rotate90),
-        |it| it.cropped(Rect::new(1, 0, 5, 9)),
+    let edits = [
+        Edit::Translate((-77).into(), ten_to(40).into()),
+        Edit::Transform(Symmetry::Rotate90),
+        Edit::Crop(Rect::new(1, 0, 5, 9).into()),
     ];
     for edit in edits {
-        assert_eq!(layers(&edit(&all).unwrap()), layers(&all).map(|it| edit(&it).unwrap()));
+        let edited = |it: &Universe| it.edited(edit.clone(), &Control::new()).unwrap();
+        assert_eq!(layers(&edited(&all)), layers(&all).each_ref().map(edited));
     }
     let other = with_history(&file("4.FB$2$D8.A!"));
     assert_eq!(body(&(&all | &other).unwrap()), "CE2.F3A$EC2$D2.D5.A!");

@@ -13,7 +13,7 @@ use crate::platform::simd_levels;
 type Cells = BTreeMap<(i64, i64), u8>;
 
 fn tree_of(cells: &Cells, is_chosen: impl Fn(u8) -> bool) -> Tree {
-    Canvas::of_cells(&in_states(cells, is_chosen), Budget::UNLIMITED).unwrap().into_tree().unwrap()
+    Canvas::of_cells(in_states(cells, is_chosen), Budget::UNLIMITED).unwrap().into_tree().unwrap()
 }
 
 fn in_states(cells: &Cells, is_chosen: impl Fn(u8) -> bool) -> Pattern {
