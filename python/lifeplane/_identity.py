@@ -84,7 +84,7 @@ class Identity:
 
     @functools.cached_property
     def envelope(self) -> Rect | None:
-        """The box round all that lives in a still life, an oscillator or a gun, without its streams.
+        """The box round the envelope of a still life, an oscillator or a gun without its streams.
 
         It is `None` for any other kind, and for a pickle from before it was kept.
         """
