@@ -5,9 +5,11 @@
 //! periods of populations give all the rest.
 
 mod contents;
+mod envelope;
 mod streams;
 
 use self::contents::travel_of;
+use self::envelope::GunBox;
 use self::streams::Outflow;
 use crate::analysis::answers::census::CensusEntry;
 use crate::analysis::answers::departures::Departures;
@@ -77,18 +79,17 @@ fn identity(
     let mut rhythms: Vec<_> = watched
         .map(|core| Rhythm::new(&formula.cores[core], period, &universe))
         .collect::<Result<_>>()?;
-    let (mut populations, mut envelope) = (Vec::new(), None);
     let gun = formula.cores.iter().filter(|core| source == Some((0, 0)) && core.travel == (0, 0));
-    let surroundings = Vec::from_iter(gun.map(|core| core.zone.inflated(period.into())));
+    let mut gun_box = GunBox::new(gun.map(|core| core.zone.inflated(period.into())).collect());
+    let mut populations = Vec::new();
     for now in 0..2 * period {
         populations.push(universe.small_population());
         if now < period {
             outflows.iter_mut().for_each(|outflow| outflow.observe(&universe, now));
             rhythms.iter_mut().try_for_each(|rhythm| rhythm.observe(formula, &universe, now))?;
         } else {
-            for &zone in &surroundings {
-                streams::widen(&mut envelope, &universe, zone, &outflows, (now, period))?;
-            }
+            let has_left = |cell| outflows.iter().any(|it| it.carries(cell, now, period));
+            gun_box.observe(&universe, has_left)?;
         }
         universe.advance_under(1, effort.brake)?;
     }
@@ -118,6 +119,7 @@ fn identity(
     law.departures =
         Departures::new(outflows.iter().map(|it| it.departure(since)).collect(), source);
     if source == (0, 0) {
+        let envelope = gun_box.zone;
         let gun = Gun { period: own, streams, population_period, growth, since, envelope, law };
         return Ok(Some(Identity::Gun(gun)));
     }

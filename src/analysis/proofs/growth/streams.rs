@@ -9,9 +9,8 @@ use crate::analysis::answers::departures::{Departure, is_free};
 use crate::analysis::answers::linear::Stream;
 use crate::analysis::answers::names;
 use crate::engine::growth::formula::{Formula, RigidCore, Travel, difference, dot, moved};
-use crate::error::Result;
 use crate::flight::{self, Body, floor_div, lane};
-use crate::geometry::{Cell, Rect, Zone};
+use crate::geometry::{Cell, Zone};
 use crate::pattern::Pattern;
 use crate::universe::Universe;
 
@@ -46,6 +45,15 @@ impl Outflow {
         }
     }
 
+    /// Whether a cell belongs to one of the ships that have left, at a time in the second period.
+    pub(super) fn carries(&self, cell: Cell, now: u64, period: u64) -> bool {
+        let (youngest, (dx, dy)) = (-i64::from(now >= period + self.delay), self.spacing);
+        self.next.cells_at(now as i64).any(|own| {
+            let number = (cell.x - own.x).checked_div(dx).or((cell.y - own.y).checked_div(dy));
+            number.is_some_and(|it| it >= youngest && moved(own, self.spacing, it) == cell)
+        })
+    }
+
     /// `since` is the generation of the first picture.
     pub(super) fn departure(&self, since: u64) -> Departure {
         let [leaving, at_start, at_since] =
@@ -75,45 +83,6 @@ impl Outflow {
             floor_div(dot(cells[0].into(), self.spacing), dot(self.spacing, self.spacing));
         cells.iter().map(|&cell| moved(cell, self.spacing, -repeats as i64)).collect()
     }
-}
-
-/// Widens a box round the cells in a zone near a gun, but for the ships that have left. The time is
-/// in the second period, when it is known how long each takes to leave.
-pub(super) fn widen(
-    envelope: &mut Option<Zone>,
-    universe: &Universe,
-    zone: Zone,
-    outflows: &[Outflow],
-    (now, period): (u64, u64),
-) -> Result<()> {
-    let youngest = |it: &Outflow| {
-        let number = -i64::from(now >= period + it.delay);
-        let cells = it.next.cells_at(now as i64).map(|cell| moved(cell, it.spacing, number));
-        (Vec::from_iter(cells), it.spacing)
-    };
-    let streams = Vec::from_iter(outflows.iter().map(youngest));
-    let has_left = |cell: Cell| {
-        streams.iter().any(|(ship, spacing)| {
-            ship.iter().any(|&own| {
-                let by = difference(cell.into(), own.into());
-                let number = by.0.checked_div(spacing.0).or(by.1.checked_div(spacing.1));
-                number.is_some_and(|number| number >= 0 && moved(own, *spacing, number) == cell)
-            })
-        })
-    };
-    universe.board().for_each_patch_in(&Rect::from(zone).into(), |patch| {
-        let patch = patch.moved(zone.min.0, zone.min.1);
-        let holds = |all: Option<Zone>, part: Zone| all.is_some_and(|all| all.union(part) == all);
-        if patch.zone().is_some_and(|part| !holds(*envelope, part)) {
-            for cell in patch.narrowed_cells().filter(|&it| holds(Some(zone), Zone::of(it))) {
-                if !holds(*envelope, Zone::of(cell)) && !has_left(cell) {
-                    *envelope =
-                        envelope.iter().copied().chain([Zone::of(cell)]).reduce(Zone::union);
-                }
-            }
-        }
-        Ok(())
-    })
 }
 
 /// One stream for each lane of an engine that moves by `displacement` in its own `period`.
