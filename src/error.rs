@@ -85,7 +85,7 @@ pub enum Error {
     /// A cell would lie beyond the range of `i64`.
     #[error(
         "a cell would lie beyond the limit of 64-bit coordinates; only the hashlife and auto \
-         engines go further, on the infinite grid"
+         engines go further, on the infinite grid and with no history or walls"
     )]
     CoordinateOverflow,
 

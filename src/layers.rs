@@ -25,7 +25,7 @@ pub enum Layer {
 impl Layer {
     pub(crate) const ALL: [Self; 4] = [Self::Envelope, Self::Marks, Self::Start, Self::Walls];
 
-    /// Whether a cell in this state is stored in the layer.
+    /// Whether a cell in this state is stored in the layer. The envelope is stored without live cells.
     pub(crate) fn holds(self, state: u64) -> bool {
         match self {
             Self::Envelope => state == 2,
@@ -36,7 +36,7 @@ impl Layer {
     }
 }
 
-/// A tree for each layer. The envelope is stored without the live cells.
+/// A tree for each layer.
 #[derive(Clone)]
 pub(crate) struct Layers([Tree; 4]);
 
@@ -87,11 +87,14 @@ impl Layers {
     /// The states of layers that are [beside](Self::beside) these live cells.
     pub(crate) fn into_states(self, live: &Tree, budget: Budget) -> Result<States> {
         let Self([envelope, marks, start, walls]) = self;
-        let all = combined(live, Union, &[&envelope, &marks, &walls], budget)?;
+        let mut all = combined(live, Union, &[&envelope, &marks, &walls], budget)?;
         let unmarked = combined(live, Difference, &[&marks], budget)?;
         let marked = combined(live, Difference, &[&unmarked, &start], budget)?;
         let marked_dead = combined(&marks, Difference, &[live], budget)?;
-        Ok(States { all, each: [unmarked, envelope, marked, marked_dead, start, walls] })
+        let mut each = [unmarked, envelope, marked, marked_dead, start, walls];
+        all.set_level(all.occupied_level())?;
+        each.iter_mut().try_for_each(|tree| tree.set_level(all.level))?;
+        Ok(States { all, each })
     }
 }
 
@@ -103,7 +106,8 @@ impl Index<Layer> for Layers {
     }
 }
 
-/// The cells in any state but 0, and those in each of the states from 1 to 6.
+/// The cells in any state but 0, and those in each of the states from 1 to 6. The trees have one
+/// level.
 pub(crate) struct States {
     pub(crate) all: Tree,
     pub(crate) each: [Tree; 6],
@@ -116,9 +120,17 @@ pub(crate) fn combined(
     others: &[&Tree],
     budget: Budget,
 ) -> Result<Tree> {
+    // Most layers are empty, and most operations with those change nothing.
+    let changes = |other: &&&Tree| match operation {
+        Union | SetOperation::SymmetricDifference => !other.root.is_empty(),
+        Intersection => !first.root.is_empty(),
+        Difference => !first.root.is_empty() && !other.root.is_empty(),
+    };
+    if !others.iter().any(|other| changes(&other)) {
+        return Ok(first.clone());
+    }
     let (mut bench, mut figure) = Workbench::new(first.clone(), budget, Brake::NONE);
-    // Most layers are empty, and nothing need be taken from those.
-    for other in others.iter().filter(|_| operation == Union || !first.root.is_empty()) {
+    for other in others.iter().filter(changes) {
         let other = bench.import(other)?;
         figure = bench.combined(figure, operation, other)?;
     }

@@ -107,7 +107,7 @@ pub mod internal {
     pub use crate::platform::AddressSpace;
     pub use crate::platform::files::{Target, is_standard_stream, stoppable};
     pub use crate::platform::transfer::gzipped;
-    pub use crate::text::{approximate, brief, counted, grouped, printable};
+    pub use crate::text::{approximate, bounds_as_json, brief, counted, grouped, printable};
 }
 
 #[cfg(doctest)]

@@ -2,6 +2,10 @@
 
 use std::fmt::Display;
 
+use serde_json::{Value, json};
+
+use crate::geometry::BigRect;
+
 /// Whether a character would act on a terminal or on the text round it, instead of showing.
 pub(crate) fn is_unprintable(character: char) -> bool {
     let sets_direction = matches!(
@@ -65,6 +69,15 @@ pub fn brief(number: impl Display) -> String {
 #[cfg(feature = "render")]
 pub fn approximate(number: impl Display) -> f64 {
     number.to_string().parse().unwrap_or(f64::INFINITY)
+}
+
+/// A rectangle as decimal strings, or `null`.
+pub fn bounds_as_json(bounds: Option<&BigRect>) -> Value {
+    let Some(bounds) = bounds else { return Value::Null };
+    json!({
+        "x": bounds.x.to_string(), "y": bounds.y.to_string(),
+        "width": bounds.width.to_string(), "height": bounds.height.to_string(),
+    })
 }
 
 #[cfg(test)]

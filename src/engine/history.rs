@@ -75,13 +75,19 @@ impl History {
         }
     }
 
-    /// Takes the time and the work so far, and fails if the rest of the run would never end.
+    /// Takes the generations so far, and fails if the rest of the run would never end.
     pub(super) fn check_outlook(
         &mut self,
-        (time, work): (u64, u64),
+        time: u64,
+        board: &Board,
         remaining: &BigUint,
         budget: Budget,
     ) -> Result<()> {
+        let work = match board {
+            // A generation of a cell costs it about as much as a visit to a tile.
+            Board::Sparse(cells) => time.saturating_mul(cells.population() as u64),
+            _ => board.work()[0],
+        };
         let leaves = self.record.as_ref().map_or(0, |record| record.lived.leaf_count());
         self.outlook.iter_mut().try_for_each(|it| it.check(time, work, leaves, remaining, budget))
     }
@@ -189,8 +195,9 @@ impl Simulation {
             }
             (Board::Tiles(tiles), Some(Record { lived, lapsed })) => {
                 let mut envelope = Envelope::new(has_start);
-                let outcome =
-                    step_tiles(tiles, remaining, |it, left| envelope.advance(it, left, brake));
+                let outcome = step_tiles(tiles, remaining, |it, left| {
+                    envelope.advance(it, left, budget.divided_by(SHARES / 2), brake)
+                });
                 envelope.draw(tiles, lived)?;
                 envelope.draw_lapses(tiles, lapsed)?;
                 (Engine::Tiles, outcome)

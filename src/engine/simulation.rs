@@ -251,7 +251,7 @@ impl Simulation {
             let periods = self.periods.get_or_insert_default();
             periods.note(done, &self.board, grid, spare);
             if let Some(history) = self.history.as_mut().filter(|_| stride.is_some()) {
-                history.check_outlook((periods.time, self.board.work()[0]), remaining, budget)?;
+                history.check_outlook(periods.time, &self.board, remaining, budget)?;
             }
             if outcome.is_err() || remaining.is_zero() || brake.is_on() {
                 return outcome;

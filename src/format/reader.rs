@@ -12,7 +12,7 @@ use super::metadata::{Markers, is_unruly};
 use super::source::{Place, Source, first_line, to_text};
 use super::warning::Warning;
 use crate::error::{Error, Limit, MOST_DIGITS, Result, check_generation};
-use crate::geometry::{BigRect, Vector, Zone};
+use crate::geometry::{Vector, Zone};
 use crate::layers::{Layer, Layers};
 use crate::platform::Budget;
 use crate::quadtree::{Canvas, Tree, widening};
@@ -229,7 +229,7 @@ impl<'a> Reader<'a> {
 
     /// The layers that are kept of a cell in this state. Of a Super rule, that is only the walls.
     pub(super) fn layers_of(&self, state: u64) -> impl Iterator<Item = Layer> + use<> {
-        let keeps_all = self.keeps_history && Layer::Walls.holds(self.last_state);
+        let keeps_all = self.keeps_history && self.last_state == Rule::LAST_HISTORY_STATE;
         let is_kept = move |layer: Layer| keeps_all || layer == Layer::Walls;
         Layer::ALL.into_iter().filter(move |&layer| layer.holds(state) && is_kept(layer))
     }
@@ -320,10 +320,15 @@ impl<'a> Reader<'a> {
                 start < grid.start.into() || start + BigInt::from(length) > grid.end.into()
             })
         };
+        let is_outside = |tree: &Tree| {
+            tree.bounds().is_some_and(|it| {
+                overhangs(grid.x, it.x, it.width) || overhangs(grid.y, it.y, it.height)
+            })
+        };
         if self.header.rule.is_bounded()
             && let Cells::Tree(tree) = &cells
-            && let Some(BigRect { x, y, width, height }) = tree.bounds()
-            && (overhangs(grid.x, x, width) || overhangs(grid.y, y, height))
+            && (is_outside(tree)
+                || self.layers.iter().any(|all| Layer::ALL.iter().any(|&it| is_outside(&all[it]))))
         {
             self.warn(Warning::CellsOutsideGrid);
         }

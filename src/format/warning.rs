@@ -42,9 +42,7 @@ impl fmt::Display for Warning {
             Self::WallsLost => {
                 "the cells in state 6 (walls) are obeyed, but are neither saved nor drawn"
             }
-            Self::StatesLost => {
-                "only live and dead cells are saved, without the envelope, marks or walls"
-            }
+            Self::StatesLost => "some states are not saved, such as an envelope, marks or walls",
             Self::CellsOutsideGrid => "cells outside the rule's bounded grid are dropped",
             Self::MostlyAlive => {
                 "over two thirds of the image is alive; if its other colour is meant, invert it"

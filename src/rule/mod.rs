@@ -161,16 +161,23 @@ impl Rule {
         Self { topology, ..self }
     }
 
+    pub(crate) const LAST_HISTORY_STATE: u64 = 6;
+
     /// Reads a rule, and the last state that a file under it may use: 1, unless a History or
     /// Super suffix adds states that only annotate the cells.
     pub(crate) fn with_last_state(text: &str) -> Result<(Self, u64), Error> {
         let refuse = |reason: String| Error::Rule { rule: text.trim().into(), reason };
         let (body, grid) = text.split_once(':').map_or((text, None), |(a, b)| (a, Some(b)));
         let body = body.trim();
-        let annotated = [("history", 6), ("super", 25)].into_iter().find_map(|(suffix, last)| {
-            let (base, end) = body.split_at_checked(body.len().checked_sub(suffix.len())?)?;
-            Some((notation::parse(end.eq_ignore_ascii_case(suffix).then_some(base)?).ok()?, last))
-        });
+        let annotated = [("history", Self::LAST_HISTORY_STATE), ("super", 25)]
+            .into_iter()
+            .find_map(|(suffix, last)| {
+                let (base, end) = body.split_at_checked(body.len().checked_sub(suffix.len())?)?;
+                Some((
+                    notation::parse(end.eq_ignore_ascii_case(suffix).then_some(base)?).ok()?,
+                    last,
+                ))
+            });
         let ((table, notation), last_state) = match annotated {
             Some(annotated) => annotated,
             None => (notation::parse(body).map_err(refuse)?, 1),

@@ -9,7 +9,7 @@ use super::{Control, Universe};
 use crate::engine::Simulation;
 use crate::error::{Error, Result};
 use crate::geometry::{BigRect, Cell, Symmetry};
-use crate::layers::{Layers, combined};
+use crate::layers::{Layer, Layers, combined};
 use crate::pattern::Pattern;
 use crate::platform::Brake;
 use crate::quadtree::{Figure, SetOperation, Tree, Workbench};
@@ -68,11 +68,11 @@ impl Universe {
         control.check()?;
         let simulation = match self.edit_set(&edit) {
             Some(pattern) => self.simulation.with_pattern(pattern),
-            None => self.simulation.with_other_cells(self.edit_tree(
-                self.workbench(control)?,
-                &edit,
-                control,
-            )?),
+            None => {
+                let tree = self.edit_tree(self.workbench(control)?, &edit, control)?;
+                self.check_within_grid(&tree, &edit)?;
+                self.simulation.with_other_cells(tree)
+            }
         };
         let mut edited = self.derived(simulation);
         if let Edit::Union(other)
@@ -91,10 +91,9 @@ impl Universe {
         let layers = match edit {
             Edit::Union(other) if other.simulation.has_layers() => {
                 let theirs = other.simulation.layers()?;
-                self.simulation.layers()?.map(|layer, own| {
-                    self.check_tree_within_grid(&theirs[layer])?;
-                    combined(own, SetOperation::Union, &[&theirs[layer]], room)
-                })
+                self.simulation
+                    .layers()?
+                    .map(|layer, own| combined(own, SetOperation::Union, &[&theirs[layer]], room))
             }
             _ if !self.simulation.has_layers() => return Ok(None),
             Edit::Translate(..) | Edit::Transform(_) | Edit::Crop(_) => {
@@ -103,8 +102,12 @@ impl Universe {
                 })
             }
             _ => self.simulation.layers(),
-        };
-        layers.map(Some)
+        }?;
+        // A wall that is off the grid does nothing, and only history would save it.
+        for layer in Layer::ALL.into_iter().filter(|_| self.has_history()) {
+            self.check_within_grid(&layers[layer], edit)?;
+        }
+        Ok(Some(layers))
     }
 
     /// This universe with other cells and no layers, which no run from its origin would come to.
@@ -152,8 +155,6 @@ impl Universe {
             let other = bench.import(&*other.board().as_tree()?)?;
             bench.combined(own, operation, other)
         };
-        // A crop moves no cell, so it cannot take one off the grid.
-        let may_leave_grid = self.rule().is_bounded() && !matches!(edit, Edit::Crop(_));
         let figure = match edit {
             Edit::Union(other) => with(SetOperation::Union, other),
             Edit::Intersection(other) => with(SetOperation::Intersection, other),
@@ -164,9 +165,6 @@ impl Universe {
             Edit::Crop(window) => bench.cropped(own, window),
             Edit::Replace(old, new) => self.replace(&mut bench, own, old, new, control),
         }?;
-        if may_leave_grid {
-            self.check_within_grid(&mut bench, figure)?;
-        }
         bench.export(figure)
     }
 
@@ -177,15 +175,12 @@ impl Universe {
         Ok(Workbench::new(tree, self.working_room(), control.brake))
     }
 
-    pub(super) fn check_tree_within_grid(&self, tree: &Tree) -> Result<()> {
-        if !self.rule().is_bounded() {
+    /// Fails if an edit has put a cell of a tree off a bounded grid. A crop moves none.
+    pub(super) fn check_within_grid(&self, tree: &Tree, edit: &Edit<'_>) -> Result<()> {
+        if !self.rule().is_bounded() || matches!(edit, Edit::Crop(_)) {
             return Ok(());
         }
         let (mut bench, figure) = Workbench::new(tree.clone(), self.working_room(), Brake::NONE);
-        self.check_within_grid(&mut bench, figure)
-    }
-
-    fn check_within_grid(&self, bench: &mut Workbench<'_>, figure: Figure) -> Result<()> {
         let inside = bench.cropped(figure, &self.rule().topology().area().into())?;
         let outside = bench.combined(figure, SetOperation::Difference, inside)?;
         let Some((x, y)) = bench.view(outside).cells().next() else { return Ok(()) };

@@ -9,6 +9,7 @@ use crate::platform::Brake;
 use crate::rule::Rule;
 
 const WITH_HISTORY: &str = ", with history";
+const WITH_WALLS: &str = ", with walls";
 
 /// The cells, layers, generation and rule that a run started from, by which its checkpoints are known.
 ///
@@ -80,6 +81,9 @@ impl Origin {
                 let does = if origin.has_history() { "records" } else { "does not record" };
                 format!("is of a run that {does} history")
             }
+            origin if self.comment.starts_with(&(origin.comment.clone() + WITH_WALLS)) => {
+                "is of a run that did not obey the pattern's walls".into()
+            }
             origin if origin.comment != self.comment && self.rule.is_bounded() => {
                 "came from another pattern, or another place on the grid; to go on from it, give \
                  it as the pattern"
@@ -107,7 +111,7 @@ impl Universe {
         let mut comment = format!("{mark} digest {digest:016x} at generation {}", self.generation);
         if let Some(states) = self.states()? {
             let digest = states.each.iter().fold(0u64, |all, it| all.rotate_left(9) ^ it.digest());
-            let kept = if self.has_history() { WITH_HISTORY } else { ", with walls" };
+            let kept = if self.has_history() { WITH_HISTORY } else { WITH_WALLS };
             comment += &format!("{kept} {digest:016x}");
         }
         self.forget_origin();

@@ -1,6 +1,6 @@
 //! The layers of a universe: its envelope, marks, start and walls.
 
-use super::Universe;
+use super::{Edit, Universe};
 use crate::error::{Error, Result};
 use crate::layers::{Layer, Layers, States, combined};
 use crate::quadtree::SetOperation;
@@ -67,9 +67,10 @@ impl Universe {
     ///
     /// As for [`set_history`](Self::set_history), or [`Error::OutsideGrid`].
     pub fn set_layer(&mut self, layer: Layer, cells: &Self) -> Result<()> {
-        let (mut layers, cells) = (self.simulation.layers()?, cells.board().as_tree()?);
+        let (edit, cells) = (Edit::Union(cells), cells.board().as_tree()?);
+        self.check_within_grid(&cells, &edit)?;
+        let mut layers = self.simulation.layers()?;
         let (live, room) = (self.board().as_tree()?, self.working_room());
-        self.check_tree_within_grid(&cells)?;
         let walls = if layer == Layer::Walls { &[&*cells][..] } else { &[] };
         let live = combined(&live, SetOperation::Difference, walls, room)?;
         if layer == Layer::Marks {

@@ -243,3 +243,33 @@ fn a_picture_has_a_colour_for_each_state_and_shades_only_live_cells() {
         Some(BigRect::new(0, 0, 10u8, 4u8))
     );
 }
+
+#[test]
+fn layers_outlast_a_second_rule_line() {
+    let both = with_history("[M2]\n#R LifeHistory\n1 2 6 0 0\n#R Life\n2 0 0 0 1");
+    assert_eq!(body(&both), "BF!");
+}
+
+#[test]
+fn a_wall_may_leave_the_grid_only_if_it_would_not_be_saved() {
+    let text = "#CXRLE Pos=-10,0\nx = 6, y = 1, rule = LifeHistory:P20,20\nF2.3A!";
+    assert_eq!(body(&load(text).translated(-1, 0).unwrap()), "3o!");
+    assert!(matches!(with_history(text).translated(-1, 0), Err(Error::OutsideGrid(_))));
+    assert_eq!(with_history(&text.replace("-10", "-11")).warnings(), [Warning::CellsOutsideGrid]);
+}
+
+#[test]
+fn a_checkpoint_that_ignored_the_walls_is_not_resumed() {
+    let (folder, mut flat) = (tempfile::tempdir().unwrap(), load("3o!"));
+    let path = folder.path().join("flat.mc");
+    flat.mark_origin().and_then(|_| flat.save(&path)).unwrap();
+    let refusal = load(&file("3AF!")).mark_origin().unwrap().resume(&path).unwrap_err();
+    assert!(refusal.to_string().ends_with("did not obey the pattern's walls"), "{refusal}");
+}
+
+#[test]
+fn the_sparse_engine_is_refused_an_endless_run_too() {
+    let mut gliders = recording((0..30).flat_map(|at| moved("glider", 0, 48 * at)).collect());
+    gliders.set_engine(Engine::Sparse).unwrap();
+    assert!(matches!(gliders.advance(u64::MAX), Err(Error::Limit(Limit::HistoryLength))));
+}

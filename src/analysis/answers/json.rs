@@ -8,7 +8,7 @@ use super::census::{CensusEntry, Object};
 use super::identity::{Cycle, Identity, Settled};
 use super::linear::{Core, Stream};
 use super::undecided::{Observed, Reason};
-use crate::geometry::BigRect;
+use crate::text::bounds_as_json;
 
 impl Identity {
     /// The object that `lifeplane identify --json` prints. Later releases may add keys.
@@ -20,11 +20,8 @@ impl Identity {
     /// ```
     pub fn to_json(&self) -> String {
         let mut json = to_value(self);
-        if let Some(BigRect { x, y, width, height }) = self.envelope() {
-            json["envelope"] = json!({
-                "x": x.to_string(), "y": y.to_string(),
-                "width": width.to_string(), "height": height.to_string(),
-            });
+        if let envelope @ Some(_) = self.envelope() {
+            json["envelope"] = bounds_as_json(envelope);
         }
         let mut json = json.to_string();
         if let Self::Settles(ash) = self {

@@ -2,9 +2,8 @@
 
 use std::fmt::Display;
 
-pub use lifeplane::internal::{approximate, brief, counted, grouped, printable};
+pub use lifeplane::internal::{approximate, bounds_as_json, brief, counted, grouped, printable};
 use lifeplane::{BigRect, Warning};
-use serde_json::{Value, json};
 
 use crate::standard;
 
@@ -29,12 +28,4 @@ pub fn warn(warnings: &[Warning]) {
 pub fn bounds(bounds: &BigRect) -> String {
     let (width, height) = (grouped(&bounds.width), grouped(&bounds.height));
     format!("{width} x {height} at ({}, {})", bounds.x, bounds.y)
-}
-
-pub fn bounds_as_json(bounds: Option<&BigRect>) -> Value {
-    let Some(bounds) = bounds else { return Value::Null };
-    json!({
-        "x": bounds.x.to_string(), "y": bounds.y.to_string(),
-        "width": bounds.width.to_string(), "height": bounds.height.to_string(),
-    })
 }

@@ -29,18 +29,20 @@ impl Envelope {
         Self { lived: Blocks::default(), lapsed: notes_lapses.then(Blocks::default) }
     }
 
-    /// Like [`Tiles::advance`], on one thread and for tiles that have no ships.
+    /// Like [`Tiles::advance`], on one thread and for tiles that have no ships. It also returns
+    /// once it could not grow within the budget, so that it can be drawn and dropped.
     pub(crate) fn advance(
         &mut self,
         tiles: &mut Tiles,
         remaining: &mut u64,
+        budget: Budget,
         brake: Brake<'_>,
     ) -> Result<()> {
         while *remaining > 0 {
             if !(tiles.field.is_asleep() && tiles.skip(remaining)) {
                 *remaining -= u64::from(self.step(tiles, (*remaining).min(MARGIN.into()) as u32)?);
             }
-            if tiles.is_poll_due() && brake.is_on() {
+            if !self.has_room(budget) || (tiles.is_poll_due() && brake.is_on()) {
                 break;
             }
         }
@@ -52,14 +54,19 @@ impl Envelope {
     pub(crate) fn add_round(&mut self, tiles: &mut Tiles, budget: Budget) -> Result<usize> {
         let mut visits = 0;
         for _ in 0..2 {
-            // The old table and the new one, of twice the size, may exist side by side.
-            budget.check(3 * self.lived.allocation_size() as u64)?;
+            self.has_room(budget).then_some(()).ok_or_else(|| budget.exceeded())?;
             if self.step(tiles, MARGIN)? < MARGIN {
                 return Err(Error::CoordinateOverflow);
             }
             visits += tiles.field.busy_tiles();
         }
         Ok(visits)
+    }
+
+    /// The old table and the new one, of twice the size, may exist side by side.
+    fn has_room(&self, budget: Budget) -> bool {
+        let tables = self.lapsed.iter().chain([&self.lived]);
+        budget.check(tables.map(|it| 3 * it.allocation_size() as u64).sum()).is_ok()
     }
 
     /// Makes one step of at most `generations`, adds the cells of each, and returns its length.

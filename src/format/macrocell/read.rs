@@ -108,7 +108,7 @@ pub(in crate::format) fn read(reader: &mut Reader<'_>, preamble: &Preamble) -> R
             match numbers(line) {
                 Ok(numbers) => {
                     let square = live.branch(numbers, reader, &traits)?;
-                    if square.is_ok() && reader.last_state > 1 && !traits.has_layers {
+                    if square.is_ok() && (reader.last_state > 1 || !layers.is_empty()) {
                         add_to_layers(numbers, &live, &mut layers, reader, &traits)?;
                     }
                     square
@@ -153,9 +153,8 @@ fn add_to_layers(
     reader: &mut Reader<'_>,
     traits: &Traits,
 ) -> Result<()> {
-    for layer in
-        states.iter().filter(|_| level == 1).flat_map(|it| reader.layers_of(it.1)).map(Some)
-    {
+    let states = states.iter().filter(|_| level == 1 && !traits.has_layers);
+    for layer in states.flat_map(|it| reader.layers_of(it.1)).map(Some) {
         if layers.iter().all(|plane| plane.layer != layer) {
             let squares = live.squares.iter().map(|square| square.blank()).collect();
             layers.push(Plane { layer, tree: Tree::new(reader.budget), squares });

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use super::write::Number;
 use crate::error::Result;
 use crate::hash::HashMap;
 use crate::layers::States;
@@ -13,17 +14,20 @@ type Square = [Node; 6];
 /// The state of each cell of a leaf, row by row.
 type Cells = [[u8; Leaf::SIDE]; Leaf::SIDE];
 
+/// Beyond this many, squares within leaves are written again rather than remembered.
+const MOST_REMEMBERED: usize = 200_000;
+
 struct Writer<'a> {
     out: &'a mut dyn Write,
-    /// The number of each line, by its level and children. The empty node is 0.
-    numbers: HashMap<(u32, [usize; 4]), usize>,
+    written: Number,
+    /// The lines below the level of a leaf, by their levels and children.
+    small_numbers: HashMap<(u32, [Number; 4]), Number>,
 }
 
 pub(super) fn write(out: &mut dyn Write, states: &States) -> Result<()> {
-    let (mut trees, top) = (states.each.clone(), states.all.occupied_level());
-    trees.iter_mut().try_for_each(|tree| tree.set_level(top))?;
-    let mut writer = Writer { out, numbers: HashMap::default() };
-    let mut numbers = HashMap::<Square, usize>::from_iter([([Node::EMPTY; 6], 0)]);
+    let (trees, top) = (&states.each, states.all.level);
+    let mut writer = Writer { out, written: 0, small_numbers: HashMap::default() };
+    let mut numbers = HashMap::<Square, Number>::from_iter([([Node::EMPTY; 6], 0)]);
 
     let mut path = vec![trees.each_ref().map(|tree| tree.root)];
     while let Some(&square) = path.last() {
@@ -54,7 +58,7 @@ pub(super) fn write(out: &mut dyn Write, states: &States) -> Result<()> {
 
 impl Writer<'_> {
     /// The number of a square within a leaf. That of a single cell is its state.
-    fn part(&mut self, cells: &Cells, level: u32, (x, y): (usize, usize)) -> Result<usize> {
+    fn part(&mut self, cells: &Cells, level: u32, (x, y): (usize, usize)) -> Result<Number> {
         let Some(below) = level.checked_sub(1) else { return Ok(cells[y][x].into()) };
         let mut children = [0; 4];
         for (at, child) in children.iter_mut().enumerate() {
@@ -63,15 +67,18 @@ impl Writer<'_> {
         self.node(level, children)
     }
 
-    fn node(&mut self, level: u32, children @ [nw, ne, sw, se]: [usize; 4]) -> Result<usize> {
+    fn node(&mut self, level: u32, children @ [nw, ne, sw, se]: [Number; 4]) -> Result<Number> {
         if children == [0; 4] {
             return Ok(0);
         }
-        let next = self.numbers.len() + 1;
-        let number = *self.numbers.entry((level, children)).or_insert(next);
-        if number == next {
-            writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        if let Some(&number) = self.small_numbers.get(&(level, children)) {
+            return Ok(number);
         }
-        Ok(number)
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        self.written += 1;
+        if level < Level::LEAF.0 && self.small_numbers.len() < MOST_REMEMBERED {
+            self.small_numbers.insert((level, children), self.written);
+        }
+        Ok(self.written)
     }
 }

@@ -17,7 +17,7 @@ use crate::quadtree::{Level, Node, Quad, Reachable, Tree};
 const MOST_REMEMBERED: usize = 400_000;
 
 /// The number of a line among the nodes. The empty node is 0.
-type Number = u32;
+pub(super) type Number = u32;
 
 struct Writer<'a> {
     out: &'a mut dyn Write,

@@ -15,7 +15,7 @@ use lifeplane::run::Run;
 use lifeplane::{Checkpoint, Error, Format, Limit, Stop, Universe};
 
 pub use self::args::Args;
-use self::envelope::Envelope;
+use self::envelope::{Envelope, GunSearch};
 use self::settling::Fate;
 use self::targets::Targets;
 use crate::failure::wrong_usage;
@@ -41,8 +41,7 @@ pub fn run(args: &Args) -> Result<Stop> {
     let end = end.into_iter().chain(fate.and_then(Fate::settles_at).cloned()).min();
     let end = end.unwrap_or_else(|| start.generation() + 1u8);
 
-    let has_summary = args.json || !targets.take_standard_output;
-    let gun = has_summary.then(|| envelope::of_gun(&start, &end)).flatten();
+    let gun = GunSearch::new(&start, &end);
     let options = args.options(end.clone(), checkpoint(args, &targets, &start)?);
     let mut run = Run::new(start, options, &stopping::control())?;
     text::warn(run.warnings());
@@ -81,14 +80,16 @@ pub fn run(args: &Args) -> Result<Stop> {
     let window = args.window.clone().filter(|_| stopped.is_none());
     let shown = window.map(|window| universe.cropped(window)).transpose()?;
     let shown = shown.as_ref().unwrap_or(universe);
-    let envelope = Envelope::of(shown, gun)?;
+    let has_summary = args.json || (stopped.is_none() && !targets.take_standard_output);
+    if !has_summary {
+        return Ok(stop);
+    }
+    let envelope = Envelope::of(shown, gun.filter(|_| stopped.is_none()))?;
     let shown = (universe, shown, envelope.as_ref());
     if args.json {
         return report(&summary::to_json(shown, stopped.map(|(key, _)| key), fate), &targets, stop);
     }
-    if stopped.is_none() && !targets.take_standard_output {
-        standard::print_line(&summary::describe(shown, started.elapsed(), fate))?;
-    }
+    standard::print_line(&summary::describe(shown, started.elapsed(), fate))?;
     Ok(stop)
 }
 
