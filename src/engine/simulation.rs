@@ -84,7 +84,7 @@ impl Simulation {
     }
 
     /// The same cells and rule with no past, on tiles that launch no ships and start no threads.
-    pub(crate) fn copy_on_plain_tiles(&self, budget: Budget) -> Result<Self> {
+    pub(super) fn copy_on_plain_tiles(&self, budget: Budget) -> Result<Self> {
         let mut converter = self.converter.without_parked();
         (converter.budget, converter.threads) = (budget, Threads::default());
         let mut tiles = converter.tiles(budget);

@@ -42,9 +42,7 @@ pub(crate) fn prove(
     simulation.choose(Engine::Auto)?;
     match growth::prove(&mut Scout::new(simulation, reach), hint, effort)? {
         Verdict::Proved(formula, run) => {
-            // Single generations are for tiles, and cells are slow to read from ships in flight.
-            let tiles = run.simulation.copy_on_plain_tiles(run.simulation.budget())?;
-            identity(Universe::of(tiles), time + run.time, &formula, effort)
+            identity(Universe::of(run.simulation), time + run.time, &formula, effort)
         }
         Verdict::HoldsUntil(crash) => {
             *retry_at = time + crash;
@@ -81,6 +79,8 @@ fn identity(
         .collect::<Result<_>>()?;
     let gun = formula.cores.iter().filter(|core| source == Some((0, 0)) && core.travel == (0, 0));
     let mut gun_box = GunBox::new(gun.map(|core| core.zone.inflated(period.into())).collect());
+    // Single generations are for tiles, whichever engine made the long run.
+    universe.set_engine(Engine::Tiles)?;
     let mut populations = Vec::new();
     for now in 0..2 * period {
         populations.push(universe.small_population());
