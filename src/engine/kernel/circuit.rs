@@ -27,10 +27,10 @@ impl Wiring {
     }
 
     #[inline(always)]
-    fn advance<S: Simd>(&mut self, simd: S, block: &mut Block, generations: u32) {
+    fn advance<S: Simd>(&mut self, simd: S, blocks: &mut [Block], generations: u32) {
         match self {
-            Self::Totalistic(rule) => rule.advance(simd, block, generations),
-            Self::Interpreted(rule) => rule.advance(simd, block, generations),
+            Self::Totalistic(rule) => rule.advance(simd, blocks, generations),
+            Self::Interpreted(rule) => rule.advance(simd, blocks, generations),
         }
     }
 }
@@ -60,21 +60,28 @@ impl Circuit {
 }
 
 impl Evolve for Circuit {
+    const IS_FASTER_IN_BATCHES: bool = true;
+
     #[inline(always)]
     fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>, ahead: u32) -> Bits<S> {
-        let mut block = cells.store();
-        self.wiring(ahead).advance(simd, &mut block, 1);
-        Bits::load(simd, &block)
+        let mut blocks = [cells.store()];
+        self.wiring(ahead).advance(simd, &mut blocks, 1);
+        Bits::load(simd, &blocks[0])
     }
 
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S, cells: Bits<S>, generations: u32) -> Bits<S> {
-        let mut block = cells.store();
+        let mut blocks = [cells.store()];
+        self.advance_batch(simd, &mut blocks, generations);
+        Bits::load(simd, &blocks[0])
+    }
+
+    #[inline(always)]
+    fn advance_batch<S: Simd>(&mut self, simd: S, blocks: &mut [Block], generations: u32) {
         if self.other.is_none() {
-            self.coming.advance(simd, &mut block, generations);
+            self.coming.advance(simd, blocks, generations);
         } else {
-            (0..generations).for_each(|ahead| self.wiring(ahead).advance(simd, &mut block, 1));
+            (0..generations).for_each(|ahead| self.wiring(ahead).advance(simd, blocks, 1));
         }
-        Bits::load(simd, &block)
     }
 }

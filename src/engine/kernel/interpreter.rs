@@ -9,11 +9,14 @@ use super::synthesis::{self, Netlist, Signal};
 use super::{Bits, Block, Total};
 use crate::rule::Table;
 
+/// A gate is run on so many blocks in turn. Its output for the first is then ready by the time that
+/// the next gate reads it.
+const LANES: usize = 4;
+
 pub(crate) struct Interpreter {
     shared: Arc<Shared>,
-    /// The value of every signal, once there is work to do. With one place for each `u8`, no index
-    /// needs checking.
-    signals: Option<Box<[Block; 256]>>,
+    /// The value of every signal in each lane, once there is work to do.
+    signals: Vec<[Block; LANES]>,
 }
 
 /// What all clones have in common. Synthesis is slow, so it waits for the first of them to run.
@@ -24,22 +27,28 @@ struct Shared {
 
 impl Interpreter {
     pub(super) fn new(table: &Table) -> Self {
-        Self { shared: Arc::new(Shared { table: *table, program: OnceLock::new() }), signals: None }
+        Self {
+            shared: Arc::new(Shared { table: *table, program: OnceLock::new() }),
+            signals: Vec::new(),
+        }
     }
 
     /// Kept out of line, so that there is one copy for each instruction set.
     #[inline(never)]
-    pub(super) fn advance<S: Simd>(&mut self, simd: S, block: &mut Block, generations: u32) {
+    pub(super) fn advance<S: Simd>(&mut self, simd: S, blocks: &mut [Block], generations: u32) {
         let program = self.shared.program.get_or_init(|| Program::new(&self.shared.table));
-        let signals = &mut **self.signals.get_or_insert_with(blank_signals);
+        if self.signals.is_empty() {
+            self.signals = program.blank_signals();
+        }
+        let signals = &mut self.signals[..];
         simd.vectorize(
             #[inline(always)]
             || {
-                let mut cells = Bits::load(simd, block);
                 for _ in 0..generations {
-                    cells = program.next(simd, signals, cells);
+                    for lanes in blocks.chunks_mut(LANES) {
+                        program.next(simd, signals, lanes);
+                    }
                 }
-                *block = cells.store();
             },
         );
     }
@@ -47,15 +56,8 @@ impl Interpreter {
 
 impl Clone for Interpreter {
     fn clone(&self) -> Self {
-        Self { shared: Arc::clone(&self.shared), signals: None }
+        Self { shared: Arc::clone(&self.shared), signals: Vec::new() }
     }
-}
-
-#[cold]
-fn blank_signals() -> Box<[Block; 256]> {
-    let mut signals: Box<[Block; 256]> = bytemuck::zeroed_box();
-    signals[Signal::ALIVE.index()] = Block::FULL;
-    signals
 }
 
 struct Program {
@@ -76,12 +78,54 @@ impl Program {
         }
     }
 
+    #[cold]
+    fn blank_signals(&self) -> Vec<[Block; LANES]> {
+        let mut signals = vec![[Block::EMPTY; LANES]; Signal::INPUTS + self.netlist.gates.len()];
+        signals[Signal::ALIVE.index()] = [Block::FULL; LANES];
+        signals
+    }
+
     #[inline(always)]
-    fn next<S: Simd>(&self, simd: S, signals: &mut [Block; 256], cells: Bits<S>) -> Bits<S> {
-        signals[Signal::CENTRE.index()] = cells.store();
+    fn next<S: Simd>(&self, simd: S, signals: &mut [[Block; LANES]], blocks: &mut [Block]) {
+        let inputs = signals.first_chunk_mut().expect("the inputs come first");
+        for (lane, block) in (0..LANES).zip(&*blocks) {
+            self.set_inputs(inputs, lane, Bits::load(simd, block));
+        }
+        if blocks.len() == 1 {
+            self.run_gates::<S, 1>(simd, signals);
+        } else {
+            self.run_gates::<S, LANES>(simd, signals);
+        }
+        for (block, output) in blocks.iter_mut().zip(&signals[self.netlist.output.index()]) {
+            *block = *output;
+        }
+    }
+
+    #[inline(always)]
+    fn run_gates<S: Simd, const USED: usize>(&self, simd: S, signals: &mut [[Block; LANES]]) {
+        for gate in &self.netlist.gates {
+            let (earlier, later) = signals.split_at_mut(gate.output.index());
+            let [condition, then, otherwise] =
+                [gate.condition, gate.then, gate.otherwise].map(|it| &earlier[it.index()]);
+            for (lane, output) in later[0][..USED].iter_mut().enumerate() {
+                let condition = Bits::load(simd, &condition[lane]);
+                let then = Bits::load(simd, &then[lane]);
+                *output = condition.select(then, Bits::load(simd, &otherwise[lane])).store();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn set_inputs<S: Simd>(
+        &self,
+        signals: &mut [[Block; LANES]; Signal::INPUTS],
+        lane: usize,
+        cells: Bits<S>,
+    ) {
+        signals[Signal::CENTRE.index()][lane] = cells.store();
         if self.reads_neighbours {
             for (signal, cells) in Signal::NEIGHBOURS.iter().zip(neighbours(cells)) {
-                signals[signal.index()] = cells.store();
+                signals[signal.index()][lane] = cells.store();
             }
         }
         // Written out, each fact is worked out only if it is read. A loop would have them all hoisted.
@@ -89,7 +133,7 @@ impl Program {
             ($($fact:ident),*) => {$(
                 if self.reads_arrangements[Arrangement::$fact as usize] {
                     let holds = Arrangement::$fact.among(neighbours(cells));
-                    signals[Signal::of(Arrangement::$fact).index()] = holds.store();
+                    signals[Signal::of(Arrangement::$fact).index()][lane] = holds.store();
                 }
             )*};
         }
@@ -98,18 +142,11 @@ impl Program {
         if self.reads_total {
             let Total { ones, twos: [first, second], fours } = Total::of(cells);
             let [bit_0, bit_1, bit_2, bit_3] = Signal::TOTAL;
-            signals[bit_0.index()] = ones.store();
-            signals[bit_1.index()] = (first ^ second).store();
-            signals[bit_2.index()] = (fours ^ (first & second)).store();
-            signals[bit_3.index()] = (fours & first & second).store();
+            signals[bit_0.index()][lane] = ones.store();
+            signals[bit_1.index()][lane] = (first ^ second).store();
+            signals[bit_2.index()][lane] = (fours ^ (first & second)).store();
+            signals[bit_3.index()][lane] = (fours & first & second).store();
         }
-        for gate in &self.netlist.gates {
-            let condition = Bits::load(simd, &signals[gate.condition.index()]);
-            let then = Bits::load(simd, &signals[gate.then.index()]);
-            let otherwise = Bits::load(simd, &signals[gate.otherwise.index()]);
-            signals[gate.output.index()] = condition.select(then, otherwise).store();
-        }
-        Bits::load(simd, &signals[self.netlist.output.index()])
     }
 }
 
@@ -141,8 +178,8 @@ mod tests {
         let original = Interpreter::new(&Table::LIFE);
         let mut clone = original.clone();
         assert!(original.shared.program.get().is_none());
-        dispatch!(Level::new(), simd => clone.advance(simd, &mut Block::default(), 1));
+        dispatch!(Level::new(), simd => clone.advance(simd, &mut [Block::EMPTY], 1));
         assert!(original.shared.program.get().is_some());
-        assert!(original.signals.is_none() && clone.clone().signals.is_none());
+        assert!(original.signals.is_empty() && clone.clone().signals.is_empty());
     }
 }

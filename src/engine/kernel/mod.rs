@@ -75,6 +75,10 @@ impl Kernel {
 
 /// One generation of a block.
 pub(crate) trait Evolve {
+    /// Whether a generation is so long a chain of instructions that the processor is left idle,
+    /// unless it has other blocks to work on meanwhile.
+    const IS_FASTER_IN_BATCHES: bool = false;
+
     /// The cells are so many generations `ahead` of the kernel, which matters if the rule strobes.
     fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>, ahead: u32) -> Bits<S>;
 
@@ -84,6 +88,14 @@ pub(crate) trait Evolve {
             cells = self.next(simd, cells, ahead);
         }
         cells
+    }
+
+    /// Advances blocks that have nothing to do with one another.
+    #[inline(always)]
+    fn advance_batch<S: Simd>(&mut self, simd: S, blocks: &mut [Block], generations: u32) {
+        for block in blocks {
+            *block = self.advance(simd, Bits::load(simd, block), generations).store();
+        }
     }
 }
 
@@ -175,9 +187,9 @@ mod tests {
     impl Evolve for Interpreter {
         #[inline(always)]
         fn next<S: Simd>(&mut self, simd: S, cells: Bits<S>, _ahead: u32) -> Bits<S> {
-            let mut block = cells.store();
-            Interpreter::advance(self, simd, &mut block, 1);
-            Bits::load(simd, &block)
+            let mut blocks = [cells.store()];
+            Interpreter::advance(self, simd, &mut blocks, 1);
+            Bits::load(simd, &blocks[0])
         }
     }
 
@@ -225,6 +237,35 @@ mod tests {
         tables.extend((1..12).map(|density| Table::from_fn(|_| rng.u8(..12) < density)));
         for table in tables {
             assert_follows_table(&table, &mut Interpreter::new(&table), &mut rng);
+        }
+    }
+
+    #[test]
+    fn a_batch_of_any_length_gives_each_block_what_it_would_get_alone() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for rule in ["B3/S23", "B36/S23", "B3/S2-i34q", "B012i/S1e4"] {
+            let mut kernel = Kernel::new(&rule.parse().unwrap());
+            for (level, length) in
+                simd_levels().into_iter().flat_map(|it| (0..10).map(move |n| (it, n)))
+            {
+                let mut batch = vec![Block::EMPTY; length];
+                bytemuck::cast_slice_mut(&mut batch).fill_with(|| rng.u32(..));
+                let alone = |block| {
+                    dispatch!(level, simd => {
+                        kernel.advance(simd, Bits::load(simd, block), 3).store()
+                    })
+                };
+                let expected = Vec::from_iter(batch.iter().map(alone));
+                match &mut kernel {
+                    Kernel::Life(it) => {
+                        dispatch!(level, simd => it.advance_batch(simd, &mut batch, 3))
+                    }
+                    Kernel::Circuit(it) => {
+                        dispatch!(level, simd => it.advance_batch(simd, &mut batch, 3))
+                    }
+                }
+                assert_eq!(batch, expected, "{rule} {level:?}");
+            }
         }
     }
 

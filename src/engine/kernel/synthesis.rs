@@ -26,6 +26,9 @@ impl Signal {
     /// The number of live cells among all nine, lowest bit first.
     pub(super) const TOTAL: [Self; 4] = [Self(11), Self(12), Self(13), Self(14)];
 
+    /// How many signals come before those of the gates.
+    pub(super) const INPUTS: usize = 15 + Arrangement::ALL.len();
+
     pub(super) const fn of(arrangement: Arrangement) -> Self {
         Self(15 + arrangement as u8)
     }

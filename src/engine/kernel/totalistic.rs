@@ -49,15 +49,15 @@ impl Totalistic {
 
     /// Kept out of line, so that there is one copy of the gates for each instruction set.
     #[inline(never)]
-    pub(super) fn advance<S: Simd>(&self, simd: S, block: &mut Block, generations: u32) {
+    pub(super) fn advance<S: Simd>(&self, simd: S, blocks: &mut [Block], generations: u32) {
         simd.vectorize(
             #[inline(always)]
             || {
-                let mut cells = Bits::load(simd, block);
                 for _ in 0..generations {
-                    cells = self.next(simd, cells);
+                    for block in &mut *blocks {
+                        *block = self.next(simd, Bits::load(simd, block)).store();
+                    }
                 }
-                *block = cells.store();
             },
         );
     }

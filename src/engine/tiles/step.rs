@@ -29,19 +29,24 @@ impl Step<'_> {
         [slot, across.slot(), vertical.slot(), diagonal.slot()].map(|slot| self.source[slot])
     }
 
-    /// The cells that a tile reads, unless it is special.
+    /// The same, in registers.
     #[inline(always)]
-    pub(super) fn window<S: Simd>(&self, simd: S, slot: usize) -> Bits<S> {
+    pub(super) fn tiles<S: Simd>(&self, simd: S, slot: usize) -> [Bits<S>; 4] {
         let [across, vertical, diagonal] = self.links[slot].neighbours;
-        let around = [
+        [
             Bits::load(simd, &self.source[slot]),
             Bits::load(simd, &self.source[across.slot()]),
             Bits::load(simd, &self.source[vertical.slot()]),
             Bits::load(simd, &self.source[diagonal.slot()]),
-        ];
+        ]
+    }
+
+    /// The cells that a tile reads, unless it is special.
+    #[inline(always)]
+    pub(super) fn window<S: Simd>(&self, simd: S, slot: usize) -> Bits<S> {
         match self.phase {
-            Phase::Even => window::<_, true>(around),
-            Phase::Odd => window::<_, false>(around),
+            Phase::Even => window::<_, true>(self.tiles(simd, slot)),
+            Phase::Odd => window::<_, false>(self.tiles(simd, slot)),
         }
     }
 }

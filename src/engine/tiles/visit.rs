@@ -25,29 +25,30 @@ pub(super) struct Worker {
     pub(super) woken: TileSet,
     /// Tiles whose changes reach neighbours that do not exist yet.
     pub(super) spilled: Vec<(TileId, Sides)>,
+    /// The tiles of a group, for a kernel that takes them all at once.
+    batch: Vec<Block>,
 }
 
 impl Worker {
     pub(super) fn new(kernel: Kernel) -> Self {
-        Self { kernel, woken: TileSet::default(), spilled: Vec::new() }
+        Self { kernel, woken: TileSet::default(), spilled: Vec::new(), batch: Vec::new() }
     }
 
     pub(super) fn run(&mut self, step: &Step<'_>, share: Share<'_>) {
-        let Self { kernel, woken, spilled } = self;
+        let Self { kernel, woken, spilled, batch } = self;
         let woken = &mut woken.0[..];
+        macro_rules! visit {
+            ($kernel:ident, $from_even:literal) => {
+                dispatch!(step.simd, simd => {
+                    visit::<_, _, $from_even>(simd, $kernel, step, share, woken, spilled, batch)
+                })
+            };
+        }
         match (kernel, step.phase) {
-            (Kernel::Life(life), Phase::Even) => {
-                dispatch!(step.simd, simd => visit::<_, true>(simd, life, step, share, woken, spilled));
-            }
-            (Kernel::Life(life), Phase::Odd) => {
-                dispatch!(step.simd, simd => visit::<_, false>(simd, life, step, share, woken, spilled));
-            }
-            (Kernel::Circuit(circuit), Phase::Even) => {
-                dispatch!(step.simd, simd => visit::<_, true>(simd, circuit, step, share, woken, spilled));
-            }
-            (Kernel::Circuit(circuit), Phase::Odd) => {
-                dispatch!(step.simd, simd => visit::<_, false>(simd, circuit, step, share, woken, spilled));
-            }
+            (Kernel::Life(life), Phase::Even) => visit!(life, true),
+            (Kernel::Life(life), Phase::Odd) => visit!(life, false),
+            (Kernel::Circuit(circuit), Phase::Even) => visit!(circuit, true),
+            (Kernel::Circuit(circuit), Phase::Odd) => visit!(circuit, false),
         }
     }
 }
@@ -89,36 +90,42 @@ pub(super) fn reach<S: Simd>(cells: Bits<S>, from_even: bool) -> (bool, Sides) {
 }
 
 #[inline(always)]
-fn visit<S: Simd, const FROM_EVEN: bool>(
+fn visit<S: Simd, K: Evolve, const FROM_EVEN: bool>(
     simd: S,
-    kernel: &mut impl Evolve,
+    kernel: &mut K,
     step: &Step<'_>,
     share: Share<'_>,
     woken: &mut [u64],
     spilled: &mut Vec<(TileId, Sides)>,
+    batch: &mut Vec<Block>,
 ) {
-    let &Step { source, links, generations, .. } = step;
+    // A copy stays in registers, whatever is written meanwhile.
+    let step @ Step { links, generations, .. } = *step;
     let mask = tile_cells(simd);
-    for &Group { first, mut members } in share.groups {
-        let mut still_awake = 0;
+    for &group in share.groups {
+        if K::IS_FASTER_IN_BATCHES {
+            batch.clear();
+            for tile in group.tiles() {
+                batch.push(window::<S, FROM_EVEN>(step.tiles(simd, tile.slot())).store());
+            }
+            kernel.advance_batch(simd, batch, generations);
+        }
+        let Group { first, mut members } = group;
+        let (mut still_awake, mut index) = (0, 0);
         while members != 0 {
             let bit = members.trailing_zeros();
             members &= members - 1;
             let slot = first + bit as usize;
             let link = &links[slot];
-            let [across, vertical, diagonal] = link.neighbours;
-            let own = Bits::load(simd, &source[slot]);
-            let across = Bits::load(simd, &source[across.slot()]);
-            let vertical = Bits::load(simd, &source[vertical.slot()]);
-            let diagonal = Bits::load(simd, &source[diagonal.slot()]);
-
             let cells = if link.special {
-                let blocks = [own.store(), across.store(), vertical.store(), diagonal.store()];
-                Bits::load(simd, &step_special(simd, kernel, step, slot, &blocks))
+                Bits::load(simd, &step_special(simd, kernel, &step, slot, &step.blocks(slot)))
+            } else if K::IS_FASTER_IN_BATCHES {
+                Bits::load(simd, &batch[index]) & mask
             } else {
-                let window = window::<S, FROM_EVEN>([own, across, vertical, diagonal]);
+                let window = window::<S, FROM_EVEN>(step.tiles(simd, slot));
                 kernel.advance(simd, window, generations) & mask
             };
+            index += 1;
 
             let target = &mut share.target[slot - share.first];
             let (changed, mut sides) = reach(cells ^ Bits::load(simd, target), FROM_EVEN);

@@ -52,6 +52,8 @@ struct State {
     awake: [Box<SlotList>; 2],
     used: Used,
     envelope: Envelope,
+    /// The tiles of a step, for a kernel that takes them all at once.
+    batch: Vec<Block>,
 }
 
 pub(crate) struct Arena {
@@ -76,6 +78,7 @@ impl Arena {
             awake: [SlotList::new(), SlotList::new()],
             used: Used { list: SlotList::new(), zone: None, has_overflowed: false },
             envelope: Envelope::new(),
+            batch: Vec::new(),
         };
         Self { state, recorded: Vec::new(), kernel: Kernel::new(rule), simd: simd_level() }
     }
@@ -169,8 +172,8 @@ impl State {
         rounds: u64,
     ) -> u64 {
         for round in 1..rounds + 1 {
-            self.step::<S, true, RECORDING>(simd, kernel);
-            self.step::<S, false, RECORDING>(simd, kernel);
+            self.step::<S, _, true, RECORDING>(simd, kernel);
+            self.step::<S, _, false, RECORDING>(simd, kernel);
             if self.awake[0].as_slice().is_empty() || self.used.has_overflowed {
                 return round;
             }
@@ -179,27 +182,30 @@ impl State {
     }
 
     #[inline(always)]
-    fn step<S: Simd, const FROM_EVEN: bool, const RECORDING: bool>(
+    fn step<S: Simd, K: Evolve, const FROM_EVEN: bool, const RECORDING: bool>(
         &mut self,
         simd: S,
-        kernel: &mut impl Evolve,
+        kernel: &mut K,
     ) {
-        let Self { tiles, awake: [even, odd], used, envelope } = self;
+        let Self { tiles, awake: [even, odd], used, envelope, batch } = self;
         let (tiles, mask) = (&mut **tiles, tile_cells(simd));
         let (due, woken) =
             if FROM_EVEN { (&mut **even, &mut **odd) } else { (&mut **odd, &mut **even) };
-        let (source, target) = if FROM_EVEN { (0, 1) } else { (1, 0) };
-        for slot in due.drain() {
+        let target = usize::from(FROM_EVEN);
+        let is_batched = K::IS_FASTER_IN_BATCHES && !RECORDING;
+        if is_batched {
+            batch.clear();
+            for &slot in due.as_slice() {
+                batch.push(window_of::<S, FROM_EVEN>(simd, tiles, slot).store());
+            }
+            kernel.advance_batch(simd, batch, MARGIN);
+        }
+        for (index, slot) in due.drain().enumerate() {
             used.add(slot);
-            let [_, across, vertical, diagonal] = slot.square(FROM_EVEN);
-            let around = [
-                Bits::load(simd, &tiles[slot.index()][source]),
-                Bits::load(simd, &tiles[across.index()][source]),
-                Bits::load(simd, &tiles[vertical.index()][source]),
-                Bits::load(simd, &tiles[diagonal.index()][source]),
-            ];
-            let mut window = window::<S, FROM_EVEN>(around);
-            if !RECORDING {
+            let mut window = window_of::<S, FROM_EVEN>(simd, tiles, slot);
+            if is_batched {
+                window = Bits::load(simd, &batch[index]);
+            } else if !RECORDING {
                 window = kernel.advance(simd, window, MARGIN);
             } else if window.occupied_bands(u32::MAX) != 0 {
                 let mut ever = Bits::repeat(simd, 0);
@@ -216,4 +222,21 @@ impl State {
             woken.add_of_square(slot, FROM_EVEN, u8::from(changed) | sides << 1);
         }
     }
+}
+
+/// The cells that a tile reads.
+#[inline(always)]
+fn window_of<S: Simd, const FROM_EVEN: bool>(
+    simd: S,
+    tiles: &[[Block; 2]; SLOTS],
+    slot: Slot,
+) -> Bits<S> {
+    let ([_, across, vertical, diagonal], source) =
+        (slot.square(FROM_EVEN), usize::from(!FROM_EVEN));
+    window::<S, FROM_EVEN>([
+        Bits::load(simd, &tiles[slot.index()][source]),
+        Bits::load(simd, &tiles[across.index()][source]),
+        Bits::load(simd, &tiles[vertical.index()][source]),
+        Bits::load(simd, &tiles[diagonal.index()][source]),
+    ])
 }
