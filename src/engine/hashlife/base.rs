@@ -3,11 +3,12 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use crate::engine::kernel::{Bits, Evolve, Kernel};
+use crate::engine::kernel::{Bits, Block, Evolve, Kernel};
 use crate::quadtree::{Access, Leaf, Node, Quad, Shortage};
 
 pub(super) struct BaseCase {
     pub(super) kernel: Kernel,
+    blocks: Vec<Block>,
     middles: Vec<Leaf>,
 }
 
@@ -16,16 +17,17 @@ impl BaseCase {
     pub(super) const GENERATIONS: u32 = 8;
 
     pub(super) fn new(kernel: Kernel) -> Self {
-        Self { kernel, middles: Vec::new() }
+        Self { kernel, blocks: Vec::new(), middles: Vec::new() }
     }
 
     /// The result of one square of leaves.
     #[inline(always)]
     pub(super) fn middle<S: Simd>(&mut self, simd: S, store: &Access<'_>, square: Quad) -> Leaf {
-        match &mut self.kernel {
-            Kernel::Life(life) => evolve_one(simd, life, store, square, Self::GENERATIONS),
-            Kernel::Circuit(gates) => evolve_one(simd, gates, store, square, Self::GENERATIONS),
-        }
+        let cells = joined(simd, store, square);
+        middle_of(match &mut self.kernel {
+            Kernel::Life(life) => life.advance(simd, cells, Self::GENERATIONS),
+            Kernel::Circuit(gates) => gates.advance(simd, cells, Self::GENERATIONS),
+        })
     }
 
     /// Replaces `results` by the middle of each square of leaves, `generations` later.
@@ -43,11 +45,24 @@ impl BaseCase {
             #[inline(always)]
             || {
                 squares.as_flattened().iter().for_each(|&leaf| store.prefetch_leaf(leaf));
-                let middles = &mut self.middles;
-                match &mut self.kernel {
-                    Kernel::Life(life) => evolve(simd, life, store, squares, generations, middles),
+                let Self { kernel, blocks, middles } = self;
+                middles.resize(squares.len(), Leaf::default());
+                match kernel {
+                    Kernel::Life(life) => {
+                        for (middle, &square) in middles.iter_mut().zip(squares) {
+                            let cells = joined(simd, store, square);
+                            *middle = middle_of(life.advance(simd, cells, generations));
+                        }
+                    }
                     Kernel::Circuit(gates) => {
-                        evolve(simd, gates, store, squares, generations, middles)
+                        blocks.clear();
+                        for &square in squares {
+                            blocks.push(joined(simd, store, square).store());
+                        }
+                        gates.advance_batch(simd, blocks, generations);
+                        for (middle, block) in middles.iter_mut().zip(&*blocks) {
+                            *middle = middle_of(Bits::load(simd, block));
+                        }
                     }
                 }
                 store.leaves(simd, middles, results);
@@ -58,32 +73,15 @@ impl BaseCase {
 }
 
 #[inline(always)]
-fn evolve<S: Simd>(
-    simd: S,
-    kernel: &mut impl Evolve,
-    store: &Access<'_>,
-    squares: &[Quad],
-    generations: u32,
-    middles: &mut Vec<Leaf>,
-) {
-    middles.resize(squares.len(), Leaf::default());
-    for (middle, &square) in middles.iter_mut().zip(squares) {
-        *middle = evolve_one(simd, kernel, store, square, generations);
-    }
+fn joined<S: Simd>(simd: S, store: &Access<'_>, [nw, ne, sw, se]: Quad) -> Bits<S> {
+    let top = widen(simd, store.cells(nw)) | widen(simd, store.cells(ne)) << 16;
+    let bottom = widen(simd, store.cells(sw)) | widen(simd, store.cells(se)) << 16;
+    Bits::from_halves(top, bottom)
 }
 
 #[inline(always)]
-fn evolve_one<S: Simd>(
-    simd: S,
-    kernel: &mut impl Evolve,
-    store: &Access<'_>,
-    [nw, ne, sw, se]: Quad,
-    generations: u32,
-) -> Leaf {
-    let top = widen(simd, store.cells(nw)) | widen(simd, store.cells(ne)) << 16;
-    let bottom = widen(simd, store.cells(sw)) | widen(simd, store.cells(se)) << 16;
-    let later = kernel.advance(simd, Bits::from_halves(top, bottom), generations);
-    let (upper, lower) = (later.middle_rows() >> 8).split();
+fn middle_of<S: Simd>(cells: Bits<S>) -> Leaf {
+    let (upper, lower) = (cells.middle_rows() >> 8).split();
     Leaf(upper.narrow(lower).to_array())
 }
 

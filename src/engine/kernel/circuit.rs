@@ -44,6 +44,7 @@ impl Circuit {
         Self { coming: Wiring::new(coming), other: Some(Wiring::new(other).into()) }
     }
 
+    #[cfg(test)]
     pub(super) fn is_totalistic(&self) -> bool {
         matches!(self.coming, Wiring::Totalistic(_))
     }

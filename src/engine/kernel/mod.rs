@@ -67,8 +67,7 @@ impl Kernel {
     pub(crate) fn costs(&self) -> (u64, u64) {
         match self {
             Self::Life(_) => (1, 5),
-            Self::Circuit(circuit) if circuit.is_totalistic() => (2, 6),
-            Self::Circuit(_) => (4, 7),
+            Self::Circuit(_) => (2, 7),
         }
     }
 }
