@@ -12,9 +12,6 @@ pub(crate) use rayon_core::{ThreadPool, current_num_threads, join};
 /// More threads than this for each core would spend their time waiting for one another.
 const MOST_PER_CORE: usize = 4;
 
-/// Starting a pool, and having one until the end, costs about as much as waking it so many times.
-const WAKES_PER_START: usize = 16;
-
 pub(crate) fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
@@ -52,6 +49,9 @@ struct Team {
 }
 
 impl Threads {
+    /// Starting a pool, and having one until the end, costs about as much as waking it so many times.
+    pub(crate) const WAKES_PER_START: usize = 16;
+
     /// So many threads, or one for each core.
     pub(crate) fn new(wanted: Option<NonZeroUsize>) -> Self {
         Self(Some(Arc::new(Team { wanted, pool: OnceLock::new() })))
@@ -79,7 +79,7 @@ impl Threads {
     /// waking it for.
     pub(crate) fn for_work(&self, work: usize, least: usize) -> usize {
         let has_started = self.0.as_ref().is_some_and(|team| team.pool.get().is_some());
-        let shares = if has_started { 2 } else { 2 * WAKES_PER_START };
+        let shares = if has_started { 2 } else { 2 * Self::WAKES_PER_START };
         let pool = (work >= shares * least).then(|| self.pool()).flatten();
         pool.map_or(1, |pool| pool.current_num_threads().min(work / least))
     }

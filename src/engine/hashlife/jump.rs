@@ -34,7 +34,7 @@ use self::plan::{Pace, Plan};
 use super::reuse::{Reuse, worth_keeping};
 use crate::engine::kernel::Kernel;
 use crate::error::Result;
-use crate::platform::Brake;
+use crate::platform::{Brake, Threads};
 use crate::quadtree::{Access, Node, Shortage, Store, Tree};
 
 /// Partial results get an eighth of the budget, and this much even of the smallest.
@@ -47,7 +47,7 @@ const LARGEST_BATCH: u64 = 256;
 const WORK_TO_SHARE: u64 = 4096;
 
 /// They are not started for a run that may be over as soon: one of fewer results in all.
-const WORK_TO_START_HELPERS: u64 = 65_536;
+const WORK_TO_START_HELPERS: u64 = Threads::WAKES_PER_START as u64 * WORK_TO_SHARE;
 
 /// Beginning a jump costs about as much as so many results.
 const WORK_TO_BEGIN: u64 = 16;
