@@ -75,22 +75,23 @@ impl Layers {
     /// The layers with each cell in just one state. Life comes first, then walls, marks and the
     /// envelope.
     pub(crate) fn beside(&self, live: &Tree, budget: Budget) -> Result<Self> {
-        let [envelope, marks, start, walls] = &self.0;
-        let walls = combined(walls, Difference, &[live], budget)?;
-        let marks = combined(marks, Union, &[start], budget)?;
-        let marks = combined(&marks, Difference, &[&walls], budget)?;
-        let start = combined(start, Intersection, &[live], budget)?;
-        let envelope = combined(envelope, Difference, &[live, &marks, &walls], budget)?;
+        let ([envelope, marks, start, walls], mut combined) = (&self.0, sharing(budget));
+        let walls = combined(walls, Difference, &[live])?;
+        let marks = combined(marks, Union, &[start])?;
+        let marks = combined(&marks, Difference, &[&walls])?;
+        let start = combined(start, Intersection, &[live])?;
+        let envelope = combined(envelope, Difference, &[live, &marks, &walls])?;
         Ok(Self([envelope, marks, start, walls]))
     }
 
     /// The states of layers that are [beside](Self::beside) these live cells.
     pub(crate) fn into_states(self, live: &Tree, budget: Budget) -> Result<States> {
+        let mut combined = sharing(budget.less(self.memory_used()));
         let Self([envelope, marks, start, walls]) = self;
-        let mut all = combined(live, Union, &[&envelope, &marks, &walls], budget)?;
-        let unmarked = combined(live, Difference, &[&marks], budget)?;
-        let marked = combined(live, Difference, &[&unmarked, &start], budget)?;
-        let marked_dead = combined(&marks, Difference, &[live], budget)?;
+        let mut all = combined(live, Union, &[&envelope, &marks, &walls])?;
+        let unmarked = combined(live, Difference, &[&marks])?;
+        let marked = combined(live, Difference, &[&unmarked, &start])?;
+        let marked_dead = combined(&marks, Difference, &[live])?;
         let mut each = [unmarked, envelope, marked, marked_dead, start, walls];
         all.set_level(all.occupied_level())?;
         each.iter_mut().try_for_each(|tree| tree.set_level(all.level))?;
@@ -111,6 +112,15 @@ impl Index<Layer> for Layers {
 pub(crate) struct States {
     pub(crate) all: Tree,
     pub(crate) each: [Tree; 6],
+}
+
+/// Like [`combined`], for trees that must all fit in one budget.
+fn sharing(mut budget: Budget) -> impl FnMut(&Tree, SetOperation, &[&Tree]) -> Result<Tree> {
+    move |first, operation, others| {
+        let tree = combined(first, operation, others, budget)?;
+        budget = budget.less(tree.store.memory_used());
+        Ok(tree)
+    }
 }
 
 /// A tree after an operation with each of some others in turn.

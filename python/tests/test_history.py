@@ -1,6 +1,7 @@
 """LifeHistory's layers."""
 
 import pickle
+from pathlib import Path
 
 import pytest
 
@@ -35,6 +36,11 @@ def test_a_pickle_keeps_the_layers(history):
     back = pickle.loads(pickle.dumps(block))
     assert (back.has_history, back.layer("envelope").population) == (history, 4 + history)
     assert not back.after(2)
+
+
+def test_a_pickle_from_the_first_release_with_layers_opens_whole():
+    block = pickle.loads((Path(__file__).parent / "saved/history-1.pickle").read_bytes())
+    assert block.has_history and block.to_bytes().endswith(b"2AB$2AF!\n")
 
 
 def test_identify_gives_the_box_of_a_gun():

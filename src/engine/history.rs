@@ -142,6 +142,15 @@ impl Simulation {
         Ok(())
     }
 
+    /// Announces so many generations that will be asked for bit by bit, so that a run which would
+    /// never end is refused all the same.
+    pub(crate) fn plan(&mut self, generations: &BigUint) {
+        let time = self.periods.as_ref().map_or(0, |periods| periods.time);
+        if let Some(outlook) = self.history.as_mut().and_then(|it| it.outlook.as_mut()) {
+            outlook.plan(time, generations);
+        }
+    }
+
     /// For a copy that has no walls.
     pub(crate) fn drop_layers(&mut self) {
         self.history = None;

@@ -53,6 +53,10 @@ impl Periods {
         }
     }
 
+    pub(super) fn is_found(&self) -> bool {
+        self.found.is_some()
+    }
+
     /// The whole periods in the remaining generations, and how far the cells move in them, if
     /// those are worth skipping.
     pub(super) fn whole_periods(&self, remaining: &BigUint) -> Option<(BigUint, [BigInt; 2])> {

@@ -37,7 +37,7 @@ pub(crate) struct Simulation {
     pub(super) slice: Slice,
     pub(super) history: Option<Box<History>>,
     /// Only a run on a bounded grid or with layers has these, so that other universes are smaller.
-    periods: Option<Box<Periods>>,
+    pub(super) periods: Option<Box<Periods>>,
     was_move_stopped: bool,
 }
 
@@ -244,13 +244,16 @@ impl Simulation {
             let asked = stride.map_or_else(|| remaining.clone(), BigUint::from);
             let mut left = asked.clone();
             let outcome = self.step(&mut left, brake);
+            // Where a run is paused depends on the clock, and so must decide nothing.
+            let is_whole = left.is_zero();
             let done = asked - left;
             *remaining -= &done;
             let grid = Some(self.rule().topology()).filter(|_| !self.has_layers());
             let (done, spare, budget) = (done.to_u64().unwrap_or(0), self.spare(), self.budget());
             let periods = self.periods.get_or_insert_default();
             periods.note(done, &self.board, grid, spare);
-            if let Some(history) = self.history.as_mut().filter(|_| stride.is_some()) {
+            if let Some(history) = self.history.as_mut().filter(|_| is_whole && !periods.is_found())
+            {
                 history.check_outlook(periods.time, &self.board, remaining, budget)?;
             }
             if outcome.is_err() || remaining.is_zero() || brake.is_on() {

@@ -40,7 +40,7 @@ impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match self {
             Self::WallsLost => {
-                "the cells in state 6 (walls) are obeyed, but are neither saved nor drawn"
+                "the cells in state 6 (walls) are obeyed, but pattern files and pictures lack them"
             }
             Self::StatesLost => "some states are not saved, such as an envelope, marks or walls",
             Self::CellsOutsideGrid => "cells outside the rule's bounded grid are dropped",

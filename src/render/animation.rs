@@ -52,6 +52,7 @@ impl<'a> Animation<'a> {
         let room = self.start.working_room();
         room.check(bytes_per_visit)?;
         let mut universe = self.start.restarted_with_layers(room.less(bytes_per_visit));
+        universe.plan_to_reach(&(&self.every * self.frames.saturating_sub(1)));
         for frame in 0..self.frames {
             universe.reach(&(&self.every * frame), &mut self.brake.into())?;
             visit(&universe)?;

@@ -82,7 +82,9 @@ impl<'a> Run<'a> {
     ///
     /// As for [`Universe::advance`], or [`Error::Io`](crate::Error::Io).
     pub fn finish(&mut self) -> Result<Stop> {
+        self.universe.plan_to_reach(&self.records.end);
         let outcome = self.advance();
+        self.universe.plan_to_reach(&self.universe.generation());
         let saving = self.records.save(&self.universe);
         // Of two errors, the one that cost the checkpoint matters more.
         let stop = if self.is_saved() {

@@ -45,8 +45,9 @@ impl Universe {
     /// not its [`Origin`](crate::Origin). Of any other universe only the cells count, so the two
     /// may differ in all of those.
     ///
-    /// [Layers](crate::Layer) are moved, turned and cut with the cells, and a union takes the other
-    /// universe's too. Any other edit leaves them as they are.
+    /// [Layers](crate::Layer) are moved, turned and cut with the cells. A union or a symmetric
+    /// difference, which can bring in the other universe's cells, adds its layers too. Any other
+    /// edit leaves them as they are.
     ///
     /// ```
     /// use lifeplane::{BigInt, BigUint, Symmetry, Universe, catalog};
@@ -75,11 +76,7 @@ impl Universe {
             }
         };
         let mut edited = self.derived(simulation);
-        if let Edit::Union(other)
-        | Edit::Intersection(other)
-        | Edit::SymmetricDifference(other)
-        | Edit::Difference(other) = edit
-        {
+        if let Edit::Union(other) | Edit::SymmetricDifference(other) = edit {
             edited.is_flattened |=
                 other.is_flattened || (other.has_history() && !self.has_history());
         }
@@ -89,7 +86,9 @@ impl Universe {
     fn edit_layers(&self, edit: &Edit<'_>, control: &Control<'_>) -> Result<Option<Layers>> {
         let room = self.working_room();
         let layers = match edit {
-            Edit::Union(other) if other.simulation.has_layers() => {
+            Edit::Union(other) | Edit::SymmetricDifference(other)
+                if other.simulation.has_layers() =>
+            {
                 let theirs = other.simulation.layers()?;
                 self.simulation
                     .layers()?

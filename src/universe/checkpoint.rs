@@ -78,8 +78,8 @@ impl Origin {
     fn check(&self, saved: &Universe, path: &Path) -> Result<()> {
         let reason = match saved.origin().ok_or_else(|| Error::NotACheckpoint(path.into()))? {
             origin if origin.has_history() != self.has_history() => {
-                let does = if origin.has_history() { "records" } else { "does not record" };
-                format!("is of a run that {does} history")
+                let with = if origin.has_history() { "with" } else { "without" };
+                format!("is of a run {with} history, and can only go on {with} history")
             }
             origin if self.comment.starts_with(&(origin.comment.clone() + WITH_WALLS)) => {
                 "is of a run that did not obey the pattern's walls".into()

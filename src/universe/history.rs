@@ -1,5 +1,7 @@
 //! The layers of a universe: its envelope, marks, start and walls.
 
+use num_bigint::BigUint;
+
 use super::{Edit, Universe};
 use crate::error::{Error, Result};
 use crate::layers::{Layer, Layers, States, combined};
@@ -117,6 +119,12 @@ impl Universe {
     /// The same, if it records history. Only then are they drawn, or saved as a pattern.
     pub(crate) fn recorded_states(&self) -> Result<Option<States>> {
         if self.has_history() { self.states() } else { Ok(None) }
+    }
+
+    /// Announces the generation that it will reach in many short runs. With layers, those are then
+    /// refused if the whole would be.
+    pub(crate) fn plan_to_reach(&mut self, end: &BigUint) {
+        self.simulation.plan(&self.distance_to(end).unwrap_or_default());
     }
 
     /// Fails if there are walls, which no proof takes into account.

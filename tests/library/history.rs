@@ -135,6 +135,9 @@ fn edits_move_and_cut_every_layer() {
     }
     let other = with_history(&file("4.FB$2$D8.A!"));
     assert_eq!(body(&(&all | &other).unwrap()), "CE2.F3A$EC2$D2.D5.A!");
+    assert_eq!(body(&(&all ^ &other).unwrap()), "CE2.F3A$EC2$D2.D5.A!");
+    let masked = (&all & &load(&file("2C$CD!"))).unwrap();
+    assert_eq!(masked.write(Vec::new(), Format::Rle).unwrap(), []);
     assert_eq!(body(&(&all - &load("7o!")).unwrap()), "2D5.A$EC2$B2.D5.F!");
 }
 
@@ -186,6 +189,27 @@ fn a_run_that_would_never_end_is_refused_with_its_history_whole() {
     let unbroken = gliders.clone();
     assert!(matches!(gliders.advance(u64::MAX), Err(Error::Limit(Limit::HistoryLength))));
     assert_eq!(layers(&gliders), layers(&unbroken.after(gliders.generation()).unwrap()));
+}
+
+#[test]
+fn a_record_that_no_memory_would_hold_is_refused_before_it_is_full() {
+    let options = Options::new().history(true).memory(16 << 20);
+    let mut glider = Universe::new_with(built_in("glider"), Default::default(), options).unwrap();
+    assert!(matches!(glider.advance(u64::MAX), Err(Error::Limit(Limit::HistoryLength))));
+}
+
+#[test]
+fn an_endless_run_is_refused_even_in_short_steps() {
+    let options = Options::new().memory(16 << 20).history(true);
+    let glider = Universe::read_with(file(".A$2.A$3A9$F!").as_bytes(), options).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let options = RunOptions::to(ten_to(15)).series(folder.path().join("rows.csv")).every(1_000u32);
+    let mut run = Run::new(glider, options, &Control::new()).unwrap();
+    assert!(matches!(run.finish(), Err(Error::Limit(Limit::HistoryLength))));
+    // The plan ended with the run.
+    let mut glider = run.into_universe();
+    let so_far = u64::try_from(glider.generation()).unwrap();
+    assert!(!matches!(glider.advance(so_far), Err(Error::Limit(_))));
 }
 
 #[test]

@@ -144,9 +144,9 @@ pub fn run(args: &Args, matches: &ArgMatches) -> Result<()> {
             EditStep::Plain(edit) => universe.edited(edit.clone(), &control),
             EditStep::Combine(edit, other) => universe.edited(edit(&load(other)?), &control),
             EditStep::Replace(old, new) => {
-                let [old, new] =
-                    [old, new].map(|name| args.input.plain.load_object(name, &universe));
-                universe.edited(Edit::Replace(&old?, &new?), &control)
+                let old = args.input.plain.load_object(old, &universe)?;
+                let new = args.input.load_replacement(new, &universe)?;
+                universe.edited(Edit::Replace(&old, &new), &control)
             }
             EditStep::Advance(by) if *by < BigInt::ZERO => {
                 universe.rewound_controlled(by.magnitude().clone(), &mut control)

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use bytesize::ByteSize;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lifeplane::internal::{Target, is_standard_stream};
-use lifeplane::{Engine, Error, Limit, Options, Pattern, Rule, Universe};
+use lifeplane::{Engine, Error, Layer, Limit, Options, Pattern, Rule, Universe, Warning};
 
 use crate::failure::wrong_usage;
 use crate::{standard, stopping, text};
@@ -101,29 +101,58 @@ impl Input {
         load(&self.pattern, self.loading.options(engine)?)
     }
 
-    /// Loads a pattern that is to be found, or to replace one, in half of the memory.
+    /// Loads a pattern that is to be found.
     pub fn load_object(&self, pattern: &Path, beside: &Universe) -> Result<Pattern> {
+        cells_of(&self.load_small(pattern, beside, false)?)
+    }
+
+    /// Loads a further pattern in half of the memory.
+    fn load_small(&self, pattern: &Path, beside: &Universe, history: bool) -> Result<Universe> {
         let options = self.loading.resources(Engine::Auto).memory(beside.memory_limit() / 2);
-        load(pattern, options).and_then(|object| Ok(object.to_pattern()?)).map_err(|error| {
-            match error.downcast_ref() {
-                Some(Error::Limit(Limit::OutputSize) | Error::OutOfMemory { .. }) => anyhow!(
-                    "the object has too many cells for the memory limit; raise it with --memory"
-                ),
-                _ => error,
-            }
-        })
+        load(pattern, options.history(history)).map_err(of_object)
     }
 }
 
 impl LayeredInput {
     /// Loads the pattern, and prints any warnings.
     pub fn load(&self, engine: Engine) -> Result<Universe> {
-        load(&self.plain.pattern, self.plain.loading.options(engine)?.history(self.history))
+        self.load_with(&self.plain.pattern, self.plain.loading.options(engine)?)
     }
 
     /// Loads a further pattern, of which only the cells and layers count.
     pub fn load_another(&self, pattern: &Path) -> Result<Universe> {
-        load(pattern, self.plain.loading.resources(Engine::Auto).history(self.history))
+        self.load_with(pattern, self.plain.loading.resources(Engine::Auto))
+    }
+
+    /// Loads a pattern that is to replace another, and warns if it has more than live cells.
+    pub fn load_replacement(&self, pattern: &Path, beside: &Universe) -> Result<Pattern> {
+        let object = self.plain.load_small(pattern, beside, self.history)?;
+        let has = |layer| object.layer(layer).map(|cells| cells.bounds().is_some());
+        if has(Layer::Walls)? || has(Layer::Marks)? || object.layer(Layer::Envelope)? != object {
+            text::tell("warning: --replace puts in only the live cells of NEW, and no other state");
+        }
+        cells_of(&object)
+    }
+
+    fn load_with(&self, pattern: &Path, options: Options) -> Result<Universe> {
+        let universe = load(pattern, options.history(self.history))?;
+        if universe.warnings().contains(&Warning::WallsLost) {
+            text::warn(&[Warning::WallsLost]);
+        }
+        Ok(universe)
+    }
+}
+
+fn cells_of(object: &Universe) -> Result<Pattern> {
+    object.to_pattern().map_err(|error| of_object(error.into()))
+}
+
+fn of_object(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(Error::Limit(Limit::OutputSize) | Error::OutOfMemory { .. }) => {
+            anyhow!("the object has too many cells for the memory limit; raise it with --memory")
+        }
+        _ => error,
     }
 }
 
@@ -134,6 +163,7 @@ fn load(pattern: &Path, options: Options) -> Result<Universe> {
     } else {
         Universe::load(pattern, options, &control)?
     };
-    text::warn(universe.warnings());
+    // Walls are lost only to a subcommand that saves or draws.
+    text::warn(universe.warnings().iter().filter(|&&it| it != Warning::WallsLost));
     Ok(universe)
 }

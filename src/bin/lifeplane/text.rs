@@ -12,7 +12,7 @@ pub fn tell(message: impl Display) {
     standard::write_error(&(printable(&message.to_string()) + "\n"));
 }
 
-pub fn warn(warnings: &[Warning]) {
+pub fn warn<'a>(warnings: impl IntoIterator<Item = &'a Warning>) {
     for warning in warnings {
         let flag = match warning {
             Warning::MostlyAlive => " with --invert",

@@ -6,21 +6,29 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::SHARES;
 use crate::engine::periods::STRIDE;
 use crate::error::{Limit, Result};
 use crate::platform::Budget;
 use crate::quadtree::Canvas;
 
-/// Every run gets so many generations, and so many visits to a tile, in which to come round.
+/// Every run gets so many generations in which to come round. It gets so many visits to a tile too,
+/// unless its record would be full by the next look.
 const TRIAL_GENERATIONS: u64 = 60_000;
 const TRIAL_WORK: u64 = 10_000_000;
 
 /// The visits of about a week.
 const MOST_WORK: f64 = 1e13;
 
-/// The last look.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Outlook {
+    last: Look,
+    /// The time to which the caller means to go on, in further calls.
+    planned_end: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Look {
     time: u64,
     work: u64,
     leaves: usize,
@@ -29,6 +37,10 @@ pub(super) struct Outlook {
 }
 
 impl Outlook {
+    pub(super) fn plan(&mut self, time: u64, generations: &BigUint) {
+        self.planned_end = time as f64 + generations.to_f64().unwrap_or(f64::MAX);
+    }
+
     pub(super) fn check(
         &mut self,
         time: u64,
@@ -37,17 +49,20 @@ impl Outlook {
         remaining: &BigUint,
         budget: Budget,
     ) -> Result<()> {
-        if time <= self.time || !time.is_multiple_of(STRIDE) || !(time / STRIDE).is_power_of_two() {
+        let last = self.last;
+        if time < STRIDE.max(last.time.saturating_mul(2)) {
             return Ok(());
         }
-        let (span, remaining) = ((time - self.time) as f64, remaining.to_f64().unwrap_or(f64::MAX));
-        let pace = work.saturating_sub(self.work) as f64 / span;
-        let last = std::mem::replace(self, Self { time, work, leaves, pace });
+        let remaining = remaining.to_f64().unwrap_or(f64::MAX).max(self.planned_end - time as f64);
+        let span = (time - last.time) as f64;
+        let pace = work.saturating_sub(last.work) as f64 / span;
+        self.last = Look { time, work, leaves, pace };
         let mean_pace = pace + (pace - last.pace).max(0.0) / span * remaining / 2.0;
         let more_leaves = (leaves - last.leaves) as f64 / span * remaining;
         let is_endless = mean_pace * remaining > MOST_WORK
             || more_leaves * Canvas::BYTES_PER_LEAF as f64 > budget.bytes() as f64;
-        let has_had_a_trial = time >= TRIAL_GENERATIONS && work >= TRIAL_WORK;
+        let is_filling = 2 * leaves as u64 * Canvas::BYTES_PER_LEAF > budget.bytes() / SHARES;
+        let has_had_a_trial = time >= TRIAL_GENERATIONS && (work >= TRIAL_WORK || is_filling);
         if is_endless && has_had_a_trial { Err(Limit::HistoryLength.into()) } else { Ok(()) }
     }
 }

@@ -15,7 +15,7 @@ type Square = [Node; 6];
 type Cells = [[u8; Leaf::SIDE]; Leaf::SIDE];
 
 /// Beyond this many, squares within leaves are written again rather than remembered.
-const MOST_REMEMBERED: usize = 200_000;
+const MOST_REMEMBERED: usize = 50_000;
 
 struct Writer<'a> {
     out: &'a mut dyn Write,
