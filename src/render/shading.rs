@@ -31,7 +31,7 @@ pub(super) struct Shading<'a> {
     camera: &'a Camera,
     board: &'a Board,
     brake: Brake<'a>,
-    census: Populations,
+    census: &'a mut Populations,
     counted: Counts,
 }
 
@@ -52,8 +52,14 @@ impl Counts {
 }
 
 impl<'a> Shading<'a> {
-    pub(super) fn new(camera: &'a Camera, board: &'a Board, brake: Brake<'a>) -> Self {
-        Self { camera, board, brake, census: Populations::default(), counted: Counts::default() }
+    /// The census may be one from an earlier picture of the same board.
+    pub(super) fn new(
+        camera: &'a Camera,
+        board: &'a Board,
+        census: &'a mut Populations,
+        brake: Brake<'a>,
+    ) -> Self {
+        Self { camera, board, brake, census, counted: Counts::default() }
     }
 
     fn bands(&self) -> impl Iterator<Item = Range<u32>> + use<> {
@@ -117,7 +123,7 @@ impl<'a> Shading<'a> {
             let tree = self.board.as_tree()?;
             if !matches!(self.board, Board::Tree(_)) {
                 // This tree is a new one, whose nodes the census does not know.
-                self.census = Populations::default();
+                *self.census = Populations::default();
             }
             let (x, y) = (x >> scale, (self.top(band) - FIRST_ROW) >> scale);
             let nodes = BigRect::new(x, y, *columns, band.len());
