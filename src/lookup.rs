@@ -52,20 +52,31 @@ impl Universe {
             return Self::open_controlled(path, options, control);
         }
         let word = path.to_string_lossy();
-        let (built_in, is_soup) = (built_in(&word), word.starts_with(Soup::PREFIX));
+        let is_name = || built_in(&word).is_some() || word.starts_with(Soup::PREFIX);
         // A folder holds no cells, so it hides no name.
-        if path.exists() && !(path.is_dir() && (built_in.is_some() || is_soup)) {
-            Self::open_controlled(path, options, control)
-        } else if let Some((name, cells)) = built_in {
+        if path.exists() && !(path.is_dir() && is_name()) {
+            return Self::open_controlled(path, options, control);
+        }
+        Self::named(&word, options, control)?.ok_or_else(|| Error::UnknownPattern {
+            pattern: path.into(),
+            suggestion: nearest(path),
+        })
+    }
+
+    /// Whatever [`load`](Self::load) takes but a file. It never looks at the disk.
+    pub(crate) fn named(
+        word: &str,
+        options: Options,
+        control: &Control<'_>,
+    ) -> Result<Option<Self>> {
+        if let Some((name, cells)) = built_in(word) {
             let mut universe = Self::read_inline(cells, options)?;
             universe.metadata_mut().name = Some(name.into());
-            Ok(universe)
-        } else if is_soup {
-            word.parse::<Soup>()?.to_universe(options, control)
-        } else if is_inline(&word) {
-            Self::read_inline(&word, options)
+            Ok(Some(universe))
+        } else if word.starts_with(Soup::PREFIX) {
+            word.parse::<Soup>()?.to_universe(options, control).map(Some)
         } else {
-            Err(Error::UnknownPattern { pattern: path.into(), suggestion: nearest(path) })
+            is_inline(word).then(|| Self::read_inline(word, options)).transpose()
         }
     }
 }
