@@ -27,6 +27,8 @@ pub(crate) use self::answers::names::common_name;
 pub use self::answers::prediction::Prediction;
 pub use self::answers::speed::Speed;
 pub use self::answers::undecided::{Observed, Reason};
+#[cfg(feature = "viewer")]
+pub(crate) use self::answers::words;
 pub(crate) use self::proofs::cache::{Flotilla, ObjectCache, ObjectId};
 pub(crate) use self::proofs::settled::objects_of;
 use self::search::Search;

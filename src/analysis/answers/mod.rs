@@ -12,3 +12,5 @@ pub(super) mod prediction;
 pub(super) mod speed;
 pub(super) mod start;
 pub(super) mod undecided;
+#[cfg(feature = "viewer")]
+pub(crate) mod words;

@@ -3,7 +3,6 @@
 mod bench;
 mod census;
 mod convert;
-mod count;
 mod edit;
 mod failure;
 mod find;
@@ -27,6 +26,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use lifeplane::Stop;
+use lifeplane::internal::count;
 
 /// Conway's Game of Life on an infinite board.
 #[derive(Parser)]

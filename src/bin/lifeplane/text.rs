@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 
-pub use lifeplane::internal::{approximate, bounds_as_json, brief, counted, grouped, printable};
-use lifeplane::{BigRect, Warning};
+use lifeplane::Warning;
+pub use lifeplane::internal::{
+    approximate, bounds, bounds_as_json, brief, counted, grouped, printable,
+};
 
 use crate::standard;
 
@@ -22,10 +24,4 @@ pub fn warn<'a>(warnings: impl IntoIterator<Item = &'a Warning>) {
         };
         tell(format_args!("warning: {warning}{flag}"));
     }
-}
-
-/// A rectangle's size and corner.
-pub fn bounds(bounds: &BigRect) -> String {
-    let (width, height) = (grouped(&bounds.width), grouped(&bounds.height));
-    format!("{width} x {height} at ({}, {})", bounds.x, bounds.y)
 }

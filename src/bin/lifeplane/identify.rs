@@ -1,17 +1,16 @@
 //! `lifeplane identify`.
 
-mod report;
-mod undecided;
-
 use std::time::Duration;
 
 use anyhow::Result;
 use lifeplane::analysis::{DEFAULT_LIMIT, Identity, Prediction, Reason};
+use lifeplane::internal::describe;
 use lifeplane::{BigUint, Engine, Stop};
 use serde_json::{Value, json};
 
 use crate::input::Input;
 use crate::progress::Progress;
+use crate::text::grouped;
 use crate::{count, standard, stopping, text};
 
 #[derive(clap::Args)]
@@ -57,9 +56,8 @@ pub fn run(args: &Args) -> Result<Stop> {
         answer.insert_str(1, &at.unwrap_or_default());
         answer
     } else {
-        let mut lines = report::describe(&identity);
-        lines.extend(identity.envelope().map(|it| report::envelope(&identity, it)));
-        at.iter().for_each(|(generation, it)| lines.extend(report::prediction(generation, it)));
+        let mut lines = describe(&identity, advice);
+        at.iter().for_each(|(generation, it)| lines.extend(in_words(generation, it)));
         lines.join("\n")
     };
     standard::print_line(&answer)?;
@@ -72,6 +70,26 @@ pub fn run(args: &Args) -> Result<Stop> {
         Identity::Undecided { reason: Reason::Cancelled, .. } => Stop::Cancelled,
         _ => Stop::Finished,
     })
+}
+
+fn advice(reason: Reason, searched: u64) -> &'static str {
+    match reason {
+        Reason::Limit => "The search reached its limit; raise it with --limit.",
+        Reason::Time => "The time ran out; allow more with --time-limit.",
+        Reason::Size if searched == 0 => "The pattern is too large or too far out to be searched.",
+        Reason::Size => "The pattern is or grows too large; a higher --limit allows more cells.",
+        Reason::Memory => "The memory ran out; allow more with --memory.",
+        Reason::Cancelled => "A signal stopped the search.",
+        _ => "The search could not go on.",
+    }
+}
+
+fn in_words(generation: &BigUint, prediction: &Prediction) -> Vec<String> {
+    let mut lines = vec![format!("\ngeneration  {}", grouped(generation))];
+    lines.push(format!("population  {}", grouped(&prediction.population)));
+    lines.extend(prediction.bounds.iter().map(|it| format!("bounds      {}", text::bounds(it))));
+    lines.extend(prediction.ships.iter().map(|ships| format!("ships       {}", grouped(ships))));
+    lines
 }
 
 /// A prediction as JSON.

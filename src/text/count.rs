@@ -1,6 +1,6 @@
 //! Exact counts, in the ways that people type them.
 
-use lifeplane::{BigInt, BigRect, BigUint};
+use num_bigint::{BigInt, BigUint};
 
 /// Far enough past every limit for the library to name the one that applies.
 const MOST_BITS: u64 = 16_384;
@@ -8,6 +8,7 @@ const MOST_BITS: u64 = 16_384;
 const MALFORMED: &str = "expected a whole number such as 1000, 1_000, 1,000, 1e6, 10^6 or 2^60";
 const TOO_LARGE: &str = "this is past the limit of 10^1000";
 
+/// A whole number, such as `1,000`, `1e6` or `2^60`.
 pub fn parse(text: &str) -> Result<BigUint, &'static str> {
     let text = text.trim();
     if let Some((base, exponent)) = text.split_once('^') {
@@ -23,10 +24,12 @@ pub fn parse(text: &str) -> Result<BigUint, &'static str> {
     Ok(digits(&format!("{whole}{fraction}"))? * power(10u8.into(), &(exponent - fraction.len()))?)
 }
 
+/// One that is not 0.
 pub fn parse_positive(text: &str) -> Result<BigUint, &'static str> {
     Some(parse(text)?).filter(|count| *count != BigUint::ZERO).ok_or("it must be at least 1")
 }
 
+/// One that may be negative.
 pub fn parse_signed(text: &str) -> Result<BigInt, &'static str> {
     match text.trim().strip_prefix('-') {
         Some(magnitude) => Ok(-BigInt::from(parse(magnitude)?)),
@@ -34,14 +37,18 @@ pub fn parse_signed(text: &str) -> Result<BigInt, &'static str> {
     }
 }
 
-pub fn parse_window(text: &str) -> Result<BigRect, &'static str> {
+/// Four of them: left, top, width and height.
+#[cfg(feature = "cli")]
+pub fn parse_window(text: &str) -> Result<crate::BigRect, &'static str> {
     let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else {
         return Err("expected four numbers: left, top, width and height");
     };
     let (x, y) = (parse_signed(x)?, parse_signed(y)?);
-    Ok(BigRect::new(x, y, parse_positive(width)?, parse_positive(height)?))
+    Ok(crate::BigRect::new(x, y, parse_positive(width)?, parse_positive(height)?))
 }
 
+/// One that fits in 64 bits.
+#[cfg(feature = "cli")]
 pub fn parse_u64(text: &str) -> Result<u64, &'static str> {
     parse(text)?.try_into().map_err(|_| "this is past the limit of 2^64 - 1")
 }

@@ -1,5 +1,8 @@
 //! Numbers for people to read, and someone else's text made safe to show.
 
+#[cfg(feature = "viewer")]
+pub mod count;
+
 use std::fmt::Display;
 
 use serde_json::{Value, json};
@@ -69,6 +72,13 @@ pub fn brief(number: impl Display) -> String {
 #[cfg(feature = "render")]
 pub fn approximate(number: impl Display) -> f64 {
     number.to_string().parse().unwrap_or(f64::INFINITY)
+}
+
+/// A rectangle's size and corner.
+#[cfg(feature = "viewer")]
+pub fn bounds(bounds: &BigRect) -> String {
+    let (width, height) = (grouped(&bounds.width), grouped(&bounds.height));
+    format!("{width} x {height} at ({}, {})", bounds.x, bounds.y)
 }
 
 /// A rectangle as decimal strings, or `null`.

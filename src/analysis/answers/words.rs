@@ -2,20 +2,21 @@
 
 use std::ops::RangeInclusive;
 
-use lifeplane::analysis::{
-    CensusEntry, Cycle, Growth, Identity, Prediction, Puffer, Settled, Speed, Stream,
-};
-use lifeplane::{BigRect, BigUint};
 use num_integer::Integer;
 
-use super::undecided;
+use crate::analysis::{
+    CensusEntry, Cycle, Growth, Identity, Observed, Puffer, Reason, Settled, Speed, Stream,
+};
+use crate::geometry::BigRect;
 use crate::text::{self, counted, grouped};
 
 /// Longer apgcodes are shortened.
 const LONGEST_CODE: usize = 48;
 
-pub fn describe(identity: &Identity) -> Vec<String> {
-    match identity {
+/// The lines of an answer. If it is undecided, `advice` says what to do about the reason, given the
+/// generations that were searched.
+pub fn describe(identity: &Identity, advice: fn(Reason, u64) -> &'static str) -> Vec<String> {
+    let mut lines = match identity {
         Identity::StillLife(cycle) => describe_cycle("Still life".into(), cycle),
         Identity::Oscillator(cycle) => {
             describe_cycle(format!("Oscillator of period {}", grouped(cycle.period)), cycle)
@@ -38,10 +39,17 @@ pub fn describe(identity: &Identity) -> Vec<String> {
         Identity::Puffer(it) | Identity::Rake(it) => describe_puffer(identity, it),
         Identity::Grows(it) => describe_growth(identity, it),
         Identity::Undecided { searched, reason, observed, .. } => {
-            undecided::describe(*searched, *reason, *observed)
+            let generations = counted(*searched, "generation");
+            let verdict = format!("Undecided: nothing was proved in {generations}.");
+            let mut lines = vec![verdict, advice(*reason, *searched).into()];
+            if *observed != Observed::Unknown {
+                lines.push(format!("Observed, but not proved: {observed}."));
+            }
+            lines
         }
-        _ => vec!["Undecided.".into()],
-    }
+    };
+    lines.extend(identity.envelope().map(|it| envelope(identity, it)));
+    lines
 }
 
 fn describe_cycle(kind: String, cycle: &Cycle) -> Vec<String> {
@@ -161,21 +169,13 @@ fn law(identity: &Identity, period: u64, growth: &RangeInclusive<u64>, since: u6
     lines
 }
 
-pub fn envelope(identity: &Identity, envelope: &BigRect) -> String {
+fn envelope(identity: &Identity, envelope: &BigRect) -> String {
     match identity {
         Identity::Gun(_) => {
             format!("Without its streams, its envelope is {}.", text::bounds(envelope))
         }
         _ => format!("envelope    {}", text::bounds(envelope)),
     }
-}
-
-pub fn prediction(generation: &BigUint, prediction: &Prediction) -> Vec<String> {
-    let mut lines = vec![format!("\ngeneration  {}", grouped(generation))];
-    lines.push(format!("population  {}", grouped(&prediction.population)));
-    lines.extend(prediction.bounds.iter().map(|it| format!("bounds      {}", text::bounds(it))));
-    lines.extend(prediction.ships.iter().map(|ships| format!("ships       {}", grouped(ships))));
-    lines
 }
 
 fn shortened(apgcode: &str) -> String {
