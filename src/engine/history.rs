@@ -75,6 +75,10 @@ impl History {
         }
     }
 
+    pub(super) fn explain(&self, error: Error) -> Error {
+        self.outlook.iter().fold(error, |error, outlook| outlook.explain(error))
+    }
+
     /// Takes the generations so far, and fails if the rest of the run would never end.
     pub(super) fn check_outlook(
         &mut self,

@@ -34,11 +34,15 @@ fn only_what_loses_a_state_warns_of_it() {
     let folder = Folder::new();
     folder.write("walled.rle", "x = 7, y = 2, rule = LifeHistory\n2A4.F$2A!");
     folder.write("marked.rle", "x = 2, y = 2, rule = LifeHistory\n2C$2A!");
-    for command in ["find block walled.rle", "edit block --history --and marked.rle -o out.rle"] {
+    for command in [
+        "find block walled.rle",
+        "edit block --history --and marked.rle -o out.rle",
+        "edit boat --minus walled.rle -o out.rle",
+    ] {
         assert_eq!(folder.complaint(0, command), "", "{command}");
     }
     assert_eq!(folder.complaint(1, "identify walled.rle").lines().count(), 1);
-    for new in ["walled.rle", "marked.rle --history"] {
+    for new in ["walled.rle", "marked.rle", "marked.rle --history"] {
         let warning = folder.complaint(0, &format!("edit block -o out.rle --replace block {new}"));
         assert!(warning.contains("only the live cells of NEW"), "{warning}");
     }

@@ -192,10 +192,20 @@ fn a_run_that_would_never_end_is_refused_with_its_history_whole() {
 }
 
 #[test]
-fn a_record_that_no_memory_would_hold_is_refused_before_it_is_full() {
+fn a_record_that_no_memory_would_hold_is_not_blamed_on_the_memory() {
     let options = Options::new().history(true).memory(16 << 20);
     let mut glider = Universe::new_with(built_in("glider"), Default::default(), options).unwrap();
     assert!(matches!(glider.advance(u64::MAX), Err(Error::Limit(Limit::HistoryLength))));
+}
+
+#[test]
+fn a_run_that_comes_round_just_before_a_look_is_not_refused() {
+    // Each is periodic from about generation 80,000, and is looked at in generation 122,880.
+    for (source, shift, memory) in [("gosper-gun", 20_014, 1 << 30), ("glider", 20_000, 4 << 20)] {
+        let cells = &built_in(source) | &moved("eater", shift, 20_000);
+        let options = Options::new().history(true).memory(memory);
+        Universe::new_with(cells, Default::default(), options).unwrap().advance(1 << 30).unwrap();
+    }
 }
 
 #[test]

@@ -6,16 +6,18 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::SHARES;
 use crate::engine::periods::STRIDE;
-use crate::error::{Limit, Result};
+use crate::error::{Error, Limit, Result};
 use crate::platform::Budget;
 use crate::quadtree::Canvas;
 
-/// Every run gets so many generations in which to come round. It gets so many visits to a tile too,
-/// unless its record would be full by the next look.
+/// Every run gets so many generations, and so many visits to a tile, in which to come round.
 const TRIAL_GENERATIONS: u64 = 60_000;
 const TRIAL_WORK: u64 = 10_000_000;
+
+/// The search for a cycle starts afresh at about each look. So a refusal waits until the run is
+/// longer by one part in so many.
+const GRACE: u64 = 8;
 
 /// The visits of about a week.
 const MOST_WORK: f64 = 1e13;
@@ -34,6 +36,8 @@ struct Look {
     leaves: usize,
     /// The work of a generation, since the look before.
     pace: f64,
+    would_take_days: bool,
+    is_refused: bool,
 }
 
 impl Outlook {
@@ -50,19 +54,31 @@ impl Outlook {
         budget: Budget,
     ) -> Result<()> {
         let last = self.last;
-        if time < STRIDE.max(last.time.saturating_mul(2)) {
+        let remaining = remaining.to_f64().unwrap_or(f64::MAX).max(self.planned_end - time as f64);
+        if last.is_refused && remaining > time as f64 && time >= last.time + last.time / GRACE {
+            // A later run may be shorter, and is judged for itself.
+            self.last.is_refused = false;
+            return Err(Limit::HistoryLength.into());
+        } else if time < STRIDE.max(last.time.saturating_mul(2)) {
             return Ok(());
         }
-        let remaining = remaining.to_f64().unwrap_or(f64::MAX).max(self.planned_end - time as f64);
         let span = (time - last.time) as f64;
         let pace = work.saturating_sub(last.work) as f64 / span;
-        self.last = Look { time, work, leaves, pace };
         let mean_pace = pace + (pace - last.pace).max(0.0) / span * remaining / 2.0;
         let more_leaves = (leaves - last.leaves) as f64 / span * remaining;
-        let is_endless = mean_pace * remaining > MOST_WORK
-            || more_leaves * Canvas::BYTES_PER_LEAF as f64 > budget.bytes() as f64;
-        let is_filling = 2 * leaves as u64 * Canvas::BYTES_PER_LEAF > budget.bytes() / SHARES;
-        let has_had_a_trial = time >= TRIAL_GENERATIONS && (work >= TRIAL_WORK || is_filling);
-        if is_endless && has_had_a_trial { Err(Limit::HistoryLength.into()) } else { Ok(()) }
+        let would_take_days = mean_pace * remaining > MOST_WORK;
+        let would_not_fit = more_leaves * Canvas::BYTES_PER_LEAF as f64 > budget.bytes() as f64;
+        let has_had_a_trial = time >= TRIAL_GENERATIONS && work >= TRIAL_WORK;
+        let is_refused = has_had_a_trial && (would_take_days || would_not_fit);
+        self.last = Look { time, work, leaves, pace, would_take_days, is_refused };
+        Ok(())
+    }
+
+    /// The error that says most about a failure. More memory would not save a run that takes days.
+    pub(super) fn explain(&self, error: Error) -> Error {
+        match error {
+            Error::OutOfMemory { .. } if self.last.would_take_days => Limit::HistoryLength.into(),
+            _ => error,
+        }
     }
 }
