@@ -52,9 +52,9 @@
 //!
 //! # Features
 //!
-//! `cli`, which is on by default, builds the `lifeplane` command. It turns on `render`: the module
-//! for pictures, plots, and reading boards from images. With `default-features = false` the library
-//! has neither.
+//! `cli`, which is on by default, builds the `lifeplane` command. It turns on `render`, the module
+//! for pictures, plots, and reading boards from images, and `viewer`, which shows a universe in the
+//! browser. With `default-features = false` the library has none of them.
 //!
 //! `serde`, which is off by default, serializes [`Cell`], [`Rect`], [`BigRect`], [`Pattern`],
 //! [`Rule`], [`Symmetry`], [`Engine`] and [`Universe`], and validates them on the way in.
@@ -82,6 +82,8 @@ mod serialization;
 pub mod soup;
 mod text;
 mod universe;
+#[cfg(feature = "viewer")]
+pub mod viewer;
 
 pub use num_bigint::{BigInt, BigUint};
 

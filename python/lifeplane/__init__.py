@@ -24,6 +24,7 @@ from ._pattern import Pattern
 from ._search import census
 from ._universe import RunResult, Universe
 from ._values import Rect
+from ._viewer import Viewer
 
 __version__: str = VERSION
 
@@ -46,6 +47,7 @@ __all__ = [
     "Rect",
     "RunResult",
     "Universe",
+    "Viewer",
     "census",
     "game_of_life",
 ]

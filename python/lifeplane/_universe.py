@@ -22,6 +22,7 @@ from ._native import Pattern
 from ._notebook import Animation, Frame, Theme, view
 from ._objects import Match, Object, match_of
 from ._values import Path, Rect, Window, count, window_of
+from ._viewer import Viewer, present
 
 _Settings: TypeAlias = tuple[str | None, str, int, int | None, bool, bool]
 
@@ -458,6 +459,15 @@ class Universe:
         shown = view(size, window, frame, theme, caption, edge)
         frames, every = count("frames", frames, bits=64), count("every", every)
         return Animation(self._inner.gif(frames, every, shown))
+
+    def view(self, *, port: int = 0, open: bool | None = None, wait: bool | None = None) -> Viewer:
+        """Serves a page on this machine, on which a copy can be played, searched and edited.
+
+        A notebook shows the result inline. Elsewhere a browser is opened, unless `open` is false.
+        A script waits until Ctrl-C, unless `wait` is false. A `port` of 0 is any that is free.
+        """
+        inner = self._inner.view(count("port", port, bits=16))
+        return present(Viewer(inner, self._of), open, wait)
 
     def _combined(self, operator: str, other: object) -> Universe:
         if not isinstance(other, (Universe, Pattern)):

@@ -12,6 +12,7 @@ mod pattern;
 mod pictures;
 mod rule;
 mod universe;
+mod viewer;
 
 #[pyo3::pymodule]
 mod _native {
@@ -23,6 +24,7 @@ mod _native {
         identity::Identity,
         pattern::Pattern,
         universe::Universe,
+        viewer::Viewer,
     };
 
     #[pymodule_export]

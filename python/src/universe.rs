@@ -22,6 +22,7 @@ use crate::numbers::{Int, Window, rect, window};
 use crate::pattern::Pattern;
 use crate::pictures::{self, View};
 use crate::rule::PresentRule;
+use crate::viewer::Viewer;
 
 /// A signal handler runs in the middle of a call, and may look at the same universe. The lock is
 /// never waited for with the GIL, which the thread that has it may need.
@@ -367,6 +368,10 @@ impl Universe {
 
     fn picture(&self, py: Python<'_>, is_svg: bool, view: View) -> PyResult<Vec<u8>> {
         self.with(py, |it, control| pictures::picture(it, is_svg, view, control))
+    }
+
+    fn view(&self, py: Python<'_>, port: u16) -> PyResult<Viewer> {
+        Viewer::start(py, self.snapshot(py), port)
     }
 
     fn gif(&self, py: Python<'_>, frames: u64, every: Int, view: View) -> PyResult<Vec<u8>> {

@@ -19,6 +19,8 @@ mod entry;
 mod index;
 mod lease;
 mod measure;
+#[cfg(feature = "viewer")]
+mod nearest;
 mod node;
 mod placing;
 mod recipe;

@@ -19,6 +19,8 @@
 mod animation;
 mod camera;
 mod caption;
+#[cfg(feature = "viewer")]
+mod frame;
 mod framing;
 mod layers;
 mod marks;
@@ -33,5 +35,7 @@ mod svg;
 
 pub use self::animation::Animation;
 pub use self::camera::Camera;
+#[cfg(feature = "viewer")]
+pub(crate) use self::layers::Groundwork;
 pub use self::picture::Picture;
 pub use self::style::{Framing, Style, Theme};

@@ -8,6 +8,7 @@ use super::camera::Camera;
 use super::layers::Scene;
 use super::overlay::Overlay;
 use super::palette::{Dots, RowVisitor, fullness};
+use super::png::Compression;
 use super::{png, svg};
 use crate::error::Result;
 use crate::platform::Brake;
@@ -52,7 +53,9 @@ impl Camera {
         let brake = control.brake;
         let mut dots = Scene::new(self, universe, brake)?;
         let overlay = Overlay::new(self, universe, None);
-        save(path.as_ref(), brake, |file| png::write(&mut dots, &overlay, file, brake))
+        save(path.as_ref(), brake, |file| {
+            png::write(&mut dots, &overlay, Compression::default(), file, brake)
+        })
     }
 
     /// Like [`save_png`](Self::save_png), as SVG with the pattern's name as its title.
@@ -99,7 +102,7 @@ impl Picture {
     ///
     /// [`Error::Io`](crate::Error::Io).
     pub fn write_png(&self, mut output: impl Write) -> Result<()> {
-        png::write(&mut &*self, &self.overlay, &mut output, Brake::NONE)
+        png::write(&mut &*self, &self.overlay, Compression::default(), &mut output, Brake::NONE)
     }
 
     /// Writes an SVG image, with the pattern's name as its title.

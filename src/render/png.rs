@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::io::{self, Write};
 
+pub(super) use png::Compression;
+
 use super::overlay::Overlay;
 use super::palette::{Dots, palette};
 use crate::error::Result;
@@ -13,6 +15,7 @@ const CHUNK: usize = 64 << 10;
 pub(super) fn write(
     dots: &mut dyn Dots,
     overlay: &Overlay,
+    compression: Compression,
     output: &mut dyn Write,
     brake: Brake<'_>,
 ) -> Result<()> {
@@ -20,6 +23,7 @@ pub(super) fn write(
     let mut pass_on = || output.write_all(&encoded.take());
     let mut encoder = png::Encoder::new(Spool(&encoded), width, height);
     encoder.set_color(png::ColorType::Indexed);
+    encoder.set_compression(compression);
     encoder.set_palette(palette(&dots.camera().style));
     let mut file = encoder.write_header().map_err(io::Error::other)?;
     let mut image = file.stream_writer_with_size(CHUNK).map_err(io::Error::other)?;

@@ -174,6 +174,20 @@ impl Universe {
         Ok(Workbench::new(tree, self.working_room(), control.brake))
     }
 
+    /// A copy with nothing in a rectangle, in any layer.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn cleared(&self, window: &BigRect) -> Result<Self> {
+        let clear = |tree: &Tree| {
+            let (mut bench, all) = Workbench::new(tree.clone(), self.working_room(), Brake::NONE);
+            let inside = bench.cropped(all, window)?;
+            let rest = bench.combined(all, SetOperation::Difference, inside)?;
+            bench.export(rest)
+        };
+        let layers = self.simulation.layers()?.map(|_, tree| clear(tree))?;
+        let cells = self.simulation.with_other_cells(clear(&*self.board().as_tree()?)?);
+        self.derived(cells).with_layers(Some(&layers), self.has_history())
+    }
+
     /// Fails if an edit has put a cell of a tree off a bounded grid. A crop moves none.
     pub(super) fn check_within_grid(&self, tree: &Tree, edit: &Edit<'_>) -> Result<()> {
         if !self.rule().is_bounded() || matches!(edit, Edit::Crop(_)) {

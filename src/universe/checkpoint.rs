@@ -122,9 +122,7 @@ impl Universe {
     /// Marks the present state, and goes on to a checkpoint that came from it, or from the origin
     /// that it had.
     pub(crate) fn resumed(mut self, path: &Path, brake: Brake<'_>) -> Result<Self> {
-        let options = Options::new().engine(self.engine()).memory(self.memory_limit());
-        let options = options.threads(self.simulation.threads().map_or(0, usize::from));
-        let options = options.history(self.has_history());
+        let options = self.resources().engine(self.engine()).history(self.has_history());
         // Going on from it without its history would overwrite that.
         let earlier = self.origin().filter(|it| it.has_history() == self.has_history());
         let origin = self.mark_origin()?;

@@ -101,6 +101,12 @@ impl Universe {
         &self.simulation.board
     }
 
+    /// The options that give its memory and threads.
+    pub(crate) fn resources(&self) -> Options {
+        let threads = self.simulation.threads().map_or(0, usize::from);
+        Options::new().memory(self.memory_limit()).threads(threads)
+    }
+
     pub(crate) fn budget(&self) -> Budget {
         self.simulation.budget()
     }

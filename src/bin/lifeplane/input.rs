@@ -78,8 +78,8 @@ impl Loading {
     }
 
     /// Loads the pattern, or with none makes an empty board.
-    pub fn load_or_empty(&self, pattern: Option<&Path>) -> Result<Universe> {
-        let options = self.options(Engine::Auto)?;
+    pub fn load_or_empty(&self, pattern: Option<&Path>, history: bool) -> Result<Universe> {
+        let options = self.options(Engine::Auto)?.history(history);
         match pattern {
             Some(pattern) => load(pattern, options),
             None => Ok(Universe::new_with(Pattern::new(), Rule::default(), options)?),
@@ -116,30 +116,25 @@ impl Input {
 impl LayeredInput {
     /// Loads the pattern, and prints any warnings.
     pub fn load(&self, engine: Engine) -> Result<Universe> {
-        self.load_with(&self.plain.pattern, self.plain.loading.options(engine)?)
+        let options = self.plain.loading.options(engine)?.history(self.history);
+        let universe = load(&self.plain.pattern, options)?;
+        text::warn(universe.warnings().iter().filter(|&&it| it == Warning::WallsLost));
+        Ok(universe)
     }
 
     /// Loads a further pattern, of which only the cells and layers count.
     pub fn load_another(&self, pattern: &Path) -> Result<Universe> {
-        self.load_with(pattern, self.plain.loading.resources(Engine::Auto))
+        load(pattern, self.plain.loading.resources(Engine::Auto).history(self.history))
     }
 
     /// Loads a pattern that is to replace another, and warns if it has more than live cells.
     pub fn load_replacement(&self, pattern: &Path, beside: &Universe) -> Result<Pattern> {
-        let object = self.plain.load_small(pattern, beside, self.history)?;
+        let object = self.plain.load_small(pattern, beside, true)?;
         let has = |layer| object.layer(layer).map(|cells| cells.bounds().is_some());
         if has(Layer::Walls)? || has(Layer::Marks)? || object.layer(Layer::Envelope)? != object {
             text::tell("warning: --replace puts in only the live cells of NEW, and no other state");
         }
         cells_of(&object)
-    }
-
-    fn load_with(&self, pattern: &Path, options: Options) -> Result<Universe> {
-        let universe = load(pattern, options.history(self.history))?;
-        if universe.warnings().contains(&Warning::WallsLost) {
-            text::warn(&[Warning::WallsLost]);
-        }
-        Ok(universe)
     }
 }
 
@@ -163,7 +158,7 @@ fn load(pattern: &Path, options: Options) -> Result<Universe> {
     } else {
         Universe::load(pattern, options, &control)?
     };
-    // Walls are lost only to a subcommand that saves or draws.
+    // That warning is true only of the main pattern of a subcommand that saves or draws.
     text::warn(universe.warnings().iter().filter(|&&it| it != Warning::WallsLost));
     Ok(universe)
 }

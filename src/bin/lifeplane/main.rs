@@ -55,7 +55,7 @@ enum Command {
     Census(Box<census::Args>),
     /// Draw a pattern as a PNG, an SVG or an animated GIF
     Render(render::Args),
-    /// Watch, draw and edit a pattern in the terminal; press ? there for the keys
+    /// Watch, draw and edit a pattern in the terminal or the browser; press ? there for the keys
     View(view::Args),
     /// Time the engines on a pattern, and check that they agree
     Bench(bench::Args),

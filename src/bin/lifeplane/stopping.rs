@@ -93,6 +93,11 @@ pub fn is_requested() -> bool {
     control().check().is_err()
 }
 
+/// Whether the last signal was that of Ctrl-C.
+pub fn is_interrupt() -> bool {
+    STATE.status.load(SeqCst) == (STATUS_BASE + SIGINT) as usize
+}
+
 /// The stop that an error is only the result of. Ctrl-C ends a pipe's reader too.
 pub fn behind(error: &anyhow::Error) -> Option<Stop> {
     let is_result = |link: &(dyn std::error::Error + 'static)| match link

@@ -1,10 +1,10 @@
 //! Which part of the board the screen shows, and how closely.
 
 use lifeplane::render::Camera;
+use lifeplane::viewer::internal::Brush;
 use lifeplane::{BigInt, BigRect, BigUint, Cell};
 use ratatui::layout::{Position, Size};
 
-use super::brush::Brush;
 use crate::text::brief;
 
 const CLOSEST: i32 = -2;

@@ -1,10 +1,10 @@
 //! `lifeplane view`.
 //!
 //! The keyboard, the mouse and the screen are on the main thread, and the universe on another, so
-//! keys answer at once however heavy a step is. `state` and `mouse` turn events into requests,
-//! `simulator` carries them out and sends back scenes, and `screen` draws the two.
+//! keys answer at once however heavy a step is. `state` and `mouse` turn events into orders,
+//! `simulator` has a session carry them out and sends back scenes, and `screen` draws the two.
 
-mod brush;
+mod browser;
 mod lens;
 mod mouse;
 mod screen;
@@ -13,7 +13,6 @@ mod state;
 mod terminal;
 #[cfg(test)]
 mod tests;
-mod timeline;
 
 use std::env;
 use std::io::{self, IsTerminal};
@@ -24,6 +23,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use lifeplane::Universe;
+use lifeplane::viewer::internal::{Session, serve};
 use ratatui::crossterm::event::{Event, KeyEventKind, MouseEventKind};
 
 use self::simulator::Simulator;
@@ -36,22 +36,40 @@ use crate::stopping;
 const TICK: Duration = Duration::from_millis(15);
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  lifeplane view gosper-gun\n  lifeplane view --rule B36/S23")]
+#[command(
+    after_help = "Examples:\n  lifeplane view gosper-gun\n  lifeplane view gemini.mc --browser\n  lifeplane view --rule B36/S23"
+)]
 pub struct Args {
     /// A file, - for standard input, a name from `lifeplane list`, an apgcode, inline RLE, or a
-    /// soup such as soup:C1:k_abc12 or soup:1024x1024:7 [default: an empty board]
+    /// soup such as soup:C1:k_abc12 or soup:1024x1024:7 [default: an empty board, or a gallery]
     pattern: Option<PathBuf>,
+
+    /// Serve a page on this machine, print its address, and open it
+    #[arg(long)]
+    browser: bool,
+
+    /// Serve it on this port, as for an SSH tunnel [default: any that is free]
+    #[arg(long, value_name = "N", requires = "browser")]
+    port: Option<u16>,
+
+    /// Only print the address
+    #[arg(long, requires = "browser")]
+    no_open: bool,
 
     #[command(flatten)]
     loading: Loading,
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    if args.browser {
+        return browser::run(args);
+    }
     ensure!(
         io::stdout().is_terminal(),
-        "view needs a terminal, and standard output is not one; `lifeplane render` draws to a file"
+        "view needs a terminal, and standard output is not one; --browser serves a page, and \
+         `lifeplane render` draws to a file"
     );
-    let universe = args.loading.load_or_empty(args.pattern.as_deref())?;
+    let universe = args.loading.load_or_empty(args.pattern.as_deref(), false)?;
     stopping::defer_signals();
     let mut saver = None;
     let outcome = Terminal::take_over()
@@ -74,23 +92,23 @@ fn show(
 ) -> Result<()> {
     let in_colour = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let mut viewer = Viewer::new(universe.bounds(), screen::board_size(terminal.screen.size()?));
-    let (requests, inbox) = mpsc::channel();
+    let (orders, inbox) = mpsc::channel();
     let (outbox, scenes) = mpsc::channel();
-    let simulator = Simulator::new(universe, viewer.lens.clone());
-    let worker = thread::Builder::new().spawn(move || simulator.serve(&inbox, &outbox))?;
+    let simulator = Simulator::new(Session::new(universe), viewer.lens.clone(), outbox);
+    let worker = thread::Builder::new().spawn(move || serve(simulator, &inbox))?;
 
     let mut is_stale = true;
     let mut converse = || {
         while !viewer.has_quit && !stopping::is_requested() {
             ensure!(!worker.is_finished(), "the simulation ended unexpectedly");
             for scene in scenes.try_iter() {
-                viewer.show(scene);
+                viewer.show(scene).into_iter().try_for_each(|order| orders.send(order))?;
                 is_stale = true;
             }
             if std::mem::take(&mut is_stale) {
                 terminal.screen.draw(|frame| screen::draw(frame, &viewer, in_colour))?;
             }
-            let request = match terminal.next_event(TICK)? {
+            let order = match terminal.next_event(TICK)? {
                 None => continue,
                 Some(Event::Key(key)) if key.kind != KeyEventKind::Release => viewer.press(key),
                 Some(Event::Mouse(mouse)) if mouse.kind == MouseEventKind::Moved => continue,
@@ -100,7 +118,7 @@ fn show(
                 }
                 Some(_) => None,
             };
-            request.into_iter().try_for_each(|request| requests.send(request))?;
+            order.into_iter().try_for_each(|order| orders.send(order))?;
             is_stale = true;
         }
         Ok(())

@@ -1,13 +1,14 @@
 //! What the mouse does.
 
+use lifeplane::viewer::internal::Request;
 use ratatui::crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Size};
 
-use super::simulator::Request;
+use super::simulator::Order;
 use super::state::{Mode, Viewer};
 
 impl Viewer {
-    pub fn point(&mut self, event: MouseEvent) -> Option<Request> {
+    pub fn point(&mut self, event: MouseEvent) -> Option<Order> {
         let Size { width, height } = self.lens.size;
         let is_on_board = event.column < width && event.row < height;
         // A drag that leaves the board runs along its edge.
@@ -35,7 +36,7 @@ impl Viewer {
         }
     }
 
-    fn grab(&mut self, button: MouseButton, place: Position) -> Option<Request> {
+    fn grab(&mut self, button: MouseButton, place: Position) -> Option<Order> {
         self.message = None;
         let request = match button {
             MouseButton::Left => Some(self.edit(self.lens.brush_at(place).map(Request::Toggle))?),
@@ -45,7 +46,7 @@ impl Viewer {
         request
     }
 
-    fn drag(&mut self, button: MouseButton, from: Position, to: Position) -> Option<Request> {
+    fn drag(&mut self, button: MouseButton, from: Position, to: Position) -> Option<Order> {
         if button != MouseButton::Left {
             return self.look(|lens| lens.drag(from, to));
         }

@@ -1,5 +1,6 @@
 //! Drawing the viewer.
 
+use lifeplane::viewer::internal::Request;
 use ratatui::Frame;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect, Size};
@@ -7,7 +8,7 @@ use ratatui::style::{Color, Style};
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding, Paragraph};
 
-use super::simulator::{Request, Scene};
+use super::simulator::Scene;
 use super::state::{KEYS, Loss, Mode, Question, Viewer};
 use crate::text::{brief, printable};
 
@@ -97,6 +98,7 @@ fn status_line(viewer: &Viewer, scene: &Scene) -> String {
 fn prompt_line(viewer: &Viewer) -> String {
     match (&viewer.mode, &viewer.message) {
         (Mode::Asking(Question::Generation, answer), _) => format!(" Go to generation: {answer}_"),
+        (Mode::Asking(Question::Place, answer), _) => format!(" Go to x, y: {answer}_"),
         (Mode::Asking(Question::FileName, answer), _) => {
             format!(" Save as (.rle, .mc, …): {answer}_")
         }

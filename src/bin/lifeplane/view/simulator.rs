@@ -1,38 +1,28 @@
-//! The viewer's universe, worked on in short slices.
+//! The terminal's front of a session: it takes orders, and sends back scenes.
 
-use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
+use std::time::Duration;
 
 use lifeplane::render::Picture;
-use lifeplane::{BigRect, BigUint, Cell, Control, Engine, Error, Format, Stop, Universe};
+use lifeplane::viewer::internal::{Front, Request, Session, nearest};
+use lifeplane::{BigInt, BigRect, BigUint, Engine, Error, Format};
 
-use super::brush::Brush;
 use super::lens::Lens;
-use super::timeline::{Moment, Timeline};
 use crate::{failure, stopping};
 
-/// The time between frames, which is also the longest that a request waits for a heavy step.
-const FRAME: Duration = Duration::from_millis(40);
+/// The time between frames.
+pub const FRAME: Duration = Duration::from_millis(40);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Request {
+pub enum Order {
     Look(Lens),
-    /// Steps of 2^n generations, one after another.
-    Play(u32),
-    Pause,
-    /// One step of 2^n generations.
-    Step(u32),
-    GoTo(BigUint),
-    Back,
-    Reset,
-    /// Starts a stroke, which erases if there is a live cell under the brush and otherwise draws.
-    Toggle(Brush),
-    /// Carries the stroke on, in a line to this cell.
-    Sweep(Brush, Cell),
+    /// Finds the cells that are nearest to the cursor.
+    Seek,
     Save(PathBuf),
-    /// A request that may discard unsaved edits.
-    Confirmed(Box<Request>),
+    /// It is withheld if it would discard unsaved edits.
+    Ask(Request),
+    Confirmed(Request),
 }
 
 /// All that there is to show.
@@ -44,203 +34,108 @@ pub struct Scene {
     pub bounds: Option<BigRect>,
     pub engine: Engine,
     pub is_busy: bool,
-    pub has_failed: bool,
-    pub message: Option<String>,
     pub has_unsaved_edits: bool,
     /// How many toggles and sweeps have been dealt with.
     pub edits_seen: u64,
-    /// A request that was not carried out, because it would discard unsaved edits.
-    pub withheld: Option<Request>,
+    pub news: News,
 }
 
+/// What has happened since the last scene.
 #[derive(Default)]
+pub struct News {
+    pub has_failed: bool,
+    pub message: Option<String>,
+    pub withheld: Option<Request>,
+    /// The cell that was sought.
+    pub found: Option<(BigInt, BigInt)>,
+}
+
 pub struct Simulator {
-    now: Moment,
-    timeline: Timeline,
+    session: Session,
     lens: Lens,
-    /// The speed, while playing.
-    playing: Option<u32>,
-    /// The generation that is being worked towards.
-    target: Option<BigUint>,
-    message: Option<String>,
-    has_failed: bool,
+    scenes: Sender<Scene>,
     edits_seen: u64,
-    /// The edits whose results have been saved.
-    saved: Vec<u64>,
-    is_erasing: bool,
-    withheld: Option<Request>,
+    news: News,
 }
 
 impl Simulator {
-    pub fn new(universe: Universe, lens: Lens) -> Self {
-        let now = Moment { universe, edit: 0 };
-        Self { timeline: Timeline::new(now.clone()), now, lens, ..Self::default() }
+    pub fn new(session: Session, lens: Lens, scenes: Sender<Scene>) -> Self {
+        Self { session, lens, scenes, edits_seen: 0, news: News::default() }
     }
 
-    /// Answers requests until the viewer hangs up.
-    pub fn serve(mut self, requests: &Receiver<Request>, scenes: &Sender<Scene>) {
-        loop {
-            let next_frame = Instant::now() + FRAME;
-            self.work(next_frame);
-            // With nobody left to look, there may still be a save among the requests.
-            let _ = scenes.send(self.scene());
-            let wait = if self.playing.is_some() || self.target.is_some() {
-                next_frame.saturating_duration_since(Instant::now())
-            } else {
-                Duration::MAX
-            };
-            match requests.recv_timeout(wait) {
-                Ok(first) => std::iter::once(first)
-                    .chain(requests.try_iter())
-                    .for_each(|request| self.handle(request)),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return,
+    fn try_to_obey(&mut self, order: Order) -> Result<(), Error> {
+        match order {
+            Order::Look(lens) => self.lens = lens,
+            Order::Seek => {
+                self.news.found = nearest(self.session.universe(), &self.lens.x, &self.lens.y)?;
+                self.news.message = self.news.found.is_none().then(|| "no cell is alive".into());
             }
-        }
-    }
-
-    pub fn handle(&mut self, request: Request) {
-        if self.would_discard_edits(&request) {
-            (self.withheld, self.playing, self.target) = (Some(request), None, None);
-        } else {
-            let outcome = self.try_handle(request);
-            self.note(outcome);
-        }
-    }
-
-    fn has_unsaved_edits(&self) -> bool {
-        self.now.edit != 0 && !self.saved.contains(&self.now.edit)
-    }
-
-    fn would_discard_edits(&self, request: &Request) -> bool {
-        let destination = match request {
-            Request::Reset => Some(&self.timeline.start),
-            Request::Back => self.timeline.last(),
-            Request::GoTo(generation) => self.rewound(generation),
-            _ => None,
-        };
-        self.has_unsaved_edits() && destination.is_some_and(|moment| moment.edit != self.now.edit)
-    }
-
-    /// The state to run from, if the generation has passed.
-    fn rewound(&self, generation: &BigUint) -> Option<&Moment> {
-        (*generation < self.now.universe.generation())
-            .then(|| self.timeline.before(generation, &self.now))
-    }
-
-    fn try_handle(&mut self, request: Request) -> Result<(), Error> {
-        let pending = self.target.take().filter(|_| {
-            self.playing.is_none() || matches!(request, Request::Look(_) | Request::Save(_))
-        });
-        let was_playing = self.playing.take();
-        match request {
-            Request::Look(lens) => {
-                (self.lens, self.playing, self.target) = (lens, was_playing, pending)
+            Order::Save(path) => self.save(&path)?,
+            Order::Ask(request) if self.session.would_discard_edits(&request) => {
+                self.news.withheld = Some(request);
+                self.session.handle(Request::Pause)?;
             }
-            Request::Play(speed) => self.playing = Some(speed),
-            Request::Pause => {}
-            Request::Step(speed) => {
-                self.aim(pending.unwrap_or_else(|| self.now.universe.generation()) + step(speed))
-            }
-            Request::GoTo(generation) => {
-                let earlier = self.rewound(&generation).cloned();
-                self.aim(generation);
-                if let Some(earlier) = earlier {
-                    self.now = earlier;
+            Order::Ask(request) | Order::Confirmed(request) => {
+                if !self.session.allows(&request) {
+                    self.news.message = Some("no earlier state is remembered".into());
                 }
-            }
-            Request::Back => match self.timeline.pop() {
-                Some(earlier) => self.now = earlier,
-                None => self.message = Some("no earlier state is remembered".into()),
-            },
-            Request::Reset => {
-                self.timeline.remember(&self.now);
-                self.now = self.timeline.start.clone();
-            }
-            Request::Toggle(brush) => {
-                self.timeline.remember(&self.now);
-                self.is_erasing = brush.cells().any(|cell| self.now.universe.get(cell));
-                self.paint(std::iter::once(brush))?;
-            }
-            Request::Sweep(brush, end) => self.paint(brush.sweep(end))?,
-            Request::Confirmed(request) => self.try_handle(*request)?,
-            Request::Save(path) => {
-                (self.playing, self.target) = (was_playing, pending);
-                let (format, control) = (Format::from_path(&path)?, stopping::control());
-                let warnings = self.now.universe.save_controlled(&path, format, &control)?;
-                self.saved.push(self.now.edit);
-                let caveat =
-                    warnings.first().map(|warning| format!(", but {warning}")).unwrap_or_default();
-                self.message = Some(format!("saved {}{caveat}", path.display()));
+                self.edits_seen +=
+                    u64::from(matches!(request, Request::Toggle(_) | Request::Sweep(..)));
+                self.session.handle(request)?;
             }
         }
         Ok(())
     }
 
-    fn paint(&mut self, brushes: impl Iterator<Item = Brush>) -> Result<(), Error> {
-        self.edits_seen += 1;
-        let (alive, reach) = if self.is_erasing { (false, usize::MAX) } else { (true, 1) };
-        for cell in brushes.flat_map(|brush| brush.cells().take(reach)) {
-            if self.now.universe.get(cell) == alive {
-                continue;
-            }
-            match self.now.universe.set(cell, alive) {
-                Ok(()) => self.now.edit = self.edits_seen,
-                // The rest of the line may be inside.
-                Err(error @ Error::OutsideGrid(_)) => {
-                    self.message = Some(failure::describe(&error))
-                }
-                Err(error) => return Err(error),
-            }
-        }
+    fn save(&mut self, path: &Path) -> Result<(), Error> {
+        let (format, control) = (Format::from_path(path)?, stopping::control());
+        let warnings = self.session.universe().save_controlled(path, format, &control)?;
+        self.session.mark_saved(self.session.edit());
+        let caveat = warnings.first().map(|warning| format!(", but {warning}")).unwrap_or_default();
+        self.news.message = Some(format!("saved {}{caveat}", path.display()));
         Ok(())
-    }
-
-    /// Works on the present step, or starts the next, until `deadline`.
-    pub fn work(&mut self, deadline: Instant) {
-        if let (None, Some(speed)) = (&self.target, self.playing) {
-            self.aim(self.now.universe.generation() + step(speed));
-        }
-        if let Some(target) = self.target.take() {
-            let stop = self.now.universe.run_to(&target, &mut Control::new().deadline(deadline));
-            self.target = matches!(stop, Ok(Stop::Deadline)).then_some(target);
-            self.note(stop.map(drop));
-        }
-    }
-
-    pub fn scene(&mut self) -> Scene {
-        let picture = self.lens.camera().and_then(|camera| camera.picture(&self.now.universe));
-        Scene {
-            lens: self.lens.clone(),
-            picture: picture
-                .inspect_err(|error| self.message = Some(failure::describe(error)))
-                .ok(),
-            generation: self.now.universe.generation(),
-            population: self.now.universe.population(),
-            bounds: self.now.universe.bounds(),
-            engine: self.now.universe.engines_used().last().copied().unwrap_or_default(),
-            is_busy: self.target.is_some(),
-            has_failed: std::mem::take(&mut self.has_failed),
-            message: self.message.take(),
-            has_unsaved_edits: self.has_unsaved_edits(),
-            edits_seen: self.edits_seen,
-            withheld: self.withheld.take(),
-        }
-    }
-
-    fn aim(&mut self, target: BigUint) {
-        self.timeline.remember(&self.now);
-        self.target = Some(target);
     }
 
     fn note(&mut self, outcome: Result<(), Error>) {
         if let Err(error) = outcome {
-            (self.message, self.has_failed, self.playing, self.target) =
-                (Some(failure::describe(&error)), true, None, None);
+            (self.news.message, self.news.has_failed) = (Some(failure::describe(&error)), true);
+            // A pause cannot fail.
+            _ = self.session.handle(Request::Pause);
         }
     }
 }
 
-fn step(speed: u32) -> BigUint {
-    BigUint::from(1u8) << speed
+impl Front for Simulator {
+    type Order = Order;
+
+    const SLICE: Duration = FRAME;
+
+    fn session(&mut self) -> &mut Session {
+        &mut self.session
+    }
+
+    fn obey(&mut self, order: Order) {
+        let outcome = self.try_to_obey(order);
+        self.note(outcome);
+    }
+
+    fn show(&mut self, outcome: Result<(), Error>) {
+        self.note(outcome);
+        let universe = self.session.universe();
+        let picture = self.lens.camera().and_then(|camera| camera.picture(universe));
+        let picture = picture.inspect_err(|it| self.news.message = Some(failure::describe(it)));
+        // With nobody left to look, there may still be a save among the orders.
+        _ = self.scenes.send(Scene {
+            lens: self.lens.clone(),
+            picture: picture.ok(),
+            generation: universe.generation(),
+            population: universe.population(),
+            bounds: universe.bounds(),
+            engine: universe.engines_used().last().copied().unwrap_or_default(),
+            is_busy: self.session.target().is_some(),
+            has_unsaved_edits: self.session.has_unsaved_edits(),
+            edits_seen: self.edits_seen,
+            news: std::mem::take(&mut self.news),
+        });
+    }
 }

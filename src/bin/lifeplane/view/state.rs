@@ -1,17 +1,15 @@
 //! What the viewer shows and what each key does. It knows nothing of terminals or threads.
 
-use lifeplane::BigRect;
+use lifeplane::viewer::internal::{Request, Speed};
+use lifeplane::{BigInt, BigRect};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton};
 use ratatui::layout::{Position, Size};
 
 use super::lens::Lens;
-use super::simulator::{Request, Scene};
+use super::simulator::{FRAME, News, Order, Scene};
 use crate::count;
 
-/// Steps of 2^3321 generations are the longest within the limit.
-const FASTEST: u32 = 3321;
-
-pub const KEYS: [(&str, &str); 16] = [
+pub const KEYS: [(&str, &str); 18] = [
     ("space", "play or pause"),
     ("n  .", "one step"),
     ("b  ,", "back through recent states"),
@@ -21,6 +19,8 @@ pub const KEYS: [(&str, &str); 16] = [
     ("+  -", "zoom in or out"),
     ("f", "fit the pattern"),
     ("g", "go to a generation"),
+    ("p", "go to a place"),
+    ("c", "go to the nearest cells"),
     ("t  enter", "toggle the cell at the cursor"),
     ("r", "reset"),
     ("s", "save"),
@@ -33,6 +33,7 @@ pub const KEYS: [(&str, &str); 16] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
     Generation,
+    Place,
     FileName,
 }
 
@@ -75,16 +76,22 @@ impl Viewer {
         Self { lens: Lens::fitting(bounds, size), ..Self::default() }
     }
 
-    pub fn show(&mut self, mut scene: Scene) {
-        self.is_playing &= !scene.has_failed;
-        self.message = scene.message.take().or(self.message.take());
-        if let (Some(request), Mode::Watching) = (scene.withheld.take(), &self.mode) {
+    pub fn show(&mut self, mut scene: Scene) -> Option<Order> {
+        let News { has_failed, message, withheld, found } = std::mem::take(&mut scene.news);
+        self.is_playing &= !has_failed;
+        self.message = message.or(self.message.take());
+        if let (Some(request), Mode::Watching) = (withheld, &self.mode) {
             self.mode = Mode::Confirming(Loss::Request(request));
         }
         self.scene = Some(scene);
         // A save that was under way has made the question needless.
         self.has_quit |=
             self.mode == Mode::Confirming(Loss::Quit) && !self.may_have_unsaved_edits();
+        self.go_to(found?)
+    }
+
+    fn go_to(&mut self, place: (BigInt, BigInt)) -> Option<Order> {
+        self.look(|lens| (lens.x, lens.y) = place)
     }
 
     /// The scene lags behind the requests, so an edit that it has yet to show counts too.
@@ -102,11 +109,11 @@ impl Viewer {
         }
     }
 
-    pub fn resize(&mut self, size: Size) -> Option<Request> {
+    pub fn resize(&mut self, size: Size) -> Option<Order> {
         self.look(|lens| lens.size = size)
     }
 
-    pub fn press(&mut self, key: KeyEvent) -> Option<Request> {
+    pub fn press(&mut self, key: KeyEvent) -> Option<Order> {
         (self.message, self.held) = (None, None);
         if key.modifiers.contains(KeyModifiers::CONTROL) {
             match (key.code, &self.mode) {
@@ -125,11 +132,12 @@ impl Viewer {
         }
     }
 
-    fn confirm(&mut self, loss: Loss, key: KeyCode) -> Option<Request> {
+    fn confirm(&mut self, loss: Loss, key: KeyCode) -> Option<Order> {
         match (key, loss) {
             (KeyCode::Char('y' | 'Y'), Loss::Quit) => self.has_quit = true,
             (KeyCode::Char('y' | 'Y'), Loss::Request(request)) => {
-                return self.paused(Request::Confirmed(Box::new(request)));
+                self.is_playing = false;
+                return Some(Order::Confirmed(request));
             }
             (KeyCode::Char('s' | 'S'), _) => {
                 self.mode = Mode::Asking(Question::FileName, String::new())
@@ -140,7 +148,7 @@ impl Viewer {
         None
     }
 
-    fn command(&mut self, key: KeyEvent) -> Option<Request> {
+    fn command(&mut self, key: KeyEvent) -> Option<Order> {
         if let Some((dx, dy)) = direction(key.code) {
             let is_fine = key.modifiers.contains(KeyModifiers::SHIFT)
                 || matches!(key.code, KeyCode::Char('A'..='Z'));
@@ -151,6 +159,8 @@ impl Viewer {
             KeyCode::Char('q') | KeyCode::Esc => self.quit(),
             KeyCode::Char('?') => self.mode = Mode::Help,
             KeyCode::Char('g') => self.mode = Mode::Asking(Question::Generation, String::new()),
+            KeyCode::Char('p') => self.mode = Mode::Asking(Question::Place, String::new()),
+            KeyCode::Char('c') => return Some(Order::Seek),
             KeyCode::Char('s') => self.mode = Mode::Asking(Question::FileName, String::new()),
             KeyCode::Char(' ')
                 if self.is_playing || self.scene.as_ref().is_some_and(|scene| scene.is_busy) =>
@@ -159,12 +169,14 @@ impl Viewer {
             }
             KeyCode::Char(' ') => {
                 self.is_playing = true;
-                return Some(Request::Play(self.speed));
+                return Some(self.play());
             }
             KeyCode::Char(key @ ('[' | ']')) => {
-                self.speed =
-                    self.speed.saturating_add_signed(if key == ']' { 1 } else { -1 }).min(FASTEST);
-                return self.is_playing.then_some(Request::Play(self.speed));
+                self.speed = self
+                    .speed
+                    .saturating_add_signed(if key == ']' { 1 } else { -1 })
+                    .min(Speed::LARGEST_EXPONENT);
+                return self.is_playing.then(|| self.play());
             }
             KeyCode::Char('n' | '.') => return self.paused(Request::Step(self.speed)),
             KeyCode::Char('b' | ',') => return self.paused(Request::Back),
@@ -183,22 +195,21 @@ impl Viewer {
         None
     }
 
-    fn type_into(
-        &mut self,
-        question: Question,
-        mut answer: String,
-        key: KeyCode,
-    ) -> Option<Request> {
+    fn type_into(&mut self, question: Question, mut answer: String, key: KeyCode) -> Option<Order> {
         match (key, question) {
             (KeyCode::Esc, _) => return None,
             (KeyCode::Enter, Question::FileName) => {
                 self.has_saved = true;
-                return Some(Request::Save(answer.trim().into()));
+                return Some(Order::Save(answer.trim().into()));
             }
             (KeyCode::Enter, Question::Generation) => {
                 let generation =
                     count::parse(&answer).inspect_err(|&fault| self.message = Some(fault.into()));
                 return self.paused(Request::GoTo(generation.ok()?));
+            }
+            (KeyCode::Enter, Question::Place) => {
+                let place = place(&answer).inspect_err(|&fault| self.message = Some(fault.into()));
+                return self.go_to(place.ok()?);
             }
             (KeyCode::Backspace, _) => drop(answer.pop()),
             (KeyCode::Char(character), _) => answer.push(character),
@@ -209,21 +220,32 @@ impl Viewer {
     }
 
     /// Asks for an edit, or says why there can be none.
-    pub fn edit(&mut self, edit: Result<Request, &str>) -> Option<Request> {
+    pub fn edit(&mut self, edit: Result<Request, &str>) -> Option<Order> {
         let request = edit.inspect_err(|&fault| self.message = Some(fault.into())).ok()?;
         self.edits_sent += 1;
         self.paused(request)
     }
 
-    fn paused(&mut self, request: Request) -> Option<Request> {
+    fn paused(&mut self, request: Request) -> Option<Order> {
         self.is_playing = false;
-        Some(request)
+        Some(Order::Ask(request))
     }
 
-    pub fn look(&mut self, change: impl FnOnce(&mut Lens)) -> Option<Request> {
-        change(&mut self.lens);
-        Some(Request::Look(self.lens.clone()))
+    fn play(&self) -> Order {
+        Order::Ask(Request::Play(Speed { exponent: Some(self.speed), interval: FRAME }))
     }
+
+    pub fn look(&mut self, change: impl FnOnce(&mut Lens)) -> Option<Order> {
+        change(&mut self.lens);
+        Some(Order::Look(self.lens.clone()))
+    }
+}
+
+/// Two coordinates. A blank between them lets each have commas of its own.
+fn place(text: &str) -> Result<(BigInt, BigInt), &'static str> {
+    let text = text.trim_matches([' ', '(', ')']);
+    let (x, y) = text.split_once(' ').or(text.split_once(',')).ok_or("expected x and y")?;
+    Ok((count::parse_signed(x.trim_end_matches(','))?, count::parse_signed(y)?))
 }
 
 fn direction(key: KeyCode) -> Option<(i32, i32)> {

@@ -1,8 +1,10 @@
 //! The viewer, driven by keys and the mouse and read off a test screen.
 
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use lifeplane::Universe;
+use lifeplane::viewer::internal::{Front, Session};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::MouseButton::{self, Left, Middle, Right};
@@ -11,12 +13,13 @@ use ratatui::layout::{Position, Size};
 use ratatui::style::Color;
 
 use super::screen;
-use super::simulator::{Request, Simulator};
+use super::simulator::{Order, Scene, Simulator};
 use super::state::Viewer;
 
 struct Rig {
     viewer: Viewer,
     simulator: Simulator,
+    scenes: Receiver<Scene>,
     terminal: Terminal<TestBackend>,
 }
 
@@ -24,15 +27,28 @@ impl Rig {
     fn new(rle: &str) -> Self {
         let universe: Universe = rle.parse().unwrap();
         let viewer = Viewer::new(universe.bounds(), screen::board_size(Size::new(72, 20)));
-        let simulator = Simulator::new(universe, viewer.lens.clone());
-        Self { viewer, simulator, terminal: Terminal::new(TestBackend::new(72, 20)).unwrap() }
+        let (outbox, scenes) = mpsc::channel();
+        let simulator = Simulator::new(Session::new(universe), viewer.lens.clone(), outbox);
+        Self {
+            viewer,
+            simulator,
+            scenes,
+            terminal: Terminal::new(TestBackend::new(72, 20)).unwrap(),
+        }
     }
 
-    /// Carries out a request, with one frame after it.
-    fn send(&mut self, request: Option<Request>) {
-        request.into_iter().for_each(|request| self.simulator.handle(request));
-        self.simulator.work(Instant::now() + Duration::from_secs(600));
-        self.viewer.show(self.simulator.scene());
+    /// Carries out an order, with one frame after it.
+    fn send(&mut self, order: Option<Order>) {
+        order.into_iter().for_each(|order| self.simulator.obey(order));
+        let outcome = self.simulator.session().work(Instant::now() + Duration::from_secs(600));
+        self.show(outcome);
+    }
+
+    fn show(&mut self, outcome: Result<(), lifeplane::Error>) {
+        self.simulator.show(outcome);
+        if let order @ Some(_) = self.viewer.show(self.scenes.recv().unwrap()) {
+            self.send(order);
+        }
     }
 
     fn point(&mut self, kind: MouseEventKind, (column, row): (u16, u16)) {
@@ -51,7 +67,7 @@ impl Rig {
 
     /// Types the keys, with one frame after each, and returns the screen.
     fn type_keys(&mut self, keys: &str) -> String {
-        self.viewer.show(self.simulator.scene());
+        self.show(Ok(()));
         for key in
             keys.chars().map(|key| if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) })
         {
@@ -100,6 +116,19 @@ fn it_goes_to_any_generation_and_fits_what_is_there() {
 }
 
 #[test]
+fn it_goes_to_a_place_and_to_the_nearest_cells() {
+    let mut rig = Rig::new("o99bo!");
+    for (typed, place) in
+        [("70,-3", "70, -3"), ("(1,000, 1e30)", "1,000, 1.00e30"), ("60 9", "60, 9")]
+    {
+        assert!(rig.type_keys(&format!("p{typed}\n")).contains(&format!("cursor ({place})")));
+    }
+    assert!(rig.type_keys("c").contains("cursor (100, 0)"));
+    assert!(rig.type_keys("p7\n").contains("expected x and y"));
+    assert!(Rig::new(EMPTY).type_keys("c").contains("no cell is alive"));
+}
+
+#[test]
 fn an_edit_can_be_saved() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("edited.rle");
@@ -118,7 +147,7 @@ fn help_lists_the_keys_and_any_size_of_screen_works() {
         rig.viewer
             .resize(screen::board_size(Size::new(width, height)))
             .into_iter()
-            .for_each(|request| rig.simulator.handle(request));
+            .for_each(|order| rig.simulator.obey(order));
         rig.type_keys("xf+++--?");
         rig.drag(Right, &[(0, 0), (0, 0)]);
         rig.drag(Right, &[(0, 0), (u16::MAX, u16::MAX)]);
