@@ -75,8 +75,8 @@ impl History {
         }
     }
 
-    pub(super) fn explain(&self, error: Error) -> Error {
-        self.outlook.iter().fold(error, |error, outlook| outlook.explain(error))
+    pub(super) fn explain(&self, error: Error, remaining: &BigUint) -> Error {
+        self.outlook.iter().fold(error, |error, outlook| outlook.explain(error, remaining))
     }
 
     /// Takes the generations so far, and fails if the rest of the run would never end.

@@ -244,8 +244,9 @@ impl Simulation {
             let asked = stride.map_or_else(|| remaining.clone(), BigUint::from);
             let mut left = asked.clone();
             let outcome = self.step(&mut left, brake);
-            let outcome = outcome
-                .map_err(|error| self.history.iter().fold(error, |error, it| it.explain(error)));
+            let outcome = outcome.map_err(|error| {
+                self.history.iter().fold(error, |error, it| it.explain(error, remaining))
+            });
             // Where a run is paused depends on the clock, and so must decide nothing.
             let is_whole = left.is_zero();
             let done = asked - left;

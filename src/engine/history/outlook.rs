@@ -34,10 +34,10 @@ struct Look {
     time: u64,
     work: u64,
     leaves: usize,
-    /// The work of a generation, since the look before.
+    /// Since the look before: the work of a generation, and what each added to that and to the leaves.
     pace: f64,
-    would_take_days: bool,
-    is_refused: bool,
+    more_pace: f64,
+    more_leaves: f64,
 }
 
 impl Outlook {
@@ -53,32 +53,39 @@ impl Outlook {
         remaining: &BigUint,
         budget: Budget,
     ) -> Result<()> {
-        let last = self.last;
-        let remaining = remaining.to_f64().unwrap_or(f64::MAX).max(self.planned_end - time as f64);
-        if last.is_refused && remaining > time as f64 && time >= last.time + last.time / GRACE {
-            // A later run may be shorter, and is judged for itself.
-            self.last.is_refused = false;
+        let (last, ahead) = (self.last, self.ahead(time, remaining));
+        let is_due = last.time >= TRIAL_GENERATIONS
+            && last.work >= TRIAL_WORK
+            && time >= last.time + last.time / GRACE;
+        let bytes = last.more_leaves * ahead * Canvas::BYTES_PER_LEAF as f64;
+        if is_due && (self.takes_days(ahead) || bytes > budget.bytes() as f64) {
             return Err(Limit::HistoryLength.into());
-        } else if time < STRIDE.max(last.time.saturating_mul(2)) {
-            return Ok(());
         }
-        let span = (time - last.time) as f64;
-        let pace = work.saturating_sub(last.work) as f64 / span;
-        let mean_pace = pace + (pace - last.pace).max(0.0) / span * remaining / 2.0;
-        let more_leaves = (leaves - last.leaves) as f64 / span * remaining;
-        let would_take_days = mean_pace * remaining > MOST_WORK;
-        let would_not_fit = more_leaves * Canvas::BYTES_PER_LEAF as f64 > budget.bytes() as f64;
-        let has_had_a_trial = time >= TRIAL_GENERATIONS && work >= TRIAL_WORK;
-        let is_refused = has_had_a_trial && (would_take_days || would_not_fit);
-        self.last = Look { time, work, leaves, pace, would_take_days, is_refused };
+        if time >= STRIDE.max(last.time.saturating_mul(2)) {
+            let span = (time - last.time) as f64;
+            let pace = work.saturating_sub(last.work) as f64 / span;
+            let more_pace = (pace - last.pace).max(0.0) / span;
+            let more_leaves = (leaves - last.leaves) as f64 / span;
+            self.last = Look { time, work, leaves, pace, more_pace, more_leaves };
+        }
         Ok(())
     }
 
     /// The error that says most about a failure. More memory would not save a run that takes days.
-    pub(super) fn explain(&self, error: Error) -> Error {
+    pub(super) fn explain(&self, error: Error, remaining: &BigUint) -> Error {
+        let takes_days = self.takes_days(self.ahead(self.last.time, remaining));
         match error {
-            Error::OutOfMemory { .. } if self.last.would_take_days => Limit::HistoryLength.into(),
+            Error::OutOfMemory { .. } if takes_days => Limit::HistoryLength.into(),
             _ => error,
         }
+    }
+
+    /// The generations still to come.
+    fn ahead(&self, time: u64, remaining: &BigUint) -> f64 {
+        remaining.to_f64().unwrap_or(f64::MAX).min(f64::MAX).max(self.planned_end - time as f64)
+    }
+
+    fn takes_days(&self, generations: f64) -> bool {
+        (self.last.pace + self.last.more_pace * generations / 2.0) * generations > MOST_WORK
     }
 }
