@@ -17,6 +17,7 @@ __all__ = [
     "Pattern",
     "Search",
     "Universe",
+    "Viewer",
     "advance_array",
     "advance_matrix",
     "save_file",

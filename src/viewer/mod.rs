@@ -24,7 +24,6 @@ mod timeline;
 pub use self::browser::Server;
 
 /// What the command shares with this module. It is no part of the API, and may change at any time.
-#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal {
     pub use super::brush::Brush;

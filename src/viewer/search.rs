@@ -1,7 +1,5 @@
 //! What lies near a place.
 
-use std::time::Duration;
-
 use num_bigint::BigInt;
 
 use crate::analysis::{self, Identity, Object};
@@ -22,7 +20,6 @@ const GAPS: [i64; 3] = [2, 4, 8];
 
 const MOST_CELLS: usize = 1_000;
 const LONGEST_PERIOD: u64 = 512;
-const PATIENCE: Duration = Duration::from_millis(100);
 
 /// The live cell that is nearest to a place, or one that is little further.
 ///
@@ -44,9 +41,8 @@ pub(super) fn object_at(universe: &Universe, x: &BigInt, y: &BigInt) -> Result<O
     let rule = universe.present_rule().on(Topology::INFINITE);
     for cells in GAPS.into_iter().map_while(|gap| cluster(&around, seed, gap)) {
         let alone = Universe::new_with(cells.clone(), rule, universe.resources().threads(1))?;
-        let control = &mut Control::new().time_limit(PATIENCE);
         if let Identity::StillLife(it) | Identity::Oscillator(it) | Identity::Spaceship(it) =
-            alone.identify_with(LONGEST_PERIOD, control)?
+            alone.identify_with(LONGEST_PERIOD, &mut Control::new())?
         {
             let objects = analysis::objects_of(&cells, rule, it.period).unwrap_or_default();
             return Ok(objects.into_iter().find(|object| object.cells.contains(seed)));

@@ -79,7 +79,7 @@ pub(super) fn nearest(site: &Site, arguments: Arguments<'_>) -> Outcome {
 
 /// The object at a place.
 pub(super) fn object(site: &Site, arguments: Arguments<'_>) -> Outcome {
-    let ((x, y), universe) = (arguments.place()?, site.shown().universe()?);
+    let ((x, y), universe) = (arguments.place()?, site.snapshot().universe()?);
     let Some(object) = search::object_at(&universe, &x, &y)? else { return Ok(Value::Null.into()) };
     let (period, travel) = (object.period, object.displacement);
     let kind = match (period, travel) {

@@ -18,8 +18,9 @@ impl Client {
     fn send(&self, head: &str, body: &str) -> (u16, String) {
         let mut stream = TcpStream::connect(self.server.socket).unwrap();
         let head = head.replace("KEY", self.server.site.secret.as_str()).replace('\n', "\r\n");
-        write!(stream, "{head}\r\nConnection: close\r\n\r\n{body}").unwrap();
-        stream.shutdown(std::net::Shutdown::Write).unwrap();
+        stream.write_all(format!("{head}\r\nConnection: close\r\n\r\n{body}").as_bytes()).unwrap();
+        // The server may have closed it first.
+        _ = stream.shutdown(std::net::Shutdown::Write);
         let mut response = Vec::new();
         stream.read_to_end(&mut response).unwrap();
         let response = String::from_utf8_lossy(&response);
