@@ -138,7 +138,7 @@ fn check_title(
                            or an image";
     let line = source.peek_line()?;
     let fault = if line.starts_with(b"PK\x03\x04") {
-        "this is a zip archive, such as .npz or .xlsx, not a pattern: save the board as .npy or .csv"
+        "this is a zip archive, not a pattern: unzip it, or save a .npz or .xlsx as .npy or .csv"
     } else if line.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
         "this is binary data, not a pattern"
     } else if ["<!doctype", "<html", "<?xml", "<head"].iter().any(|tag| starts_with(line, tag)) {

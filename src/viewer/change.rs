@@ -1,6 +1,6 @@
 //! Edits of more than a stroke, and the clips that they move about.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use crate::error::Result;
 use crate::geometry::{BigRect, Symmetry};
@@ -18,27 +18,36 @@ pub enum Change {
     Paste(Box<Universe>),
     /// Turns all that lies in a rectangle, and puts its new corner at a place.
     Move(BigRect, Symmetry, (BigInt, BigInt)),
-    /// Changes the rule.
+    /// Changes the rule. Cells that would lie outside its grid are first centred.
     Rule(Box<Rule>),
-    /// Starts or stops recording history.
-    History(bool),
 }
 
 impl Change {
     pub(super) fn apply(self, universe: &Universe) -> Result<Universe> {
-        let altered = |alter: &dyn Fn(&mut Universe) -> Result<()>| {
-            let mut copy = universe.clone();
-            alter(&mut copy).map(|()| copy)
-        };
         match self {
             Self::Clear(window) => universe.cleared(&window),
+            // Walls can be seen only with history.
+            Self::Paste(cells) if cells.simulation().has_walls() => {
+                let mut recording = universe.clone();
+                recording.set_history(true)?;
+                &recording | &cells
+            }
             Self::Paste(cells) => universe | &cells,
             Self::Move(window, symmetry, (x, y)) => {
                 let clip = Clip::new(universe, &window)?.turned(symmetry)?;
                 &universe.cleared(&window)? | &clip.cells.translated(x, y)?
             }
-            Self::Rule(rule) => altered(&|it| it.set_rule(*rule)),
-            Self::History(is_recorded) => altered(&|it| it.set_history(is_recorded)),
+            Self::Rule(rule) => {
+                let mut changed = universe.clone();
+                changed.set_rule(*rule)?;
+                let Some(bounds) = changed.bounds().filter(|_| rule.is_bounded()) else {
+                    return Ok(changed);
+                };
+                let centring = |at: BigInt, side: BigUint| -at - BigInt::from(side / 2u8);
+                let (dx, dy) =
+                    (centring(bounds.x, bounds.width), centring(bounds.y, bounds.height));
+                changed.translated(0, 0).or_else(|_| changed.translated(dx, dy))
+            }
         }
     }
 }

@@ -7,9 +7,11 @@ use num_bigint::BigUint;
 
 use super::brush::Brush;
 use super::change::Change;
-use super::timeline::{Moment, Moments, State};
+use super::timeline::{Moment, Moments, State, add_drawing};
 use crate::error::{Error, Result, Stop};
 use crate::geometry::Cell;
+use crate::layers::Layer;
+use crate::pattern::Pattern;
 use crate::universe::{Control, Universe};
 
 /// How a universe plays.
@@ -55,6 +57,8 @@ pub enum Request {
     Sweep(Brush, Cell),
     /// Any other edit.
     Change(Box<Change>),
+    /// Starts or stops recording history. That is no edit, unless it takes walls away.
+    History(bool),
     /// Another pattern in place of this one.
     Open(Box<Universe>),
 }
@@ -69,13 +73,15 @@ pub struct Session {
     edit: u64,
     edits: u64,
     start: State,
-    /// The state that the last edit left, unless that is the present one.
-    drawing: Option<State>,
+    /// Those of a [`Moment`], but for the present state if an edit has just left it.
+    drawings: Vec<State>,
     recent: Moments,
     undone: Moments,
     undoable: Moments,
     /// The edits whose results have been saved.
     saved: Vec<u64>,
+    /// Those that were unsaved when they were left, other than by undoing them.
+    set_aside: Vec<u64>,
     speed: Option<Speed>,
     /// The generation that is being worked towards.
     target: Option<BigUint>,
@@ -93,12 +99,13 @@ impl Session {
             copy: Some(start.universe.clone()),
             edit: 0,
             edits: 0,
+            drawings: vec![start.clone()],
             start,
-            drawing: None,
             recent: Moments::default(),
             undone: Moments::default(),
             undoable: Moments::default(),
             saved: Vec::new(),
+            set_aside: Vec::new(),
             speed: None,
             target: None,
             is_erasing: false,
@@ -146,6 +153,11 @@ impl Session {
         self.edit != self.start.edit && !self.saved.contains(&self.edit)
     }
 
+    /// How many unsaved states only an undo would bring back.
+    pub(super) fn set_aside(&self) -> usize {
+        self.set_aside.len()
+    }
+
     /// Whether a request would go to a state without the unsaved edits.
     pub fn would_discard_edits(&mut self, request: &Request) -> bool {
         self.has_unsaved_edits()
@@ -156,8 +168,10 @@ impl Session {
     pub(super) fn moment(&mut self) -> Moment {
         let universe = self.copy.get_or_insert_with(|| self.universe.clone().into()).clone();
         let state = State { universe, edit: self.edit };
-        let drawing = self.drawing.get_or_insert_with(|| state.clone()).clone();
-        Moment { state, start: self.start.clone(), drawing }
+        if self.drawings.last().is_none_or(|drawing| drawing.edit != self.edit) {
+            add_drawing(&mut self.drawings, state.clone());
+        }
+        Moment { state, start: self.start.clone(), drawings: self.drawings.clone() }
     }
 
     /// The earlier moment that a request goes to, or runs from.
@@ -165,10 +179,10 @@ impl Session {
         match request {
             Request::Back => self.recent.last().cloned(),
             Request::Reset => Some(Moment::at_start(self.start.clone())),
-            Request::Rewind => Some(self.moment().at_drawing()),
+            Request::Rewind => Some(self.moment().at_drawing(&self.universe.generation())),
             Request::GoTo(generation) if *generation < self.universe.generation() => {
                 let now = self.moment();
-                Some(self.recent.before(generation, &now))
+                Some(self.recent.before(generation, now))
             }
             _ => None,
         }
@@ -213,20 +227,55 @@ impl Session {
                 self.universe = changed;
                 self.note_edit();
             }
+            Request::History(is_recorded) => self.set_history(is_recorded)?,
             Request::Open(universe) => {
+                self.set_edits_aside();
                 self.prepare_to_edit();
                 self.universe = *universe;
                 self.note_edit();
+                self.drawings.clear();
                 self.start = self.moment().state;
                 self.recent.clear();
             }
         }
-        if let Some(earlier) = destination {
-            if earlier.state.edit != self.edit {
-                let now = self.moment();
-                self.undoable.push(now);
-            }
-            self.restore(earlier);
+        destination.map_or(Ok(()), |earlier| self.go_back(earlier))
+    }
+
+    /// Goes to an earlier moment, and records history from there if that is being done now.
+    fn go_back(&mut self, earlier: Moment) -> Result<()> {
+        if earlier.state.edit != self.edit {
+            self.set_edits_aside();
+            let now = self.moment();
+            self.undoable.push(now);
+        }
+        let is_recorded = self.universe.has_history();
+        self.restore(earlier);
+        if is_recorded != self.universe.has_history() && !self.universe.simulation().has_walls() {
+            self.copy = None;
+            self.universe.set_history(is_recorded)?;
+        }
+        Ok(())
+    }
+
+    fn set_edits_aside(&mut self) {
+        self.set_aside.extend(self.has_unsaved_edits().then_some(self.edit));
+    }
+
+    fn set_history(&mut self, is_recorded: bool) -> Result<()> {
+        if is_recorded && self.universe.rule().has_b0() {
+            return Err(Error::History("history cannot be recorded under a rule with B0".into()));
+        }
+        let mut changed = self.universe.clone();
+        // Without history they could be neither seen nor saved.
+        let loses_walls = !is_recorded && changed.simulation().has_walls();
+        if loses_walls {
+            changed.set_layer(Layer::Walls, &Universe::default())?;
+        }
+        changed.set_history(is_recorded)?;
+        self.prepare_to_edit();
+        (self.universe, self.copy) = (changed, None);
+        if loses_walls {
+            self.note_edit();
         }
         Ok(())
     }
@@ -242,10 +291,11 @@ impl Session {
         }
     }
 
-    fn restore(&mut self, Moment { state, start, drawing }: Moment) {
+    fn restore(&mut self, Moment { state, start, drawings }: Moment) {
         self.universe = Universe::clone(&state.universe);
         (self.copy, self.edit) = (Some(state.universe), state.edit);
-        (self.start, self.drawing, self.has_painted) = (start, Some(drawing), false);
+        (self.start, self.drawings, self.has_painted) = (start, drawings, false);
+        self.set_aside.retain(|&edit| edit != self.edit);
     }
 
     fn remember(&mut self) {
@@ -262,27 +312,31 @@ impl Session {
 
     fn note_edit(&mut self) {
         self.edits += 1;
-        (self.edit, self.copy, self.drawing) = (self.edits, None, None);
+        (self.edit, self.copy) = (self.edits, None);
     }
 
     fn paint(&mut self, brushes: impl Iterator<Item = Brush>) -> Result<()> {
         let (alive, reach) = if self.is_erasing { (false, usize::MAX) } else { (true, 1) };
-        let (grid, mut outcome) = (self.universe.rule().topology(), Ok(()));
-        for cell in brushes.flat_map(|brush| brush.cells().take(reach)) {
-            if self.universe.get(cell) == alive {
-                continue;
-            } else if alive && !grid.contains(cell) {
-                // The rest of the line may be inside.
-                outcome = Err(Error::OutsideGrid(cell));
-                continue;
-            }
+        let grid = self.universe.rule().topology();
+        let cells = brushes.flat_map(|brush| brush.cells().take(reach));
+        let (inside, outside): (Pattern, Pattern) = cells
+            .filter(|&cell| self.universe.get(cell) != alive)
+            .partition(|&cell| !alive || grid.contains(cell));
+        if inside.population() > 0 {
             if !std::mem::replace(&mut self.has_painted, true) {
                 self.prepare_to_edit();
             }
-            self.universe.set(cell, alive)?;
             self.note_edit();
+            if alive {
+                self.universe.paste(&inside, (0, 0))?;
+            } else if self.universe.simulation().has_layers() {
+                // Each single edit would rebuild the layers.
+                self.universe = (&self.universe - &inside.into())?;
+            } else {
+                inside.iter().try_for_each(|cell| self.universe.set(cell, false))?;
+            }
         }
-        outcome
+        outside.iter().next().map_or(Ok(()), |cell| Err(Error::OutsideGrid(cell)))
     }
 
     fn aim(&mut self, target: BigUint) {

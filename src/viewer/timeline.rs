@@ -9,7 +9,7 @@ use crate::universe::Universe;
 
 const MOST_MOMENTS: usize = 256;
 
-/// Each list of moments may take one part in so many of the memory limit, up to so many bytes.
+/// Each list of states may take one part in so many of the memory limit, up to so many bytes.
 const PARTS: u64 = 16;
 const MOST_BYTES: u64 = 256 << 20;
 
@@ -20,24 +20,45 @@ pub(super) struct State {
     pub(super) edit: u64,
 }
 
-/// A state, with the two that it can always be run from again.
+/// A state, with those that it can be run from again.
 #[derive(Clone)]
 pub(super) struct Moment {
     pub(super) state: State,
     /// The pattern as it was opened.
     pub(super) start: State,
-    /// As the last edit left it.
-    pub(super) drawing: State,
+    /// For each generation in which it was opened or edited, the state that was left. There is at
+    /// least one, and they are in order.
+    pub(super) drawings: Vec<State>,
 }
 
 impl Moment {
     pub(super) fn at_start(start: State) -> Self {
-        Self { state: start.clone(), drawing: start.clone(), start }
+        Self { state: start.clone(), drawings: vec![start.clone()], start }
     }
 
-    pub(super) fn at_drawing(&self) -> Self {
-        Self { state: self.drawing.clone(), ..self.clone() }
+    /// The last drawing that is not after a generation, or else the first.
+    pub(super) fn at_drawing(mut self, generation: &BigUint) -> Self {
+        let early = self.drawings.partition_point(|it| it.universe.generation() <= *generation);
+        self.drawings.truncate(early.max(1));
+        Self { state: self.drawings[self.drawings.len() - 1].clone(), ..self }
     }
+}
+
+/// Adds the state that an edit has left.
+pub(super) fn add_drawing(drawings: &mut Vec<State>, state: State) {
+    drawings.retain(|it| it.universe.generation() < state.universe.generation());
+    drawings.push(state);
+    drawings.drain(..excess(drawings.iter()));
+}
+
+/// How many of the oldest states must be forgotten. The latest never is.
+fn excess<'a>(states: impl DoubleEndedIterator<Item = &'a State> + ExactSizeIterator) -> usize {
+    let (count, mut bytes) = (states.len(), 0);
+    let kept = states.rev().take(MOST_MOMENTS).take_while(|State { universe, .. }| {
+        bytes += universe.memory_used();
+        bytes <= (universe.memory_limit() / PARTS).min(MOST_BYTES)
+    });
+    count.saturating_sub(kept.count().max(1))
 }
 
 /// A stack that forgets its oldest moments.
@@ -58,29 +79,16 @@ impl Moments {
     }
 
     pub(super) fn push(&mut self, moment: Moment) {
-        let allowance = (moment.state.universe.memory_limit() / PARTS).min(MOST_BYTES);
         self.0.push_back(moment);
-        while self.0.len() > MOST_MOMENTS || (self.0.len() > 1 && self.memory_used() > allowance) {
-            self.0.pop_front();
-        }
-    }
-
-    fn memory_used(&self) -> u64 {
-        self.0.iter().map(|moment| moment.state.universe.memory_used()).sum()
+        self.0.drain(..excess(self.0.iter().map(|moment| &moment.state)));
     }
 
     /// The moment to run from, to reach a generation before that of `now`.
-    pub(super) fn before(&self, generation: &BigUint, now: &Moment) -> Moment {
-        let is_early = |state: &State| state.universe.generation() <= *generation;
-        let latest = |has_edit: &dyn Fn(u64) -> bool| {
-            let mut moments = self.0.iter().rev();
-            moments.find(|it| has_edit(it.state.edit) && is_early(&it.state)).cloned()
+    pub(super) fn before(&self, generation: &BigUint, now: Moment) -> Moment {
+        let drawing = now.at_drawing(generation);
+        let follows = |Moment { state, .. }: &&Moment| {
+            state.edit == drawing.state.edit && state.universe.generation() <= *generation
         };
-        if is_early(&now.drawing) {
-            latest(&|edit| edit == now.state.edit).unwrap_or_else(|| now.at_drawing())
-        } else {
-            latest(&|edit| edit < now.state.edit)
-                .unwrap_or_else(|| Moment::at_start(now.start.clone()))
-        }
+        self.0.iter().rev().find(follows).cloned().unwrap_or(drawing)
     }
 }

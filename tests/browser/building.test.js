@@ -55,6 +55,8 @@ scenario("a selection is copied, turned, moved, cut and pasted", ["glider"], asy
   await user.keys("Control+x");
   await user.sees("population", "0");
   await user.keys("Control+v");
+  await user.sees("task", /put it down/);
+  await user.keys("Enter");
   await user.sees("population", "5");
 });
 
@@ -68,6 +70,10 @@ scenario("RLE from a forum post is turned and put down", ["block"], async (user)
   await user.sees("population", "7");
   await user.keys("Control+a");
   await user.sees("selection", "7 × 3");
+  await user.paste("try bo$2bo$3o! ok");
+  await user.sees("task", /put it down/);
+  await user.page.mouse.click(...user.at(0, 160));
+  await user.sees("population", "12");
   await user.paste("no such thing");
   await user.sees("notice", /no pattern/);
 });

@@ -15,6 +15,15 @@ scenario("a first visit opens on the gallery, from which a pattern plays", [], a
   await user.sees("generation", "0");
 });
 
+scenario("a pattern from the gallery is kept in view as it grows", [], async (user) => {
+  await user.page.getByRole("button", { name: /^acorn/ }).click();
+  await user.page
+    .locator("[data-command=keepFitting][aria-pressed=true]")
+    .waitFor({ state: "attached" });
+  await user.answer("g", "5000");
+  await user.sees("scale", /^A cell is [1-3](\.\d)? px/);
+});
+
 scenario("it steps, goes back, and changes its speed", ["glider"], async (user) => {
   await user.keys("n", "]", "]", "n");
   await user.sees("generation", "5");
@@ -41,7 +50,9 @@ scenario("figures are exact far out, and bad ones are explained", ["gosper-gun"]
   await user.sees("label", "glider: spaceship, c/4 diagonal");
   await user.keys("Shift+F");
   await user.sees("pointer", /^x \d\d\s/);
-  await user.answer("g", "30");
+  await user.answer("g", "40");
+  await user.sees("generation", "40");
+  await user.answer("g", "-10");
   await user.sees("population", "41");
 });
 
@@ -51,7 +62,7 @@ scenario("zooming in on a thin line ends on its cells", ["gosper-gun"], async (u
   await user.keys("f");
   await user.sees("scale", /^A dot is 2\D+ cells wide$/);
   await user.page.mouse.move(...user.at(110, 90));
-  while (!/A cell is \d\d/.test(await user.text("scale"))) {
+  while (!/A cell is 64/.test(await user.text("scale"))) {
     await user.page.mouse.wheel(0, -200);
     await user.page.waitForTimeout(30);
   }

@@ -95,11 +95,14 @@ pub(super) fn clip(site: &Site, arguments: Arguments<'_>) -> Outcome {
 /// The cells of a rectangle as RLE.
 pub(super) fn copy(site: &Site, arguments: Arguments<'_>) -> Outcome {
     let universe = site.snapshot().universe()?;
-    let mut cells = Clip::new(&universe, &arguments.rect()?)?.cells;
+    let mut cells = universe.cropped(arguments.rect()?)?;
     let bounds = Style::default().bounds(&cells, &site.control())?;
     let bounds = bounds.ok_or("there are no cells in the selection")?;
-    cells = cells.translated(-bounds.x, -bounds.y)?;
     cells.set_rule(universe.rule().on(Topology::INFINITE))?;
+    let cells = cells.translated(-bounds.x, -bounds.y)?;
+    // Under a rule that strobes, the generation says what the cells stand for.
+    let mut cells = cells.with_cells_of(&cells, universe.generation() % universe.rule().beat())?;
+    *cells.metadata_mut() = Default::default();
     let (text, _) = written(site, &cells, Format::Rle, LARGEST_COPY)?;
     Ok(Reply::new("text/plain; charset=utf-8", text))
 }
@@ -116,7 +119,9 @@ pub(super) fn save(site: &Site, arguments: Arguments<'_>) -> Outcome {
         (file.0, Vec::new())
     } else {
         let saved = written(site, &universe, format.parse()?, LARGEST_DOWNLOAD)?;
-        site.send(Order::Saved(snapshot.state.edit));
+        if !(universe.has_history() && saved.1.contains(&Warning::StatesLost)) {
+            site.send(Order::Saved(snapshot.state.edit));
+        }
         saved
     };
     Ok(Reply::new("application/octet-stream", file).with_details(in_words(&warnings)))

@@ -7,6 +7,7 @@
 mod access;
 mod arguments;
 mod chart;
+mod connections;
 mod files;
 mod looking;
 mod orders;
@@ -18,22 +19,14 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 
-use std::convert::Infallible;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
 use std::{fmt, io};
 
 use self::site::Site;
 use crate::error::Result;
 use crate::universe::Universe;
-
-/// Any more are closed at once. A browser opens up to six.
-const MOST_CONNECTIONS: usize = 32;
-
-/// A connection that sends nothing for so long is closed.
-const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 
 /// A page on this machine that shows a universe. It is served until this is dropped.
 ///
@@ -58,7 +51,8 @@ impl Server {
         })?;
         let (socket, site) = (listener.local_addr()?, Arc::new(Site::start(universe)?));
         let shared = Arc::clone(&site);
-        let listener = thread::Builder::new().spawn(move || listen(&listener, &shared))?;
+        let listener =
+            thread::Builder::new().spawn(move || connections::listen(&listener, &shared))?;
         Ok(Self { site, socket, listener: Some(listener) })
     }
 
@@ -72,25 +66,10 @@ impl Server {
         Universe::clone(&self.site.snapshot().state.universe)
     }
 
-    /// Whether that has been edited on the page, and not saved from there since.
+    /// Whether the page has edits that were not saved from there, even if only its Undo has them.
     pub fn has_unsaved_edits(&self) -> bool {
         self.site.bulletin.latest().has_unsaved_edits
     }
-}
-
-fn listen(listener: &TcpListener, site: &Arc<Site>) {
-    // Each connection has a clone of the service, and so of this.
-    let served = Arc::new(Arc::clone(site));
-    let clones = Arc::downgrade(&served);
-    let connections = (listener.incoming().take_while(|_| !site.is_closed()).flatten())
-        .filter(|_| clones.strong_count() <= MOST_CONNECTIONS);
-    let server = touche::Server::builder()
-        .max_threads(MOST_CONNECTIONS)
-        .read_timeout(LONGEST_SILENCE)
-        .nodelay(true)
-        .from_connections(connections);
-    // It fails only for single connections, which it does not report.
-    _ = server.serve(move |request| Ok::<_, Infallible>(routes::answer(&served, request)));
 }
 
 impl Drop for Server {

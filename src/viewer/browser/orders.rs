@@ -61,7 +61,7 @@ fn request(site: &Site, arguments: Arguments<'_>) -> Result<Request, Refusal> {
             change(Change::Paste(cells.translated(x, y)?.into()))
         }
         "rule" => change(Change::Rule(Box::new(arguments.text("rule")?.trim().parse()?))),
-        "history" => change(Change::History(arguments.flag("isRecorded"))),
+        "history" => Request::History(arguments.flag("isRecorded")),
         _ => return Err(not_found()),
     })
 }

@@ -102,8 +102,8 @@ impl Publisher {
         if let Err(error) = outcome {
             self.failure = Some((number, describe(&error)));
         }
-        let (has_unsaved_edits, json) =
-            (self.session.has_unsaved_edits(), self.to_json(number, &snapshot));
+        let has_unsaved_edits = self.session.has_unsaved_edits() || self.session.set_aside() > 0;
+        let json = self.to_json(number, &snapshot);
         let edition = Edition { number, snapshot, has_unsaved_edits, json };
         *self.bulletin.0.lock().unwrap_or_else(PoisonError::into_inner) = edition.into();
         self.bulletin.1.notify_all();
@@ -119,7 +119,7 @@ impl Publisher {
             "generation": universe.generation().to_string(), "population": self.population,
             "target": session.target().map(ToString::to_string),
             "rule": rule.to_string(), "grid": bounds_as_json(grid.as_ref()),
-            "engine": universe.engines_used().last().map(ToString::to_string),
+            "edit": session.edit(), "setAside": session.set_aside(),
             "name": metadata.name, "author": metadata.author,
             "comments": metadata.comments[..metadata.comments.len().min(MOST_COMMENTS)],
             "hasHistory": universe.has_history(), "isPlaying": session.speed().is_some(),

@@ -65,7 +65,9 @@ impl From<Error> for Refusal {
 /// An error, with the page's advice on it.
 pub(super) fn describe(error: &Error) -> String {
     match error {
-        Error::OutOfMemory { .. } => format!("{error}; save it, and start again with more memory"),
+        Error::OutOfMemory { .. } => {
+            format!("{error}; turn History off if it is on, or start again with more memory")
+        }
         Error::Limit(Limit::HistoryLength) => {
             "with history or walls, so many generations would take days; turn History off, or ask \
              for fewer"

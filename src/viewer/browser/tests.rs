@@ -2,6 +2,7 @@ use std::io::{Read, Write};
 
 use serde_json::{Value, json};
 
+use super::connections::MOST_CONNECTIONS;
 use super::*;
 
 struct Client {
@@ -33,6 +34,11 @@ impl Client {
             &format!("POST /KEY/{path} HTTP/1.1\n{host}\nContent-Length: {}", body.len()),
             &body,
         )
+    }
+
+    fn step(&self) {
+        self.ask("do", json!({"action": "step", "exponent": 0}));
+        while !self.ask("watch", json!({"edition": 0}))["target"].is_null() {}
     }
 
     fn ask(&self, path: &str, request: Value) -> Value {
@@ -115,6 +121,27 @@ fn connections_are_limited_and_end_with_the_server() {
 }
 
 #[test]
+fn long_headers_get_no_answer() {
+    let client = Client::new("glider");
+    let (mut stream, mut response) =
+        (TcpStream::connect(client.server.socket).unwrap(), Vec::new());
+    // Either may find that the connection has been reset.
+    _ = stream.write_all(format!("GET / HTTP/1.1\r\nX: {}\r\n\r\n", "a".repeat(40_000)).as_bytes());
+    _ = stream.read_to_end(&mut response);
+    assert!(response.is_empty());
+}
+
+#[test]
+fn a_copy_goes_on_as_the_original_even_if_the_rule_strobes() {
+    let client = Client::new("x = 3, y = 3, rule = B03/S23\nb2o$2o$bo!");
+    client.step();
+    let (_, response) =
+        client.post("copy", &json!({"x": "-9", "y": "-9", "width": "30", "height": "30"}));
+    let copy: Universe = response.split_once("\r\n\r\n").unwrap().1.parse().unwrap();
+    assert_eq!(copy.after(1u8).unwrap().small_population(), 5);
+}
+
+#[test]
 fn an_object_is_named_in_every_phase() {
     for name in ["pulsar", "pentadecathlon", "beacon", "heavyweight spaceship", "loafer", "eater 1"]
     {
@@ -122,7 +149,7 @@ fn an_object_is_named_in_every_phase() {
         for _ in 0..15 {
             let cell = client.ask("nearest", json!({"x": "-99", "y": "-99"}));
             assert_eq!(client.ask("object", cell)["name"], name);
-            client.ask("do", json!({"action": "step", "exponent": 0}));
+            client.step();
         }
     }
     assert_eq!(Client::new("r-pentomino").ask("object", json!({"x": "1", "y": "1"})), Value::Null);

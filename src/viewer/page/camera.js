@@ -1,6 +1,6 @@
 // Which part of the board the screen shows. Places on the board are exact however far out they are.
 
-import { log2 } from "./numbers.js";
+import { log2, spanning } from "./numbers.js";
 
 /** @import {Cell, Rect} from "./numbers.js" */
 /** @typedef {{x: number, y: number}} Point CSS pixels from the board's top left corner. */
@@ -30,6 +30,11 @@ export class Camera {
   /** @returns {Point} */
   get middle() {
     return { x: this.width / 2, y: this.height / 2 };
+  }
+
+  /** The cells on the screen. */
+  get view() {
+    return spanning(this.cellAt({ x: 0, y: 0 }), this.cellAt({ x: this.width, y: this.height }));
   }
 
   /** The pixels that a cell takes. */

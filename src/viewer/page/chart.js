@@ -45,7 +45,7 @@ export function drawChart({ chart, generation }) {
   context.stroke();
   /** @type {(from: string, to: string, it: {isLogarithmic: boolean}) => string} */
   const range = (from, to, it) =>
-    `${brief(from)} to ${brief(to)}${it.isLogarithmic ? " (log)" : ""}`;
+    from === to ? brief(to) : `${brief(from)} to ${brief(to)}${it.isLogarithmic ? " (log)" : ""}`;
   const cells = range(chart.least, chart.most, up);
   show(
     "chart-caption",

@@ -141,6 +141,12 @@ export const MENUS = {
     cells: { label: "Zoom to single cells", keys: ["Z"], run: () => goToNearest(true) },
     fit: { label: "Fit all", keys: ["F"], run: () => fit(false) },
     fitCore: { label: "Fit the core", keys: ["Shift+F"], run: () => fit(true) },
+    keepFitting: {
+      label: "Keep the core in view",
+      keys: ["K"],
+      run: () => update({ isFitting: !state.isFitting, ship: null }),
+      isOn: () => state.isFitting,
+    },
     nearest: { label: "Go to the nearest cells", keys: ["C"], run: () => goToNearest(false) },
     goToPlace: { label: "Go to a place…", keys: ["P"], run: goToPlace },
     follow: { label: "Follow a ship", keys: ["W"], run: follow, isOn: () => !!state.ship },

@@ -72,10 +72,18 @@ export async function pasteFromClipboard() {
 }
 
 /**
- * Takes a pattern in hand. On an empty board it is opened, with its rule.
+ * Takes a pattern in hand. On a board that has not been used, it is opened with its rule.
  * @param {string} text
  */
-export const paste = (text) => (state.status?.population === "0" ? openText(text) : hold(text));
+export async function paste(text) {
+  const headers = text.match(/^\W*x\s*=/gm)?.length ?? 0;
+  // Without a header, the words round the cells would be read as more of them.
+  const isProse = headers === 0 && !/^\s*[#![]/.test(text);
+  const cells = (isProse && text.match(/(?<!\S)[\dbo$][\dbo$\r\n]*!/)?.[0]) || text;
+  const { population, isEdited, grid, hasHistory } = state.status ?? {};
+  await (population === "0" && !isEdited && !grid && !hasHistory ? openText(cells) : hold(cells));
+  if (headers > 1) tell(`this is the first of the ${headers} patterns that were pasted`);
+}
 
 /** @param {string} text */
 export async function hold(text) {
@@ -99,11 +107,12 @@ async function makeClip(text, symmetry) {
 
 /** @param {boolean} [keepsHolding] */
 export async function putDown(keepsHolding = false) {
+  const middle = cellAtPointer();
   // A turn may still be under way.
   await inTurn(async () => {
     const { clip } = state;
     if (!clip) return;
-    const { x, y } = placeOf(clip);
+    const { x, y } = placeOf(clip, middle);
     await ask("do", { action: "paste", text: clip.text, x, y });
     if (!keepsHolding) update({ clip: null });
   });
@@ -150,7 +159,11 @@ export function changeRule() {
     advice: "Such as Life, HighLife, B36/S23, B3/S2-i34q, or B3/S23:T100,100 for a torus.",
     verb: "Change",
   };
-  prompt(question, (rule) => order("rule", { rule }));
+  prompt(question, async (rule) => {
+    await order("rule", { rule });
+    if (/history/i.test(rule) && !state.status?.hasHistory) await toggleHistory();
+    if (rule.includes(":")) await fit(false);
+  });
 }
 
 export async function toggleHistory() {
@@ -159,6 +172,6 @@ export async function toggleHistory() {
   tell(
     isRecorded
       ? "cells now leave a trail, and long jumps are slow"
-      : "history is off; Undo brings it back",
+      : "any trail, marks and walls are gone; Undo brings them back",
   );
 }

@@ -4,8 +4,7 @@ import { prompt } from "./dialogs.js";
 import { make } from "./dom.js";
 import { fit } from "./navigation.js";
 import { tell } from "./notices.js";
-import { spanning } from "./numbers.js";
-import { ask, download, inTurn, upload } from "./server.js";
+import { Lost, ask, download, inTurn, upload } from "./server.js";
 import { camera, state, update } from "./state.js";
 
 const FORMATS = {
@@ -29,11 +28,9 @@ const MOST_CELLS_IN_RLE = 10_000_000n;
 
 /** @param {() => Promise<string[]>} send */
 async function replace(send) {
-  const wasEdited = state.status?.isEdited;
   const warnings = await inTurn(send);
   update({ selection: null, clip: null, ship: null });
-  if (wasEdited) warnings.push("your edits are one Undo away");
-  tell(warnings.join("; "));
+  if (warnings.length) tell(warnings.join("; "));
   await fit(false);
 }
 
@@ -47,8 +44,10 @@ export async function openFile(file) {
       "the page takes up to 256 MiB; give a larger file to `lifeplane view` as its PATTERN",
     );
   }
-  tell("opening…");
-  await replace(() => upload(file));
+  tell(`opening ${file.name}…`);
+  await replace(() => upload(file)).catch((error) => {
+    throw error instanceof Lost ? error : new Error(`cannot open ${file.name}: ${error.message}`);
+  });
 }
 
 export function save() {
@@ -63,8 +62,7 @@ export function save() {
     verb: "Save",
   };
   prompt(question, async (name, format) => {
-    const { width, height } = camera;
-    const view = spanning(camera.cellAt({ x: 0, y: 0 }), camera.cellAt({ x: width, y: height }));
+    const { width, height, view } = camera;
     const size = Math.min(LONGEST_SIDE, Math.ceil(Math.max(width, height) * devicePixelRatio));
     const request = { format, ...view, size, theme: state.theme };
     const { body, details } = await inTurn(() => download("save", request));

@@ -5,7 +5,7 @@ import { hold } from "./editing.js";
 import { openText } from "./files.js";
 import { attempt } from "./notices.js";
 import { ask } from "./server.js";
-import { state } from "./state.js";
+import { state, update } from "./state.js";
 
 /** @typedef {{name: string, description: string, index: number}} Entry */
 
@@ -51,10 +51,16 @@ function card({ name, description, index }, dialog, choose) {
   );
 }
 
+/** @param {string} name */
+async function exhibit(name) {
+  await openText(name);
+  update({ isFitting: true });
+}
+
 export async function showGallery() {
   const [dialog, entries] = [find("gallery", HTMLDialogElement), await catalog()];
   const shown = GALLERY.flatMap((name) => entries.filter((entry) => entry.name === name));
-  byId("gallery-cards").replaceChildren(...shown.map((entry) => card(entry, dialog, openText)));
+  byId("gallery-cards").replaceChildren(...shown.map((entry) => card(entry, dialog, exhibit)));
   dialog.showModal();
 }
 
@@ -68,7 +74,10 @@ export async function showLibrary() {
   const letters = (text) => text.toLowerCase().replace(/[-_ ]/g, "");
   const filter = () => {
     const wanted = letters(search.value);
-    const matches = entries.filter((it) => letters(it.name + it.description).includes(wanted));
+    const words = search.value.split(" ").map(letters);
+    const matches = entries.filter((it) =>
+      words.every((word) => letters(it.name + it.description).includes(word)),
+    );
     /** @param {Entry} it */
     const rank = (it) => Number(letters(it.name) !== wanted);
     const cards = matches.sort((a, b) => rank(a) - rank(b)).map((it) => card(it, dialog, hold));

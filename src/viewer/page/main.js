@@ -8,8 +8,8 @@ import { openFile } from "./files.js";
 import { refreshFrame } from "./frames.js";
 import { showGallery } from "./library.js";
 import { buildControls, drawControls } from "./menus.js";
-import { fit, glide } from "./navigation.js";
-import { attempt, tell } from "./notices.js";
+import { fit, glide, keepFitting } from "./navigation.js";
+import { attempt, pause, tell } from "./notices.js";
 import { drawPanel } from "./panel.js";
 import { listenToPointers } from "./pointer.js";
 import { refreshLabel } from "./questions.js";
@@ -31,6 +31,7 @@ function paint() {
   drawControls();
   void refreshFrame();
   void refreshLabel();
+  void keepFitting();
 }
 
 /** Waits for news of the universe. */
@@ -39,14 +40,17 @@ async function watch() {
     /** @type {Status} */
     const status = await ask("watch", { edition: state.status?.edition ?? 0 });
     const [edition, reason] = status.failure ?? [0, ""];
-    if (state.status && edition > state.status.edition) tell(reason, true);
-    if (state.status && status.pattern !== state.status.pattern) byId("answer").hidden = true;
+    const before = state.status ?? status;
+    if (edition > before.edition) tell(reason, true);
+    if (status.setAside > before.setAside) tell("your edits are one Undo away");
+    if (status.edit !== before.edit) byId("answer").hidden = true;
+    if (status.edit < before.edit) update({ ship: null });
     update({ status, isLost: false });
     // A hidden page then asks for nothing.
     await new Promise(requestAnimationFrame);
   } catch {
     update({ isLost: true });
-    await new Promise((resume) => setTimeout(resume, RETRY));
+    await pause(RETRY);
   }
 }
 

@@ -35,12 +35,14 @@ function menu(title, commands) {
   });
   const list = make("div", { className: "menu", popover: "auto" }, ...items);
   const opener = make("button", { popoverTargetElement: list }, title);
+  let wasClicked = false;
+  opener.addEventListener("click", (event) => (wasClicked = event.detail > 0));
   list.addEventListener("toggle", () => {
     const { left, bottom } = opener.getBoundingClientRect();
     list.style.left = `${Math.max(0, Math.min(left, innerWidth - list.offsetWidth))}px`;
     list.style.top = `${bottom + 4}px`;
     if (list.matches(":popover-open")) items.find((item) => !item.disabled)?.focus();
-    else if (document.activeElement === opener && !opener.matches(":focus-visible")) canvas.focus();
+    else if (document.activeElement === opener && wasClicked) canvas.focus();
   });
   list.addEventListener("keydown", (event) => {
     const stride = { ArrowDown: 1, ArrowUp: -1 }[event.key];

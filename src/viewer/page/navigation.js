@@ -1,10 +1,10 @@
 // Moving through space.
 
 import { prompt } from "./dialogs.js";
-import { attempt, tell } from "./notices.js";
-import { toCell, toRect } from "./numbers.js";
+import { attempt, pause, tell, tracking } from "./notices.js";
+import { contains, toCell, toRect } from "./numbers.js";
 import { ask, inTurn } from "./server.js";
-import { camera, changed, pointer, update } from "./state.js";
+import { camera, changed, pointer, state, update } from "./state.js";
 
 /** @import {Point} from "./camera.js" */
 /** @import {Cell} from "./numbers.js" */
@@ -14,6 +14,10 @@ const CELLS = -3;
 
 /** Zooming in holds on to a live cell that is within so many pixels of the pointer. */
 const REACH = 48;
+
+/** A pattern that keeps being fitted is looked at so often, and given so many doublings to spare. */
+const FITTING_PAUSE = 250;
+const ROOM_TO_GROW = 0.5;
 
 /** The share of what is left of a movement that is made in each paint. */
 const EASING = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : 0.3;
@@ -47,7 +51,7 @@ export function glide() {
 function halt() {
   Object.assign(left, { x: 0, y: 0, zoom: 0 });
   aim = null;
-  changed();
+  update({ isFitting: false });
 }
 
 /**
@@ -66,7 +70,7 @@ export function panNow(dx, dy) {
  * @param {boolean} isFine
  */
 export function nudge(dx, dy, isFine) {
-  update({ usesKeys: true });
+  update({ usesKeys: true, isFitting: false });
   aim = null;
   if (isFine) {
     const [{ x, y }, scale] = [camera.cellAt(camera.middle), BigInt(camera.scale)];
@@ -82,8 +86,10 @@ export function nudge(dx, dy, isFine) {
  * @param {Point} point
  */
 export function zoomNow(amount, point) {
-  if (amount < 0 && camera.zoom > -1) {
-    if (!aim || distance(aim.point, point) > REACH / 4) takeAim(point);
+  state.isFitting = false;
+  if (amount < 0) {
+    if (aim && distance(aim.point, point) > REACH / 4) aim = null;
+    if (!aim && camera.zoom > -1) takeAim(point);
     if (aim?.cell) {
       const held = camera.pointOf(aim.cell);
       camera.zoomBy(amount, held);
@@ -136,6 +142,25 @@ export async function fit(isCore) {
   halt();
   camera.fit(bounds ? toRect(bounds) : { x: 0n, y: 0n, width: 1n, height: 1n });
 }
+
+/** Moves back whenever the core of the pattern leaves the screen, while that is wanted. */
+export const keepFitting = tracking(
+  () => (state.isFitting ? state.status?.snapshot : null),
+  String,
+  async (snapshot) => {
+    const found = snapshot && (await ask("bounds", { isCore: true }));
+    if (!found || !state.isFitting) return;
+    const bounds = toRect(found);
+    const far = { x: bounds.x + bounds.width, y: bounds.y + bounds.height };
+    if (!contains(camera.view, bounds) || !contains(camera.view, far)) {
+      const before = camera.zoom;
+      camera.fit(bounds);
+      camera.zoom = Math.max(before, camera.zoom + ROOM_TO_GROW);
+      changed();
+    }
+    await pause(FITTING_PAUSE);
+  },
+);
 
 /** @param {Cell} cell */
 function jump(cell) {

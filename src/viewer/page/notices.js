@@ -38,6 +38,9 @@ export async function attempt(work) {
   }
 }
 
+/** @param {number} milliseconds */
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
 /**
  * Keeps up with something that changes, one request at a time.
  * @template T

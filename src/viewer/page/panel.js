@@ -14,7 +14,7 @@ export function drawPanel() {
   if (status) showStatus(status);
   show("scale", scale());
   const { x, y } = cellAtPointer();
-  show("pointer", `x ${grouped(x)} \u2002y\u00a0${grouped(y)}`);
+  show("pointer", `x ${grouped(x)}\ny ${grouped(y)}`);
   byId("selection-title").hidden = !selection;
   show("selection", selection ? `${grouped(selection.width)} × ${grouped(selection.height)}` : "");
   show("task", task());
@@ -30,10 +30,10 @@ function showStatus(status) {
   show("name", name);
   byId("edited").hidden = !status.isEdited;
   show("generation", grouped(status.generation));
-  const target = status.isPlaying ? null : status.target;
+  const { target } = status;
   show("target", target ? `On the way to ${brief(target)}. Space stops.` : "");
   show("population", grouped(status.population));
-  show("rule", status.engine ? `${status.rule}, on ${status.engine}` : status.rule);
+  show("rule", status.rule);
   const comments = [status.author ?? [], status.comments].flat().join("\n");
   show("comments", comments);
   byId("about").hidden = !comments;

@@ -2,24 +2,20 @@
 
 import { prompt } from "./dialogs.js";
 import { grouped, power } from "./numbers.js";
-import { order } from "./server.js";
+import { ask, order } from "./server.js";
 import { state, update } from "./state.js";
 
 /** @typedef {{text: string, exponent: number, interval: number, doubles?: boolean}} Speed */
 
-const FRAME_MS = 33;
+/** At most 2^5 steps are made in a second. Beyond that, they get longer. */
+const FASTEST_PACE = 5;
 
 /** @type {Speed[]} */
 export const SPEEDS = [
-  ...[1, 2, 5, 10, 30].map((rate) => ({
-    text: `${rate} a second`,
-    exponent: 0,
-    interval: Math.floor(1000 / rate),
-  })),
-  ...[1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 20, 24, 32, 48].map((exponent) => ({
-    text: `${exponent <= 16 ? grouped(1n << BigInt(exponent)) : power(2, exponent)} a step`,
-    exponent,
-    interval: FRAME_MS,
+  ...[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 15, 17, 20, 24, 28, 32, 40, 50].map((rate) => ({
+    text: `${rate < 20 ? grouped(1n << BigInt(rate)) : power(2, rate)} a second`,
+    exponent: Math.max(0, rate - FASTEST_PACE),
+    interval: 1000 >> Math.min(rate, FASTEST_PACE),
   })),
   { text: "doubling", exponent: 0, interval: 250, doubles: true },
 ];
@@ -52,8 +48,14 @@ export function goToGeneration() {
   const question = {
     title: "Go to a generation",
     fields: [{ label: "Generation", value: state.status?.generation ?? "" }],
-    advice: "Earlier or later, such as 5,206, 1e18 or 2^100.",
+    advice: "Earlier or later, such as 5,206, 1e18 or 2^100. With + or - it counts from now.",
     verb: "Go",
   };
-  prompt(question, (generation) => order("go", { generation }));
+  prompt(question, async (typed) => {
+    if (!/^\s*[-+]/.test(typed)) return order("go", { generation: typed });
+    const { x } = await ask("place", { x: typed.replace(/^\s*\+/, ""), y: "0" });
+    const generation = BigInt(state.status?.generation ?? 0) + BigInt(x);
+    if (generation < 0n) throw new Error("that would be before generation 0");
+    return order("go", { generation });
+  });
 }

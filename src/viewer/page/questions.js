@@ -2,7 +2,7 @@
 
 import { byId, show } from "./dom.js";
 import { nearestTo } from "./navigation.js";
-import { tell, tracking } from "./notices.js";
+import { pause, tell, tracking } from "./notices.js";
 import { grouped, toJson } from "./numbers.js";
 import { ask, inTurn } from "./server.js";
 import { camera, cellAtPointer, pointer, state, update } from "./state.js";
@@ -22,7 +22,7 @@ export const refreshLabel = tracking(
   async (cell) => {
     const object = cell && (await ask("object", cell));
     update({ label: object ? `${object.name}: ${object.kind}` : "" });
-    await new Promise((resume) => setTimeout(resume, LABEL_PAUSE));
+    await pause(LABEL_PAUSE);
   },
 );
 
@@ -48,6 +48,7 @@ export async function identify() {
   section.hidden = false;
   try {
     const { lines, generation } = await answer();
+    section.hidden = false;
     show(
       "answer-title",
       generation === "0" ? subject : `${subject}, counting from ${grouped(generation)}`,
@@ -59,14 +60,14 @@ export async function identify() {
   }
 }
 
-/** Follows the selection, or the ship nearest to the pointer, or the whole pattern. */
+/** Follows the selection, or the nearest ship if single cells show, or the whole pattern. */
 export async function follow() {
   if (state.ship || isIdentifying) return update({ ship: null });
-  const cell = state.selection ? null : await nearestTo(pointer());
+  const cell = state.selection || camera.scale > 0 ? null : await nearestTo(pointer());
   const object = cell && (await ask("object", cell));
   const motion = object?.ship ?? (await answer()).ship;
   if (!motion) return tell("no ship is known there: point at one, or select the whole of it", true);
   if (cell && object?.ship) camera.place(cell);
   const name = object?.ship ? object.name : state.selection ? "selection" : "pattern";
-  update({ ship: { name, motion, travel: { x: 0n, y: 0n } }, selection: null });
+  update({ ship: { name, motion, travel: { x: 0n, y: 0n } }, selection: null, isFitting: false });
 }

@@ -17,7 +17,8 @@ import { toJson, toRect } from "./numbers.js";
  * @property {?string} target The end of the step that is under way.
  * @property {string} rule
  * @property {?RectText} grid
- * @property {?string} engine
+ * @property {number} edit It changes when the cells are edited, or edits are taken back.
+ * @property {number} setAside How many unsaved states only Undo would bring back.
  * @property {?string} name
  * @property {?string} author
  * @property {string[]} comments
@@ -45,7 +46,7 @@ export const state = {
   theme: matchMedia("(prefers-color-scheme: light)").matches ? "light" : "dark",
   tool: /** @type {Tool} */ ("pan"),
   /** An index in the list of speeds. */
-  speed: 4,
+  speed: 5,
   frame: /** @type {?Frame} */ (null),
   /** The nearest live cell, while none is in view. */
   nearest: /** @type {?Cell} */ (null),
@@ -59,6 +60,8 @@ export const state = {
   anchor: /** @type {?Cell} */ (null),
   /** The pattern that is about to be put down. */
   clip: /** @type {?Clip} */ (null),
+  /** Whether the camera keeps the core of the pattern in view. */
+  isFitting: false,
   /** What the camera follows. */
   ship: /** @type {?Ship} */ (null),
 };
@@ -70,10 +73,10 @@ export const cellAtPointer = () => camera.cellAt(pointer());
 /**
  * Where a clip would be put down.
  * @param {Clip} clip
+ * @param {Cell} [middle]
  * @returns {Rect}
  */
-export function placeOf({ frame }) {
-  const { x, y } = cellAtPointer();
+export function placeOf({ frame }, { x, y } = cellAtPointer()) {
   return { ...frame, x: x - frame.width / 2n, y: y - frame.height / 2n };
 }
 

@@ -67,9 +67,9 @@ fn whatever_discards_edits_can_be_undone() {
     for request in [Request::Back, Request::Reset, go(2), open] {
         let mut it = session(GLIDER);
         it.run([go(4), Request::Toggle(dot(50, 50)), request.clone()]);
-        assert!(!it.has_unsaved_edits(), "{request:?}");
+        assert!(!it.has_unsaved_edits() && it.set_aside() == 1, "{request:?}");
         assert_eq!(it.run([Request::Undo]), (4, 6), "{request:?}");
-        assert!(it.has_unsaved_edits());
+        assert!(it.has_unsaved_edits() && it.set_aside() == 0);
         assert_eq!(it.run([Request::Reset]), (0, 5), "{request:?}");
     }
 }
@@ -114,4 +114,40 @@ fn a_selection_is_turned_and_cleared_with_its_layers() {
     it.run([change(Change::Clear(BigRect::new(10, 0, 2u8, 3u8)))]);
     let left = [Layer::Envelope, Layer::Marks].map(|layer| it.universe.layer(layer).unwrap());
     assert_eq!(left.map(|cells| cells.small_population()), [1, 0]);
+}
+
+#[test]
+fn an_old_drawing_is_kept_when_the_steps_since_are_forgotten() {
+    let mut it = session("x = 0, y = 0\n!");
+    it.run([Request::Toggle(dot(0, 0)), Request::Sweep(dot(0, 0), Cell::new(2, 0))]);
+    (0..300).for_each(|_| _ = it.run([Request::Step(0)]));
+    assert_eq!(it.run([Request::Toggle(dot(9, 9)), go(10)]), (10, 3));
+}
+
+#[test]
+fn history_is_no_edit_and_stays_on_through_a_rewind() {
+    let mut it = session(GLIDER);
+    assert_eq!(
+        it.run([go(100), Request::History(true), Request::Step(0), Request::Rewind]),
+        (0, 5)
+    );
+    assert!(it.universe.has_history() && !it.has_unsaved_edits());
+    assert!(session("x = 1, y = 1, rule = B03/S23\no!").handle(Request::History(true)).is_err());
+}
+
+#[test]
+fn walls_are_never_left_unseen() {
+    let (mut it, wall) = (session(GLIDER), session("x = 0, y = 0, rule = LifeHistory\n9.F!"));
+    it.run([change(Change::Paste(wall.universe.into()))]);
+    assert!(it.universe.has_history() && it.universe.simulation().has_walls());
+    it.run([Request::History(false)]);
+    assert!(!it.universe.simulation().has_layers());
+}
+
+#[test]
+fn a_new_grid_loses_no_cell() {
+    let rule = |text: &str| change(Change::Rule(Box::new(text.parse().unwrap())));
+    let mut it = session(GLIDER);
+    assert_eq!(it.run([go(400), rule("B3/S23:T9,9"), Request::Step(5)]), (432, 5));
+    assert!(matches!(it.handle(rule("B3/S23:T2,2")), Err(Error::OutsideGrid(_))));
 }
