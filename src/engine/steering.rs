@@ -71,6 +71,12 @@ impl Simulation {
         }
     }
 
+    /// Tells the pilot that about so many generations will be asked for, in small steps.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn anticipate(&mut self, generations: &BigUint) {
+        self.pilot.anticipate(as_f64(generations));
+    }
+
     /// Skips to the end or nearly so, if a try is due and succeeds.
     fn try_to_skip(&mut self, remaining: &mut BigUint, brake: Brake<'_>) {
         let dials = Dials { board: &self.board, converter: &self.converter };
@@ -340,6 +346,20 @@ mod tests {
     fn streams_leave_hashlife_only_with_room_to_come_back() {
         assert!(matches!(stream_after_probation(620_000).board, Board::Tree(_)));
         assert!(matches!(stream_after_probation(2_000_000).board, Board::Signals(_)));
+    }
+
+    #[test]
+    #[cfg(feature = "viewer")]
+    fn streams_are_looked_for_in_a_single_step_if_more_are_anticipated() {
+        let is_seen = [0u32, 20_000].map(|generations| {
+            let gliders = stream(GLIDER, 100, 1_400);
+            let mut simulation = Simulation::new(gliders, Rule::LIFE, Budget::UNLIMITED, None);
+            simulation.converter.move_to_tree(&mut simulation.board).unwrap();
+            simulation.anticipate(&generations.into());
+            simulation.steer(&1u8.into(), Brake::NONE).unwrap();
+            simulation.pilot.leaves_of_streams().is_some()
+        });
+        assert_eq!(is_seen, [false, true]);
     }
 
     #[test]

@@ -154,6 +154,12 @@ impl Universe {
         self.run_for(self.distance_to(target)?, control)
     }
 
+    /// Lets the choice of engine count on about so many generations, however they are asked for.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn anticipate(&mut self, generations: &BigUint) {
+        self.simulation.anticipate(generations);
+    }
+
     /// Like [`run_to`](Self::run_to), with a stop as an error.
     pub(crate) fn reach(&mut self, target: &BigUint, control: &mut Control<'_>) -> Result<()> {
         self.run_to(target, control)?.into_result()

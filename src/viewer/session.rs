@@ -14,6 +14,10 @@ use crate::layers::Layer;
 use crate::pattern::Pattern;
 use crate::universe::{Control, Universe};
 
+/// Whoever watches will probably go on for so long. An engine that was chosen for a single
+/// generation would make a large machine crawl.
+const EXPECTED_GENERATIONS: u32 = 20_000;
+
 /// How a universe plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Speed {
@@ -358,6 +362,7 @@ impl Session {
             });
         }
         let Some(target) = self.target.take() else { return Ok(()) };
+        self.universe.anticipate(&EXPECTED_GENERATIONS.into());
         let stop = self.universe.run_to(&target, &mut Control::new().deadline(deadline));
         self.copy.take_if(|_| self.universe.generation() != before);
         self.speed.take_if(|_| stop.is_err());

@@ -45,13 +45,15 @@ pub(super) struct Ledger {
     pub(super) spent: Slice,
     /// What HashLife's finished turns have lost, with the conversions that they needed.
     pub(super) lost: f64,
+    /// The generations that the caller has said it will probably ask for.
+    pub(super) expected: f64,
 }
 
 impl Ledger {
     /// The generations to plan for. A caller who advances in small steps will probably go on for
     /// as long again.
     pub(super) fn horizon(&self, remaining: f64) -> f64 {
-        remaining.max(self.spent.generations)
+        remaining.max(self.spent.generations).max(self.expected)
     }
 
     /// The credit for a new turn, if tiles would need `future` more work. It may be negative.

@@ -140,6 +140,12 @@ impl Pilot {
         self.ledger.spent.work
     }
 
+    /// Plans for at least so many generations from now on, however few are asked for at once.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn anticipate(&mut self, generations: f64) {
+        self.ledger.expected = generations;
+    }
+
     /// The generations to plan for, with so many to go.
     pub(crate) fn horizon(&self, remaining: f64) -> f64 {
         self.ledger.horizon(remaining)
