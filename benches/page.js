@@ -66,18 +66,24 @@ async function keys() {
   const { page, answer, sees } = await visit(browser, server.address, {
     viewport: { width: COLUMNS, height: ROWS },
   });
-  const press = (key, isDone) =>
+  /** The times until the page has been painted, and until a request to this path is answered. */
+  const press = (key, path) =>
     page.evaluate(
-      async ([key, isDone]) => {
+      async ([key, path]) => {
         performance.clearResourceTimings();
         const start = performance.now();
+        const answer = () =>
+          performance
+            .getEntriesByType("resource")
+            .find((it) => it.name.endsWith(path) && it.startTime >= start);
+        const moment = () => new Promise((resume) => setTimeout(resume, 1));
         document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-        const isAnswer = (it) => it.name.endsWith(isDone) && it.startTime >= start;
-        while (!performance.getEntriesByType("resource").some(isAnswer))
-          await new Promise((resume) => setTimeout(resume, 1));
-        return performance.now() - start;
+        await new Promise(requestAnimationFrame).then(moment);
+        const painted = performance.now() - start;
+        while (!answer()) await moment();
+        return { painted, answered: answer().responseEnd - start };
       },
-      [key, isDone],
+      [key, path],
     );
   const [pans, pauses] = [[], []];
   for (let round = 0; round < KEYS; round += 1) {
@@ -87,8 +93,18 @@ async function keys() {
     pans.push(await press(round % 2 ? "ArrowLeft" : "ArrowRight", "/frame"));
     pauses.push(await press(" ", "/do"));
   }
-  report("from an arrow to its frame", pans);
-  report("from the space bar to the end of the jump", pauses);
+  report(
+    "from either key to the page's next paint",
+    [...pans, ...pauses].map((it) => it.painted),
+  );
+  report(
+    "from an arrow to its frame",
+    pans.map((it) => it.answered),
+  );
+  report(
+    "from the space bar to the end of the jump",
+    pauses.map((it) => it.answered),
+  );
   await browser.close();
 }
 
