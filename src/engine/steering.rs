@@ -257,7 +257,8 @@ fn heeding_no_deadline(brake: Brake<'_>) -> Brake<'_> {
     Brake { deadline: None, ..brake }
 }
 
-fn as_f64(number: &BigUint) -> f64 {
+/// Never infinite: an estimate that multiplied infinity by a rate of zero would be NaN.
+pub(super) fn as_f64(number: &BigUint) -> f64 {
     number.to_f64().unwrap_or(f64::MAX).min(f64::MAX)
 }
 

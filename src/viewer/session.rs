@@ -198,14 +198,14 @@ impl Session {
     ///
     /// Those of the edit. A stroke keeps the cells that could be drawn.
     pub fn handle(&mut self, request: Request) -> Result<()> {
+        let destination = self.destination(&request);
         if let Request::GoTo(generation) = &request {
             // What cannot be reached must not cost the present state.
-            let earliest = self.destination(&request).map(|it| it.state.universe);
-            earliest.as_deref().unwrap_or(&self.universe).distance_to(generation)?;
+            let earliest = destination.as_ref().map_or(&self.universe, |it| &it.state.universe);
+            earliest.distance_to(generation)?;
         }
         let was_playing = self.speed.take().is_some();
         let pending = self.target.take().filter(|_| !was_playing);
-        let destination = self.destination(&request);
         match request {
             Request::Play(speed) => self.speed = Some(speed),
             Request::Pause => {}

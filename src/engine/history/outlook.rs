@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::engine::periods::STRIDE;
+use crate::engine::steering::as_f64;
 use crate::error::{Error, Limit, Result};
 use crate::platform::Budget;
 use crate::quadtree::Canvas;
@@ -82,7 +83,7 @@ impl Outlook {
 
     /// The generations still to come.
     fn ahead(&self, time: u64, remaining: &BigUint) -> f64 {
-        remaining.to_f64().unwrap_or(f64::MAX).min(f64::MAX).max(self.planned_end - time as f64)
+        as_f64(remaining).max(self.planned_end - time as f64)
     }
 
     fn takes_days(&self, generations: f64) -> bool {

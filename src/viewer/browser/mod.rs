@@ -1,7 +1,7 @@
 //! The server behind the page.
 //!
 //! One thread has the session, and publishes a `snapshot` after each step or edit. Each connection
-//! has a thread of its own, which draws frames and answers questions from the latest snapshot. So
+//! has a thread of its own, which draws frames and answers questions from a snapshot. So
 //! none of those waits for a heavy step.
 
 mod access;

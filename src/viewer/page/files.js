@@ -4,7 +4,7 @@ import { prompt } from "./dialogs.js";
 import { make } from "./dom.js";
 import { fit } from "./navigation.js";
 import { tell } from "./notices.js";
-import { Lost, ask, download, inTurn, upload } from "./server.js";
+import { LARGEST_UPLOAD, LONGEST_SIDE, Lost, ask, download, inTurn, upload } from "./server.js";
 import { camera, state, update } from "./state.js";
 
 const FORMATS = {
@@ -18,10 +18,6 @@ const FORMATS = {
   png: "Picture of the view (.png)",
   svg: "Drawing of the view (.svg)",
 };
-
-/** The server's limits. */
-const LARGEST_UPLOAD = 256 << 20;
-const LONGEST_SIDE = 4096;
 
 /** Beyond so many cells, macrocell is offered first. */
 const MOST_CELLS_IN_RLE = 10_000_000n;

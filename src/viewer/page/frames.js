@@ -2,11 +2,8 @@
 
 import { tracking } from "./notices.js";
 import { toCell, toJson } from "./numbers.js";
-import { ask, download } from "./server.js";
+import { LONGEST_SIDE, askNearest, download } from "./server.js";
 import { camera, state, update } from "./state.js";
-
-/** The server's limit. */
-const LONGEST_SIDE = 4096;
 
 function wanted() {
   const { ship, theme, status, isLost } = state;
@@ -35,8 +32,7 @@ async function fetchFrame(request) {
   }
   state.frame?.image.close();
   update({ frame: { image, corner: toCell(details.corner), scale: request.scale } });
-  const nearest = details.isEmpty && (await ask("nearest", camera.cellAt(camera.middle)));
-  update({ nearest: nearest ? toCell(nearest) : null });
+  update({ nearest: details.isEmpty ? await askNearest(camera.cellAt(camera.middle)) : null });
 }
 
 export const refreshFrame = tracking(wanted, toJson, fetchFrame);

@@ -3,7 +3,7 @@
 import { prompt } from "./dialogs.js";
 import { attempt, pause, tell, tracking } from "./notices.js";
 import { contains, toCell, toRect } from "./numbers.js";
-import { ask, inTurn } from "./server.js";
+import { ask, askNearest, inTurn } from "./server.js";
 import { camera, changed, pointer, state, update } from "./state.js";
 
 /** @import {Point} from "./camera.js" */
@@ -106,10 +106,10 @@ function takeAim(point) {
   const [own, zoom] = [{ point, cell: /** @type {?Cell} */ (null) }, camera.zoom];
   aim = own;
   return attempt(async () => {
-    const found = await ask("nearest", camera.cellAt(point));
-    if (!found || aim !== own) return;
+    const cell = await askNearest(camera.cellAt(point));
+    if (!cell || aim !== own) return;
     // The zoom has gone on meanwhile, and may have left the cell behind.
-    const [cell, growth] = [toCell(found), 2 ** (zoom - camera.zoom)];
+    const growth = 2 ** (zoom - camera.zoom);
     const gap = distance(camera.pointOf(cell), point);
     if (gap > REACH * growth) return;
     if (gap > 2 * REACH) camera.place(cell, point);
@@ -172,10 +172,7 @@ function jump(cell) {
  * @param {Point} point
  * @returns {Promise<?Cell>}
  */
-export async function nearestTo(point) {
-  const found = await inTurn(() => ask("nearest", camera.cellAt(point)));
-  return found && toCell(found);
-}
+export const nearestTo = (point) => inTurn(() => askNearest(camera.cellAt(point)));
 
 /** @param {boolean} isClose whether to zoom in on them, and start from the pointer */
 export async function goToNearest(isClose) {

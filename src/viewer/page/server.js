@@ -1,8 +1,14 @@
 // Requests. Their addresses are relative, and so carry the secret.
 
-import { toJson } from "./numbers.js";
+import { toCell, toJson } from "./numbers.js";
+
+/** @import {Cell} from "./numbers.js" */
 
 const DETAILS = "lifeplane-details";
+
+/** The server's limits. */
+export const LARGEST_UPLOAD = 256 << 20;
+export const LONGEST_SIDE = 4096;
 
 /** The server is not there, as opposed to having refused. */
 export class Lost extends Error {}
@@ -37,6 +43,16 @@ export const download = (path, request) => post(path, toJson(request));
  */
 export const ask = async (path, request = {}) =>
   JSON.parse(await (await download(path, request)).body.text());
+
+/**
+ * The live cell that is nearest to a cell, if any is alive.
+ * @param {Cell} cell
+ * @returns {Promise<?Cell>}
+ */
+export async function askNearest(cell) {
+  const found = await ask("nearest", cell);
+  return found && toCell(found);
+}
 
 /**
  * Opens a file in place of the pattern.
