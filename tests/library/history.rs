@@ -223,6 +223,16 @@ fn an_endless_run_is_refused_even_in_short_steps() {
 }
 
 #[test]
+fn an_end_beyond_any_float_is_not_blamed_on_the_memory() {
+    let options = Options::new().history(true).memory(16 << 20);
+    let glider = Universe::new_with(built_in("glider"), Default::default(), options).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let options = RunOptions::to(ten_to(400)).series(folder.path().join("rows.csv"));
+    let mut run = Run::new(glider, options.every(ten_to(394)), &Control::new()).unwrap();
+    assert!(matches!(run.finish(), Err(Error::Limit(Limit::HistoryLength))));
+}
+
+#[test]
 fn history_that_outgrows_the_memory_is_whole_up_to_where_it_stops() {
     let options = Options::new().history(true).memory(1 << 20);
     let mut glider = Universe::new_with(built_in("glider"), Default::default(), options).unwrap();

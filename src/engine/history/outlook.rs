@@ -4,7 +4,6 @@
 //! the record are taken to go on growing as they have since the last look.
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
 use crate::engine::periods::STRIDE;
 use crate::engine::steering::as_f64;
@@ -43,7 +42,7 @@ struct Look {
 
 impl Outlook {
     pub(super) fn plan(&mut self, time: u64, generations: &BigUint) {
-        self.planned_end = time as f64 + generations.to_f64().unwrap_or(f64::MAX);
+        self.planned_end = time as f64 + as_f64(generations);
     }
 
     pub(super) fn check(
