@@ -80,28 +80,37 @@ impl Size {
     }
 }
 
-/// What a generation costs on tiles, as of the latest slice.
+/// What a generation costs on tiles, as of about the latest slice's worth of work.
 #[derive(Clone, Copy, Default)]
-pub(super) struct TileCost(f64);
+pub(super) struct TileCost {
+    per_generation: f64,
+    /// How many generations that is the mean of.
+    weight: f64,
+}
 
 impl TileCost {
     pub(super) fn guess(size: Size, character: Character) -> Self {
         let busy = if character == Character::StreamMachine { BUSY_AMONG_STREAMS } else { 1.0 };
-        Self(busy * size.leaves * WORK_PER_LEAF)
+        Self { per_generation: busy * size.leaves * WORK_PER_LEAF, weight: 0.0 }
     }
 
-    pub(super) fn record(&mut self, slice: Slice) {
+    /// A call that ends before its slice has done `full` work replaces only that share of the mean.
+    /// Otherwise small steps would leave tiles at their dearest, and HashLife would be held to that.
+    pub(super) fn record(&mut self, slice: Slice, full: f64) {
         if slice.generations > 0.0 && slice.repeated_work() > 0.0 {
-            self.0 = slice.repeated_work() / slice.generations;
+            let kept = self.weight * (1.0 - slice.work / full).max(0.0);
+            self.weight = kept + slice.generations;
+            self.per_generation =
+                (kept * self.per_generation + slice.repeated_work()) / self.weight;
         }
     }
 
     pub(super) fn scale(&mut self, growth: f64) {
-        self.0 *= growth;
+        self.per_generation *= growth;
     }
 
     pub(super) fn work_for(self, generations: f64) -> f64 {
-        (self.0 * generations).min(f64::MAX)
+        (self.per_generation * generations).min(f64::MAX)
     }
 }
 

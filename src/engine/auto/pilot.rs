@@ -216,8 +216,8 @@ impl Pilot {
 
     /// Takes a slice on tiles, and the hashes of some of the busy ones.
     pub(crate) fn ran_on_tiles(&mut self, report: TilesReport, sample: impl Iterator<Item = u64>) {
+        self.tile_cost.record(report.slice, self.slice());
         self.ledger.spent += report.slice;
-        self.tile_cost.record(report.slice);
         self.size.set_tiles(&report);
         self.character = report.character();
         self.familiarity.observe(sample);

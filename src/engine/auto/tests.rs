@@ -443,3 +443,25 @@ fn hashlife_gets_no_turn_while_ships_are_being_launched() {
         assert_eq!(run.steer(1e7), Decision::Stay);
     }
 }
+
+#[test]
+fn small_steps_are_judged_by_their_mean_and_not_by_the_dearest() {
+    let (mut run, mut work) = (Run::new(MACHINE, None), 0.0);
+    for generation in 0..20_000 {
+        _ = run.steer(1.0);
+        // HashLife is slower than the mean of tiles, and faster than they are now and then.
+        let on_tiles = if generation % 100 == 99 { 10_000.0 } else { 1_000.0 };
+        let slice = |work| Slice { generations: 1.0, work, ..Slice::default() };
+        if run.tree.is_some() {
+            work += 5_000.0;
+            run.pilot.ran_on_hashlife(slice(5_000.0));
+        } else {
+            work += on_tiles;
+            let (tiles, ships) = (MACHINE.tiles, 0);
+            let report = TilesReport { slice: slice(on_tiles), tiles, ships, is_on_signals: false };
+            run.pilot.ran_on_tiles(report, std::iter::empty());
+        }
+    }
+    let on_tiles_alone = 20_000.0 * 1_090.0;
+    assert!(work < 1.5 * on_tiles_alone, "{}", work / on_tiles_alone);
+}
