@@ -167,7 +167,7 @@ impl Pilot {
         remaining: f64,
         cells: &impl Gauges,
     ) -> Option<(Proof, u64)> {
-        if let Some(credit) = self.skips.credit_for_growth(remaining, cells) {
+        if let Some(credit) = self.skips.credit_for_growth(remaining) {
             return Some((Proof::Growth, credit));
         }
         // Signals already remember what comes round.

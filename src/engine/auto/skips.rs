@@ -39,11 +39,10 @@ const BACKOFF: f64 = 3.0;
 const CREDIT_PER_CELL: f64 = 4.0;
 const LEAST_GAIN: f64 = 16.0;
 
-/// Only the doublings beyond so many earn credit for a proof of growth. Each earns so much, and so
-/// much more for each live cell.
-const UNPAID_DOUBLINGS: f64 = 50.0;
-const CREDIT_PER_DOUBLING: f64 = 1_000.0;
-const CREDIT_PER_DOUBLING_AND_CELL: f64 = 2.0;
+/// Growth is tried in a run of more than so many doublings, and each earns so much credit. That is
+/// about what HashLife spends on one of a small gun, so a try that fails at most doubles the time.
+const FEWEST_DOUBLINGS: f64 = 50.0;
+const CREDIT_PER_DOUBLING: f64 = 500.0;
 
 /// What a skip rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,16 +69,12 @@ pub(super) struct Skips {
 
 impl Skips {
     /// The credit for a try at growth, if one is due.
-    pub(super) fn credit_for_growth(&mut self, remaining: f64, cells: &impl Gauges) -> Option<u64> {
-        let doublings = remaining.log2() - UNPAID_DOUBLINGS;
-        if doublings <= BACKOFF * self.doublings {
-            return None;
-        }
-        self.doublings = doublings;
-        let population = cells.live_cells() as f64;
-        let each = CREDIT_PER_DOUBLING + CREDIT_PER_DOUBLING_AND_CELL * population;
-        let credit = (doublings * each).min(MOST_CREDIT);
-        Some(credit as u64)
+    pub(super) fn credit_for_growth(&mut self, remaining: f64) -> Option<u64> {
+        let doublings = remaining.log2();
+        (doublings > FEWEST_DOUBLINGS.max(BACKOFF * self.doublings)).then(|| {
+            self.doublings = doublings;
+            (doublings * CREDIT_PER_DOUBLING) as u64
+        })
     }
 
     /// The credit for a try at parts, if one is due. Tiles would take `future` more work.

@@ -279,7 +279,7 @@ fn growth_is_tried_only_in_an_enormous_run_and_again_only_in_a_far_longer_one() 
     for remaining in [1e15, 1e20, 1e20, 1e100, 1e99] {
         _ = run.steer(remaining);
     }
-    assert_eq!(run.skips, [19_726, 338_631]);
+    assert_eq!(run.skips, [33_219, 166_096]);
 }
 
 #[test]

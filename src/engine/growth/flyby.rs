@@ -15,6 +15,9 @@ use crate::platform::Effort;
 /// The cell-generations that all the meetings may take: about a second.
 const MOST_WORK: usize = 30_000_000;
 
+/// A cell is stepped in its part and in the whole, and then compared: about so many visits to a tile.
+const COST_PER_CELL: usize = 4;
+
 /// Where the first meeting starts that is not shown to be harmless.
 pub(super) fn first_doubt(
     formula: &Formula,
@@ -58,7 +61,9 @@ impl Check<'_, '_> {
         for generation in 0..=*period {
             if generation > 0 {
                 self.work += 2 * whole.population();
-                self.effort.spend(whole.population()).filter(|()| self.work <= MOST_WORK)?;
+                self.effort
+                    .spend(COST_PER_CELL * whole.population())
+                    .filter(|()| self.work <= MOST_WORK)?;
                 for pattern in parts.iter_mut().chain([&mut whole]) {
                     pattern.step_within(&rule.after(generation - 1), self.effort.budget).ok()?;
                 }

@@ -13,7 +13,7 @@ const SPACE_RAKE: &str = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8
 const TUB_STRETCHER: &str =
     "8b2o$7b2o$9bo$11b2o$10bo2$9bo2bo$b2o5b2o$2o5bo$2bo4bobo$4b2o2bo$4b2o$8bo$7bobo$8bo!";
 
-const CREDIT: u64 = 300_000;
+const CREDIT: u64 = 1_000_000;
 
 fn life(cells: Pattern) -> Simulation {
     Simulation::new(cells, Rule::LIFE, Budget::UNLIMITED, None)
