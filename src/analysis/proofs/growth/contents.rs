@@ -9,8 +9,10 @@ use crate::geometry::{Cell, Zone};
 use crate::hash::HashSet;
 use crate::platform::Effort;
 
-/// Long enough for sparks to join their ships, and for the periods of common ash.
-const FIRST_TRACE: u64 = 30;
+/// The first trace is long enough for gliders and blinkers, and the second for the sparks of larger
+/// ships and the periods of common ash.
+const FIRST_TRACE: u64 = 4;
+const SECOND_TRACE: u64 = 30;
 
 /// Room for an object that sticks out of its repeat.
 const OVERHANG: i128 = 64;
@@ -27,7 +29,8 @@ pub(super) fn objects(
     loop {
         let Some(bodies) = traced(formula, strand, length, shapes, effort)? else {
             // The parts of a large ship may take most of its period to touch each other.
-            length = (length < formula.period).then(|| formula.period.min(4 * length))?;
+            let longer = SECOND_TRACE.max(4 * length).min(formula.period);
+            length = (longer > length).then_some(longer)?;
             continue;
         };
         let moves_as_one =
