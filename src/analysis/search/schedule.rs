@@ -2,7 +2,7 @@
 //!
 //! The population is sampled after each stride. It is *watched*, one generation at a time, briefly
 //! when the samples look regular, and at length now and then. Guns and puffers can have any period,
-//! so a long run also keeps a *record* of every fourth generation, which costs next to nothing.
+//! so there is also a *record* of every fourth generation, which costs next to nothing.
 
 use crate::engine::regularity::{is_regular, period_of};
 
@@ -13,8 +13,8 @@ pub(crate) const SHORT_WATCH: u64 = 112;
 
 const LONGEST_WATCH: u64 = 1 << 20;
 
-/// The record starts at this time, and has every so many generations: one step of the tiles.
-const FIRST_RECORD: u64 = 1024;
+/// The record is first read at this time, and has every so many generations: one step of the tiles.
+const FIRST_READING: u64 = 256;
 const RECORD_STRIDE: u64 = 4;
 
 /// Samples look regular if they agree so many times at a lag of up to so many strides.
@@ -34,17 +34,13 @@ pub(crate) struct Schedule {
     short_watch: Option<u64>,
     long_watch: Option<u64>,
     next_short_watch: u64,
-    /// The sums of the samples in the doubling of the time before the last, and since.
-    sums: (u128, u128),
-    /// The population when the time last doubled.
-    at_half_time: u64,
     /// The hints that were given lately, each with the time from which it may be given again.
     given: Vec<(u64, u64)>,
 }
 
 impl Schedule {
     pub(crate) fn new(limit: u64) -> Self {
-        Self { limit, next_reading: 2 * FIRST_RECORD, ..Self::default() }
+        Self { limit, next_reading: FIRST_READING, ..Self::default() }
     }
 
     /// How many generations may pass before the next [`note`](Self::note).
@@ -52,8 +48,7 @@ impl Schedule {
         if self.is_watching() || time < STRIDE {
             return 1;
         }
-        let stride = if time < FIRST_RECORD { STRIDE } else { RECORD_STRIDE };
-        (stride - time % stride).min(self.limit - time)
+        (RECORD_STRIDE - time % RECORD_STRIDE).min(self.limit - time)
     }
 
     /// Ends the long watch, for a population that no period can describe.
@@ -85,7 +80,7 @@ impl Schedule {
 
     /// Adds to the record, and now and then reads a period of growth from its latest part.
     fn keep_record(&mut self, time: u64, population: u64) -> Option<u64> {
-        if time < FIRST_RECORD || !time.is_multiple_of(RECORD_STRIDE) {
+        if time < STRIDE || !time.is_multiple_of(RECORD_STRIDE) {
             return None;
         }
         self.record.push(population);
@@ -123,22 +118,12 @@ impl Schedule {
             self.samples.remove(0);
         }
         self.samples.push(population);
-        self.sums.1 += u128::from(population);
 
-        let mut length = None;
-        if time.is_power_of_two() {
-            // The mean sees growth through the swings of a long period.
-            let has_grown = population > self.at_half_time || self.sums.1 > 2 * self.sums.0;
-            (self.sums, self.at_half_time) = ((self.sums.1, 0), population);
-            if has_grown && (256..=FIRST_RECORD).contains(&time) {
-                length = Some(time / 3);
-            } else if time >= 2048 && time.ilog2() % 2 == 1 {
-                length = Some(time / 16);
-            }
-        }
-        if (time - STRIDE..time).contains(&(self.limit - self.limit / 4)) {
-            length = Some(time / 3);
-        }
+        let length = if (time - STRIDE..time).contains(&(self.limit - self.limit / 4)) {
+            Some(time / 3)
+        } else {
+            (time >= 2048 && time.is_power_of_two() && time.ilog2() % 2 == 1).then_some(time / 16)
+        };
         let end = length.map(|length| time + length.clamp(SHORT_WATCH, LONGEST_WATCH));
         self.long_watch = self.long_watch.max(end);
 

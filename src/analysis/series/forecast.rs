@@ -32,11 +32,6 @@ const OVERRUN: u32 = 10;
 const BYTES_PER_SEARCHED_CELL: u64 = 8192;
 const LARGEST_SEARCH: u64 = 200_000;
 
-/// A search looks hardest just before its limit, so a small pattern first gets a short one. That
-/// proves the Simkin gun in a third of the time, and leaves a fifth as many rows to compute.
-const SHORT_SEARCH: u64 = 1600;
-const SMALL_POPULATION: u64 = 500;
-
 /// A law, and the generation from which it counts.
 #[derive(Clone)]
 struct ClosedForm {
@@ -58,8 +53,8 @@ impl ClosedForm {
 
 enum Stage {
     NotStarted,
-    /// A search from this generation, and the one to follow if it proves nothing.
-    Searching(BigUint, Box<Search>, Option<Box<Search>>),
+    /// A search from this generation.
+    Searching(BigUint, Box<Search>),
     /// Proved of an ancestor, which is being run to see that it has the universe's cells.
     Inherited(ClosedForm, Box<Universe>),
     Proved(ClosedForm),
@@ -127,9 +122,7 @@ impl Forecast {
         loop {
             let next = match &mut self.state {
                 Stage::NotStarted => begin(self.ancestor.as_deref().unwrap_or(universe)),
-                Stage::Searching(origin, search, longer) => {
-                    // A proof that outlasts the short search's turn is not the quick one it is for.
-                    let brake = if longer.is_some() { brake.until(pause + GRACE) } else { brake };
+                Stage::Searching(origin, search) => {
                     let law = match search.run(Some(pause), &mut brake.into()) {
                         Ok(None) => return,
                         Ok(Some(identity)) => identity.law().map(Law::of_population),
@@ -137,13 +130,10 @@ impl Forecast {
                         Err(_) => None,
                     };
                     let form = law.map(|law| ClosedForm { origin: origin.clone(), law });
-                    match (form, &self.ancestor) {
-                        (Some(form), Some(ancestor)) => inherit(form, ancestor),
-                        (Some(form), None) => Some(Stage::Proved(form)),
-                        (None, _) => longer
-                            .take()
-                            .map(|search| Stage::Searching(origin.clone(), search, None)),
-                    }
+                    form.and_then(|form| match &self.ancestor {
+                        Some(ancestor) => inherit(form, ancestor),
+                        None => Some(Stage::Proved(form)),
+                    })
                 }
                 Stage::Inherited(form, descendant) => {
                     let age = universe.generation() - &form.origin;
@@ -178,12 +168,6 @@ fn inherit(form: ClosedForm, ancestor: &Universe) -> Option<Stage> {
 
 fn begin(start: &Universe) -> Option<Stage> {
     let largest = (start.memory_limit() / BYTES_PER_SEARCHED_CELL).clamp(2000, LARGEST_SEARCH);
-    let search_to = |limit| Search::new(start, limit, largest).ok().flatten().map(Box::new);
-    let endless = search_to(u64::MAX)?;
-    let (search, longer) = if start.population() <= SMALL_POPULATION.into() {
-        (search_to(SHORT_SEARCH)?, Some(endless))
-    } else {
-        (endless, None)
-    };
-    Some(Stage::Searching(start.generation(), search, longer))
+    let search = Search::new(start, u64::MAX, largest).ok()??;
+    Some(Stage::Searching(start.generation(), search.into()))
 }
