@@ -107,9 +107,9 @@ pub use self::universe::{
 #[doc(hidden)]
 pub mod internal {
     pub use crate::analysis::words::describe;
-    pub use crate::platform::AddressSpace;
     pub use crate::platform::files::{Target, is_standard_stream, stoppable};
     pub use crate::platform::transfer::gzipped;
+    pub use crate::platform::{AddressSpace, hardware};
     pub use crate::text::{
         approximate, bounds, bounds_as_json, brief, count, counted, grouped, printable,
     };

@@ -6,7 +6,6 @@ mod files;
 mod grid;
 mod small;
 mod sparse;
-#[path = "../support/mod.rs"]
 mod support;
 
 use std::time::Duration;

@@ -6,6 +6,8 @@ mod budget;
 mod buffer;
 mod effort;
 pub(crate) mod files;
+#[cfg(feature = "cli")]
+mod hardware;
 mod machine;
 mod simd;
 mod stop;
@@ -16,6 +18,8 @@ pub(crate) use self::bits::{gathered, ones, ones_of, spread};
 pub(crate) use self::budget::Budget;
 pub(crate) use self::buffer::{Buffer, prefetch, prefetch_at};
 pub(crate) use self::effort::Effort;
+#[cfg(feature = "cli")]
+pub use self::hardware::hardware;
 pub use self::machine::AddressSpace;
 #[cfg(test)]
 pub(crate) use self::simd::simd_levels;

@@ -3,6 +3,8 @@
 mod basics;
 mod census;
 #[cfg(unix)]
+mod comparisons;
+#[cfg(unix)]
 mod editing;
 mod files;
 mod history;

@@ -77,6 +77,18 @@ impl Loading {
         })
     }
 
+    /// The flags that give another lifeplane process the same threads and memory.
+    pub fn resource_flags(&self) -> Vec<String> {
+        let threads = self.threads.map(|count| format!("--threads={count}"));
+        threads.into_iter().chain(self.memory.map(|bytes| format!("--memory={bytes}"))).collect()
+    }
+
+    /// Those, and the flags that have it read a pattern in the same way.
+    pub fn flags(&self) -> Vec<String> {
+        let rule = self.rule.iter().map(|rule| format!("--rule={rule}"));
+        rule.chain(self.invert.then(|| "--invert".into())).chain(self.resource_flags()).collect()
+    }
+
     /// Loads the pattern, or with none makes an empty board.
     pub fn load_or_empty(&self, pattern: Option<&Path>, history: bool) -> Result<Universe> {
         let options = self.options(Engine::Auto)?.history(history);

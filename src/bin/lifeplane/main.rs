@@ -57,8 +57,8 @@ enum Command {
     Render(render::Args),
     /// Watch, draw and edit a pattern in the terminal or the browser; press ? there for the keys
     View(view::Args),
-    /// Time the engines on a pattern, and check that they agree
-    Bench(bench::Args),
+    /// Time the engines on patterns, or lifeplane against other programs, and check that they agree
+    Bench(Box<bench::Args>),
     /// List the built-in patterns
     List(list::Args),
     /// Print a completion script for a shell

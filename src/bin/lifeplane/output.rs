@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use lifeplane::internal::{Target, gzipped};
 use lifeplane::{BigRect, Format, Universe};
 
@@ -60,6 +60,11 @@ impl PatternOutput {
 /// A path that is to be replaced, checked before the work starts.
 pub fn target(path: &Path) -> Result<Target> {
     Target::replaced(path).map_err(|error| anyhow!("cannot write {error}"))
+}
+
+pub fn check_plot_name(path: &Path) -> Result<()> {
+    ensure!(has_extension(path, "svg"), "{}: the name of a plot must end in .svg", path.display());
+    Ok(())
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {

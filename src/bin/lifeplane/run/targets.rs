@@ -1,11 +1,11 @@
 //! All that a run will write, checked before it starts.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use lifeplane::internal::{Target, is_standard_stream};
 
 use super::args::Args;
 use crate::failure::wrong_usage;
-use crate::output::{self, PatternOutput, has_extension};
+use crate::output::{self, PatternOutput};
 
 pub struct Targets {
     pub result: Option<PatternOutput>,
@@ -20,9 +20,7 @@ impl Targets {
         if result.is_some_and(is_standard_stream) && series.is_some_and(is_standard_stream) {
             return Err(wrong_usage("-o and --series cannot both write to standard output"));
         }
-        if let Some(plot) = plot.filter(|plot| !has_extension(plot, "svg")) {
-            bail!("{}: the name of a plot must end in .svg", plot.display());
-        }
+        plot.map(output::check_plot_name).transpose()?;
         let result = result.map(|path| PatternOutput::new(path, args.format)).transpose()?;
         let (checkpoint, plot) = (args.long.target()?, plot.map(output::target).transpose()?);
         let series =

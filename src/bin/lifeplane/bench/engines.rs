@@ -1,4 +1,4 @@
-//! `lifeplane bench`.
+//! Timing the engines on one pattern, within this process, and checking that they agree cell for cell.
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -8,43 +8,23 @@ use bytesize::ByteSize;
 use lifeplane::{BigUint, Control, Engine, Stop, Universe};
 use serde_json::{Value, json};
 
-use crate::input::{ENGINES, Input, engine_parser};
+use super::Args;
+use super::samples::Samples;
+use crate::failure;
 use crate::text::{approximate, brief};
-use crate::{count, failure};
+
+pub const DISAGREEMENT: &str =
+    "the engines disagree, which is a bug in lifeplane; please report it with this pattern";
 
 /// An engine runs again until it has had so many runs, or they have taken this long together.
 const MOST_RUNS: usize = 25;
 const ENOUGH_TIME: Duration = Duration::from_secs(1);
 
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  lifeplane bench acorn -g 10000")]
-pub struct Args {
-    #[command(flatten)]
-    input: Input,
-
-    /// Advance by N generations
-    #[arg(short, long, value_name = "N", value_parser = count::parse, allow_hyphen_values = true)]
-    generations: BigUint,
-
-    /// Time these engines; repeat the flag or separate them with commas
-    #[arg(long = "engine", value_name = "ENGINE", value_delimiter = ',', value_parser = engine_parser(), ignore_case = true)]
-    #[arg(default_value = "sparse,tiles,hashlife,auto")]
-    engines: Vec<Engine>,
-
-    /// Stop each engine after this long
-    #[arg(long, value_name = "T", default_value = "10s", value_parser = humantime::parse_duration)]
-    time_limit: Duration,
-
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-}
-
 /// How one engine did.
 struct Trial {
     engine: Engine,
-    /// The seconds that each run took, fastest first. There is at least one.
-    times: Vec<f64>,
+    /// The seconds that each run took.
+    times: Samples,
     generations: BigUint,
     /// The most that its tables were seen to take.
     memory: u64,
@@ -61,9 +41,8 @@ enum TrialEnd {
     Failed(lifeplane::Error),
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let start = args.input.load(Engine::Auto)?;
-    let trials = run_trials(&start, args);
+pub fn run(start: &Universe, generations: &BigUint, args: &Args) -> Result<()> {
+    let trials = run_trials(start, generations, args);
     let digests: Vec<u64> = trials.iter().filter_map(Trial::digest).collect();
     let agree = digests.windows(2).all(|pair| pair[0] == pair[1])
         && trials.iter().all(|trial| trial.is_repeatable);
@@ -73,7 +52,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut out = io::stdout().lock();
     if args.json {
         let engines = Value::from_iter(trials.iter().map(|trial| trial.to_json(best)));
-        let (rule, generations) = (start.rule().to_string(), args.generations.to_string());
+        let (rule, generations) = (start.rule().to_string(), generations.to_string());
         let report =
             json!({"rule": rule, "generations": generations, "agree": agree, "engines": engines});
         writeln!(out, "{report}")?;
@@ -94,9 +73,7 @@ pub fn run(args: &Args) -> Result<()> {
         }
     }
     if !agree {
-        bail!(
-            "the engines disagree, which is a bug in lifeplane; please report it with this pattern"
-        );
+        bail!(DISAGREEMENT);
     }
     match trials.into_iter().next_back() {
         Some(Trial { outcome: TrialEnd::Failed(error), .. }) if digests.is_empty() => {
@@ -107,12 +84,12 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// The engines take turns, so that a busy spell on the machine slows them all alike.
-fn run_trials(start: &Universe, args: &Args) -> Vec<Trial> {
-    let chosen = ENGINES.into_iter().filter(|engine| args.engines.contains(engine));
-    let mut trials: Vec<Trial> = chosen.map(|engine| Trial::run(start, engine, args)).collect();
+fn run_trials(start: &Universe, generations: &BigUint, args: &Args) -> Vec<Trial> {
+    let run = |engine| Trial::run(start, engine, generations, args.time_limit);
+    let mut trials: Vec<Trial> = args.engines().map(run).collect();
     for _ in 1..MOST_RUNS {
         for trial in trials.iter_mut().filter(|trial| trial.is_worth_repeating(args)) {
-            trial.absorb(Trial::run(start, trial.engine, args));
+            trial.absorb(run(trial.engine));
         }
     }
     trials
@@ -124,14 +101,14 @@ fn row([engine, seconds, spread, runs, speed, memory, ratio]: [String; 7]) -> St
 
 impl Trial {
     /// One run, on a copy that has learnt nothing from the others.
-    fn run(start: &Universe, engine: Engine, args: &Args) -> Self {
+    fn run(start: &Universe, engine: Engine, generations: &BigUint, limit: Duration) -> Self {
         let mut universe = start.clone();
         let (first, mut memory, started) = (universe.generation(), 0, Instant::now());
         let measure = |universe: &Universe| memory = memory.max(universe.memory_used());
-        let mut control = Control::new().progress(measure).time_limit(args.time_limit);
+        let mut control = Control::new().progress(measure).time_limit(limit);
         let stop = universe
             .set_engine(engine)
-            .and_then(|()| universe.run_to(&(&first + &args.generations), &mut control));
+            .and_then(|()| universe.run_to(&(&first + generations), &mut control));
         let seconds = started.elapsed().as_secs_f64().max(1e-9);
         drop(control);
         let outcome = stop.and_then(|stop| match stop {
@@ -145,7 +122,7 @@ impl Trial {
             (universe.generation() - first, memory.max(universe.memory_used()));
         Self {
             engine,
-            times: vec![seconds],
+            times: Samples::new(seconds),
             generations,
             memory,
             is_repeatable: true,
@@ -155,7 +132,7 @@ impl Trial {
     }
 
     fn is_worth_repeating(&self, args: &Args) -> bool {
-        let total = self.times.iter().sum::<f64>() + self.median();
+        let total = self.times.sum() + self.median();
         self.can_repeat && total <= ENOUGH_TIME.min(args.time_limit).as_secs_f64()
     }
 
@@ -165,25 +142,12 @@ impl Trial {
         if repeat.can_repeat {
             self.is_repeatable &= repeat.digest() == self.digest();
             self.memory = self.memory.max(repeat.memory);
-            self.times.extend(repeat.times);
-            self.times.sort_by(f64::total_cmp);
+            self.times.add(repeat.median());
         }
     }
 
-    /// The time that this share of the runs beat, interpolated between the nearest two.
-    fn quantile(&self, share: f64) -> f64 {
-        let place = share * (self.times.len() - 1) as f64;
-        let (below, above) = (self.times[place as usize], self.times[place.ceil() as usize]);
-        below + (above - below) * place.fract()
-    }
-
     fn median(&self) -> f64 {
-        self.quantile(0.5)
-    }
-
-    /// The range of the middle half of the runs, as a share of the median.
-    fn spread(&self) -> Option<f64> {
-        (self.times.len() > 1).then(|| (self.quantile(0.75) - self.quantile(0.25)) / self.median())
+        self.times.median()
     }
 
     fn digest(&self) -> Option<u64> {
@@ -204,8 +168,8 @@ impl Trial {
         row([
             self.engine.to_string(),
             format!("{:.4}", self.median()),
-            self.spread().map_or("-".into(), |spread| format!("{:.0}%", 100.0 * spread)),
-            self.times.len().to_string(),
+            self.times.spread_in_words(),
+            self.times.count().to_string(),
             brief(speed),
             ByteSize(self.memory).to_string(),
             verdict,
@@ -226,8 +190,8 @@ impl Trial {
             "generations_per_second": approximate(&self.generations) / self.median(),
             "memory_bytes": self.memory, "ratio": self.digest().map(|_| self.median() / best),
             "population": population, "digest": self.digest().map(|digest| format!("{digest:016x}")),
-            "error": error, "runs": self.times.len(), "fastest": self.quantile(0.0),
-            "slowest": self.quantile(1.0), "spread": self.spread(),
+            "error": error, "runs": self.times.count(), "fastest": self.times.quantile(0.0),
+            "slowest": self.times.quantile(1.0), "spread": self.times.spread(),
         })
     }
 }
