@@ -140,6 +140,30 @@ fn without_peers_the_rivals_are_the_other_engines() {
 }
 
 #[test]
+fn folders_of_one_name_are_told_apart() {
+    let folder = Folder::new();
+    for name in ["a/guns", "b/guns"] {
+        fs::create_dir_all(folder.path(name)).unwrap();
+        folder.write(&format!("{name}/it.rle"), GLIDER);
+    }
+    let names =
+        |paths| column(&folder.json(&format!("bench {paths} -g 1 --engine auto")), "pattern");
+    assert_eq!(names("a/guns b/guns"), json!(["a/guns/it.rle", "b/guns/it.rle"]));
+    assert_eq!(names("a/guns/."), json!(["guns/it.rle"]));
+}
+
+#[test]
+fn a_piped_pattern_is_timed_and_a_closed_pipe_costs_no_file() {
+    for input in ["-", "/dev/stdin"] {
+        let folder = Folder::new();
+        let script =
+            format!("echo 3o! | lifeplane bench {input} -g 1 --engine auto --csv a.csv | true");
+        folder.shell(&script).assert().success();
+        assert!(folder.read("a.csv").contains(",B3/S23,1,3,lifeplane,"));
+    }
+}
+
+#[test]
 fn what_cannot_be_done_is_refused_before_any_run() {
     let folder = Folder::new();
     folder.write("a.csv", "1,1,1\n");

@@ -62,13 +62,19 @@ pub fn run(args: &Args) -> Result<()> {
     let sources = workload::sources(&args.paths)?;
     let [csv, plot] = targets(args, &sources)?;
     let is_output_taken = args.json || csv.iter().chain(&plot).any(Target::is_standard_output);
+    let has_files = csv.is_some() || plot.is_some();
     let show = |text: String| {
-        if !is_output_taken {
-            return standard::output()?.write_all(text.as_bytes());
-        } else if io::stderr().is_terminal() {
-            standard::write_error(&text);
+        if is_output_taken {
+            if io::stderr().is_terminal() {
+                standard::write_error(&text);
+            }
+            return Ok(());
         }
-        Ok(())
+        match standard::output()?.write_all(text.as_bytes()) {
+            // The files are still wanted.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe && has_files => Ok(()),
+            written => written,
+        }
     };
 
     stopping::defer_signals();
@@ -82,15 +88,15 @@ pub fn run(args: &Args) -> Result<()> {
     let summary = Summary::of(&cases);
     show(table::summary(&summary))?;
 
-    if args.json {
-        standard::print_line(&export::json(&setting, &cases, &summary).to_string())?;
-    }
     let write = |target: Target, text: String| {
         target.write((&stopping::control()).into(), |out| Ok(out.write_all(text.as_bytes())?))
     };
     csv.map(|target| write(target, export::csv(&setting, &cases))).transpose()?;
     if let Some(target) = plot {
         write(target, chart::svg(&setting.title(), &setting.hardware, &summary)?)?;
+    }
+    if args.json {
+        standard::print_line(&export::json(&setting, &cases, &summary).to_string())?;
     }
     let rows = || cases.iter().flat_map(|case| &case.rows);
     if rows().any(|row| row.program == "lifeplane" && row.status() == Some(Status::Disagrees)) {

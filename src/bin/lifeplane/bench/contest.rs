@@ -14,8 +14,8 @@ use super::results::{Mark, Row, Status, Timing};
 use super::workload::Workload;
 use crate::text::brief;
 
-/// A length is worth timing if it is the longest of 2, 2^4, 2^7 and so on that some rival runs in this
-/// time, up to 2^40.
+/// A length is worth timing if it is the longest of 2^4, 2^7 and so on that some rival runs in this
+/// time, up to 2^40. If there is none, it is 2.
 const WORTHWHILE: Duration = Duration::from_millis(500);
 const LONGEST_EXPONENT: u64 = 40;
 
@@ -24,9 +24,13 @@ const LONGEST_EXPONENT: u64 = 40;
 const FIRST_LIMIT: Duration = Duration::from_millis(150);
 const LIMIT_GROWTH: u32 = 4;
 
-/// The time within which an algorithm may yet be as fast as one that took `best`, but for noise.
-fn within_reach(best: Duration) -> Duration {
-    best * 3 / 2 + Duration::from_millis(10)
+/// An algorithm, and how its run in the trial ended.
+type Tried<'a> = (Entrant<'a>, Result<Answer, Mark>);
+
+/// The time within which an algorithm may be as fast as the best so far, but for noise.
+fn reach(tried: &[Tried<'_>]) -> Option<Duration> {
+    let best = tried.iter().flat_map(|(_, outcome)| outcome).map(|it| it.usage.wall).min()?;
+    Some(best * 3 / 2 + Duration::from_millis(10))
 }
 
 /// A length that the rivals' times choose, if any of them can start on the pattern.
@@ -61,12 +65,18 @@ type Record<'a> = (Entrant<'a>, Result<Option<Timing>, Mark>);
 impl<'a> Contest<'a> {
     /// A row for each program.
     pub fn run(&mut self, programs: &'a [Program], runs: usize) -> Result<Vec<Row>> {
-        let mut teams = Vec::new();
+        let mut teams: Vec<Result<Vec<Record<'_>>, Mark>> = Vec::new();
         for program in programs {
-            teams.push(match program.entrants(self.work) {
-                Ok(entrants) => Ok(self.trial(entrants, teams.is_empty())?),
+            let trial = match program.entrants(self.work) {
+                Ok(entrants) => Ok(self.trial(entrants)?),
                 Err(mark) => Err(mark),
-            });
+            };
+            if teams.is_empty() {
+                let mut answers = trial.iter().flatten().flat_map(|(_, outcome)| outcome);
+                self.population = answers.next().map(|answer| answer.population.clone());
+            }
+            let untimed = |(entrant, outcome): Tried<'a>| (entrant, outcome.map(|_| None));
+            teams.push(trial.map(|tried| tried.into_iter().map(untimed).collect()));
         }
         for _ in 0..runs {
             for (entrant, record) in teams.iter_mut().flatten().flatten() {
@@ -85,36 +95,30 @@ impl<'a> Contest<'a> {
     }
 
     /// The algorithms that may be a program's best, and those that went wrong.
-    fn trial(&mut self, entrants: Vec<Entrant<'a>>, is_first: bool) -> Result<Vec<Record<'a>>> {
-        let is_slow = |it: &Result<Answer, Mark>| {
-            it.as_ref().is_err_and(|mark| mark.status == Status::TimeLimit)
-        };
-        let mut limit = if entrants.len() > 1 { FIRST_LIMIT.min(self.limit) } else { self.limit };
-        let mut outcomes =
-            Vec::from_iter(entrants.iter().map(|_| Err(Mark::new(Status::TimeLimit, ""))));
-        let mut reach = None::<Duration>;
-        loop {
-            for (entrant, outcome) in entrants.iter().zip(&mut outcomes).filter(|it| is_slow(it.1))
-            {
-                *outcome = self.checked(entrant, reach.unwrap_or(limit).min(self.limit))?;
-                if let Ok(answer) = outcome {
-                    reach = reach.into_iter().chain([within_reach(answer.usage.wall)]).min();
-                    self.population =
-                        self.population.take().or(is_first.then(|| answer.population.clone()));
+    fn trial(&self, mut pending: Vec<Entrant<'a>>) -> Result<Vec<Tried<'a>>> {
+        let mut limit = if pending.len() > 1 { FIRST_LIMIT } else { self.limit };
+        let mut tried = Vec::new();
+        while !pending.is_empty() {
+            let is_last = limit >= self.limit;
+            for entrant in std::mem::take(&mut pending) {
+                match self.checked(&entrant, reach(&tried).unwrap_or(limit).min(self.limit))? {
+                    Err(Mark { status: Status::TimeLimit, .. }) if !is_last => {
+                        pending.push(entrant)
+                    }
+                    Err(Mark { status: Status::TimeLimit, .. }) if reach(&tried).is_some() => {}
+                    outcome => tried.push((entrant, outcome)),
                 }
             }
-            // One that was cut short before the best was known may still be within its reach.
-            if reach.is_some_and(|reach| reach <= limit) || limit >= self.limit {
-                break;
-            }
-            limit = reach.unwrap_or(limit.saturating_mul(LIMIT_GROWTH)).min(self.limit);
+            limit = match reach(&tried) {
+                Some(reach) if reach <= limit => break,
+                // One that was cut short before the best was known may still be within reach.
+                Some(reach) => reach,
+                None => limit.saturating_mul(LIMIT_GROWTH),
+            };
         }
-        let is_outclassed = |outcome: &Result<Answer, Mark>| {
-            let wall = outcome.as_ref().map(|answer| answer.usage.wall);
-            reach.is_some_and(|reach| is_slow(outcome) || wall.is_ok_and(|wall| wall > reach))
-        };
-        let kept = entrants.into_iter().zip(outcomes).filter(|(_, it)| !is_outclassed(it));
-        Ok(kept.map(|(entrant, outcome)| (entrant, outcome.map(|_| None))).collect())
+        let reach = reach(&tried).unwrap_or_default();
+        tried.retain(|(_, outcome)| !outcome.as_ref().is_ok_and(|it| it.usage.wall > reach));
+        Ok(tried)
     }
 
     fn checked(&self, entrant: &Entrant<'_>, limit: Duration) -> Result<Result<Answer, Mark>> {

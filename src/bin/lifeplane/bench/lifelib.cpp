@@ -26,9 +26,12 @@ int main(int count, char** words) {
         advance(nodes);
         return 0;
     }
-    std::vector<apg::bitworld> layers(1, apg::pattern(&nodes, file).flatlayer(0));
+    // Tiles take two generations at a time.
+    apg::pattern start(&nodes, file);
+    if (generations % 2 == 1) start = start.advance(1);
+    std::vector<apg::bitworld> layers(1, start.flatlayer(0));
     apg::upattern<apg::VTile28, 28, 28> tiles;
     tiles.insertPattern(layers);
-    tiles.advance(0, 0, generations);
+    tiles.advance(0, 0, generations - generations % 2);
     std::cout << tiles.totalPopulation() << '\n';
 }

@@ -70,8 +70,10 @@ fn build(headers: &str, folder: &Path, executable: &Path) -> Result<Result<(), S
 }
 
 fn python(statement: &str) -> Command {
+    // Python would look in the working folder first, and run whatever has that name there.
+    let import = "import sys; sys.path[:] = filter(None, sys.path); import lifelib";
     let mut command = Command::new("python3");
-    command.args(["-c", &format!("import lifelib; {statement}")]);
+    command.args(["-c", &format!("{import}; {statement}")]);
     command
 }
 

@@ -1,7 +1,7 @@
 //! Running another program to its end, and measuring it.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, IsTerminal, Read, Seek, SeekFrom};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -54,7 +54,9 @@ impl Exit {
 pub fn run(mut command: Command, limit: Duration) -> Result<Result<Exit, Mark>> {
     // A pipe would need a reader, which would compete with the program for a core.
     let mut log = tempfile::tempfile()?;
-    command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);
+    command.stdout(log.try_clone()?).stderr(log.try_clone()?);
+    // A pattern may be piped in, but a process in a group of its own cannot read the terminal.
+    command.stdin(if io::stdin().is_terminal() { Stdio::null() } else { Stdio::inherit() });
     group::lead(&mut command);
 
     let started = Instant::now();

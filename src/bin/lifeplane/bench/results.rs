@@ -120,7 +120,7 @@ impl Case {
 
     /// Whether a rival finished and lifeplane did not.
     fn is_forfeit(&self) -> bool {
-        self.rows.iter().any(|row| row.status() == Some(Status::Unchecked))
+        self.rows[0].seconds().is_none() && self.rows[1..].iter().any(|row| row.timing.is_some())
     }
 }
 
@@ -165,7 +165,9 @@ pub mod tests {
     pub fn case(name: &str, rows: &[Result<u64, Status>]) -> Case {
         let row = |outcome: &Result<u64, Status>| {
             let (wall, mut timing) = (Duration::from_secs(outcome.unwrap_or(1)), None);
-            Timing::add(&mut timing, Usage { wall, cpu: wall, peak_bytes: 1 });
+            if *outcome != Err(Status::TimeLimit) {
+                Timing::add(&mut timing, Usage { wall, cpu: wall, peak_bytes: 1 });
+            }
             let mark = outcome.err().map(|status| Mark::new(status, ""));
             Row { program: "it", algorithm: None, timing, mark, notes: Vec::new() }
         };
@@ -178,12 +180,13 @@ pub mod tests {
             case("won", &[Ok(2), Ok(100), Ok(16), Err(Status::Disagrees)]),
             case("lost", &[Ok(4), Ok(2)]),
             case("unfinished", &[Err(Status::TimeLimit), Err(Status::Unchecked)]),
+            case("faltered", &[Err(Status::TimeLimit), Ok(1)]),
             case("alone", &[Ok(1), Err(Status::TimeLimit)]),
         ];
         let summary = Summary::of(&cases);
         assert!((summary.geometric_mean().unwrap() - 2.0).abs() < 1e-9);
         let losses = Vec::from_iter(summary.losses().map(|(case, lead)| (&*case.name, lead)));
-        assert_eq!(losses, [("unfinished", None), ("lost", Some(0.5))]);
+        assert_eq!(losses, [("unfinished", None), ("faltered", None), ("lost", Some(0.5))]);
         assert_eq!(Vec::from_iter(summary.uncompared.iter().map(|it| &it.name)), ["alone"]);
     }
 }

@@ -5,10 +5,9 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, io};
+use std::{env, io};
 
 use anyhow::{Context, Result, ensure};
-use lifeplane::internal::is_standard_stream;
 use lifeplane::{BigUint, Format};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -36,20 +35,26 @@ pub fn sources(paths: &[PathBuf]) -> Result<Vec<Source>> {
             sources.push(Source { name: path.display().to_string(), path: path.clone() });
             continue;
         }
+        // The way to a folder is left out of the names, unless it tells two apart.
+        let way = path.parent().filter(|_| paths.len() == 1).unwrap_or("".as_ref());
         let (earlier, mut others) = (sources.len(), 0);
-        for entry in WalkDir::new(path).sort_by_file_name() {
-            let file = entry?.into_path();
-            if file.is_file() && Format::from_path(&file).is_ok() {
-                let name = file.strip_prefix(path.parent().unwrap_or(path))?.display().to_string();
+        for entry in WalkDir::new(path).min_depth(1).sort_by_file_name() {
+            let entry = entry?;
+            if entry.file_type().is_dir() {
+                continue;
+            }
+            let file = PathBuf::from_iter(entry.path().components());
+            if Format::from_path(&file).is_ok() {
+                let name = file.strip_prefix(way)?.display().to_string();
                 sources.push(Source { name, path: file });
-            } else if !file.is_dir() {
+            } else {
                 others += 1;
             }
         }
         ensure!(sources.len() > earlier, "{}: there are no pattern files in it", path.display());
         if others > 0 {
             let (path, others) = (path.display(), counted(others, "file"));
-            text::tell(format_args!("warning: {path}: left out {others} of no pattern format"));
+            text::tell(format_args!("warning: {path}: left out {others} not named as a pattern"));
         }
     }
     Ok(sources)
@@ -68,13 +73,8 @@ pub struct Workload {
 impl Workload {
     pub fn new(source: &Source, loading: &Loading) -> Result<Result<Self, Mark>> {
         let folder = TempDir::new()?;
-        let [piped, macrocell, rle] =
-            ["input", "pattern.mc", "pattern.rle"].map(|name| folder.path().join(name));
-        let mut original = &source.path;
-        if is_standard_stream(original) {
-            io::copy(&mut crate::standard::input()?, &mut fs::File::create(&piped)?)?;
-            original = &piped;
-        }
+        let [macrocell, rle] = ["pattern.mc", "pattern.rle"].map(|name| folder.path().join(name));
+        let original = &source.path;
         let is_macrocell = matches!(Format::from_path(original), Ok(Format::Macrocell));
         let file = if is_macrocell { macrocell } else { rle.clone() };
 
