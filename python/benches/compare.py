@@ -2,6 +2,7 @@
 
 import random
 import statistics
+import tempfile
 import time
 from collections.abc import Callable
 from typing import Any
@@ -20,6 +21,13 @@ SMALL_CALLS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
     "union": (lambda p, q, _: p | q, lambda p, q, _: p | q),
     "after(1)": (lambda p, *_: p.after(1), lambda p, *_: p[1]),
     "after(256)": (lambda p, *_: p.after(256), lambda p, *_: p[256]),
+}
+
+# Our operation and lifelib's, on a large pattern and a shifted copy of it.
+LARGE_CALLS: dict[str, tuple[Callable[..., int], Callable[..., int]]] = {
+    "shift": (lambda p, _: p.translated(7, -3).population, lambda p, _: p(7, -3).population),
+    "turn": (lambda p, _: p.rotated(90).population, lambda p, _: p("rcw").population),
+    "xor": (lambda p, q: (p ^ q).population, lambda p, q: (p ^ q).population),
 }
 
 
@@ -114,6 +122,17 @@ def against_lifelib(rules: Any, pattern: str, generations: int) -> None:  # noqa
     )
 
 
+def large_against_lifelib(rules: Any, path: str, name: str) -> None:  # noqa: ANN401
+    def run() -> tuple[tuple[float, int], tuple[float, int]]:
+        # Each is loaded afresh, since lifelib remembers its results.
+        ours, theirs = lp.Universe(path), rules.lifetree(n_layers=1, memory=4000).load(path)
+        pairs = (ours, ours.translated(5, 9)), (theirs, theirs(5, 9))
+        our_call, their_call = LARGE_CALLS[name]
+        return timed(lambda: our_call(*pairs[0])), timed(lambda: their_call(*pairs[1]))
+
+    report(f"ash of 4096x4096, {name}", "lifelib", [run() for _ in range(RUNS)])
+
+
 def main() -> None:
     against_numpy(100)
     against_numpy(1)
@@ -131,6 +150,11 @@ def main() -> None:
     for kind in lp.Pattern, lp.Universe:
         for name in SMALL_CALLS:
             small_against_lifelib(rules, kind, name)
+    with tempfile.TemporaryDirectory() as folder:
+        path = f"{folder}/ash.mc"
+        lp.Universe("soup:4096x4096:4").after(1000).save(path)
+        for name in LARGE_CALLS:
+            large_against_lifelib(rules, path, name)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/history.md", "docs/viewer.md"]
+    "page",
+    ["README.md", "python/DESCRIPTION.md", "docs/python.md", "docs/history.md", "docs/viewer.md"],
 )
 def test_the_examples_run(page, tmp_path):
     examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)

@@ -1,6 +1,7 @@
 """The GIL, threads, Ctrl-C, pipes and fork."""
 
 import contextlib
+import importlib.metadata
 import multiprocessing
 import os
 import signal
@@ -158,3 +159,10 @@ def test_a_universe_whose_threads_have_started_goes_on_after_fork(engine):
     child.start()
     assert ours.poll(120) and ours.recv() == universe.after(256).population
     child.join()
+
+
+def test_the_package_has_its_licences_and_a_readme():
+    package = importlib.metadata.distribution("lifeplane")
+    assert "Apache License" in package.read_text("licenses/LICENSE-APACHE")
+    assert "Permission is hereby granted" in package.read_text("licenses/LICENSE-MIT")
+    assert "import lifeplane as lp" in package.read_text("METADATA")
