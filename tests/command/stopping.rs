@@ -1,7 +1,9 @@
 //! Signals, time limits and lost pipes, at every stage of the work.
 
+#[cfg(target_os = "linux")]
 use std::fs::{self, File};
 use std::io::Read;
+#[cfg(target_os = "linux")]
 use std::process::Stdio;
 
 use assert_cmd::prelude::*;
