@@ -104,6 +104,8 @@ impl Simulation {
             // The proof ran on them.
             self.note_use(Engine::Tiles);
         }
+        // The result is in its tree.
+        self.note_use(Engine::HashLife);
         *remaining -= generations;
     }
 

@@ -205,7 +205,8 @@ impl Universe {
         self.simulation.choose(engine)
     }
 
-    /// The engines that have run, each once, with the latest last. `Auto` is never among them.
+    /// The engines that have run, each once, with the latest last. `Auto` is never among them, and
+    /// a skip to the end of a run counts as HashLife.
     pub fn engines_used(&self) -> &[Engine] {
         &self.simulation.used
     }

@@ -11,6 +11,7 @@ fn run_reports_exact_numbers() {
     assert_eq!(report["generation"], "1000000000000000000");
     assert_eq!(report["population"], "166666666666666713");
     assert_eq!(report["bounds"]["width"], "250000000000000018");
+    assert_eq!(report["engines"], json!(["tiles", "hashlife"]));
     assert_eq!(Folder::new().json("run gosper-gun -g 1e12")["engines"], json!(["hashlife"]));
     assert_eq!(Folder::new().json("run diehard -g 130")["bounds"], json!(null));
 }

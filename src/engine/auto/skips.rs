@@ -40,7 +40,7 @@ const CREDIT_PER_CELL: f64 = 4.0;
 const LEAST_GAIN: f64 = 16.0;
 
 /// Growth is tried in a run of more than so many doublings, and each earns so much credit. That is
-/// about what HashLife spends on one of a small gun, so a try that fails at most doubles the time.
+/// about what HashLife spends on one of a small gun, so a try that fails about doubles the time.
 const FEWEST_DOUBLINGS: f64 = 50.0;
 const CREDIT_PER_DOUBLING: f64 = 500.0;
 

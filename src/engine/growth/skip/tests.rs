@@ -108,6 +108,6 @@ fn auto_skips_a_gun_to_a_googol() {
     let (mut gun, googol) = (life(shape(GUN)), BigUint::from(10u8).pow(100));
     gun.advance(&mut googol.clone(), Brake::NONE).unwrap();
     let Board::Tree(skipped) = &gun.board else { panic!("a skip ends in a tree") };
-    assert_eq!((skipped.work(), &gun.used[..]), (0, &[Engine::Tiles][..]));
+    assert_eq!((skipped.work(), &gun.used[..]), (0, &[Engine::Tiles, Engine::HashLife][..]));
     assert_agrees_with_hashlife(skipped.tree(), &mut life(shape(GUN)), googol);
 }
