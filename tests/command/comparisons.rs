@@ -56,7 +56,7 @@ fn a_peer_runs_at_its_best_algorithm_to_the_same_generation() {
 
     let [ours, theirs] = [0, 1].map(|at| report["rows"][at]["wall_seconds"].as_f64().unwrap());
     assert!((report["geometric_mean"].as_f64().unwrap() * ours / theirs - 1.0).abs() < 1e-9);
-    assert!(report["rows"][0]["memory_bytes"].as_f64().unwrap() > 1e6);
+    assert!(report["rows"][0]["memory_bytes"].as_u64().unwrap() > 1 << 20);
 }
 
 #[test]
@@ -82,8 +82,10 @@ fn a_peer_that_goes_wrong_is_marked_and_gives_no_lead() {
 
 #[test]
 fn a_wrong_algorithm_is_named_although_another_agrees() {
-    let folder = with_peer(r#"[ $2 = HashLife ] && echo "$4: 4" || echo "$4: 5""#);
-    let table = text(bench(&folder, "glider -g 8 --against bgolly --runs 1"));
+    // The right one waits for the wrong one, which a trial would otherwise drop if it were slow.
+    let wrong = r#"[ $2 = HashLife ] && echo "$4: 4" && : >answered && exit"#;
+    let folder = with_peer(&format!(r#"{wrong}; [ -e answered ] || sleep 900; echo "$4: 5""#));
+    let table = text(bench(&folder, "glider -g 8 --against bgolly --runs 1 --time-limit 600s"));
     assert!(
         table.contains("bgolly     QuickLife") && table.contains("HashLife disagrees"),
         "{table}"

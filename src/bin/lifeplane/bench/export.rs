@@ -34,11 +34,12 @@ fn fields(case: &Case, program: &Program, row: &Row) -> Fields {
         ("cpu", "seconds", timing.map(|it| &it.cpu)),
         ("memory", "bytes", timing.map(|it| &it.memory)),
     ] {
-        let [least, median, most] =
-            [0.0, 0.5, 1.0].map(|share| samples.map(|it| it.quantile(share)));
-        let spread = samples.and_then(Samples::spread);
-        let figures = [(unit, median), ("least", least), ("most", most), ("spread", spread)];
-        fields.extend(figures.map(|(key, value)| (format!("{quantity}_{key}"), json!(value))));
+        let in_unit = |value: f64| if unit == "bytes" { json!(value as u64) } else { json!(value) };
+        for (key, share) in [(unit, 0.5), ("least", 0.0), ("most", 1.0)] {
+            let value = samples.map(|it| in_unit(it.quantile(share)));
+            fields.push((format!("{quantity}_{key}"), value.into()));
+        }
+        fields.push((format!("{quantity}_spread"), json!(samples.and_then(Samples::spread))));
     }
     let remarks = Vec::from_iter(row.remarks()).join(". ");
     fields.push(("note".into(), json!(Some(remarks).filter(|it| !it.is_empty()))));
