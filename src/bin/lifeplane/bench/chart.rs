@@ -15,8 +15,8 @@ const FAINT: RGBColor = RGBColor(0x55, 0x55, 0x55);
 
 /// The picture's width, the sides of the axis, and the room above and below the bars.
 const WIDTH: i32 = 880;
-const LEFT: i32 = 310;
-const RIGHT: i32 = WIDTH - 70;
+const LEFT: i32 = 360;
+const RIGHT: i32 = WIDTH - 40;
 const TOP: i32 = 122;
 const BOTTOM: i32 = 62;
 
@@ -55,9 +55,9 @@ pub fn svg(title: &str, hardware: &str, summary: &Summary<'_>) -> Result<String>
         page.0.draw(&Rectangle::new(ends, if lead < 1.0 { BEHIND } else { AHEAD }.filled()))?;
         let below = count - 1 - at;
         if at == 0 || (below % named_every == 0 && at >= named_every) {
-            let (y, end) = (top + (row - gap) / 2, axis.place(lead.max(1.0)));
-            page.text(&shortened(&case.name), (LEFT - 10, y), 14, BLACK, HPos::Right)?;
-            page.text(&format!("{lead:.2}"), (end + 5, y), 13, FAINT, HPos::Left)?;
+            let y = top + (row - gap) / 2;
+            page.text(&shortened(&case.name), (LEFT - 62, y), 14, BLACK, HPos::Right)?;
+            page.text(&format!("{lead:.2}"), (LEFT - 10, y), 14, FAINT, HPos::Right)?;
         }
     }
     if let Some(mean) = summary.geometric_mean() {
@@ -87,8 +87,13 @@ fn findings(summary: &Summary<'_>) -> String {
     text
 }
 
-/// The end of a name, which tells most.
-fn shortened(name: &str) -> String {
+/// A name without as many of its folders as do not fit, or else its end.
+fn shortened(mut name: &str) -> String {
+    while name.chars().count() > LONGEST_NAME
+        && let Some((_, rest)) = name.split_once(std::path::is_separator)
+    {
+        name = rest;
+    }
     let letters = Vec::from_iter(printable(name).chars());
     match letters.len().checked_sub(LONGEST_NAME) {
         Some(excess @ 1..) => ['…'].iter().chain(&letters[excess + 1..]).collect(),
