@@ -5,10 +5,11 @@ use std::env::consts::{ARCH, OS};
 use bytesize::ByteSize;
 
 use super::{cores, machine, simd_level};
+use crate::text::counted;
 
 /// The processor, the cores, vector instructions and memory that this process has, and the system.
 pub fn hardware() -> String {
-    let cores = format!("{} core{}", cores(), if cores() == 1 { "" } else { "s" });
+    let cores = counted(cores() as u64, "core");
     let memory = machine::installed().map(|bytes| ByteSize(bytes).to_string());
     let parts = [processor(), Some(cores), vectors(), memory, Some(format!("{OS} on {ARCH}"))];
     Vec::from_iter(parts.into_iter().flatten()).join(", ")

@@ -4,56 +4,16 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use lifeplane::internal::{Target, hardware};
+use lifeplane::internal::Target;
 
 use super::contest::{self, Contest};
-use super::program::{Peer, Program};
+use super::program::Program;
 use super::results::{Case, Mark, Row, Status, Summary};
+use super::setting::Setting;
 use super::workload::{self, Source, Workload};
 use super::{Args, chart, export, table};
 use crate::failure::wrong_usage;
 use crate::{output, standard, stopping};
-
-const DEFAULT_RUNS: usize = 5;
-
-/// What holds for every pattern.
-pub struct Setting {
-    pub hardware: String,
-    /// lifeplane, and then its rivals: the peers, or if there are none its other engines.
-    pub programs: Vec<Program>,
-    pub runs: usize,
-}
-
-impl Setting {
-    fn new(args: &Args) -> Result<Self> {
-        let memory = args.loading.load_or_empty(None, false)?.memory_limit();
-        let engines = args.engines().rev().map(|engine| Program::lifeplane(engine, &args.loading));
-        let peers =
-            [Peer::Bgolly, Peer::Lifelib].into_iter().filter(|it| args.against.contains(it));
-        Ok(Self {
-            hardware: hardware(),
-            programs: engines
-                .chain(peers.map(|it| Program::peer(it, memory)))
-                .collect::<Result<_>>()?,
-            runs: args.runs.map_or(DEFAULT_RUNS, usize::from),
-        })
-    }
-
-    /// The programs with their versions, such as `lifeplane 0.1.0 against bgolly 3.3`.
-    pub fn title(&self) -> String {
-        let label = |program: &Program| match (program.engine(), &program.version) {
-            (Some(engine), _) => engine,
-            (_, Some(version)) => format!("{} {version}", program.name()),
-            _ if program.executable.is_ok() => format!("{} (version unknown)", program.name()),
-            _ => format!("{} (not run)", program.name()),
-        };
-        let own = format!("lifeplane {} ({})", env!("CARGO_PKG_VERSION"), label(&self.programs[0]));
-        match Vec::from_iter(self.programs[1..].iter().map(label)).join(", ") {
-            rivals if rivals.is_empty() => own,
-            rivals => format!("{own} against {rivals}"),
-        }
-    }
-}
 
 pub fn run(args: &Args) -> Result<()> {
     if !args.against.is_empty() && args.engines().count() > 1 {

@@ -3,10 +3,10 @@
 use lifeplane::BigUint;
 use serde_json::{Map, Value, json};
 
-use super::comparison::Setting;
 use super::program::Program;
 use super::results::{Case, Row, Status, Summary};
 use super::samples::Samples;
+use super::setting::Setting;
 use crate::text::printable;
 
 type Fields = Vec<(String, Value)>;

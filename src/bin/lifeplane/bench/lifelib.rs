@@ -14,8 +14,7 @@ use lifeplane::internal::hardware;
 use rustc_hash::FxBuildHasher;
 use tempfile::TempDir;
 
-use super::process::{self, Exit, NO_LIMIT};
-use super::program::{GREETING_LIMIT, Installation};
+use super::process::{self, Exit, GREETING_LIMIT, Installation, NO_LIMIT};
 use super::results::{Mark, Status};
 use crate::text;
 

@@ -10,6 +10,7 @@ mod process;
 mod program;
 mod results;
 mod samples;
+mod setting;
 mod table;
 mod workload;
 

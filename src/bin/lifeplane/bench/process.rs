@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek, SeekFrom};
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -11,24 +12,22 @@ use anyhow::Result;
 use lifeplane::Error;
 use wait4::Wait4;
 
-use super::results::{Mark, Status};
+use super::results::{Mark, Status, Usage};
 use crate::stopping;
 
 pub const NO_LIMIT: Duration = Duration::MAX;
+
+/// How long a peer may take to say which version it is.
+pub const GREETING_LIMIT: Duration = Duration::from_secs(30);
+
+/// The version of a peer if it says, and what to start.
+pub type Installation = (Option<String>, PathBuf);
 
 /// How soon a signal or the limit is noticed.
 const POLL: Duration = Duration::from_millis(10);
 
 /// Only so much of the end of a program's output is read.
 const TAIL_BYTES: u64 = 64 << 10;
-
-/// What one run took.
-#[derive(Clone, Copy)]
-pub struct Usage {
-    pub wall: Duration,
-    pub cpu: Duration,
-    pub peak_bytes: u64,
-}
 
 /// A process that has ended by itself.
 pub struct Exit {

@@ -10,13 +10,10 @@ use lifeplane::{BigUint, Engine, Rule};
 use serde_json::Value;
 
 use super::lifelib;
-use super::process::{self, Usage};
-use super::results::{Mark, Status};
+use super::process::{self, GREETING_LIMIT, Installation};
+use super::results::{Mark, Status, Usage};
 use super::workload::Workload;
 use crate::input::Loading;
-
-/// How long a peer may take to say which version it is.
-pub const GREETING_LIMIT: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Peer {
@@ -107,9 +104,6 @@ impl Program {
         })
     }
 }
-
-/// The version of a peer if it says, and what to start.
-pub type Installation = (Option<String>, PathBuf);
 
 fn find_bgolly() -> Result<Result<Installation, Mark>> {
     Ok(match process::run(Command::new("bgolly"), GREETING_LIMIT)? {

@@ -1,8 +1,9 @@
 //! What a comparison has measured, and the leads that follow from it.
 
+use std::time::Duration;
+
 use lifeplane::BigUint;
 
-use super::process::Usage;
 use super::samples::Samples;
 
 /// Why a program has no time that counts.
@@ -44,6 +45,14 @@ impl Mark {
     pub fn new(status: Status, advice: impl Into<String>) -> Self {
         Self { status, advice: advice.into() }
     }
+}
+
+/// What one run took.
+#[derive(Clone, Copy)]
+pub struct Usage {
+    pub wall: Duration,
+    pub cpu: Duration,
+    pub peak_bytes: u64,
 }
 
 /// The runs of one algorithm, in seconds and bytes.
@@ -157,8 +166,6 @@ impl<'a> Summary<'a> {
 
 #[cfg(test)]
 pub mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     /// A case in which each program took so many seconds, or has a mark.

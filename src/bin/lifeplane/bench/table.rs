@@ -3,8 +3,8 @@
 use bytesize::ByteSize;
 use lifeplane::BigUint;
 
-use super::comparison::Setting;
 use super::results::{Case, Row, Summary, Timing};
+use super::setting::Setting;
 use crate::text::{brief, counted, printable};
 
 fn line(program: &str, algorithm: &str, rest: &str) -> String {
