@@ -4,7 +4,7 @@
 use std::fs::{self, File};
 use std::io::Read;
 #[cfg(target_os = "linux")]
-use std::process::Stdio;
+use std::{path::PathBuf, process::Stdio};
 
 use assert_cmd::prelude::*;
 use rustix::process::Signal;
@@ -76,11 +76,16 @@ fn an_interrupted_write_leaves_the_old_file_and_no_other() {
         folder.write("blocks.mc", &blocks(16));
         folder.write(name, "old");
         let mut child = spawn(folder.command(&format!("{job} {name}")));
+        // The loader has large files open too, before the command can catch a signal.
+        let home = folder.path("").canonicalize().unwrap();
+        let is_draft = |link: PathBuf| {
+            link.read_link().is_ok_and(|path| path.starts_with(&home))
+                && link.metadata().is_ok_and(|file| file.is_file() && file.len() > 4096)
+        };
         wait_until(|| {
             assert_eq!(child.try_wait().unwrap(), None, "{job}");
             let open = fs::read_dir(format!("/proc/{}/fd", child.id())).unwrap().flatten();
-            let mut files = open.flat_map(|entry| entry.path().metadata());
-            files.any(|file| file.is_file() && file.len() > 4096)
+            open.map(|entry| entry.path()).any(is_draft)
         });
         signal(&child, Signal::INT);
         assert_eq!(child.wait().unwrap().code(), Some(130), "{job}");
