@@ -83,14 +83,9 @@ impl Table {
         Self(std::array::from_fn(|at| self.0[7 - at].reverse_bits()))
     }
 
+    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
-    }
-
-    /// Whether two tables agree on some neighbourhoods. Most that do not are told by one word.
-    #[inline]
-    pub(crate) fn agrees_on(&self, cases: &Self, other: &Self) -> bool {
-        (0..self.0.len()).all(|at| (self.0[at] ^ other.0[at]) & cases.0[at] == 0)
     }
 
     #[cfg(test)]

@@ -155,7 +155,7 @@ struct Diagram {
 impl Diagram {
     /// The oldest signal that agrees with the rule on all these cases.
     fn existing(&self, cases: Table) -> Option<Signal> {
-        let agrees = |table: &Table| table.agrees_on(&cases, &self.rule);
+        let agrees = |&table: &Table| ((table ^ self.rule) & cases).is_empty();
         self.tables.iter().position(agrees).map(|index| Signal(index as u8))
     }
 
