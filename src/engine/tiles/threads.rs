@@ -7,18 +7,23 @@ use super::step::Step;
 use super::visit::{Share, Worker};
 use crate::platform;
 
-/// With fewer tiles than this, a thread costs more to hand work to than it saves.
+/// A step of fewer tiles than this costs more to share than that saves.
+const FEWEST_TO_SHARE: usize = 64;
+
+/// Threads after the second get their work at second hand, and so need this many tiles each.
 const TILES_PER_THREAD: usize = 256;
 
 /// Whether the pool pays for `generations` with so many tiles awake.
 pub(super) fn pool_pays(tiles: usize, generations: u64) -> bool {
     const LEAST_WORK: u64 = 32_768;
-    tiles >= 2 * TILES_PER_THREAD && generations.saturating_mul(tiles as u64) >= LEAST_WORK
+    let saving = tiles.saturating_sub(2 * FEWEST_TO_SHARE) as u64;
+    generations.saturating_mul(saving) >= LEAST_WORK
 }
 
 /// How many of the present pool's threads should share a step.
 pub(super) fn sharers(tiles: usize) -> usize {
-    (tiles / TILES_PER_THREAD).clamp(1, platform::current_num_threads())
+    let wanted = if tiles < FEWEST_TO_SHARE { 1 } else { (tiles / TILES_PER_THREAD).max(2) };
+    wanted.min(platform::current_num_threads())
 }
 
 /// Visits the tiles of `share`, and leaves all that they wake with the first worker.
