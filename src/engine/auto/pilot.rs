@@ -17,12 +17,19 @@ const YOUTH: f64 = 400_000.0;
 /// After that it is taken to be growing for good, while so many times its generations lie ahead.
 const FAR_AHEAD: f64 = 4.0;
 
+/// A young seed is denied turns only until this share of its busy tiles is familiar, as a puffer's
+/// soon are.
+const SIGN_OF_ORDER: f64 = 0.04;
+
 /// A tree of streams stays on HashLife until it has lost this share of a conversion, or at least so
 /// much work. That is enough for even streams, and uneven ones need far more than they could get.
 const PROBATION: f64 = 0.25;
 const SHORTEST_PROBATION: f64 = 300_000.0;
 
-/// The first so many generations of a stream machine cost far more than the rest.
+/// The first so many generations on tiles cost far more than the rest, since none is asleep yet.
+const SETTLING: f64 = 16.0;
+
+/// So do this many of a stream machine there, and of almost anything on HashLife.
 const TAKE_OFF: f64 = 1024.0;
 
 /// In fewer generations than this, a circuit seldom repays the move to signals.
@@ -41,9 +48,6 @@ const BACKOFF: f64 = 2.0;
 
 /// A turn that is overdrawn goes on if the new offer is at least this share of its credit.
 const RENEWAL: f64 = 0.25;
-
-/// HashLife needs no new offer if its last turn ended this many times as fast as tiles are now.
-const CLEAR_LEAD: f64 = 2.0;
 
 /// A slice lasts this share of the run so far, but no less than the shortest.
 const SLICE_SHARE: f64 = 1.0 / 16.0;
@@ -223,9 +227,9 @@ impl Pilot {
         self.familiarity.observe(sample);
         if let State::TakingOff { last_turn, generations } = self.state {
             let generations = generations + report.slice.generations;
-            let is_launching = generations == 0.0
-                || (self.character == Character::StreamMachine && generations < TAKE_OFF);
-            self.state = if is_launching {
+            let has_streams = self.character == Character::StreamMachine;
+            let unsettled = if has_streams { TAKE_OFF } else { SETTLING };
+            self.state = if generations < unsettled {
                 State::TakingOff { last_turn, generations }
             } else {
                 State::OnTiles { last_turn }
@@ -323,13 +327,8 @@ impl Pilot {
         self.count_if_due(cells);
         let offer = self.offer(horizon);
         let least = self.terms(horizon).least * self.size.conversion();
-        let is_earned = offer >= least.max(BACKOFF * last_turn.credit);
-        let was_faster = last_turn.pace.work_for(horizon).is_some_and(|on_hashlife| {
-            on_hashlife + self.least_credit() < self.tile_cost.work_for(horizon) / CLEAR_LEAD
-        });
-        if is_earned || was_faster {
-            let turn = Turn::with_credit(offer.max(last_turn.credit));
-            (State::OnHashLife(turn), Decision::MoveToHashLife)
+        if offer >= least.max(BACKOFF * last_turn.credit) {
+            (State::OnHashLife(Turn::with_credit(offer)), Decision::MoveToHashLife)
         } else {
             (State::OnTiles { last_turn }, Decision::Stay)
         }
@@ -366,11 +365,10 @@ impl Pilot {
         }
     }
 
-    /// Whether tiles would be faster, move and all, and HashLife has had a fair try at this size.
+    /// Whether tiles would be faster, move and all.
     fn is_worth_leaving(&self, turn: Turn, horizon: f64) -> bool {
         let on_tiles = self.size.conversion() + self.tile_cost.work_for(horizon);
         turn.pace.work_for(horizon).is_some_and(|on_hashlife| on_tiles < on_hashlife)
-            && turn.loss > self.least_credit() / 2.0
     }
 
     /// Whether HashLife is losing, and has outgrown its allowance. A turn that already had, and
@@ -409,14 +407,15 @@ impl Pilot {
     fn terms(&self, horizon: f64) -> Terms {
         let is_late = horizon < FAR_AHEAD * self.ledger.spent.generations;
         let is_young = self.trend.has_erupted() && self.ledger.spent.work < YOUTH;
+        let is_disorderly = self.familiarity.share < SIGN_OF_ORDER;
         match self.character {
             Character::StreamMachine => Terms::STREAM_MACHINE,
             Character::Circuit => Terms::CIRCUIT,
             _ if self.trend.is_dying_soup() => Terms::DYING_SOUP,
-            _ if self.is_familiar() => Terms::FAMILIAR,
+            _ if self.is_familiar() && horizon >= TAKE_OFF => Terms::FAMILIAR,
             Character::Gun => Terms::USUAL,
             // One short turn is enough for a seed that grows in a regular way.
-            _ if is_young && self.ledger.lost > 0.0 => Terms::METHUSELAH,
+            _ if is_young && is_disorderly && self.ledger.lost > 0.0 => Terms::METHUSELAH,
             _ if is_young || (is_late && self.trend.has_erupted()) || self.trend.is_dense => {
                 Terms::CHAOS
             }

@@ -15,7 +15,8 @@ struct Model {
     tiles: usize,
     ships: usize,
     visits_per_generation: f64,
-    is_familiar: bool,
+    /// The share of its busy tiles whose cells keep coming back.
+    familiar: f64,
     /// How many times as fast as tiles HashLife is, after it has run for so many seconds.
     speedup: fn(f64) -> f64,
     /// The population after so many seconds.
@@ -31,7 +32,7 @@ const SOUP: Model = Model {
     tiles: 10_000,
     ships: 0,
     visits_per_generation: 2_500.0,
-    is_familiar: false,
+    familiar: 0.0,
     speedup: |_| 0.1,
     population: |_| 1_000_000,
     leavers: |generations| generations as u64,
@@ -43,7 +44,7 @@ const SOUP: Model = Model {
 const GUN: Model = Model {
     tiles: 20,
     visits_per_generation: 5.0,
-    is_familiar: true,
+    familiar: 1.0,
     speedup: |seconds| 0.1 * (seconds / 50e-6).exp2(),
     population: |_| 100,
     ..SOUP
@@ -51,7 +52,7 @@ const GUN: Model = Model {
 
 const MACHINE: Model = Model { population: |_| 100_000, ..SOUP };
 
-const STREAM_MACHINE: Model = Model { ships: 9_000, is_familiar: true, ..SOUP };
+const STREAM_MACHINE: Model = Model { ships: 9_000, familiar: 1.0, ..SOUP };
 
 impl Model {
     fn seconds_per_generation(&self) -> f64 {
@@ -159,7 +160,7 @@ impl Run {
 
     /// Returns the generations that it made.
     fn run_slice(&mut self, remaining: f64) -> f64 {
-        let Model { tiles, ships, is_familiar, speedup, .. } = self.model;
+        let Model { tiles, ships, familiar, speedup, .. } = self.model;
         let speedup = if self.tree.is_some() { speedup(self.seconds_on_hashlife) } else { 1.0 };
         let cost = self.model.seconds_per_generation() / speedup;
         let generations = (self.pilot.slice() * SECONDS_PER_VISIT / cost).min(remaining);
@@ -172,7 +173,8 @@ impl Run {
             self.pilot.ran_on_hashlife(slice);
         } else {
             let report = TilesReport { slice, tiles, ships, is_on_signals: false };
-            let sample = (0..200).map(|i| if is_familiar { i % 8 } else { self.rng.u64(..) });
+            let rng = &mut self.rng;
+            let sample = (0..200).map(|i| if rng.f64() < familiar { i % 8 } else { rng.u64(..) });
             self.pilot.ran_on_tiles(report, sample);
         }
         generations
@@ -242,14 +244,13 @@ fn a_machine_may_lose_a_third_and_a_soup_a_twentieth() {
 fn familiar_tiles_get_a_turn_though_most_of_them_sleep() {
     let filler = Model { visits_per_generation: 50.0, speedup: |_| 100.0, ..SOUP };
     assert!(Run::lasting(filler, 0.1).tree.is_none());
-    assert!(Run::lasting(Model { is_familiar: true, ..filler }, 0.1).tree.is_some());
+    assert!(Run::lasting(Model { familiar: 1.0, ..filler }, 0.1).tree.is_some());
 }
 
 #[test]
 fn a_methuselah_gets_one_short_turn_and_then_a_long_rest() {
-    let turns = |seed| {
-        let mut run = Run::new(Model { speedup: |_| 0.2, ..GUN }, None);
-        run.model.is_familiar = false;
+    let turns = |seed, familiar| {
+        let mut run = Run::new(Model { speedup: |_| 0.2, familiar, ..GUN }, None);
         run.pilot.starts_from(seed);
         while run.seconds < 0.05 {
             _ = run.steer(1e12);
@@ -257,9 +258,10 @@ fn a_methuselah_gets_one_short_turn_and_then_a_long_rest() {
         }
         (run.to_hashlife, run.to_tiles)
     };
-    let (to_hashlife, to_tiles) = turns(10);
+    let (to_hashlife, to_tiles) = turns(10, 0.0);
     assert!(to_hashlife[0] < 1e-3 && to_tiles[0] < 3e-3 && to_hashlife[1] > 10e-3);
-    assert!(turns(100).1.is_empty());
+    assert!(turns(100, 0.0).1.is_empty());
+    assert!(turns(10, 0.1).0.get(1).is_none_or(|&second| second < 5e-3), "a puffer needs no rest");
 }
 
 #[test]
@@ -464,4 +466,31 @@ fn small_steps_are_judged_by_their_mean_and_not_by_the_dearest() {
     }
     let on_tiles_alone = 20_000.0 * 1_090.0;
     assert!(work < 1.5 * on_tiles_alone, "{}", work / on_tiles_alone);
+}
+
+#[test]
+fn tiles_are_not_judged_before_they_can_have_fallen_asleep() {
+    let mut run = Run::new(MACHINE, Some(tree(1e4, 1.0)));
+    assert_eq!(run.steer(1e4), Decision::MoveToTiles);
+    for slice in [slice(1e-3, 4.0), slice(1e-3, 8.0), slice(1e-3, 1e4)] {
+        assert_eq!(run.steer(1e4), Decision::Stay);
+        let report = TilesReport { slice, tiles: 1_000, ships: 0, is_on_signals: false };
+        run.pilot.ran_on_tiles(report, std::iter::empty());
+    }
+    assert_eq!(run.steer(1e4), Decision::Stay);
+}
+
+#[test]
+fn familiar_tiles_get_no_turn_that_is_too_short_to_learn_from() {
+    let machine = Model { familiar: 1.0, visits_per_generation: 4_000.0, ..MACHINE };
+    let turns = [1_000.0, 1_500.0].map(|it| Run::new(machine, None).advance(it).to_hashlife.len());
+    assert_eq!(turns, [0, 1]);
+}
+
+#[test]
+fn an_old_methuselah_in_small_steps_is_still_chaos() {
+    let mut run = Run::new(Model { speedup: |_| 0.2, familiar: 0.0, ..GUN }, None);
+    run.pilot.starts_from(10);
+    let run = (0..1_000).fold(run, |run, _| run.advance(1_000.0));
+    assert!(run.seconds > 0.1 && run.seconds_on_hashlife < 0.1 * run.seconds);
 }
