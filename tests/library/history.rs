@@ -224,7 +224,7 @@ fn an_endless_run_is_refused_even_in_short_steps() {
 
 #[test]
 fn an_end_beyond_any_float_is_not_blamed_on_the_memory() {
-    let options = Options::new().history(true).memory(16 << 20);
+    let options = Options::new().history(true).memory(2 << 20);
     let glider = Universe::new_with(built_in("glider"), Default::default(), options).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let options = RunOptions::to(ten_to(400)).series(folder.path().join("rows.csv"));

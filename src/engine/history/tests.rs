@@ -1,16 +1,15 @@
 //! The layers are held to a plain step of seven states.
 
-use std::collections::BTreeMap;
-
 use fastrand::Rng;
 
 use super::*;
 use crate::engine::scenes::{GLIDER, shape};
 use crate::geometry::Cell;
+use crate::hash::HashMap;
 use crate::platform::simd_levels;
 
 /// The state of each cell that is not in state 0.
-type Cells = BTreeMap<(i64, i64), u8>;
+type Cells = HashMap<(i64, i64), u8>;
 
 fn tree_of(cells: &Cells, is_chosen: impl Fn(u8) -> bool) -> Tree {
     Canvas::of_cells(in_states(cells, is_chosen), Budget::UNLIMITED).unwrap().into_tree().unwrap()
@@ -31,12 +30,16 @@ fn touching(wall: Cell, rule: &Rule) -> Vec<Cell> {
     rule.topology().around(wall).into_iter().filter(is_neighbour).collect()
 }
 
-fn step(cells: &mut Cells, rule: &Rule) {
+fn advance(cells: &mut Cells, rule: &Rule, generations: u32) {
+    let walls = in_states(cells, |state| state == 6);
+    let fatal: Pattern = walls.iter().flat_map(|wall| touching(wall, rule)).collect();
+    (0..generations).for_each(|_| step(cells, rule, &fatal));
+}
+
+fn step(cells: &mut Cells, rule: &Rule, fatal: &Pattern) {
     let mut next = in_states(cells, |state| state % 2 == 1);
     next.step_with(rule).unwrap();
     next.iter().for_each(|cell| _ = cells.entry(cell.into()).or_insert(0));
-    let walls = in_states(cells, |state| state == 6);
-    let fatal: Pattern = walls.iter().flat_map(|wall| touching(wall, rule)).collect();
     for (&cell, state) in cells {
         let lives = next.contains(cell) && !(*state % 2 == 1 && fatal.contains(cell));
         *state = match (*state, lives) {
@@ -73,7 +76,7 @@ fn assert_has(simulation: &Simulation, cells: &Cells) {
 fn scene(rule: &Rule, rng: &mut Rng) -> Cells {
     let reach = if rule.is_bounded() { 8 } else { 1 << rng.u32(..60) };
     let (x, y) = (rng.i64(-reach..reach), rng.i64(-reach..reach));
-    let mut cells = Cells::new();
+    let mut cells = Cells::default();
     for (count, radius, states) in
         [(330, 13, &[1, 1, 1, 2, 3, 4, 5, 5][..]), (rng.u32(..40), 26, &[6, 6, 4])]
     {
@@ -103,7 +106,7 @@ fn every_engine_makes_the_seven_states_under_any_rule_and_on_any_grid() {
                     .choose([Engine::Auto, Engine::Tiles, Engine::Sparse][rng.usize(..3)])
                     .unwrap();
                 simulation.advance(&mut generations.into(), Brake::NONE).unwrap();
-                (0..generations).for_each(|_| step(&mut cells, &rule));
+                advance(&mut cells, &rule, generations);
                 assert_has(&simulation, &cells);
             }
         }
@@ -118,7 +121,7 @@ fn a_long_run_keeps_to_them_while_tiles_sleep_and_periods_are_skipped() {
             let mut cells = scene(&rule, &mut rng);
             let mut simulation = simulation(&cells, rule, is_recorded);
             simulation.advance(&mut 4_321u32.into(), Brake::NONE).unwrap();
-            (0..4_321).for_each(|_| step(&mut cells, &rule));
+            advance(&mut cells, &rule, 4_321);
             assert_has(&simulation, &cells);
         }
     }
