@@ -45,11 +45,12 @@ impl Simulation {
         }
     }
 
-    /// The pool, if tiles would otherwise wake it for each of many short slices.
+    /// The pool, if tiles would otherwise wake it for each of many short slices. A long run stays out:
+    /// its skip may take a while, and a caller may be able to stop that only from its own thread.
     fn pool_for_short_slices(&self, remaining: &BigUint) -> Option<Arc<ThreadPool>> {
         let Board::Tiles(tiles) = &self.board else { return None };
         let is_short = self.pilot.slice() < SLICE_WORTH_A_WAKE;
-        is_short.then(|| tiles.pool(remaining.to_u64().unwrap_or(u64::MAX)))?
+        tiles.pool(remaining.to_u64().filter(|&it| is_short && !Pilot::is_long(it as f64))?)
     }
 
     /// Makes one slice, and says whether it is time to return. `last_failure` is whether that was on

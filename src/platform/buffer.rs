@@ -28,7 +28,8 @@ impl<T: Pod> Buffer<T> {
     pub(crate) fn zeroed(len: usize) -> io::Result<Self> {
         let bytes = len * size_of::<T>();
         if bytes < SMALLEST_MAPPING {
-            return Ok(Self::Heap(bytemuck::zeroed_vec(len)));
+            let items = bytemuck::try_zeroed_vec(len).map_err(|()| io::ErrorKind::OutOfMemory)?;
+            return Ok(Self::Heap(items));
         }
         let pages = MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))?;
         // Only advice: a system without huge pages refuses it, and all still works.

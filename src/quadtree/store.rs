@@ -11,7 +11,8 @@ use crate::error::Result;
 use crate::platform::{Budget, Threads, dispatch, prefetch, simd_level};
 
 /// A table that needs so many entries gets a whole huge page, which costs less than the small pages
-/// and the rebuilding on the way there. As it grows from that, its index nearly fills each of its own.
+/// and the rebuilding on the way there. The end is such that each later index just fits in whole
+/// huge pages too.
 const LEAP: Range<usize> = 6_000..23_000;
 
 /// Every distinct square, once.

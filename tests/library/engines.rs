@@ -171,16 +171,17 @@ fn sleeping_tiles_wake_for_a_glider_and_for_an_edit() {
 
 #[test]
 fn the_number_of_threads_changes_nothing() {
-    let digests =
-        [(Engine::Tiles, 1), (Engine::Tiles, 2), (Engine::Auto, 7), (Engine::HashLife, 0)].map(
-            |(engine, threads)| {
-                let options = Options::new().engine(engine).threads(threads);
-                let mut universe = Universe::new_with(soup(4, 900), Rule::LIFE, options).unwrap();
-                universe.advance(301).unwrap();
-                universe.digest().unwrap()
-            },
-        );
-    assert_eq!(digests, [digests[0]; 4]);
+    let runs = [(Engine::Tiles, 1), (Engine::Tiles, 2), (Engine::Auto, 7), (Engine::HashLife, 0)];
+    // The smaller soup dies down from being shared by two threads to being left to one.
+    for (side, generations) in [(900, 301), (320, 3_001)] {
+        let digests = runs.map(|(engine, threads)| {
+            let options = Options::new().engine(engine).threads(threads);
+            let mut universe = Universe::new_with(soup(4, side), Rule::LIFE, options).unwrap();
+            universe.advance(generations).unwrap();
+            universe.digest().unwrap()
+        });
+        assert_eq!(digests, [digests[0]; 4]);
+    }
 }
 
 #[test]

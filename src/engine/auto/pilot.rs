@@ -29,7 +29,8 @@ const SHORTEST_PROBATION: f64 = 300_000.0;
 /// The first so many generations on tiles cost far more than the rest, since none is asleep yet.
 const SETTLING: f64 = 16.0;
 
-/// So do this many of a stream machine there, and of almost anything on HashLife.
+/// A stream machine takes so many generations to get up to speed, and so does HashLife on familiar
+/// tiles.
 const TAKE_OFF: f64 = 1024.0;
 
 /// In fewer generations than this, a circuit seldom repays the move to signals.

@@ -249,19 +249,20 @@ fn familiar_tiles_get_a_turn_though_most_of_them_sleep() {
 
 #[test]
 fn a_methuselah_gets_one_short_turn_and_then_a_long_rest() {
-    let turns = |seed, familiar| {
+    let run_from = |seed, familiar| {
         let mut run = Run::new(Model { speedup: |_| 0.2, familiar, ..GUN }, None);
         run.pilot.starts_from(seed);
         while run.seconds < 0.05 {
             _ = run.steer(1e12);
             run.run_slice(1e12);
         }
-        (run.to_hashlife, run.to_tiles)
+        run
     };
-    let (to_hashlife, to_tiles) = turns(10, 0.0);
+    let Run { to_hashlife, to_tiles, .. } = run_from(10, 0.0);
     assert!(to_hashlife[0] < 1e-3 && to_tiles[0] < 3e-3 && to_hashlife[1] > 10e-3);
-    assert!(turns(100, 0.0).1.is_empty());
-    assert!(turns(10, 0.1).0.get(1).is_none_or(|&second| second < 5e-3), "a puffer needs no rest");
+    assert!(run_from(100, 0.0).to_tiles.is_empty());
+    let puffer = run_from(10, 0.1);
+    assert!(puffer.seconds - puffer.seconds_on_hashlife < 3e-3);
 }
 
 #[test]

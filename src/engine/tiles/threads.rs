@@ -16,6 +16,7 @@ const TILES_PER_THREAD: usize = 256;
 /// Whether the pool pays for `generations` with so many tiles awake.
 pub(super) fn pool_pays(tiles: usize, generations: u64) -> bool {
     const LEAST_WORK: u64 = 32_768;
+    // A step that is only just worth sharing would never repay entering the pool.
     let saving = tiles.saturating_sub(2 * FEWEST_TO_SHARE) as u64;
     generations.saturating_mul(saving) >= LEAST_WORK
 }
