@@ -1,8 +1,6 @@
 //! The loops of `auto` and `signals`: ask where the cells go, move them, run a slice, and report how
 //! it went.
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
@@ -17,74 +15,39 @@ use super::simulation::PATIENCE;
 use super::{Engine, Simulation, growth, ships};
 use crate::error::Result;
 use crate::geometry::Zone;
-use crate::platform::{Brake, ThreadPool};
+use crate::platform::Brake;
 use crate::quadtree::{Patch, widening};
-
-/// Longer slices, of some 3 ms, each enter the pool anew, so that clones which share it take turns.
-const SLICE_WORTH_A_WAKE: f64 = 100_000.0;
 
 impl Simulation {
     /// Counts `remaining` down to 0, or until soon after the brake comes on.
     pub(super) fn run_on_auto(&mut self, remaining: &mut BigUint, brake: Brake<'_>) -> Result<()> {
+        // Whether the last failure was on tiles, if there has been one since the last progress.
         let mut last_failure = None;
         loop {
-            let is_over = match self.pool_for_short_slices(remaining) {
-                None => self.steer_and_run(remaining, brake, &mut last_failure),
-                Some(pool) => pool.install(|| {
-                    while self.pool_for_short_slices(remaining).is_some() {
-                        if self.steer_and_run(remaining, brake, &mut last_failure)? {
-                            return Ok(true);
-                        }
-                    }
-                    Ok(false)
-                }),
-            };
-            if is_over? {
-                return Ok(());
-            }
-        }
-    }
-
-    /// The pool, if tiles would otherwise wake it for each of many short slices. A long run stays out:
-    /// its skip may take a while, and a caller may be able to stop that only from its own thread.
-    fn pool_for_short_slices(&self, remaining: &BigUint) -> Option<Arc<ThreadPool>> {
-        let Board::Tiles(tiles) = &self.board else { return None };
-        let is_short = self.pilot.slice() < SLICE_WORTH_A_WAKE;
-        tiles.pool(remaining.to_u64().filter(|&it| is_short && !Pilot::is_long(it as f64))?)
-    }
-
-    /// Makes one slice, and says whether it is time to return. `last_failure` is whether that was on
-    /// tiles, if there has been one since the last progress.
-    fn steer_and_run(
-        &mut self,
-        remaining: &mut BigUint,
-        brake: Brake<'_>,
-        last_failure: &mut Option<bool>,
-    ) -> Result<bool> {
-        if self.slice.is_blank() || matches!(self.board, Board::Sparse(_)) {
-            self.try_to_skip(remaining, heeding_no_deadline(brake));
-            if remaining.is_zero() {
-                return Ok(true);
-            }
-            self.steer(remaining, heeding_no_deadline(brake))?;
-        }
-        let (slice, outcome) = self.run_slice(remaining, brake);
-        let on_tiles = !matches!(self.board, Board::Tree(_));
-        match outcome {
-            Ok(()) if remaining.is_zero() || brake.is_on() => return Ok(true),
-            Ok(()) => *last_failure = last_failure.filter(|_| slice.generations == 0.0),
-            Err(error) if *last_failure == Some(!on_tiles) => return Err(error),
-            // What one engine cannot hold, the other often can.
-            Err(error) => {
-                if last_failure.replace(on_tiles).is_some() {
-                    // The pilot came back before the other engine had got anywhere.
-                    self.pilot.could_not_move();
+            if self.slice.is_blank() || matches!(self.board, Board::Sparse(_)) {
+                self.try_to_skip(remaining, heeding_no_deadline(brake));
+                if remaining.is_zero() {
+                    return Ok(());
                 }
-                if on_tiles { self.move_to_tree() } else { self.move_to_tiles(remaining) }
-                    .map_err(|_| error)?;
+                self.steer(remaining, heeding_no_deadline(brake))?;
+            }
+            let (slice, outcome) = self.run_slice(remaining, brake);
+            let on_tiles = !matches!(self.board, Board::Tree(_));
+            match outcome {
+                Ok(()) if remaining.is_zero() || brake.is_on() => return Ok(()),
+                Ok(()) => last_failure = last_failure.filter(|_| slice.generations == 0.0),
+                Err(error) if last_failure == Some(!on_tiles) => return Err(error),
+                // What one engine cannot hold, the other often can.
+                Err(error) => {
+                    if last_failure.replace(on_tiles).is_some() {
+                        // The pilot came back before the other engine had got anywhere.
+                        self.pilot.could_not_move();
+                    }
+                    if on_tiles { self.move_to_tree() } else { self.move_to_tiles(remaining) }
+                        .map_err(|_| error)?;
+                }
             }
         }
-        Ok(false)
     }
 
     /// Like [`run_on_auto`](Self::run_on_auto), with signals whenever they can be had, and tiles

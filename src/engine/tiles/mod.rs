@@ -202,7 +202,7 @@ impl Tiles {
 
     /// The pool, if it pays. Patrols run on one thread, and if they take longer than the steps the
     /// others fall asleep meanwhile.
-    pub(crate) fn pool(&self, generations: u64) -> Option<Arc<ThreadPool>> {
+    fn pool(&self, generations: u64) -> Option<Arc<ThreadPool>> {
         let is_mostly_tiles = self.fleet.work - self.first_patrols <= self.field.visits;
         let pays = is_mostly_tiles && threads::pool_pays(self.field.busy_tiles(), generations);
         pays.then(|| self.threads.pool().cloned())?
