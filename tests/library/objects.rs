@@ -212,7 +212,7 @@ fn a_ship_is_rewound_while_it_lies_across_the_seams_of_a_torus() {
     for (grid, name, times) in [("T200,199", "glider", 385..410u32), ("T1000,0", "lwss", 990..1015)]
     {
         let start = Universe::new(built_in(name), rule(&format!("B3/S23:{grid}")));
-        for time in times.step_by(3) {
+        for time in times {
             let later = start.after(time).unwrap();
             let [ship] = later.objects().unwrap().try_into().unwrap();
             assert_eq!(ship.cells, later.to_pattern().unwrap());
