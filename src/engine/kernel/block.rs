@@ -200,10 +200,13 @@ impl<S: Simd> Bits<S> {
     }
 
     /// Each cell's northern neighbour. Row 0 gets junk.
+    ///
+    /// The junk is from the other group, here and in [`south`](Self::south). A group that was
+    /// rotated would take one shuffle on AVX2, but a slower one than the two that this takes.
     #[inline(always)]
     pub(crate) fn north(self) -> Self {
         let even =
-            shuffle!(self.odd, self.odd, [15, 8, 9, 10, 11, 12, 13, 14, 0, 1, 2, 3, 4, 5, 6, 7]);
+            shuffle!(self.odd, self.odd, [7, 8, 9, 10, 11, 12, 13, 14, 0, 1, 2, 3, 4, 5, 6, 7]);
         Self { even, odd: self.even }
     }
 
@@ -211,7 +214,7 @@ impl<S: Simd> Bits<S> {
     #[inline(always)]
     pub(crate) fn south(self) -> Self {
         let odd =
-            shuffle!(self.even, self.even, [8, 9, 10, 11, 12, 13, 14, 15, 1, 2, 3, 4, 5, 6, 7, 0]);
+            shuffle!(self.even, self.even, [8, 9, 10, 11, 12, 13, 14, 15, 1, 2, 3, 4, 5, 6, 7, 8]);
         Self { even: self.odd, odd }
     }
 
