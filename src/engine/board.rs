@@ -11,7 +11,7 @@ use crate::error::{Error, Limit, Result};
 use crate::geometry::{BigRect, Cell, Rect};
 use crate::pattern::Pattern;
 use crate::platform::{Brake, Budget};
-use crate::quadtree::{Canvas, Leaves, Patch, Tree, widening};
+use crate::quadtree::{Canvas, Leaves, Patch, PatchVisitor, Tree, widening};
 
 #[derive(Clone)]
 pub(crate) enum Board {
@@ -57,7 +57,7 @@ impl Board {
             Self::Tiles(tiles) => tiles.bounds().map(BigRect::from),
             Self::Signals(signals) => {
                 let mut bounds = None;
-                signals.for_each_patch(None, widening(&mut bounds)).ok()?;
+                signals.for_each_patch(None, &mut widening(&mut bounds)).ok()?;
                 bounds.map(|it| Rect::from(it).into())
             }
             Self::Tree(life) => life.tree().bounds(),
@@ -143,28 +143,27 @@ impl Board {
     }
 
     /// Visits the live cells within the range of `i64`.
-    pub(crate) fn for_each_patch(
-        &self,
-        mut visit: impl FnMut(Patch<'_>) -> Result<()>,
-    ) -> Result<()> {
+    pub(crate) fn for_each_patch(&self, visit: PatchVisitor<'_>) -> Result<()> {
         let corner = i128::from(i64::MIN);
-        self.for_each_patch_in(&Rect::EVERYTHING.into(), |patch| visit(patch.moved(corner, corner)))
+        self.for_each_patch_in(&Rect::EVERYTHING.into(), &mut |patch| {
+            visit(patch.moved(corner, corner))
+        })
     }
 
     /// Visits the live cells in a window, placed from its corner, and perhaps some others.
     pub(crate) fn for_each_patch_in(
         &self,
         window: &BigRect,
-        mut visit: impl FnMut(Patch<'_>) -> Result<()>,
+        visit: PatchVisitor<'_>,
     ) -> Result<()> {
         match (self, window.part_within_i64()) {
             (Self::Tree(life), _) => life.tree().for_each_patch(window, visit),
             (_, None) => Ok(()),
             (Self::Tiles(tiles), Some((part, x, y))) => {
-                tiles.for_each_patch(Some(part), |patch| visit(patch.moved(-x, -y)))
+                tiles.for_each_patch(Some(part), &mut |patch| visit(patch.moved(-x, -y)))
             }
             (Self::Signals(signals), Some((part, x, y))) => {
-                signals.for_each_patch(Some(part), |patch| visit(patch.moved(-x, -y)))
+                signals.for_each_patch(Some(part), &mut |patch| visit(patch.moved(-x, -y)))
             }
             (Self::Sparse(pattern), Some((part, x, y))) => {
                 let visit = |cell: Cell| visit(Patch::from(cell).moved(-x, -y));
@@ -193,7 +192,7 @@ impl Board {
             return Err(Limit::OutputSize.into());
         }
         let (mut pattern, [left, top]) = (Pattern::new(), [corner.x, corner.y].map(i128::from));
-        self.for_each_patch_in(window, |patch| {
+        self.for_each_patch_in(window, &mut |patch| {
             let inside =
                 patch.cells().filter(|(x, y)| (0..width).contains(x) && (0..height).contains(y));
             inside.for_each(|(x, y)| pattern.extend(Cell::narrowed(x + left, y + top)));
@@ -205,7 +204,7 @@ impl Board {
     /// The cells within the range of `i64`.
     pub(crate) fn to_canvas(&self, budget: Budget) -> Result<Canvas> {
         let mut canvas = Canvas::new(budget);
-        self.for_each_patch(|patch| canvas.draw(patch))?;
+        self.for_each_patch(&mut |patch| canvas.draw(patch))?;
         Ok(canvas)
     }
 
@@ -233,7 +232,7 @@ impl Board {
 /// The cells that `visit` gives, if so many are few.
 fn few_cells(
     population: u64,
-    visit: impl FnOnce(&mut dyn FnMut(Patch<'_>) -> Result<()>) -> Result<()>,
+    visit: impl FnOnce(PatchVisitor<'_>) -> Result<()>,
 ) -> Option<Pattern> {
     let population = Some(population as usize).filter(|&it| it <= Pattern::FEW_CELLS)?;
     let mut pattern = Pattern::with_capacity(population);

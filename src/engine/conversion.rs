@@ -135,7 +135,7 @@ impl Converter {
                 let area = grid.area();
                 let (x, y) = (area.x().into(), area.y().into());
                 let mut meter = brake.every(PATCHES_PER_POLL);
-                board.for_each_patch_in(&area.into(), |patch| {
+                board.for_each_patch_in(&area.into(), &mut |patch| {
                     meter.spend(1)?;
                     draw(patch.moved(x, y))
                 })

@@ -48,7 +48,7 @@ pub(crate) fn copy((board, (x, y)): Placed<'_>, effort: &Effort<'_>) -> Result<A
     const PATCHES_PER_POLL: usize = 4096;
     let (mut canvas, mut meter) =
         (Canvas::new(effort.budget), effort.brake.every(PATCHES_PER_POLL));
-    board.for_each_patch(|patch| {
+    board.for_each_patch(&mut |patch| {
         meter.spend(1)?;
         canvas.draw(patch.moved(-x, -y))
     })?;

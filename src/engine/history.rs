@@ -248,7 +248,7 @@ impl Simulation {
         }
         match &mut history.record {
             Some(Record { lived, .. }) if lived.leaf_count() == 0 => {
-                board.for_each_patch(|patch| lived.draw(patch))
+                board.for_each_patch(&mut |patch| lived.draw(patch))
             }
             _ => Ok(()),
         }

@@ -80,7 +80,7 @@ pub(super) fn moved(
     };
     let (dx, dy) = along(grid.x, dx).zip(along(grid.y, dy)).ok_or(Error::CoordinateOverflow)?;
     let mut canvas = Canvas::new(budget);
-    board.for_each_patch(|patch| {
+    board.for_each_patch(&mut |patch| {
         patch.moved(dx, dy).cells().try_for_each(|(x, y)| {
             let cell = grid.locate(x, y).and_then(|(x, y)| Cell::narrowed(x, y));
             canvas.draw(cell.ok_or(Error::CoordinateOverflow)?.into())

@@ -89,7 +89,7 @@ impl Simulation {
         (converter.budget, converter.threads) = (budget, Threads::default());
         let mut tiles = converter.tiles(budget);
         tiles.keep_ships_on_tiles();
-        self.board.for_each_patch(|patch| tiles.draw(patch))?;
+        self.board.for_each_patch(&mut |patch| tiles.draw(patch))?;
         Ok(Self::of(Board::Tiles(tiles.into()), Engine::Tiles, converter))
     }
 

@@ -289,13 +289,13 @@ impl Gauges for Dials<'_> {
         /// Oscillators seldom reach further than this beyond where they are in some phase.
         const MARGIN: i128 = 16;
         let (mut all, mut leavers) = (None, 0);
-        let visit = |patch: Patch<'_>| {
+        let mut visit = |patch: Patch<'_>| {
             if home.zip(patch.zone()).is_some_and(|(home, zone)| home.distance(zone) > MARGIN) {
                 leavers += u64::from(patch.population());
             }
             widening(&mut all)(patch)
         };
-        self.board.for_each_patch(visit).ok()?;
+        self.board.for_each_patch(&mut visit).ok()?;
         all.map(|zone| Spread { zone, leavers })
     }
 

@@ -66,6 +66,9 @@ impl Patch<'_> {
     }
 }
 
+/// Takes the patches of a board. A generic visitor would cost a copy of every engine's walk.
+pub(crate) type PatchVisitor<'a> = &'a mut dyn FnMut(Patch<'_>) -> Result<()>;
+
 /// A visitor of patches that keeps a box round their live cells.
 pub(crate) fn widening(bounds: &mut Option<Zone>) -> impl FnMut(Patch<'_>) -> Result<()> {
     |patch| {

@@ -32,7 +32,7 @@ mod view;
 
 pub(crate) use self::access::{Access, Shortage};
 pub(crate) use self::algebra::{Figure, SetOperation, Workbench};
-pub(crate) use self::canvas::{Canvas, Patch, widening};
+pub(crate) use self::canvas::{Canvas, Patch, PatchVisitor, widening};
 pub(crate) use self::clusters::{Cluster, Leaves};
 pub(crate) use self::collect::Reachable;
 pub(crate) use self::measure::Populations;

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::{FIRST_ROW, Leaf, Level, Node, Patch, Populations, Tree};
+use super::{FIRST_ROW, Leaf, Level, Node, Patch, PatchVisitor, Populations, Tree};
 use crate::error::Result;
 use crate::geometry::BigRect;
 use crate::pattern::Pattern;
@@ -141,11 +141,7 @@ impl Tree {
     }
 
     /// Visits the leaves that overlap a window of cells. Positions count from its corner.
-    pub(crate) fn for_each_patch(
-        &self,
-        window: &BigRect,
-        mut visit: impl FnMut(Patch<'_>) -> Result<()>,
-    ) -> Result<()> {
+    pub(crate) fn for_each_patch(&self, window: &BigRect, visit: PatchVisitor<'_>) -> Result<()> {
         self.for_each_band(window, &mut |y, leaves| {
             leaves.iter().try_for_each(|&(x, it)| visit(Patch { x, y, rows: &it.0.map(u32::from) }))
         })

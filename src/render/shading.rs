@@ -90,7 +90,7 @@ impl<'a> Shading<'a> {
     /// At scale 0, a dot is a cell.
     fn light_cells(&self, band: &Range<u32>, shade: u8, shades: &mut [u8]) -> Result<()> {
         let place = self.placer(band);
-        self.board.for_each_patch_in(&self.cells_in(band), |patch| {
+        self.board.for_each_patch_in(&self.cells_in(band), &mut |patch| {
             patch.cells().filter_map(|(x, y)| place(x, y)).for_each(|dot| shades[dot] = shade);
             Ok(())
         })
@@ -115,7 +115,7 @@ impl<'a> Shading<'a> {
         let by_patch =
             if matches!(self.board, Board::Tree(_)) { Level::LEAF.0 } else { LARGEST_PATCH_SCALE };
         if *scale <= by_patch {
-            self.board.for_each_patch_in(&self.cells_in(band), |patch| {
+            self.board.for_each_patch_in(&self.cells_in(band), &mut |patch| {
                 count_by_dot(patch, *scale, &mut add);
                 Ok(())
             })?;

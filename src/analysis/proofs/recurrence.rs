@@ -91,7 +91,7 @@ fn first_repeated(
 fn envelope(mut universe: Universe, period: u64, effort: &Effort<'_>) -> Result<Pattern> {
     let mut canvas = Canvas::new(effort.budget);
     for _ in 0..period {
-        universe.board().for_each_patch(|patch| canvas.draw(patch))?;
+        universe.board().for_each_patch(&mut |patch| canvas.draw(patch))?;
         universe.advance_under(1, effort.brake)?;
     }
     let mut cells = Pattern::new();

@@ -116,7 +116,7 @@ impl<'a> Skip<'a> {
         first.for_each_patch(|patch| tiles.draw(patch)).ok()?;
         let (mut envelope, mut second) = (Envelope::default(), Canvas::new(self.budget));
         self.record(&mut tiles, &mut envelope, ROUND).ok()?;
-        tiles.for_each_patch(None, |patch| second.draw(patch)).ok()?;
+        tiles.for_each_patch(None, &mut |patch| second.draw(patch)).ok()?;
         loop {
             self.record(&mut tiles, &mut envelope, window).ok()?;
             let mut all = first.clone();
@@ -187,7 +187,7 @@ impl<'a> Skip<'a> {
         let [dx, dy] = [0, 1].map(|axis| (&shift[axis] - (&convoy.offset[axis] << 4u8)).to_i128());
         let (dx, dy) = dx.zip(dy)?;
         tiles_of(&mut board)
-            .for_each_patch(None, |patch| convoy.cells.draw(patch.moved(dx, dy)))
+            .for_each_patch(None, &mut |patch| convoy.cells.draw(patch.moved(dx, dy)))
             .ok()
     }
 

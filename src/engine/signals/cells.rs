@@ -6,7 +6,7 @@ use crate::engine::frame::Frame;
 use crate::engine::kernel::SIDE;
 use crate::error::Result;
 use crate::geometry::{Cell, Rect, Zone};
-use crate::quadtree::Patch;
+use crate::quadtree::{Patch, PatchVisitor};
 
 impl Signals {
     pub(crate) fn ship_count(&self) -> usize {
@@ -30,24 +30,24 @@ impl Signals {
 
     pub(crate) fn get(&self, cell: Cell) -> bool {
         let (mut is_alive, place) = (false, Zone::of(cell));
-        let look = |patch: Patch<'_>| {
+        let mut look = |patch: Patch<'_>| {
             is_alive |= Frame::of(patch, place.min).0[0] & 1 == 1;
             Ok(())
         };
-        self.for_each_patch(Some(place.into()), look).is_ok() && is_alive
+        self.for_each_patch(Some(place.into()), &mut look).is_ok() && is_alive
     }
 
     /// Visits at least the live cells in `window`, or all of them.
     pub(crate) fn for_each_patch(
         &self,
         window: Option<Rect>,
-        mut visit: impl FnMut(Patch<'_>) -> Result<()>,
+        visit: PatchVisitor<'_>,
     ) -> Result<()> {
         let zone = window.filter(|&window| window != Rect::EVERYTHING).map(Zone::from);
         self.roster.for_each_ship(zone, |ship, patch| {
             if ship.watch.is_none() { visit(patch) } else { Ok(()) }
         })?;
-        let mut visit = |square| self.visit_square(square, &mut visit);
+        let mut visit = |square| self.visit_square(square, visit);
         let places = zone.map(|zone| zone.map(|at| at >> SQUARE_BITS));
         match places.filter(|it| it.side().pow(2) < self.squares.all.len() as i128) {
             Some(places) => {
@@ -58,11 +58,7 @@ impl Signals {
         }
     }
 
-    fn visit_square(
-        &self,
-        square: &Square,
-        visit: &mut impl FnMut(Patch<'_>) -> Result<()>,
-    ) -> Result<()> {
+    fn visit_square(&self, square: &Square, visit: PatchVisitor<'_>) -> Result<()> {
         if square.has_background || !square.visitors.is_empty() {
             let ((x, y), side) = (square.corner(), SIDE as i128);
             for corner in [(x, y), (x + side, y), (x, y + side), (x + side, y + side)] {

@@ -39,11 +39,11 @@ impl Signals {
     /// Checks all the invariants, and returns the live cells.
     pub(super) fn checked_cells(&self, rule: &Rule) -> Pattern {
         let mut cells = Pattern::new();
-        let add = |patch: Patch<'_>| {
+        let mut add = |patch: Patch<'_>| {
             patch.narrowed_cells().for_each(|cell| assert!(cells.insert(cell)));
             Ok(())
         };
-        self.for_each_patch(None, add).unwrap();
+        self.for_each_patch(None, &mut add).unwrap();
         assert_eq!(self.population(), cells.population() as u64);
 
         let mut settled = self.clone();

@@ -316,11 +316,11 @@ fn cells_and_windows_are_read_in_mid_run() {
             let beside = Cell { x: x + 1, y };
             assert_eq!(twins.signals.get(beside), twins.expected.contains(beside));
             let (mut seen, window) = (Pattern::new(), Rect::new(x - 3, y - 3, 70, 9));
-            let add = |patch: Patch<'_>| {
+            let mut add = |patch: Patch<'_>| {
                 seen.extend(patch.narrowed_cells());
                 Ok(())
             };
-            twins.signals.for_each_patch(Some(window), add).unwrap();
+            twins.signals.for_each_patch(Some(window), &mut add).unwrap();
             assert!(window.cells().all(|it| seen.contains(it) == twins.expected.contains(it)));
         }
     }

@@ -10,7 +10,7 @@ use super::layout::{Phase, Position, SPAN, TileId};
 use crate::engine::kernel::{Block, SIDE};
 use crate::error::Result;
 use crate::geometry::{Cell, Rect, Zone};
-use crate::quadtree::{Patch, widening};
+use crate::quadtree::{Patch, PatchVisitor, widening};
 
 impl Field {
     pub(super) fn plane(&self) -> &[Block] {
@@ -43,7 +43,8 @@ impl Field {
 
     pub(super) fn bounds(&self) -> Option<Zone> {
         let mut bounds = None;
-        self.for_each_patch(None, widening(&mut bounds)).ok().and(bounds)
+        self.for_each_patch(None, &mut widening(&mut bounds)).ok()?;
+        bounds
     }
 
     pub(super) fn is_within_i64(&self) -> bool {
@@ -55,7 +56,7 @@ impl Field {
     pub(super) fn for_each_patch(
         &self,
         window: Option<Rect>,
-        mut visit: impl FnMut(Patch<'_>) -> Result<()>,
+        visit: PatchVisitor<'_>,
     ) -> Result<()> {
         let tiles_across = |cells: u128| cells / u128::from(SPAN) + 2;
         let is_small = |window: &Rect| {
@@ -66,14 +67,14 @@ impl Field {
             for rows in self.map.y.cut(y..y + window.height() as i128, self.phase) {
                 for columns in self.map.x.cut(x..x + window.width() as i128, self.phase) {
                     if let Some(tile) = self.map.get(Position { x: columns.tile, y: rows.tile }) {
-                        visit_part(&self.plane()[tile.slot()], columns, rows, &mut visit)?;
+                        visit_part(&self.plane()[tile.slot()], columns, rows, visit)?;
                     }
                 }
             }
             return Ok(());
         }
         self.map.iter().try_for_each(|(tile, position)| {
-            self.visit_tile(&self.plane()[tile.slot()], (position, self.phase), &mut visit)
+            self.visit_tile(&self.plane()[tile.slot()], (position, self.phase), visit)
         })
     }
 
@@ -82,7 +83,7 @@ impl Field {
         &self,
         block: &Block,
         (position, phase): (Position, Phase),
-        visit: &mut impl FnMut(Patch<'_>) -> Result<()>,
+        visit: PatchVisitor<'_>,
     ) -> Result<()> {
         if !block.is_empty() {
             for rows in self.map.y.pieces(position.y, phase) {
@@ -135,12 +136,7 @@ impl Field {
     }
 }
 
-fn visit_part(
-    block: &Block,
-    columns: Piece,
-    rows: Piece,
-    visit: &mut impl FnMut(Patch<'_>) -> Result<()>,
-) -> Result<()> {
+fn visit_part(block: &Block, columns: Piece, rows: Piece, visit: PatchVisitor<'_>) -> Result<()> {
     let cells: [u32; SIDE] =
         std::array::from_fn(|y| (block.row(y) & columns.mask()) >> columns.offset);
     let cells = &cells[rows.offset as usize..][..rows.len as usize];

@@ -279,7 +279,7 @@ impl Field {
         let kernel = self.workers[0].kernel.clone();
         let mut compact = Self::new(self.topology, self.map.budget, kernel, self.simd);
         compact.map.masks.clone_from(&self.map.masks);
-        self.for_each_patch(None, |patch| compact.draw(patch))?;
+        self.for_each_patch(None, &mut |patch| compact.draw(patch))?;
         let former = self.map.changed_districts.iter().copied().chain(self.map.districts());
         compact.map.changed_districts.extend(former);
         Ok(Self { visits: self.visits, ..compact })

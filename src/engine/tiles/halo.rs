@@ -27,7 +27,7 @@ fn edge(field: &Field, area: Rect) -> Result<Vec<Cell>> {
     let (right, bottom) = (left + area.width() as i64 - 1, top + area.height() as i64 - 1);
     let mut cells = Vec::new();
     for row in [top, bottom] {
-        field.for_each_patch(Some(Rect::spanning((left, row), (right, row))), |patch| {
+        field.for_each_patch(Some(Rect::spanning((left, row), (right, row))), &mut |patch| {
             let at = usize::try_from(i128::from(row) - patch.y).ok();
             let rows = at.and_then(|at| patch.rows.get(at..=at)).unwrap_or_default();
             cells.extend(Patch { y: row.into(), rows, ..patch }.narrowed_cells());
@@ -35,7 +35,8 @@ fn edge(field: &Field, area: Rect) -> Result<Vec<Cell>> {
         })?;
     }
     for column in [left, right] {
-        field.for_each_patch(Some(Rect::spanning((column, top), (column, bottom))), |patch| {
+        let side = Rect::spanning((column, top), (column, bottom));
+        field.for_each_patch(Some(side), &mut |patch| {
             let bit = u32::try_from(i128::from(column) - patch.x)
                 .ok()
                 .and_then(|at| 1u32.checked_shl(at));

@@ -32,7 +32,7 @@ fn collect(patch: Patch<'_>, cells: &mut Pattern) -> crate::error::Result<()> {
 impl Field {
     fn cells(&self) -> Pattern {
         let mut cells = Pattern::new();
-        self.for_each_patch(None, |patch| collect(patch, &mut cells)).unwrap();
+        self.for_each_patch(None, &mut |patch| collect(patch, &mut cells)).unwrap();
         cells
     }
 
@@ -74,7 +74,7 @@ impl Tiles {
         self.check_promises();
         self.check_convoys();
         let mut cells = Pattern::new();
-        self.for_each_patch(None, |patch| collect(patch, &mut cells)).unwrap();
+        self.for_each_patch(None, &mut |patch| collect(patch, &mut cells)).unwrap();
         assert_eq!(self.population(), cells.population() as u64);
         cells
     }

@@ -48,7 +48,7 @@ use crate::error::Result;
 use crate::flight::Time;
 use crate::geometry::{Cell, Rect, Zone};
 use crate::platform::{Brake, Budget, ThreadPool, Threads};
-use crate::quadtree::{Patch, widening};
+use crate::quadtree::{Patch, PatchVisitor, widening};
 use crate::rule::{Rule, Topology};
 
 /// How many tiles are visited between looks at the clock: some 25 µs of work.
@@ -125,7 +125,7 @@ impl Tiles {
     pub(crate) fn load(
         &mut self,
         generations: u64,
-        cells: impl FnOnce(&mut dyn FnMut(Patch<'_>) -> Result<()>) -> Result<()>,
+        cells: impl FnOnce(PatchVisitor<'_>) -> Result<()>,
     ) -> Result<()> {
         let Self { field, fleet, twisted, .. } = self;
         let Some(spotter) = self.spotter.as_mut().filter(|_| generations >= SHORTEST_FLIGHT) else {
@@ -353,7 +353,7 @@ impl Tiles {
     pub(crate) fn for_each_patch(
         &self,
         window: Option<Rect>,
-        mut visit: impl FnMut(Patch<'_>) -> Result<()>,
+        visit: PatchVisitor<'_>,
     ) -> Result<()> {
         let zone = window.filter(|&window| window != Rect::EVERYTHING).map(Zone::from);
         self.fleet.roster.for_each_ship(zone, |_, patch| visit(patch))?;

@@ -176,7 +176,7 @@ impl Field {
     /// The cells of the frame with the given corner.
     pub(super) fn frame_at(&self, corner: Vector) -> Frame {
         let mut frame = Frame::EMPTY;
-        let drawn = self.for_each_patch(Some(Frame::ZONE.moved(corner).into()), |patch| {
+        let drawn = self.for_each_patch(Some(Frame::ZONE.moved(corner).into()), &mut |patch| {
             frame.draw(patch, corner);
             Ok(())
         });
