@@ -29,8 +29,7 @@ const SHORTEST_PROBATION: f64 = 300_000.0;
 /// The first so many generations on tiles cost far more than the rest, since none is asleep yet.
 const SETTLING: f64 = 16.0;
 
-/// A stream machine takes so many generations to get up to speed, and so does HashLife on familiar
-/// tiles.
+/// A stream machine takes so many generations to get up to speed.
 const TAKE_OFF: f64 = 1024.0;
 
 /// In fewer generations than this, a circuit seldom repays the move to signals.
@@ -39,6 +38,9 @@ const SHORTEST_CIRCUIT_RUN: f64 = 16_384.0;
 /// Signals and HashLife are worth a try once this share of the busy tiles is familiar. Ash alone
 /// gives half.
 const FAMILIAR: f64 = 0.6;
+
+/// Even on familiar tiles, HashLife needs so many generations to learn enough to gain.
+const SHORTEST_FAMILIAR_RUN: f64 = 1024.0;
 
 /// Only HashLife, sleep or a skip will finish a run of more generations than this.
 const LONG_RUN: f64 = 1e9;
@@ -413,7 +415,7 @@ impl Pilot {
             Character::StreamMachine => Terms::STREAM_MACHINE,
             Character::Circuit => Terms::CIRCUIT,
             _ if self.trend.is_dying_soup() => Terms::DYING_SOUP,
-            _ if self.is_familiar() && horizon >= TAKE_OFF => Terms::FAMILIAR,
+            _ if self.is_familiar() && horizon >= SHORTEST_FAMILIAR_RUN => Terms::FAMILIAR,
             Character::Gun => Terms::USUAL,
             // One short turn is enough for a seed that grows in a regular way.
             _ if is_young && is_disorderly && self.ledger.lost > 0.0 => Terms::METHUSELAH,
