@@ -53,3 +53,15 @@ pub(super) fn divide(step: &Step<'_>, share: Share<'_>, tiles: usize, workers: &
     );
     ours[0].woken.absorb(&mut theirs[0].woken);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pool_pays_for_many_tiles_at_once_and_for_few_never() {
+        assert!(pool_pays(40_000, 1));
+        assert!(pool_pays(200, 1_000) && !pool_pays(200, 100));
+        assert!(!pool_pays(2 * FEWEST_TO_SHARE, u64::MAX));
+    }
+}
