@@ -88,7 +88,8 @@ impl Shapes {
 }
 
 /// A quick guess at whether the cells of a small square are a ship, which spares [`Shapes::ship`]
-/// most of its work. `step` makes a generation of the square, but for its border.
+/// most of its work. `step` makes a generation of the square, but for its first and last rows. The
+/// longest side is at most 28, so that nothing is born in those.
 pub(crate) fn seems_a_ship(
     rows: [u32; 32],
     (longest_period, longest_side): (u64, u32),
@@ -111,7 +112,9 @@ pub(crate) fn seems_a_ship(
     let Some((first, _)) = centred(rows) else { return false };
     let (mut rows, mut travel) = (first, (0, 0));
     for _ in 0..longest_period {
-        let Some((next, (dx, dy))) = centred(step(&rows)) else { break };
+        let mut next = step(&rows);
+        (next[0], next[31]) = (0, 0);
+        let Some((next, (dx, dy))) = centred(next) else { break };
         travel = (travel.0 + dx, travel.1 + dy);
         // What has stopped changing will not come back.
         if next == first || next == rows {

@@ -34,3 +34,20 @@ pub(crate) fn likely_ships(
 pub(crate) fn likely_ship(frame: Frame, mut evolved: impl FnMut(Frame) -> Frame) -> bool {
     seems_a_ship(frame.0, (LONGEST_PERIOD, LONGEST_SIDE as u32), |&rows| evolved(Frame(rows)).0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::platform::simd_level;
+    use crate::rule::Rule;
+
+    #[test]
+    fn junk_on_the_border_does_not_hide_the_tallest_ship() {
+        let mut gliders = [0; SIDE];
+        for top in [0, 25] {
+            gliders[top..top + 3].copy_from_slice(&[0b010, 0b100, 0b111]);
+        }
+        let mut kernel = Kernel::new(&Rule::LIFE);
+        assert!(seems_a_ship(gliders, (4, 28), |rows| kernel.next_rows(simd_level(), rows)));
+    }
+}
