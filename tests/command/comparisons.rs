@@ -135,6 +135,45 @@ fn a_folder_gives_every_pattern_in_it_and_their_names_stay_text() {
 }
 
 #[test]
+fn the_csv_of_an_earlier_comparison_is_no_pattern() {
+    let folder = Folder::new();
+    folder.write("board.csv", "1,1,1\n");
+    for _ in 0..2 {
+        let report = folder.json("bench . -g 1 --engine auto --runs 1 --csv rows.csv");
+        assert_eq!(column(&report, "pattern"), json!(["./board.csv"]));
+    }
+}
+
+#[test]
+fn the_chart_says_on_how_many_patterns_a_rival_was_timed() {
+    let folder = Folder::new();
+    folder.write("torus.rle", &format!("x = 3, y = 3, rule = B3/S23:T9,9\n{GLIDER}"));
+    folder.json("bench glider torus.rle -g 4 --engine auto,tiles,hashlife --runs 1 --plot a.svg");
+    assert!(folder.read("a.svg").contains("against hashlife (on 1), tiles\n"));
+}
+
+#[test]
+fn a_copy_is_the_same_pattern_or_is_not_run() {
+    let folder = with_peer(r#"echo "${7##*.}" >>formats; echo "$4: 0""#);
+    folder.write("far.lif", "#Life 1.06\n0 0\n4294967296 0\n");
+    folder.write("walls.rle", "x = 3, y = 3, rule = LifeHistory\n3A2$F!");
+    let report = report(&folder, "far.lif walls.rle -g 4 --against bgolly --runs 1");
+    assert_eq!(column(&report, "status"), json!(["finished", "finished", "unsupported"]));
+    assert_eq!(folder.read("formats"), "mc\nmc\n");
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_costs_only_lifelib_its_row() {
+    let folder = with_peer(r#"echo "$4: 5""#);
+    folder.shell("printf '#!/bin/sh\\necho 1.0 /nowhere\\n' >python3").assert().success();
+    let mut command = bench(&folder, "glider -g 4 --against bgolly,lifelib --runs 1 --json");
+    command.env("XDG_CACHE_HOME", folder.path("bgolly"));
+    let report: Value = serde_json::from_str(&text(command)).unwrap();
+    assert_eq!(column(&report, "status"), json!(["finished", "finished", "failed"]));
+    assert!(report["rows"][2]["note"].as_str().unwrap().contains("set XDG_CACHE_HOME"));
+}
+
+#[test]
 fn without_peers_the_rivals_are_the_other_engines() {
     let report = Folder::new().json("bench glider acorn -g 30 --engine tiles,auto --runs 1");
     assert_eq!(column(&report, "algorithm"), json!(["auto", "tiles", "auto", "tiles"]));
@@ -191,7 +230,11 @@ fn nothing_that_a_peer_has_started_outlives_a_signal() {
     let running =
         spawn(bench(&folder, "glider -g 8 --against bgolly --time-limit 900s --csv rows.csv"));
     wait_until(|| folder.path("started").exists());
-    signal(&running, Signal::INT);
+    // A wrapper may pass on a Ctrl-C that has already arrived.
+    for _ in 0..2 {
+        signal(&running, Signal::INT);
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
     assert_eq!(running.wait_with_output().unwrap().status.code(), Some(130));
     assert!(reader.wait_with_output().unwrap().status.success());
     assert!(!folder.path("rows.csv").exists());

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use lifeplane::{Control, Error, Stop};
 use signal_hook::consts::signal::*;
-use signal_hook::flag;
+use signal_hook::{SigId, flag, low_level};
 
 /// By convention, the exit status is this plus the number of the signal.
 const STATUS_BASE: i32 = 128;
@@ -28,6 +28,8 @@ const SIGNALS: &[i32] = &[SIGINT, SIGTERM];
 struct Signals {
     is_interrupt_fatal: Arc<AtomicBool>,
     are_others_fatal: Arc<AtomicBool>,
+    /// The action that makes a second Ctrl-C fatal.
+    rearming: OnceLock<SigId>,
     raised: Arc<AtomicBool>,
     status: Arc<AtomicUsize>,
     deadline: OnceLock<Instant>,
@@ -45,7 +47,8 @@ pub fn install() -> io::Result<()> {
         flag::register(signal, STATE.raised.clone())?;
         // A second Ctrl-C is fatal again. A second SIGTERM is not: supervisors often send two.
         if signal == SIGINT {
-            flag::register(signal, is_fatal.clone())?;
+            let rearming = flag::register(signal, is_fatal.clone())?;
+            STATE.rearming.get_or_init(|| rearming);
         }
     }
     // With this caught, a file that outgrows its limit is a failed write and not a crash.
@@ -75,6 +78,14 @@ fn is_ignored(_signal: i32) -> bool {
 pub fn defer_signals() {
     STATE.is_interrupt_fatal.store(false, SeqCst);
     STATE.are_others_fatal.store(false, SeqCst);
+}
+
+/// Like [`defer_signals`], but for a second Ctrl-C too.
+pub fn defer_repeated_signals() {
+    if let Some(&rearming) = STATE.rearming.get() {
+        low_level::unregister(rearming);
+    }
+    defer_signals();
 }
 
 /// Starts the clock, if there is a limit.

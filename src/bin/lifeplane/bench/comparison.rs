@@ -37,7 +37,8 @@ pub fn run(args: &Args) -> Result<()> {
         }
     };
 
-    stopping::defer_signals();
+    // To exit at once would leave a peer's own children running.
+    stopping::defer_repeated_signals();
     let (setting, mut cases) = (Setting::new(args)?, Vec::new());
     show(table::heading(&setting))?;
     for source in &sources {
@@ -53,7 +54,7 @@ pub fn run(args: &Args) -> Result<()> {
     };
     csv.map(|target| write(target, export::csv(&setting, &cases))).transpose()?;
     if let Some(target) = plot {
-        write(target, chart::svg(&setting.title(), &setting.hardware, &summary)?)?;
+        write(target, chart::svg(&setting.title(&summary.leads), &setting.hardware, &summary)?)?;
     }
     if args.json {
         standard::print_line(&export::json(&setting, &cases, &summary).to_string())?;

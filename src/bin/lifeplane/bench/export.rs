@@ -1,5 +1,9 @@
 //! A comparison as JSON and as CSV, which have the same rows.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
 use lifeplane::BigUint;
 use serde_json::{Map, Value, json};
 
@@ -63,6 +67,15 @@ pub fn json(setting: &Setting, cases: &[Case], summary: &Summary<'_>) -> Value {
         "losses": Value::from_iter(summary.losses().map(lead)),
         "not_compared": Value::from_iter(summary.uncompared.iter().map(|case| &*case.name)),
     })
+}
+
+/// Whether a file is the CSV of an earlier comparison.
+pub fn is_csv(path: &Path) -> bool {
+    const HEADING: &[u8] = b"pattern,rule,generations,population,program,";
+    let mut start = [0; HEADING.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == HEADING
 }
 
 pub fn csv(setting: &Setting, cases: &[Case]) -> String {

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use etcetera::BaseStrategy;
 use lifeplane::internal::hardware;
 use rustc_hash::FxBuildHasher;
@@ -43,10 +43,14 @@ pub fn find() -> Result<Result<Installation, Mark>> {
     let executable = cache.join(format!("lifelib-{key:016x}{}", std::env::consts::EXE_SUFFIX));
     if !executable.exists() {
         text::tell(format_args!("Compiling lifelib, once, into {}", cache.display()));
-        let folder = fs::create_dir_all(&cache).and_then(|()| TempDir::new_in(&cache));
-        let folder = folder.with_context(|| format!("cannot write in {}", cache.display()))?;
-        if let Err(cause) = build(headers, folder.path(), &executable)? {
-            let advice = format!("cannot compile it: {cause}; it needs g++, on x86-64");
+        let built = match fs::create_dir_all(&cache).and_then(|()| TempDir::new_in(&cache)) {
+            Ok(folder) => build(headers, folder.path(), &executable)?
+                .map_err(|cause| format!("cannot compile it: {cause}; it needs g++, on x86-64")),
+            Err(cause) => {
+                Err(format!("cannot write in {}: {cause}; set XDG_CACHE_HOME", cache.display()))
+            }
+        };
+        if let Err(advice) = built {
             return Ok(Err(Mark::new(Status::Failed, advice)));
         }
     }

@@ -5,6 +5,7 @@ use lifeplane::internal::hardware;
 
 use super::Args;
 use super::program::{Peer, Program};
+use super::results::Case;
 
 const DEFAULT_RUNS: usize = 5;
 
@@ -31,16 +32,25 @@ impl Setting {
         })
     }
 
-    /// The programs with their versions, such as `lifeplane 0.1.0 against bgolly 3.3`.
-    pub fn title(&self) -> String {
+    /// The programs with their versions, such as `lifeplane 0.1.0 against bgolly 3.3`. A rival that
+    /// has no time for some of the `leads` is given with the number that it has.
+    pub fn title(&self, leads: &[(&Case, f64)]) -> String {
         let label = |program: &Program| match (program.engine(), &program.version) {
             (Some(engine), _) => engine,
             (_, Some(version)) => format!("{} {version}", program.name()),
             _ if program.executable.is_ok() => format!("{} (version unknown)", program.name()),
             _ => format!("{} (not run)", program.name()),
         };
+        let rival = |(at, program): (usize, &Program)| {
+            let timed = leads.iter().filter(|(case, _)| case.rows[at].seconds().is_some()).count();
+            if timed < leads.len() && program.executable.is_ok() {
+                format!("{} (on {timed})", label(program))
+            } else {
+                label(program)
+            }
+        };
         let own = format!("lifeplane {} ({})", env!("CARGO_PKG_VERSION"), label(&self.programs[0]));
-        match Vec::from_iter(self.programs[1..].iter().map(label)).join(", ") {
+        match Vec::from_iter(self.programs.iter().enumerate().skip(1).map(rival)).join(", ") {
             rivals if rivals.is_empty() => own,
             rivals => format!("{own} against {rivals}"),
         }

@@ -17,7 +17,7 @@ fn figures(cells: [&str; 7]) -> String {
 }
 
 pub fn heading(setting: &Setting) -> String {
-    let (title, hardware) = (printable(&setting.title()), printable(&setting.hardware));
+    let (title, hardware) = (printable(&setting.title(&[])), printable(&setting.hardware));
     let runs = counted(setting.runs as u64, "run");
     let titles = figures(["wall s", "spread", "CPU s", "spread", "memory", "spread", "lead"]);
     let titles = line("program", "algorithm", &titles);

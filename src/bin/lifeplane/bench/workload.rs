@@ -8,12 +8,13 @@ use std::process::Command;
 use std::{env, io};
 
 use anyhow::{Context, Result, ensure};
-use lifeplane::{BigUint, Format};
+use lifeplane::{BigUint, Format, Warning};
 use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::process::{self, NO_LIMIT};
+use super::export;
+use super::process::{self, Exit, NO_LIMIT};
 use super::results::{Mark, Status};
 use crate::input::Loading;
 use crate::text::{self, counted};
@@ -44,7 +45,7 @@ pub fn sources(paths: &[PathBuf]) -> Result<Vec<Source>> {
                 continue;
             }
             let file = PathBuf::from_iter(entry.path().components());
-            if Format::from_path(&file).is_ok() {
+            if Format::from_path(&file).is_ok() && !export::is_csv(&file) {
                 let name = file.strip_prefix(way)?.display().to_string();
                 sources.push(Source { name, path: file });
             } else {
@@ -54,13 +55,14 @@ pub fn sources(paths: &[PathBuf]) -> Result<Vec<Source>> {
         ensure!(sources.len() > earlier, "{}: there are no pattern files in it", path.display());
         if others > 0 {
             let (path, others) = (path.display(), counted(others, "file"));
-            text::tell(format_args!("warning: {path}: left out {others} not named as a pattern"));
+            text::tell(format_args!("warning: {path}: left out {others} of another kind"));
         }
     }
     Ok(sources)
 }
 
-/// A pattern in a plain file with a plain name. It stays macrocell if it was, and is otherwise RLE.
+/// A pattern in a plain file with a plain name. It is RLE, unless it was macrocell or Golly would
+/// misread that.
 pub struct Workload {
     pub file: PathBuf,
     /// For an algorithm that cannot read macrocell.
@@ -76,9 +78,9 @@ impl Workload {
         let [macrocell, rle] = ["pattern.mc", "pattern.rle"].map(|name| folder.path().join(name));
         let original = &source.path;
         let is_macrocell = matches!(Format::from_path(original), Ok(Format::Macrocell));
-        let file = if is_macrocell { macrocell } else { rle.clone() };
+        let first = if is_macrocell { &macrocell } else { &rle };
 
-        let exit = match process::run(copying(original, &file, loading.flags())?, NO_LIMIT)? {
+        let exit = match process::run(copying(original, first, loading.flags())?, NO_LIMIT)? {
             Ok(exit) if exit.status.success() => exit,
             Ok(exit) => {
                 let cause = exit.last_line().trim_start_matches("error: ");
@@ -86,19 +88,40 @@ impl Workload {
             }
             Err(mark) => return Ok(Err(mark)),
         };
+        if warns(&exit, Warning::WallsLost) {
+            let advice = "its copy would lose its walls; to do without them, convert it first";
+            return Ok(Err(Mark::new(Status::Unsupported, advice)));
+        }
+        let too_far = Warning::TooFarForGolly.to_string();
         for warning in exit.output.lines().filter_map(|line| line.strip_prefix("warning: ")) {
-            text::tell(format_args!("warning: {}: {warning}", source.name));
+            if !warning.contains(&too_far) {
+                text::tell(format_args!("warning: {}: {warning}", source.name));
+            }
         }
         let report: Value = serde_json::from_str(exit.last_line())?;
         let field = |key: &str| report[key].as_str().context("the copy has no report");
 
-        let has_rle = !is_macrocell
-            || (field("population")?.parse::<BigUint>()? <= MOST_CELLS_IN_RLE.into()
-                && process::run(copying(&file, &rle, loading.resource_flags())?, NO_LIMIT)?
-                    .is_ok_and(|exit| exit.status.success()));
+        let suits_golly =
+            |exit: &Exit| exit.status.success() && !warns(exit, Warning::TooFarForGolly);
+        let also_as = |second: &Path| -> Result<bool> {
+            let outcome =
+                process::run(copying(first, second, loading.resource_flags())?, NO_LIMIT)?;
+            Ok(outcome.is_ok_and(|exit| suits_golly(&exit)))
+        };
+        let (has_macrocell, has_rle) = if is_macrocell {
+            let is_small = field("population")?.parse::<BigUint>()? <= MOST_CELLS_IN_RLE.into();
+            (true, is_small && also_as(&rle)?)
+        } else {
+            (!suits_golly(&exit) && also_as(&macrocell)?, suits_golly(&exit))
+        };
+        let file = if has_macrocell { macrocell } else { rle.clone() };
         let (rule, generation) = (field("rule")?.into(), field("generation")?.parse()?);
         Ok(Ok(Self { file, rle: has_rle.then_some(rle), rule, generation, _folder: folder }))
     }
+}
+
+fn warns(exit: &Exit, warning: Warning) -> bool {
+    exit.output.contains(&warning.to_string())
 }
 
 fn copying(from: &Path, to: &Path, flags: Vec<String>) -> io::Result<Command> {
