@@ -374,13 +374,14 @@ impl Pilot {
         turn.pace.work_for(horizon).is_some_and(|on_hashlife| on_tiles < on_hashlife)
     }
 
-    /// Whether HashLife is losing, and has outgrown its allowance. A turn that already had, and
-    /// found no room on tiles, is left to its credit.
+    /// Whether HashLife is losing after a fair try, and has outgrown its allowance. A turn that
+    /// already had, and found no room on tiles, is left to its credit.
     fn is_wasting_memory(&self, turn: Turn, horizon: f64, cells: &impl Gauges) -> bool {
         let future = self.tile_cost.work_for(horizon);
         let speed = turn.pace.work_for(horizon).map_or(0.0, |on_hashlife| future / on_hashlife);
         let allowed = allowance(self.size.bytes_on_tiles(), future, speed, self.trend.is_dense);
         !turn.is_outgrown
+            && turn.loss > self.least_credit() / 2.0
             && self.is_worth_leaving(turn, horizon)
             && cells.memory_used() as f64 > allowed
     }

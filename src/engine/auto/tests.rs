@@ -350,6 +350,17 @@ fn a_vain_turn_ends_at_its_allowance_and_keeps_no_memos() {
 }
 
 #[test]
+fn a_turn_that_starts_above_its_allowance_still_gets_a_try() {
+    let mut run = Run::new(MACHINE, Some(tree(1e4, 100.0)));
+    assert_eq!(run.steer(1e5), Decision::Stay);
+    run.bytes = 100e6;
+    for (seconds, decision) in [(1e-4, Decision::Stay), (0.1, Decision::MoveToTiles)] {
+        run.pilot.ran_on_hashlife(slice(seconds, 0.0));
+        assert_eq!(run.steer(1e5), decision);
+    }
+}
+
+#[test]
 fn a_promising_turn_may_take_more_memory() {
     let promising = Run::lasting(Model { speedup: |_| 0.7, ..HUNGRY }, 10.0);
     assert!(promising.peak_bytes > 120e6, "{} bytes", promising.peak_bytes);
@@ -439,7 +450,7 @@ fn hashlife_gets_no_turn_while_ships_are_being_launched() {
     let mut run = Run::new(STREAM_MACHINE, Some(tree(STREAM_MACHINE.tiles as f64, 1.0)));
     assert_eq!(run.steer(1e7), Decision::MoveToTiles);
     let Model { tiles, ships, .. } = run.model;
-    for generations in [0.0, 8.0] {
+    for generations in [0.0, 100.0] {
         let report =
             TilesReport { slice: slice(1.0, generations), tiles, ships, is_on_signals: true };
         run.pilot.ran_on_tiles(report, std::iter::empty());
