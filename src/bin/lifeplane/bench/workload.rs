@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::export;
-use super::process::{self, Exit, NO_LIMIT};
+use super::process::{self, NO_LIMIT};
 use super::results::{Mark, Status};
 use crate::input::Loading;
 use crate::text::{self, counted};
@@ -88,7 +88,7 @@ impl Workload {
             }
             Err(mark) => return Ok(Err(mark)),
         };
-        if warns(&exit, Warning::WallsLost) {
+        if exit.output.contains(&Warning::WallsLost.to_string()) {
             let advice = "its copy would lose its walls; to do without them, convert it first";
             return Ok(Err(Mark::new(Status::Unsupported, advice)));
         }
@@ -101,27 +101,21 @@ impl Workload {
         let report: Value = serde_json::from_str(exit.last_line())?;
         let field = |key: &str| report[key].as_str().context("the copy has no report");
 
-        let suits_golly =
-            |exit: &Exit| exit.status.success() && !warns(exit, Warning::TooFarForGolly);
         let also_as = |second: &Path| -> Result<bool> {
-            let outcome =
-                process::run(copying(first, second, loading.resource_flags())?, NO_LIMIT)?;
-            Ok(outcome.is_ok_and(|exit| suits_golly(&exit)))
+            let copy = process::run(copying(first, second, loading.resource_flags())?, NO_LIMIT)?;
+            Ok(copy.is_ok_and(|exit| exit.status.success() && !exit.output.contains(&too_far)))
         };
-        let (has_macrocell, has_rle) = if is_macrocell {
-            let is_small = field("population")?.parse::<BigUint>()? <= MOST_CELLS_IN_RLE.into();
-            (true, is_small && also_as(&rle)?)
+        let is_too_far = exit.output.contains(&too_far);
+        let has_macrocell = is_macrocell || (is_too_far && also_as(&macrocell)?);
+        let has_rle = if is_macrocell {
+            field("population")?.parse::<BigUint>()? <= MOST_CELLS_IN_RLE.into() && also_as(&rle)?
         } else {
-            (!suits_golly(&exit) && also_as(&macrocell)?, suits_golly(&exit))
+            !is_too_far
         };
         let file = if has_macrocell { macrocell } else { rle.clone() };
         let (rule, generation) = (field("rule")?.into(), field("generation")?.parse()?);
         Ok(Ok(Self { file, rle: has_rle.then_some(rle), rule, generation, _folder: folder }))
     }
-}
-
-fn warns(exit: &Exit, warning: Warning) -> bool {
-    exit.output.contains(&warning.to_string())
 }
 
 fn copying(from: &Path, to: &Path, flags: Vec<String>) -> io::Result<Command> {
